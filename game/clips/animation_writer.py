@@ -1,0 +1,87 @@
+"""Writing an animation a frame at a time, so that its length costs no memory."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from game.clips.apng import ApngEncoder
+from game.clips.clip import Frame, Tags
+from game.clips.gif import GifEncoder
+from game.clips.sheet_layout import Colour
+from game.clips.webp import MAX_WEBP_SIDE_PX, WebpEncoder
+from inference.atomic import atomic_path
+from inference.errors import InputError
+
+ANIMATION_SUFFIXES = (".gif", ".webp", ".mp4", ".webm", ".png", ".apng")
+
+
+class _Encoder(Protocol):
+    def add(self, frame: Frame, duration_ms: float) -> None: ...
+    def finish(self) -> None: ...
+
+
+class AnimationWriter:
+    def __init__(self, encoder: _Encoder, size: tuple[int, int]) -> None:
+        self.count = 0
+        self._encoder = encoder
+        self._size = size
+        self._owed_ms = 0.0
+
+    def add(self, frame: Frame, duration_ms: float) -> None:
+        """`frame` is (height, width, 3 or 4), and the caller may reuse it afterwards."""
+        if frame.shape[1::-1] != self._size:
+            raise ValueError(f"a frame of {frame.shape[1::-1]} does not fit an animation of {self._size}")
+        rgba = np.full((*frame.shape[:2], 4), 255, np.uint8)
+        rgba[..., : frame.shape[2]] = frame
+        self._owed_ms += duration_ms
+        whole_ms = round(self._owed_ms) if duration_ms else 0
+        self._owed_ms -= whole_ms
+        self._encoder.add(rgba, whole_ms)
+        self.count += 1
+
+
+@contextmanager
+def write_animation(
+    path: Path,
+    size: tuple[int, int],
+    *,
+    tags: Tags | None = None,
+    quality: int | None = None,
+    opaque: bool = False,
+    backdrop: Colour = (255, 255, 255),
+) -> Iterator[AnimationWriter]:
+    """The suffix chooses the format. The file appears, replacing any other, only if the block succeeds.
+
+    `quality` is in 0..100, and makes a WebP lossy. `opaque` promises that no frame has transparency,
+    which lets a GIF store only what changes. `backdrop` shows through an MP4's transparent pixels.
+    """
+    suffix = path.suffix.lower()
+    if suffix not in ANIMATION_SUFFIXES:
+        raise InputError(f"{path}: an animation's name must end in {', '.join(ANIMATION_SUFFIXES)}")
+    if suffix in (".webp", ".mp4") and max(size) > MAX_WEBP_SIDE_PX:
+        raise InputError(f"{path}: {size[0]}x{size[1]} is too large for {suffix}; use .png")
+    tags = tags or {}
+    with atomic_path(path) as scratch, ExitStack() as stack:
+        encoder: _Encoder
+        if suffix in (".mp4", ".webm"):
+            from game.clips.video_encoder import VideoEncoder
+
+            scratch.touch()  # fails with the system's own reason, where FFmpeg's would be vague
+            encoder = VideoEncoder(scratch, *size, tags, quality, backdrop)
+            stack.callback(encoder.close)
+        else:
+            file = stack.enter_context(scratch.open("wb"))
+            if suffix == ".gif":
+                encoder = GifEncoder(file, *size, tags, opaque)
+            elif suffix == ".webp":
+                encoder = WebpEncoder(file, *size, tags, quality)
+            else:
+                encoder = ApngEncoder(file, *size, tags)
+        writer = AnimationWriter(encoder, (size[0], size[1]))
+        yield writer
+        if not writer.count:
+            raise InputError(f"{path}: there were no frames to write")
+        encoder.finish()

@@ -1,0 +1,119 @@
+"""The clip: an immutable run of frames, with timing and tags."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Frame = NDArray[np.uint8]
+Tags = Mapping[str, Sequence[int]]
+
+# Browsers show a frame for 100 ms when its delay is 10 ms or less.
+_BROWSER_SHORTEST_MS = 10
+_BROWSER_DEFAULT_MS = 100.0
+# Untimed cycles are mostly drawn for 12 frames a second, and anything longer is rendered or filmed at 30.
+_LONGEST_DRAWN_CYCLE = 24
+_DRAWN_MS = 1000 / 12
+_FILMED_MS = 1000 / 30
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Frames are (height, width, 4) uint8 RGBA with straight alpha, all of one size, and not to be changed.
+
+    `durations_ms` is as stored, with 0 where the file has none. `tags` maps a name to frame indices in
+    playing order. `kind` names the reader, and `notes` says what it had to guess or leave out.
+    """
+
+    frames: Sequence[Frame] = field(repr=False)
+    durations_ms: list[int] = field(repr=False)
+    tags: dict[str, list[int]]
+    width: int
+    height: int
+    name: str = "clip"
+    source: Path | None = None
+    kind: str = "frames"
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_frames(
+        cls,
+        frames: Iterable[Frame],
+        durations_ms: float | Sequence[float] = 0,
+        tags: Tags | None = None,
+        name: str = "clip",
+        *,
+        source: Path | None = None,
+        kind: str = "frames",
+        notes: Sequence[str] = (),
+    ) -> "Clip":
+        """From grey, RGB or RGBA arrays. Smaller frames are padded to stand at the bottom centre."""
+        arrays = [_as_rgba(frame) for frame in frames]
+        if not arrays:
+            raise ValueError("a clip needs at least one frame")
+        height, width = (max(frame.shape[axis] for frame in arrays) for axis in (0, 1))
+        padded = [pad_frame(frame, width, height).view() for frame in arrays]
+        for frame in padded:
+            frame.flags.writeable = False
+        durations = np.broadcast_to(np.asarray(durations_ms, float), len(padded))
+        indices = {tag: [int(index) for index in members] for tag, members in (tags or {}).items()}
+        if any(not 0 <= index < len(padded) for members in indices.values() for index in members):
+            raise ValueError("a tag names a frame that the clip does not have")
+        return cls(padded, whole_ms(durations), indices, width, height, name, source, kind, tuple(notes))
+
+    @cached_property
+    def playback_ms(self) -> NDArray[np.float64]:
+        """How long each frame shows, (frames,), with the default put in where none is stored."""
+        stored = np.asarray(self.durations_ms, float)
+        if self.kind in ("gif", "apng", "webp"):
+            shortest = 0 if self.kind == "apng" else _BROWSER_SHORTEST_MS
+            return np.where(stored <= shortest, _BROWSER_DEFAULT_MS, stored)
+        if stored.any():
+            return np.where(stored > 0, stored, np.median(stored[stored > 0]))
+        longest = max(map(len, self.tags.values()), default=len(stored))
+        return np.full(len(stored), _DRAWN_MS if longest <= _LONGEST_DRAWN_CYCLE else _FILMED_MS)
+
+    def content_key(self) -> str:
+        """A digest of pixels, timing and tags, for caches. The name and the path are no part of it."""
+        return self._content_key
+
+    @cached_property
+    def _content_key(self) -> str:
+        digest = hashlib.sha256(repr((self.width, self.height, list(self.tags.items()))).encode())
+        digest.update(self.playback_ms.tobytes())
+        if hasattr(self.frames, "digest"):
+            digest.update(self.frames.digest())
+        else:
+            for frame in self.frames:
+                digest.update(np.ascontiguousarray(frame).data)
+        return digest.hexdigest()[:32]
+
+
+def whole_ms(durations_ms: Iterable[float]) -> list[int]:
+    """Rounds the times at which frames end, so that the total does not drift."""
+    ends = np.floor(np.cumsum(np.fromiter(durations_ms, float)) + 0.5).astype(np.int64)
+    return np.diff(ends, prepend=0).tolist()
+
+
+def pad_frame(frame: Frame, width: int, height: int) -> Frame:
+    if frame.shape[:2] == (height, width):
+        return frame
+    canvas = np.zeros((height, width, 4), np.uint8)
+    left = (width - frame.shape[1]) // 2
+    canvas[height - frame.shape[0] :, left : left + frame.shape[1]] = frame
+    return canvas
+
+
+def _as_rgba(frame: Frame) -> Frame:
+    frame = np.asarray(frame)
+    if frame.dtype != np.uint8 or not frame.size or frame.shape[2:] not in ((), (3,), (4,)) or frame.ndim < 2:
+        raise ValueError(f"a frame must be a grey, RGB or RGBA uint8 image, not {frame.dtype} {frame.shape}")
+    if frame.ndim == 2:
+        frame = np.dstack([frame] * 3)
+    if frame.shape[2] == 3:
+        frame = np.dstack([frame, np.full(frame.shape[:2], 255, np.uint8)])
+    return np.ascontiguousarray(frame)

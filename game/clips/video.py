@@ -1,0 +1,246 @@
+"""Video through PyAV. Opening reads the packets' times; pictures are decoded as they are asked for."""
+
+import hashlib
+import itertools
+import threading
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, overload
+
+import av
+import numpy as np
+
+from game.clips.clip import Clip, Frame
+from game.clips.embedded_tags import decode_tags
+from game.clips.limits import MAX_FRAMES, MAX_IMAGE_PIXELS, check_count, check_image
+from inference.errors import InputError
+
+# FFmpeg also opens playlists, which name other files and addresses, and shows any text file as ANSI art.
+_CONTAINERS = "mov,matroska,avi,mpeg,mpegvideo,mpegts,ogg,flv,asf,h264,hevc,m4v,ivf,yuv4mpegpipe,dv,mxf,nut"
+# In these, every packet has a true time and can be sought.
+_INDEXED = ("mov", "matroska")
+# Only libvpx decodes WebM's separate alpha channel.
+_ALPHA_DECODERS = {"vp9": "libvpx-vp9", "vp8": "libvpx"}
+# Enough packets to pass the pictures that refer to before the start, which decoders drop.
+_PROBE_PACKETS = 12
+# A decoder may swallow a few packets, such as dropped frames in an AVI; more means damage.
+_MISSING_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class _Index:
+    """What one pass over the packets tells. `times` is in playing order, in the stream's own ticks."""
+
+    times: np.ndarray = field(repr=False)
+    key_times: np.ndarray = field(repr=False)
+    durations_ms: list[int] = field(repr=False)
+    seekable: bool
+    digest: bytes
+
+
+class VideoFrames(Sequence[Frame]):
+    """The frames of a video as displayed. Iterating streams, and indexing seeks.
+
+    `raw()` skips the conversion. Its frames are to be turned by `np.rot90(..., quarter_turns)`.
+    """
+
+    def __init__(self, path: Path, index: _Index, first: av.VideoFrame, aspect: float) -> None:
+        self.path = path
+        self.quarter_turns = round(first.rotation / 90) % 4
+        self.has_alpha = any(part.is_alpha for part in first.format.components)
+        self._index = index
+        self._coded_size = (first.width, first.height)
+        self._stretched_size = (max(1, round(first.width * aspect)), first.height)
+        self.width, self.height = self._stretched_size[:: -1 if self.quarter_turns % 2 else 1]
+        self._rewind()
+
+    def _rewind(self) -> None:
+        self._lock = threading.Lock()
+        self._cursor: Generator[av.VideoFrame, None, None] | None = None
+        self._latest: tuple[int, Frame] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_lock": None, "_cursor": None, "_latest": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._rewind()
+
+    def __len__(self) -> int:
+        return len(self._index.times)
+
+    def __iter__(self) -> Iterator[Frame]:
+        return map(self.to_rgba, self.raw())
+
+    @overload
+    def __getitem__(self, index: int) -> Frame: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Frame]: ...
+    def __getitem__(self, index: int | slice) -> Frame | list[Frame]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        wanted = range(len(self))[index]
+        with self._lock:
+            if self._latest and self._latest[0] == wanted:
+                return self._latest[1]
+            cursor, self._cursor = self._cursor, None
+            if cursor and self._latest and self._key_before(wanted) <= self._latest[0] + 1 <= wanted:
+                skipped = wanted - self._latest[0] - 1
+            else:
+                cursor, skipped = self.raw(wanted), 0
+            self._latest = (wanted, self.to_rgba(next(itertools.islice(cursor, skipped, None))))
+            self._cursor = cursor if wanted + 1 < len(self) else None
+            return self._latest[1]
+
+    def digest(self) -> bytes:
+        return self._index.digest + repr((self.quarter_turns, self._stretched_size)).encode()
+
+    def raw(self, start: int = 0) -> Generator[av.VideoFrame, None, None]:
+        """Exactly the frames from `start` on, decoded on one thread, neither converted nor turned."""
+        position = start
+        frame = None
+        with _opened(self.path) as (container, stream):
+            key = self._key_before(start)
+            if key:
+                container.seek(int(self._index.times[key]), stream=stream)
+            decoded = _decode(stream, container.demux(stream))
+            if key:
+                time = self._index.times[start]
+                decoded = itertools.dropwhile(lambda each: each.pts is not None and each.pts < time, decoded)
+            for frame in itertools.islice(decoded, 0 if key else start, len(self) - (start if key else 0)):
+                if (frame.width, frame.height) != self._coded_size:
+                    frame = frame.reformat(*self._coded_size)
+                position += 1
+                yield frame
+        if position == len(self):
+            return
+        if len(self) - position > 2 + _MISSING_SHARE * len(self) or not position:
+            raise InputError(f"{self.path}: the video is damaged after frame {position}; copy it again")
+        if frame is None:
+            frame = next(self.raw(start - 1))
+        yield from itertools.repeat(frame, len(self) - position)
+
+    def to_rgba(self, frame: av.VideoFrame) -> Frame:
+        width, height = self._stretched_size
+        pixels = frame.to_ndarray(format="rgba", width=width, height=height)
+        return np.ascontiguousarray(np.rot90(pixels, self.quarter_turns), np.uint8)
+
+    def _key_before(self, position: int) -> int:
+        index = self._index
+        earlier = index.key_times[index.key_times <= index.times[position]]
+        return int(np.searchsorted(index.times, earlier.max())) if index.seekable and len(earlier) else 0
+
+
+def read_video(path: Path) -> Clip:
+    with _opened(path) as (container, stream):
+        check_image(path, stream.codec_context.width or 1, stream.codec_context.height or 1)
+        aspect = float(stream.sample_aspect_ratio or 1)
+        comment = {key.lower(): text for key, text in container.metadata.items()}.get("comment", "")
+        index = _read_index(path, container, stream)
+    with _opened(path) as (container, stream), closing(_decode(stream, container.demux(stream))) as decoded:
+        first = next(decoded, None)
+    if first is None:
+        raise InputError(f"{path}: the video is damaged: no frame of it can be decoded")
+    frames = VideoFrames(path.absolute(), index, first, aspect)
+    check_image(path, frames.width, frames.height)
+    tags = decode_tags(comment, len(frames))
+    return Clip(frames, index.durations_ms, tags, frames.width, frames.height, path.stem, path, "video")
+
+
+def _read_index(path: Path, container: Any, stream: Any) -> _Index:
+    indexed = container.format.name.startswith(_INDEXED)
+    check_count(path, stream.frames or 1)
+    digest = hashlib.sha256()
+    rows, head, packets, corrupt = [], [], 0, False
+    for packet in container.demux(stream):
+        if not packet.size:
+            continue
+        packets += 1
+        corrupt = packet.is_corrupt
+        digest.update(packet)
+        if not indexed and len(head) < _PROBE_PACKETS:
+            head.append(packet)
+        if not packet.is_discard:
+            rows.append((packet.pts, packet.duration or 0, packet.is_keyframe))
+        if packets > MAX_FRAMES:
+            check_count(path, packets)
+    if corrupt or not rows:
+        raise _cut_off(path)
+    digest.update(str(path.stat().st_size).encode())
+    usual = 1 / (stream.average_rate or stream.guessed_rate or 30) / stream.time_base
+    timed = all(pts is not None for pts, _, _ in rows) and len({pts for pts, _, _ in rows}) > len(rows) / 2
+    if not timed:
+        rows = [(round(number * usual), 0, False) for number in range(len(rows))]
+    rows.sort()
+    if head:
+        rows = rows[len(head) - sum(1 for _ in _decode(stream, iter([*head, None]))) :] or rows
+    times = np.array([pts for pts, _, _ in rows], np.int64)
+    ticks = np.diff(times, append=times[-1] + (rows[-1][1] or float(usual)))
+    if _ends_early(container, stream, packets, float((times[-1] + ticks[-1]) * stream.time_base)):
+        raise _cut_off(path)
+    durations = np.floor(ticks * float(stream.time_base) * 1000 + 0.5).astype(int).tolist()
+    key_times = np.array([pts for pts, _, key in rows if key], np.int64)
+    return _Index(times, key_times, durations, indexed and timed, digest.digest())
+
+
+def _ends_early(container: Any, stream: Any, packets: int, end_s: float) -> bool:
+    """Whether the header promises clearly more than the packets hold."""
+    name = container.format.name
+    if name.startswith("matroska"):
+        return _matroska_is_short(Path(container.name.removeprefix("file:")))
+    if name.startswith("mov") and stream.duration:
+        # An edit list may trim packets away, so both the count and the time must fall short.
+        promised_s = float((stream.duration + (stream.start_time or 0)) * stream.time_base)
+        return bool(packets < stream.frames and end_s < promised_s - 0.01)
+    return bool(name == "avi" and end_s < 0.98 * float(stream.frames * stream.time_base) - 0.2)
+
+
+def _matroska_is_short(path: Path) -> bool:
+    """The segment's header states its length in bytes, unless it was recorded live."""
+    with path.open("rb") as file:
+        head = file.read(256)
+    at = head.find(b"\x18\x53\x80\x67") + 4
+    if at < 4 or at >= len(head) or not head[at]:
+        return False
+    length = 9 - head[at].bit_length()
+    unknown = (1 << 7 * length) - 1
+    size = int.from_bytes(head[at : at + length], "big") & unknown
+    return size != unknown and at + length + size > path.stat().st_size
+
+
+def _decode(stream: Any, packets: Iterator[Any]) -> Generator[av.VideoFrame, None, None]:
+    decoder = stream.codec_context
+    alpha = {key.lower(): text for key, text in stream.metadata.items()}.get("alpha_mode") == "1"
+    if alpha and _ALPHA_DECODERS.get(decoder.name) in av.codecs_available:
+        decoder = av.CodecContext.create(_ALPHA_DECODERS[decoder.name], "r")
+    decoder.thread_count = 1
+    decoder.options = {"max_pixels": str(MAX_IMAGE_PIXELS)}
+    for packet in packets:
+        try:
+            yield from decoder.decode(packet)
+        except av.InvalidDataError:
+            continue  # the frames that go missing are counted by the caller
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+    try:
+        with av.open(f"file:{path}", container_options=options, metadata_errors="ignore") as container:
+            cover = av.stream.Disposition.attached_pic
+            streams = [stream for stream in container.streams.video if not stream.disposition & cover]
+            if not streams:
+                raise InputError(f"{path}: the file holds no video")
+            if streams[0].codec_context is None:
+                raise InputError(f"{path}: the video's codec is not supported; save it as H.264 MP4")
+            yield container, streams[0]
+    except av.FFmpegError as error:
+        if isinstance(error, FileNotFoundError | PermissionError):
+            raise InputError(f"{path}: {error.strerror}") from error
+        raise InputError(f"{path}: the video is cut off or damaged; save or copy it again") from error
+
+
+def _cut_off(path: Path) -> InputError:
+    return InputError(f"{path}: the video is cut off; save or copy it again")
