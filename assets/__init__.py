@@ -1,0 +1,1 @@
+"""Shipped art and models, and the code that draws the art."""

@@ -1,0 +1,68 @@
+"""The command line. Each command is a module with `add_arguments(parser)` and `run(args) -> int`."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from inference.errors import InputError
+
+# Only the chosen command's module is imported, which keeps start-up short and cv2 out of the window.
+_COMMANDS = {
+    "menu": "open the pond and its menu (the default)",
+    "play": "steer a clip with the cursor or your eyes",
+    "game": "play Pond, Meadow or Reach",
+    "lab": "tune how your own animation feels",
+    "pose": "pose a character in the studio, or solve a file of pins",
+    "inbetween": "paint the frames between keyframes",
+    "inspect": "report a clip's frames, size, timing and tags",
+    "convert": "write a clip in another format",
+    "calibrate": "calibrate gaze and save a profile",
+    "gaze": "write pupils, blinks and gaze points as CSV",
+    "booth": "run unattended for visitors",
+    "models": "fetch the face models of the precise eye tracker",
+    "doctor": "check cameras, models and display",
+}
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see '{self.prog} --help'")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except InputError as error:
+        return _refuse(str(error))
+    except BrokenPipeError:
+        return 0
+    except OSError as error:
+        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+
+
+def _dispatch(words: list[str]) -> int:
+    if words[:1] in (["-h"], ["--help"]):
+        print("usage: gazeling [COMMAND] [OPTIONS]\n\nSprites that go where you look.\n\ncommands:")
+        print("\n".join(f"  {name:<11}{summary}" for name, summary in _COMMANDS.items()))
+        print("\n'gazeling COMMAND --help' lists a command's options.")
+        return 0
+    name = words.pop(0) if words and not words[0].startswith("-") else "menu"
+    if name not in _COMMANDS:
+        raise InputError(f"{name}: no such command; choose from {', '.join(_COMMANDS)}")
+    command = importlib.import_module(f"game.cli.{name}")
+    parser = _Parser(prog=f"gazeling {name}", description=_COMMANDS[name], allow_abbrev=False)
+    command.add_arguments(parser)
+    return int(command.run(parser.parse_args(words)))
+
+
+def _refuse(message: str) -> int:
+    print("gazeling: " + " ".join(message.splitlines()), file=sys.stderr)
+    return _BAD_INPUT

@@ -1,0 +1,1 @@
+"""Sprite surfaces, the drawn character and effects."""

@@ -1,0 +1,1 @@
+"""Screens. Each wires parts together and holds no algorithm."""

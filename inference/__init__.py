@@ -1,0 +1,1 @@
+"""Eye tracking, in-betweening and posing: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Data sets, training and ONNX export: the only importer of torch."""
