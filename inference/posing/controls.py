@@ -1,0 +1,112 @@
+"""What an animator sets: pins, the facing and the orientation controllers, checked once."""
+
+import difflib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from inference.errors import InputError
+from inference.posing.geometry import IDENTITY, MIRROR, Array, from_quaternions, quaternions, unit
+from inference.posing.skeleton import CONTROLLERS, INDEX, MIRRORED
+
+_ALIASES = {"l_hand": "l_wrist", "r_hand": "r_wrist", "l_foot": "l_ankle", "r_foot": "r_ankle"}
+# Beyond this, a millimetre is lost to rounding in the squares that the solver takes.
+_LARGEST = 1e6
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class Controls:
+    """Pins are points (3,). An orientation is a world rotation from the T-pose (3, 3) or a direction (3,)."""
+
+    pins: dict[str, Array]
+    facing: Array | None
+    orientations: dict[str, Array]
+
+    def __init__(
+        self, pins: Mapping[str, Any], facing: Any = None, orientations: Mapping[str, Any] | None = None
+    ) -> None:
+        points = {
+            known(name, INDEX, "joint"): _numbers(name, point, [(3,)], "a point x, y, z")
+            for name, point in _items("pins", pins)
+        }
+        turns = {
+            known(_ALIASES.get(name, name), CONTROLLERS, "controller"): _orientation(name, value)
+            for name, value in _items("orientations", {} if orientations is None else orientations)
+        }
+        if facing is not None:
+            facing = _direction("facing", _numbers("facing", facing, [(2,)], "a direction x, z"))
+        object.__setattr__(self, "pins", points)
+        object.__setattr__(self, "facing", facing)
+        object.__setattr__(self, "orientations", turns)
+
+    def mirrored(self) -> "Controls":
+        """Left for right, across the plane x = 0."""
+        return Controls(
+            {MIRRORED[name]: point * MIRROR for name, point in self.pins.items()},
+            None if self.facing is None else self.facing * MIRROR[:2],
+            {
+                MIRRORED[name]: value * (MIRROR if value.ndim == 1 else np.outer(MIRROR, MIRROR))
+                for name, value in self.orientations.items()
+            },
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {"pins": {name: point.tolist() for name, point in self.pins.items()}}
+        if self.facing is not None:
+            fields["facing"] = self.facing.tolist()
+        if self.orientations:
+            fields["orientations"] = {
+                name: (value if value.ndim == 1 else quaternions(value)).tolist()
+                for name, value in self.orientations.items()
+            }
+        return fields
+
+    @staticmethod
+    def from_json(fields: Mapping[str, Any]) -> "Controls":
+        return Controls(fields["pins"], fields.get("facing"), fields.get("orientations"))
+
+
+def known(name: str, names: Collection[str], kind: str) -> str:
+    """The name, if it is one of `names`."""
+    if name in names:
+        return name
+    near = difflib.get_close_matches(str(name), list(names), n=1)
+    advice = f"did you mean {near[0]}?" if near else f"choose from {', '.join(names)}"
+    raise InputError(f"{name}: no such {kind}; {advice}")
+
+
+def _items(name: str, mapping: Any) -> Any:
+    if not isinstance(mapping, Mapping):
+        raise InputError(f"{name}: expected joint names, each with its numbers")
+    return mapping.items()
+
+
+def _numbers(name: str, value: Any, shapes: list[tuple[int, ...]], expected: str) -> Array:
+    try:
+        array = np.array(value)
+    except (ValueError, TypeError):
+        array = np.array(None)
+    if array.shape not in shapes or array.dtype.kind not in "fiu":
+        raise InputError(f"{name}: expected {expected}, not {' '.join(repr(value).split()):.60}")
+    if not all(-_LARGEST <= number <= _LARGEST for number in array.flat):
+        raise InputError(f"{name}: {array.tolist()} must be finite numbers, none beyond a million")
+    return array.astype(np.float64, copy=False)
+
+
+def _direction(name: str, vector: Array) -> Array:
+    if np.abs(vector).max() < 1e-8:
+        raise InputError(f"{name}: {vector.tolist()} has no length, so it points nowhere")
+    return unit(vector)
+
+
+def _orientation(name: str, value: Any) -> Array:
+    value = value.as_matrix() if hasattr(value, "as_matrix") else value
+    array = _numbers(name, value, [(3,), (4,), (3, 3)], "a direction, a quaternion or a 3x3 rotation")
+    if array.ndim == 1:
+        return _direction(name, array) if len(array) == 3 else from_quaternions(_direction(name, array))
+    if np.abs(array @ array.T - IDENTITY).max() > 0.02 or np.linalg.det(array) < 0:
+        raise InputError(f"{name}: the matrix scales, shears or mirrors; give a pure rotation")
+    left, _, right = np.linalg.svd(array)
+    return left @ right

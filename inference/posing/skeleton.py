@@ -1,0 +1,135 @@
+"""The twenty joints and a body's proportions. Metres; +Y is up, and +X is left when facing +Z."""
+
+import dataclasses
+import numbers
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from inference.errors import InputError
+from inference.posing.geometry import MIRROR, Array, unit
+
+# Each joint's parent, the length that separates them, and the way to it in the T-pose (left side).
+_TRUNK = {
+    "spine": ("pelvis", "lower_back", (0.0, 0.12152, -0.0101)),
+    "chest": ("spine", "mid_back", (0.0, 0.1219, -0.00114)),
+    "neck": ("chest", "upper_back", (0.0, 0.12254, 0.00175)),
+    "head": ("neck", "neck", (0.0, 0.19989, -0.00392)),
+    "head_top": ("head", "head", (0.0, 0.1024, -0.00576)),
+}
+_ARM = {
+    "shoulder": ("neck", "clavicle", (0.19113, 0.06564, -0.0131)),
+    "elbow": ("shoulder", "upper_arm", (1.0, 0.0, 0.0)),
+    "wrist": ("elbow", "forearm", (1.0, 0.0, 0.0)),
+}
+_LEG = {
+    "hip": ("pelvis", "hip", (0.08915, -0.10449, 0.04315)),
+    "knee": ("hip", "thigh", (0.0, -1.0, 0.0)),
+    "ankle": ("knee", "shin", (0.0, -1.0, 0.0)),
+    "toe": ("ankle", "foot", (0.0, -0.03092, 0.12454)),
+}
+_TREE = {name: (parent, size, unit(np.array(way))) for name, (parent, size, way) in _TRUNK.items()} | {
+    side + name: (side + parent if parent in limb else parent, size, unit(np.array(way)) * flip)
+    for limb in (_ARM, _LEG)
+    for side, flip in (("l_", 1.0), ("r_", MIRROR))
+    for name, (parent, size, way) in limb.items()
+}
+
+JOINTS = ("pelvis", *_TREE)
+INDEX = {name: index for index, name in enumerate(JOINTS)}
+PARENTS = {name: parent for name, (parent, _, _) in _TREE.items()}
+BONES = tuple((parent, name) for name, parent in PARENTS.items())
+MIRRORED = {name: {"l_": "r_", "r_": "l_"}.get(name[:2], name[:2]) + name[2:] for name in JOINTS}
+CONTROLLERS = ("pelvis", "chest", "head", "l_wrist", "r_wrist", "l_ankle", "r_ankle")
+MAIN_JOINTS = ("l_wrist", "r_wrist", "l_ankle", "r_ankle", "pelvis", "neck")
+
+PELVIS, SPINE, CHEST, NECK, HEAD, HEAD_TOP = range(6)
+# Each of these picks a left joint and its right twin out of an array of joints, as a view.
+SHOULDERS, ELBOWS, WRISTS = (slice(first, first + 4, 3) for first in (6, 7, 8))
+HIPS, KNEES, ANKLES, TOES = (slice(first, first + 5, 4) for first in (12, 13, 14, 15))
+# Multiplies a (left, right) pair of vectors to see the right one as if it were on the left, and back.
+AS_LEFT = np.array([np.ones(3), MIRROR])
+
+# The heel lies this share of the foot's length behind the ankle.
+_HEEL_SHARE = 0.4
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """Bone lengths in metres. The defaults make an adult of 1.72 m."""
+
+    lower_back: float = 0.12194
+    mid_back: float = 0.12191
+    upper_back: float = 0.12255
+    neck: float = 0.19993
+    head: float = 0.10256
+    clavicle: float = 0.20251
+    upper_arm: float = 0.30938
+    forearm: float = 0.29066
+    hand: float = 0.11
+    hip: float = 0.14397
+    thigh: float = 0.42661
+    shin: float = 0.45066
+    foot: float = 0.12832
+    toe: float = 0.06445
+    ankle_height: float = 0.07
+
+    def __post_init__(self) -> None:
+        for name, size in dataclasses.asdict(self).items():
+            if isinstance(size, bool) or not isinstance(size, numbers.Real) or not 1e-4 <= size <= 1e3:
+                raise InputError(f"{name}: a length must lie between 0.0001 and 1000 metres, not {size!r}")
+
+    def scaled(self, factor: float) -> "Skeleton":
+        return Skeleton(**{name: size * factor for name, size in dataclasses.asdict(self).items()})
+
+    @property
+    def leg(self) -> float:
+        return self.thigh + self.shin
+
+    @property
+    def arm(self) -> float:
+        return self.upper_arm + self.forearm
+
+    @property
+    def back(self) -> float:
+        return self.lower_back + self.mid_back + self.upper_back
+
+    @property
+    def height(self) -> float:
+        return float(self.rest[HEAD_TOP, 1])
+
+    @cached_property
+    def offsets(self) -> Array:
+        """(20, 3): from each joint's parent to the joint, in the T-pose."""
+        return _frozen([np.zeros(3), *(way * getattr(self, size) for _, size, way in _TREE.values())])
+
+    @cached_property
+    def rest(self) -> Array:
+        """(20, 3): the T-pose, standing on the floor at the origin."""
+        points = self.offsets.copy()
+        for parent, name in BONES:
+            points[INDEX[name]] += points[INDEX[parent]]
+        points[:, 1] += self.ankle_height - points[INDEX["l_ankle"], 1]
+        return _frozen(list(points))
+
+    @cached_property
+    def tips(self) -> dict[str, tuple[str, Array]]:
+        """Points beyond the last joints: the joint that carries each, and its offset in the T-pose."""
+        toe_height = max(self.rest[INDEX["l_toe"], 1], 0.0)
+        left = {
+            "fingertip": ("wrist", (self.hand, 0.0, 0.0)),
+            "heel": ("ankle", (0.0, -self.ankle_height, -_HEEL_SHARE * self.foot)),
+            "toe_tip": ("toe", (0.0, -toe_height, self.toe)),
+        }
+        return {
+            side + name: (side + joint, np.array(offset) * flip)
+            for side, flip in zip(("l_", "r_"), AS_LEFT, strict=True)
+            for name, (joint, offset) in left.items()
+        }
+
+
+def _frozen(rows: list[Array]) -> Array:
+    array = np.array(rows)
+    array.flags.writeable = False
+    return array
