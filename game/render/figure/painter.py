@@ -1,0 +1,148 @@
+"""Paints the posed mesh: skin it, rasterise it, shade it, add the face and ink it."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from game.render.figure.acting import Acting
+from game.render.figure.armature import BONES, HEAD_CENTRE
+from game.render.figure.costume import body_lofts
+from game.render.figure.face import paint_face
+from game.render.figure.head import head_lofts
+from game.render.figure.ink import ink_lines, pen_reach_px
+from game.render.figure.loft import Mesh, build_mesh
+from game.render.figure.palette import INK, LIGHT_STEPS, TONE_TABLE, Material
+from game.render.figure.raster import Coverage, planes, rasterise
+from game.render.figure.view import View
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+# Fixed to the camera (right, up, toward), so that she is well lit from every side.
+_LIGHT = np.array([0.45, 0.6, 0.66]) / np.linalg.norm([0.45, 0.6, 0.66])
+# A pixel lies in a cast shadow when the one this far toward the light is much nearer the camera.
+_CAST_REACH_M, _CAST_STEP_M = 0.022, 0.03
+_LINE_M, _THINNEST_LINE_PX = 0.0085, 1.5
+_INK_PIXEL = np.array([*INK, 0], np.uint8).view(np.uint32)[0]
+_HEAD = BONES.index("head")
+
+
+@dataclass(frozen=True)
+class Painting:
+    rgba: np.ndarray  # (height, width, 4), straight alpha
+    ink: np.ndarray  # (height, width): the lines alone, 255 where they are solid
+    corner: tuple[int, int]
+
+
+@cache
+def _mesh(subdivisions: int) -> Mesh:
+    return build_mesh([*body_lofts(), *head_lofts()], subdivisions)
+
+
+def paint(bones: np.ndarray, view: View, acting: Acting, bounds: Box, oversample: int = 1) -> Painting:
+    """The part of the figure within `bounds`. Oversampling also rounds the mesh, and is much slower."""
+    line_px = max(_LINE_M * view.px_per_m, _THINNEST_LINE_PX) * oversample
+    x_px, y_px = view.anchor_px
+    view = replace(
+        view, px_per_m=view.px_per_m * oversample, anchor_px=(x_px * oversample, y_px * oversample)
+    )
+    mesh = _mesh(min(oversample - 1, 1))
+    to_screen = view.matrix[:, :3] @ bones
+    to_screen[:, :, 3] += view.matrix[:, 3]
+    points, light = _skin(mesh, to_screen, _light_in_bones(bones, view))
+
+    margin = pen_reach_px(line_px) + 1
+    low = np.maximum(points[:2].min(axis=1), np.multiply(bounds[:2], oversample)) - margin
+    high = np.minimum(points[:2].max(axis=1), np.multiply(bounds[2:], oversample)) + margin
+    corner = (low // oversample).astype(int)
+    width, height = (np.maximum(np.ceil(high / oversample).astype(int) - corner, 1) * oversample).tolist()
+    points[:2] -= (corner * oversample)[:, None]
+    to_screen[:, :2, 3] -= corner * oversample
+
+    facing, corners, materials = _front_triangles(mesh, points)
+    x, y, depth_m = points.take(corners, 1)
+    coverage = rasterise(x, y, depth_m, (width, height))
+    pixels = np.flatnonzero(coverage.keys.ravel() > 0)
+    keys = coverage.keys.take(pixels)
+    triangle = coverage.triangle(keys).astype(np.intp)
+    row = pixels // width
+    column, row = (pixels - row * width).astype(np.float32), row.astype(np.float32)
+
+    a, b, c = planes(x, y, (light.take(corners) + 1) * np.float32(LIGHT_STEPS / 2))
+    level = (a.take(triangle) * column + b.take(triangle) * row + c.take(triangle)).clip(0, LIGHT_STEPS - 1)
+    level *= _lit(coverage, pixels, keys, view.px_per_m)
+    material = materials.take(triangle)
+    colours = TONE_TABLE.take(material * LIGHT_STEPS + level.astype(np.intp))
+
+    face = np.flatnonzero(material == Material.FACE)
+    on_screen = np.stack([column.take(face) + 0.5, row.take(face) + 0.5, coverage.depth_m(keys.take(face))])
+    to_head = np.linalg.inv(to_screen[_HEAD, :, :3])
+    on_head = (to_head @ (on_screen - to_screen[_HEAD, :, 3:])).astype(np.float32)
+    features = colours.take(face)
+    gaze = _gaze(bones[_HEAD], acting)
+    paint_face(features.view(np.uint8).reshape(-1, 4), on_head, gaze, acting, view.px_per_m)
+    colours[face] = features
+
+    canvas = np.full(width * height, _INK_PIXEL)
+    canvas[pixels] = colours
+    ink = ink_lines(mesh, points, facing, coverage, view.px_per_m, line_px)
+    _lay_ink(canvas, ink.ravel())
+    rgba = canvas.view(np.uint8).reshape(height, width, 4)
+    if oversample > 1:
+        rgba, ink = _reduced(rgba, oversample), _reduced(ink, oversample)
+    return Painting(rgba, ink, (int(corner[0]), int(corner[1])))
+
+
+def _light_in_bones(bones: np.ndarray, view: View) -> np.ndarray:
+    light = (_LIGHT @ view.axes) @ bones[:, :, :3]
+    return light / np.linalg.norm(light, axis=1, keepdims=True)
+
+
+def _skin(mesh: Mesh, to_screen: np.ndarray, light_in_bone: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Screen points (3, V), and how squarely each faces the light."""
+    per_bone = np.column_stack([to_screen.reshape(-1, 12), light_in_bone]).astype(np.float32)
+    per_point = (mesh.blends @ per_bone).T.take(mesh.blend_of_point, 1)
+    matrix, (x, y, z) = per_point[:12].reshape(3, 4, -1), mesh.points.T
+    points = matrix[:, 0] * x + matrix[:, 1] * y + matrix[:, 2] * z + matrix[:, 3]
+    return points, (per_point[12:] * mesh.normals.T).sum(axis=0)
+
+
+def _front_triangles(mesh: Mesh, points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Whether each quad faces the camera; the corners (3, T) and materials of the triangles that do."""
+    x, y = points[:2].take(mesh.quads, 1)
+    x, y = x[1:] - x[0], y[1:] - y[0]
+    first, second = x[1] * y[0] - x[0] * y[1], x[2] * y[1] - x[1] * y[2]
+    smallest_px2 = 0.02
+    one, other = np.flatnonzero(first > smallest_px2), np.flatnonzero(second > smallest_px2)
+    corners = np.concatenate([mesh.quads[:3].take(one, 1), mesh.quads.take(other, 1)[[0, 2, 3]]], axis=1)
+    return first + second > 0, corners, mesh.materials.take(np.concatenate([one, other]))
+
+
+def _lit(coverage: Coverage, pixels: np.ndarray, keys: np.ndarray, px_per_m: float) -> np.ndarray:
+    right, up = (round(float(reach)) for reach in _LIGHT[:2] / _LIGHT[1] * _CAST_REACH_M * px_per_m)
+    toward_light = coverage.keys.take(pixels + (right - up * coverage.keys.shape[1]), mode="clip")
+    return toward_light - keys < int(_CAST_STEP_M * coverage.keys_per_m)
+
+
+def _gaze(head: np.ndarray, acting: Acting) -> tuple[float, float]:
+    if acting.look_at is None:
+        return (0.0, 0.0)
+    left, up, ahead = np.linalg.solve(head[:, :3], acting.look_at - head[:, 3]) - HEAD_CENTRE
+    reach = max(float(np.linalg.norm([left, up, ahead])), 1e-6) / 1.6
+    return (min(max(left / reach, -1), 1), min(max(up / reach, -1), 1))
+
+
+def _lay_ink(canvas: np.ndarray, ink: np.ndarray) -> None:
+    inked = np.flatnonzero(ink > 0)
+    cover = ink.take(inked).astype(np.uint16)
+    under = canvas.take(inked).view(np.uint8).reshape(-1, 4)
+    for channel, value in enumerate((*INK, 255)):
+        under[:, channel] = (under[:, channel] * (255 - cover) + value * cover) // 255
+    canvas[inked] = under.view(np.uint32).ravel()
+
+
+def _reduced(image: np.ndarray, factor: int) -> np.ndarray:
+    """A plain average, which suits straight alpha because clear pixels have the outline's colour."""
+    rows = sum(image[offset::factor].astype(np.uint16) for offset in range(factor))
+    total = sum(np.asarray(rows)[:, offset::factor] for offset in range(factor))
+    return (np.asarray(total) // factor**2).astype(np.uint8)

@@ -1,0 +1,53 @@
+"""An orthographic camera that orbits a point."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+# Below this the floor is so nearly edge-on that a pixel stands for metres of it.
+_GRAZING = 0.05
+
+
+@dataclass(frozen=True)
+class View:
+    """Yaw 0 meets a character who faces +Z, yaw -90 shows her facing right, and positive pitch looks down."""
+
+    yaw_deg: float = 0.0
+    pitch_deg: float = 0.0
+    px_per_m: float = 280.0
+    anchor_px: tuple[float, float] = (0.0, 0.0)
+    target: tuple[float, float, float] = (0.0, 0.0, 0.0)
+
+    @cached_property
+    def axes(self) -> np.ndarray:
+        """Rows: the world directions of the screen's right, its up, and toward the camera."""
+        yaw, pitch = np.radians([self.yaw_deg, self.pitch_deg])
+        right = np.array([np.cos(yaw), 0.0, -np.sin(yaw)])
+        toward = np.array([np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
+        return np.array([right, np.cross(toward, right), toward])
+
+    @cached_property
+    def matrix(self) -> np.ndarray:
+        """(3, 4): a homogeneous world point to pixel x, pixel y and metres toward the camera."""
+        linear = self.axes * np.array([[self.px_per_m], [-self.px_per_m], [1.0]])
+        return np.column_stack([linear, np.array([*self.anchor_px, 0.0]) - linear @ self.target])
+
+    def project(self, points: ArrayLike) -> np.ndarray:
+        """World (..., 3) to pixel x, pixel y and metres toward the camera."""
+        return np.asarray(points) @ self.matrix[:, :3].T + self.matrix[:, 3]
+
+    def unproject(self, point_px: Sequence[float], depth_m: float = 0.0) -> np.ndarray:
+        across = (point_px[0] - self.anchor_px[0]) / self.px_per_m
+        up = (self.anchor_px[1] - point_px[1]) / self.px_per_m
+        return np.array([across, up, depth_m]) @ self.axes + self.target
+
+    def floor_point(self, point_px: Sequence[float], height_m: float = 0.0) -> np.ndarray | None:
+        """Where a pixel meets a level plane, or None when the plane is seen edge-on."""
+        toward = self.axes[2]
+        if abs(toward[1]) < _GRAZING:
+            return None
+        start = self.unproject(point_px)
+        return start + toward * (height_m - start[1]) / toward[1]
