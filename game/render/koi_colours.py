@@ -23,5 +23,5 @@ _VARIETIES: dict[str, tuple[Rgb, Rgb, Rgb]] = {
 }
 
 NAMES = tuple(_VARIETIES)
-# A recoloured pixel is `rgb @ matrix`, clipped to 0..255; alpha is untouched.
-MATRICES = tuple(np.linalg.solve(PIGMENTS, np.array(rows, np.float32)) for rows in _VARIETIES.values())
+# A recoloured pixel is `matrix @ rgb`, clipped to 0..255; alpha is untouched.
+MATRICES = tuple(np.linalg.solve(PIGMENTS, np.array(rows, np.float32)).T for rows in _VARIETIES.values())
