@@ -43,6 +43,14 @@ class AnimationWriter:
         self.count += 1
 
 
+def check_animation(path: Path, size: tuple[int, int]) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in ANIMATION_SUFFIXES:
+        raise InputError(f"{path}: an animation's name must end in {', '.join(ANIMATION_SUFFIXES)}")
+    if suffix in (".webp", ".mp4", ".webm") and max(size) > MAX_WEBP_SIDE_PX:
+        raise InputError(f"{path}: {size[0]}x{size[1]} is too large for {suffix}; use .png")
+
+
 @contextmanager
 def write_animation(
     path: Path,
@@ -58,11 +66,8 @@ def write_animation(
     `quality` is in 0..100, and makes a WebP lossy. `opaque` promises that no frame has transparency,
     which lets a GIF store only what changes. `backdrop` shows through an MP4's transparent pixels.
     """
+    check_animation(path, size)
     suffix = path.suffix.lower()
-    if suffix not in ANIMATION_SUFFIXES:
-        raise InputError(f"{path}: an animation's name must end in {', '.join(ANIMATION_SUFFIXES)}")
-    if suffix in (".webp", ".mp4") and max(size) > MAX_WEBP_SIDE_PX:
-        raise InputError(f"{path}: {size[0]}x{size[1]} is too large for {suffix}; use .png")
     tags = tags or {}
     with atomic_path(path) as scratch, ExitStack() as stack:
         encoder: _Encoder

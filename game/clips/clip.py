@@ -1,13 +1,17 @@
 """The clip: an immutable run of frames, with timing and tags."""
 
 import hashlib
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import overload
 
 import numpy as np
 from numpy.typing import NDArray
+
+from game.clips.sheet_layout import Layout
 
 Frame = NDArray[np.uint8]
 Tags = Mapping[str, Sequence[int]]
@@ -21,12 +25,36 @@ _DRAWN_MS = 1000 / 12
 _FILMED_MS = 1000 / 30
 
 
+class LazyFrames(Sequence[Frame]):
+    """Frames that are read as they are asked for."""
+
+    @abstractmethod
+    def frame(self, index: int) -> Frame:
+        """`index` is from 0 to the length less one."""
+
+    def digest(self) -> bytes:
+        digest = hashlib.sha256()
+        for frame in self:
+            digest.update(np.ascontiguousarray(frame).data)
+        return digest.digest()
+
+    @overload
+    def __getitem__(self, index: int) -> Frame: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Frame]: ...
+    def __getitem__(self, index: int | slice) -> Frame | list[Frame]:
+        if isinstance(index, slice):
+            return [self.frame(each) for each in range(len(self))[index]]
+        return self.frame(range(len(self))[index])
+
+
 @dataclass(frozen=True, eq=False)
 class Clip:
     """Frames are (height, width, 4) uint8 RGBA with straight alpha, all of one size, and not to be changed.
 
     `durations_ms` is as stored, with 0 where the file has none. `tags` maps a name to frame indices in
     playing order. `kind` names the reader, and `notes` says what it had to guess or leave out.
+    `layout` is how a plain sheet was cut.
     """
 
     frames: Sequence[Frame] = field(repr=False)
@@ -38,6 +66,7 @@ class Clip:
     source: Path | None = None
     kind: str = "frames"
     notes: tuple[str, ...] = ()
+    layout: Layout | None = None
 
     @classmethod
     def from_frames(
@@ -85,7 +114,7 @@ class Clip:
     def _content_key(self) -> str:
         digest = hashlib.sha256(repr((self.width, self.height, list(self.tags.items()))).encode())
         digest.update(self.playback_ms.tobytes())
-        if hasattr(self.frames, "digest"):
+        if isinstance(self.frames, LazyFrames):
             digest.update(self.frames.digest())
         else:
             for frame in self.frames:

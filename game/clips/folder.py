@@ -6,11 +6,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import overload
 
-from game.clips.clip import Clip, Frame, pad_frame
+from game.clips.clip import Clip, Frame, LazyFrames, pad_frame
 from game.clips.embedded_tags import checked_tags
-from game.clips.frame_names import delay_in_name_ms, natural_key, shared_words, split_number, tags_from_names
+from game.clips.frame_names import delay_in_name_ms, playing_key, shared_words, split_number, tags_from_names
 from game.clips.images import IMAGE_SUFFIXES, encode_image, image_size, read_image
 from game.clips.limits import check_count, check_image
 from game.documents import Fields, read_document, write_document
@@ -22,7 +21,7 @@ _EAGER_PIXELS = 50_000_000  # 200 MB; a larger folder is read a frame at a time
 _NOT_A_FRAME = re.compile(r"preview|thumb|cover|sheet|atlas|screenshot|palette|\bcopy\b", re.IGNORECASE)
 
 
-class FileFrames(Sequence[Frame]):
+class FileFrames(LazyFrames):
     """Frames that are read from their files as they are asked for."""
 
     def __init__(self, paths: Sequence[Path], width: int, height: int) -> None:
@@ -32,13 +31,7 @@ class FileFrames(Sequence[Frame]):
     def __len__(self) -> int:
         return len(self._paths)
 
-    @overload
-    def __getitem__(self, index: int) -> Frame: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Frame]: ...
-    def __getitem__(self, index: int | slice) -> Frame | list[Frame]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
+    def frame(self, index: int) -> Frame:
         frame = read_image(self._paths[index])
         if frame.shape[1] > self._size[0] or frame.shape[0] > self._size[1]:
             raise InputError(f"{self._paths[index]}: it has changed size since it was opened; open it again")
@@ -69,7 +62,7 @@ def read_frames(folder: Path, paths: Sequence[Path], source: Path) -> Clip:
     """`paths` are images under `folder`. Those that are plainly not frames are left out, with a note."""
     check_count(source, len(paths))
     stems = {path: _stem(folder, path) for path in paths}
-    kept = sorted(_without_strays(stems), key=lambda path: _order(stems[path]))
+    kept = sorted(_without_strays(stems), key=lambda path: playing_key(stems[path]))
     repeats = Counter(stems[path].casefold() for path in kept)
     if twins := [path for path in kept if repeats[stems[path].casefold()] > 1]:
         raise InputError(
@@ -108,6 +101,10 @@ def write_frames(clip: Clip, folder: Path) -> None:
     write_document(folder / MANIFEST, "frames", _MANIFEST_VERSION, {"frames": listed, "tags": clip.tags})
 
 
+def is_exported_frame(path: Path) -> bool:
+    return re.fullmatch(r"frame_\d{3,}\.png", path.name) is not None
+
+
 def _parse_manifest(fields: Fields) -> tuple[list[str], list[int], dict[str, list[int]]]:
     names = [str(frame["file"]) for frame in fields["frames"]]
     durations = [round(float(frame.get("duration_ms", 0))) for frame in fields["frames"]]
@@ -125,11 +122,6 @@ def _stem(folder: Path, path: Path) -> str:
     group, number = split_number(path.stem)
     stem = path.stem if path.parent == folder else f"{path.parent.name}_{group if number is None else number}"
     return unicodedata.normalize("NFC", stem)
-
-
-def _order(stem: str) -> tuple[object, ...]:
-    group, number = split_number(stem)
-    return natural_key(group), -1 if number is None else number, stem
 
 
 def _without_strays(stems: dict[Path, str]) -> list[Path]:

@@ -32,6 +32,12 @@ def natural_key(name: str) -> list[tuple[str, int]]:
     return [(text.casefold(), int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d{0,18})", name)]
 
 
+def playing_key(stem: str) -> tuple[object, ...]:
+    """Sorts frames by their group, then by their number."""
+    group, number = split_number(stem)
+    return natural_key(group), -1 if number is None else number, stem
+
+
 def shared_words(groups: Sequence[str]) -> int:
     """How many leading words all the names have in common, leaving each at least one of its own."""
     words = [[word.casefold() for word in _WORD.findall(group)] for group in groups]

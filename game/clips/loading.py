@@ -2,35 +2,158 @@
 
 import fnmatch
 import os
+from dataclasses import replace
 from pathlib import Path
 
-from game.clips import apng, folder, gif, webp
-from game.clips.clip import Clip
-from game.clips.images import IMAGE_SUFFIXES, read_image
+from game.clips.apng import PNG_SIGNATURE, is_animated_png, read_apng
+from game.clips.aseprite import read_aseprite
+from game.clips.aseprite_file import ASEPRITE_MAGIC
+from game.clips.atlas import atlas_images, read_atlas
+from game.clips.clip import Clip, whole_ms
+from game.clips.folder import MANIFEST, frame_files, read_frames, visible_files
+from game.clips.frame_names import natural_key, split_number
+from game.clips.gif import read_gif
+from game.clips.images import IMAGE_SUFFIXES
+from game.clips.sheet import read_sheet
 from game.clips.sheet_layout import SheetOptions
+from game.clips.webp import is_animated_webp, read_webp
 from inference.errors import InputError
+
+_ASEPRITE_SUFFIXES = frozenset({".aseprite", ".ase"})
+_VIDEO_SUFFIXES = frozenset(
+    {".mp4", ".m4v", ".mov", ".3gp", ".webm", ".mkv", ".avi", ".ogv", ".flv", ".wmv", ".y4m"}
+    | {".mpg", ".mpeg", ".m2v", ".ts", ".mts", ".m2ts", ".dv", ".mxf", ".h264"}
+)
+CLIP_SUFFIXES = IMAGE_SUFFIXES | _ASEPRITE_SUFFIXES | _VIDEO_SUFFIXES | {".apng", ".json"}
+_SUPPORTED = "video, GIF, APNG, WebP, Aseprite, a sheet with or without JSON, or a folder of frames"
 
 
 def load_clip(path: str | os.PathLike[str], sheet: SheetOptions | None = None) -> Clip:
-    path = Path(path).expanduser()
-    if path.is_dir():
-        return folder.read_frames(path, folder.frame_files(path), path)
-    if not path.exists():
-        if path.parent.is_dir() and (
-            found := [p for p in folder.frame_files(path.parent) if fnmatch.fnmatch(p.name, path.name)]
-        ):
-            return folder.read_frames(path.parent, found, path)
-        raise InputError(f"{path}: no such file or folder")
-    with path.open("rb") as file:
-        head = file.read(32)
-    if head.startswith(b"GIF8"):
-        return gif.read_gif(path)
-    if head.startswith(apng.PNG_SIGNATURE) and apng.is_animated_png(path):
-        return apng.read_apng(path)
-    if webp.is_animated_webp(head):
-        return webp.read_webp(path)
-    if path.suffix.lower() in IMAGE_SUFFIXES:
-        return Clip.from_frames([read_image(path)], name=path.stem, source=path, kind="image")
-    from game.clips.video import read_video
+    """Opens a file, a folder of frames, or the frames that match a pattern such as `art/hero_run_*.png`.
 
-    return read_video(path)
+    Raises InputError, with one line that names the file and the cause.
+    """
+    path, options = Path(os.path.expanduser(path)), sheet or SheetOptions()  # noqa: PTH111, never raises
+    try:
+        clip = _read(path, options)
+    except OSError as error:
+        raise InputError(f"{error.filename or path}: {error.strerror or error}") from error
+    if options.cuts and clip.layout is None:
+        raise InputError(f"{path}: grid, margin, spacing, key and frames apply only to a plain sheet")
+    return _retimed_and_tagged(path, clip, options)
+
+
+def files_of(path: Path) -> list[Path]:
+    """The files that opening `path` reads, as far as can be told now."""
+    try:
+        if path.is_dir():
+            return [*(_clip_files(path) or frame_files(path)), *path.glob(MANIFEST)]
+        if path.suffix.lower() == ".json":
+            return [path, *atlas_images(path)]
+        return [path, *_describing(path)] if path.exists() else _matching(path)
+    except OSError:
+        return []
+
+
+def _read(path: Path, options: SheetOptions) -> Clip:
+    if path.is_dir():
+        return _read_folder(path, options)
+    if not path.exists():
+        if frames := _matching(path):
+            return read_frames(path.parent, frames, path)
+        raise InputError(f"{path}: no such file or folder")
+    if not path.is_file():
+        raise InputError(f"{path}: not a file or a folder")
+    with path.open("rb") as file:
+        head = file.read(256)
+    suffix = path.suffix.lower()
+    if not head:
+        raise InputError(f"{path}: the file is empty")
+    if head.startswith(b"GIF8") and not options.cuts:
+        return read_gif(path)
+    if head.startswith(PNG_SIGNATURE) and is_animated_png(path):
+        return read_apng(path)
+    if is_animated_webp(head):
+        return read_webp(path)
+    if head[4:6] == ASEPRITE_MAGIC:
+        return read_aseprite(path)
+    if head.startswith(b"version https://git-lfs"):
+        raise InputError(f"{path}: this is a Git LFS pointer, not the file itself; run 'git lfs pull'")
+    if path.name == MANIFEST and not atlas_images(path):
+        return _read_folder(path.parent, options)
+    if suffix == ".json":
+        return read_atlas(path)
+    if head[4:12] in (b"ftypheic", b"ftypmif1", b"ftypavif", b"ftypavis"):
+        raise InputError(f"{path}: HEIC and AVIF pictures are not supported; save it as PNG")
+    if _is_video(head) or suffix in _VIDEO_SUFFIXES:
+        from game.clips.video import read_video
+
+        return read_video(path)
+    if head.startswith((PNG_SIGNATURE, b"\xff\xd8\xff")) or head[8:12] == b"WEBP" or suffix in IMAGE_SUFFIXES:
+        if not options.cuts and (described := _describing(path)):
+            clip = read_atlas(described[0])
+            return replace(clip, source=path, notes=(f"cut as {described[0].name} describes", *clip.notes))
+        return read_sheet(path, options)
+    if suffix in CLIP_SUFFIXES:
+        raise InputError(f"{path}: it is damaged, or is not really {suffix}; save or copy it again")
+    raise InputError(f"{path}: this kind of file is not supported; use {_SUPPORTED}")
+
+
+def _is_video(head: bytes) -> bool:
+    return head[4:8] in (b"ftyp", b"moov") or head[8:12] == b"AVI " or head.startswith(b"\x1a\x45\xdf\xa3")
+
+
+def _read_folder(folder: Path, options: SheetOptions) -> Clip:
+    clips = _clip_files(folder)
+    if len(clips) == 1:
+        return _read(clips[0], options)
+    if clips:
+        names = ", ".join(path.name for path in clips[:6]) + (" ..." if len(clips) > 6 else "")
+        raise InputError(f"{folder}: it holds several clips and no numbered frames; choose one of {names}")
+    if not (frames := frame_files(folder)):
+        raise InputError(f"{folder}: the folder holds no frames; put numbered PNG files in it")
+    return read_frames(folder, frames, folder)
+
+
+def _clip_files(folder: Path) -> list[Path]:
+    """The files that are clips by themselves, in a folder that is not a run of frames."""
+    frames = frame_files(folder)
+    numbered = [group for path in frames for group, number in [split_number(path.stem)] if number is not None]
+    if len(set(numbered)) < len(numbered) or (folder / MANIFEST).is_file():
+        return []
+    files = [
+        path for path in visible_files(folder) if path.suffix.lower() in CLIP_SUFFIXES and path.is_file()
+    ]
+    sheets = {path: atlas_images(path) for path in files if path.suffix.lower() == ".json"}
+    described = {image for images in sheets.values() for image in images}
+    clips = [path for path in files if path not in described and sheets.get(path, True)]
+    stills = all(path.suffix.lower() in IMAGE_SUFFIXES - {".gif"} for path in clips)
+    return [] if stills and len(frames) > 1 else sorted(clips, key=lambda path: natural_key(path.name))
+
+
+def _matching(pattern: Path) -> list[Path]:
+    if not pattern.parent.is_dir() or not any(mark in pattern.name for mark in "*?["):
+        return []
+    frames = frame_files(pattern.parent)
+    return [path for path in frames if fnmatch.fnmatchcase(path.name.casefold(), pattern.name.casefold())]
+
+
+def _describing(image: Path) -> list[Path]:
+    """The JSON file beside a packed sheet that says how to cut it, if there is one."""
+    candidates = (image.with_suffix(suffix) for suffix in (".json", ".JSON"))
+    return [each for each in candidates if each.is_file() and image in atlas_images(each)][:1]
+
+
+def _retimed_and_tagged(path: Path, clip: Clip, options: SheetOptions) -> Clip:
+    count = len(clip.frames)
+    if options.fps:
+        kind = "frames" if clip.kind in ("gif", "webp") and options.fps > 90 else clip.kind
+        clip = replace(clip, durations_ms=whole_ms([1000 / options.fps] * count), kind=kind)
+    for name, first, last in options.tags:
+        if max(first, last) >= count:
+            raise InputError(
+                f'{path}: the tag "{name}" reaches frame {max(first, last)}, but the last is {count - 1}'
+            )
+        order = range(first, last + 1) if first <= last else range(first, last - 1, -1)
+        clip = replace(clip, tags={**clip.tags, name: list(order)})
+    return clip

@@ -1,8 +1,28 @@
 """How a plain sheet is cut into frames, and the user's corrections to that."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
 
 Colour = tuple[int, int, int]
+TagRange = tuple[str, int, int]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A sheet's grid. Pairs are across, then down. `key` is the colour that stands for transparency."""
+
+    cell: tuple[int, int]
+    grid: tuple[int, int]
+    margin: int = 0
+    spacing: int = 0
+    key: Colour | None = None
+
+    def __str__(self) -> str:
+        parts = ["{}x{} cells of {}x{} px".format(*self.grid, *self.cell)]
+        parts += [f"{name} {px}" for name, px in (("margin", self.margin), ("spacing", self.spacing)) if px]
+        return ", ".join(parts + ([f"key {bytes(self.key).hex()}"] if self.key else []))
 
 
 @dataclass(frozen=True)
@@ -10,8 +30,8 @@ class SheetOptions:
     """Corrections to what is detected. None leaves a value to be detected.
 
     `cell` is a frame's width and height in pixels, and `grid` is columns and rows. `key` is the colour
-    to make transparent, or "none". `frames` keeps only the first so many cells. `tags` is a name, first
-    frame and last frame for each tag to add, and applies to a clip of any format.
+    to make transparent, or "none". `frames` keeps only the first so many cells. `fps` replaces the timing,
+    and each of `tags` adds a name for a first and a last frame: those two apply to a clip of any format.
     """
 
     cell: tuple[int, int] | None = None
@@ -20,4 +40,93 @@ class SheetOptions:
     spacing: int | None = None
     key: Colour | str | None = None
     frames: int | None = None
-    tags: tuple[tuple[str, int, int], ...] = ()
+    fps: float | None = None
+    tags: tuple[TagRange, ...] = ()
+
+    @property
+    def cuts(self) -> bool:
+        """Whether any of the options is for plain sheets only."""
+        return replace(self, fps=None, tags=()) != SheetOptions()
+
+    @classmethod
+    def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> "SheetOptions":
+        """From names and text as typed, such as ("cell", "32x32"). Raises ValueError."""
+        values: dict[str, Any] = {"tags": ()}
+        for name, text in pairs:
+            if name == "tag":
+                values["tags"] += (parse_tag(text),)
+            elif name in _PARSERS:
+                values[name] = _PARSERS[name](name, text.strip())
+            else:
+                raise ValueError(f'"{name}" is not a sheet option; choose from {", ".join(_PARSERS)}, tag')
+        return cls(**values)
+
+    def to_pairs(self) -> tuple[tuple[str, str], ...]:
+        pairs = [(name, _text(value)) for name, value in asdict(self).items() if value not in (None, ())]
+        tags = [("tag", f"{name}={first}-{last}") for name, first, last in self.tags]
+        return tuple([pair for pair in pairs if pair[0] != "tags"] + tags)
+
+    def overridden_by(self, other: "SheetOptions") -> "SheetOptions":
+        given = {each.name: getattr(other, each.name) for each in fields(other)}
+        base = replace(self, cell=None, grid=None) if other.cell or other.grid else self
+        changes = {name: value for name, value in given.items() if value is not None}
+        return replace(base, **{**changes, "tags": self.tags + other.tags})
+
+
+def parse_tag(text: str) -> TagRange:
+    match = re.fullmatch(r"\s*(\S.*?)\s*[=:]\s*(\d{1,9})(?:\s*(?:-|–|\.\.)\s*(\d{1,9}))?\s*", text)
+    if not match:
+        raise ValueError(f'tag "{text}" must be a name and frames counted from 0, such as run=0-25')
+    return match[1], int(match[2]), int(match[3] or match[2])
+
+
+def _pair(name: str, text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"0*([1-9]\d{0,5})(?:\s*[xX×,]\s*0*([1-9]\d{0,5}))?", text)
+    if not match:
+        raise ValueError(f'{name} "{text}" must be two whole numbers above 0, such as 32x48')
+    return int(match[1]), int(match[2] or (match[1] if name == "cell" else 1))
+
+
+def _whole(name: str, text: str) -> int:
+    least = int(name == "frames")
+    if not re.fullmatch(r"\d{1,9}", text) or int(text) < least:
+        raise ValueError(f'{name} "{text}" must be a whole number, {least} or more')
+    return int(text)
+
+
+def _rate(name: str, text: str) -> float:
+    if not re.fullmatch(r"\d*[.,]?\d+", text) or not 0.1 <= (rate := float(text.replace(",", "."))) <= 240:
+        raise ValueError(f'{name} "{text}" must be a number from 0.1 to 240')
+    return rate
+
+
+def parse_colour(name: str, text: str) -> Colour:
+    from PIL import ImageColor
+
+    try:
+        red, green, blue, *_ = ImageColor.getrgb("#" + text if re.fullmatch(r"[\da-fA-F]{6}", text) else text)
+        bytes((red, green, blue))
+    except ValueError:
+        raise ValueError(f'{name} "{text}" must be a colour, such as ff00ff or white') from None
+    return red, green, blue
+
+
+def _key(name: str, text: str) -> Colour | str:
+    return "none" if text.lower() == "none" else parse_colour(name, text)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, tuple) and isinstance(value[0], int):
+        return bytes(value).hex() if len(value) == 3 else "{}x{}".format(*value)
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+_PARSERS = {
+    "cell": _pair,
+    "grid": _pair,
+    "margin": _whole,
+    "spacing": _whole,
+    "key": _key,
+    "frames": _whole,
+    "fps": _rate,
+}

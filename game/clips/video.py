@@ -3,16 +3,16 @@
 import hashlib
 import itertools
 import threading
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, overload
+from typing import Any
 
 import av
 import numpy as np
 
-from game.clips.clip import Clip, Frame
+from game.clips.clip import Clip, Frame, LazyFrames
 from game.clips.embedded_tags import decode_tags
 from game.clips.limits import MAX_FRAMES, MAX_IMAGE_PIXELS, check_count, check_image
 from inference.errors import InputError
@@ -40,7 +40,7 @@ class _Index:
     digest: bytes
 
 
-class VideoFrames(Sequence[Frame]):
+class VideoFrames(LazyFrames):
     """The frames of a video as displayed. Iterating streams, and indexing seeks.
 
     `raw()` skips the conversion. Its frames are to be turned by `np.rot90(..., quarter_turns)`.
@@ -74,24 +74,17 @@ class VideoFrames(Sequence[Frame]):
     def __iter__(self) -> Iterator[Frame]:
         return map(self.to_rgba, self.raw())
 
-    @overload
-    def __getitem__(self, index: int) -> Frame: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Frame]: ...
-    def __getitem__(self, index: int | slice) -> Frame | list[Frame]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
-        wanted = range(len(self))[index]
+    def frame(self, index: int) -> Frame:
         with self._lock:
-            if self._latest and self._latest[0] == wanted:
+            if self._latest and self._latest[0] == index:
                 return self._latest[1]
             cursor, self._cursor = self._cursor, None
-            if cursor and self._latest and self._key_before(wanted) <= self._latest[0] + 1 <= wanted:
-                skipped = wanted - self._latest[0] - 1
+            if cursor and self._latest and self._key_before(index) <= self._latest[0] + 1 <= index:
+                skipped = index - self._latest[0] - 1
             else:
-                cursor, skipped = self.raw(wanted), 0
-            self._latest = (wanted, self.to_rgba(next(itertools.islice(cursor, skipped, None))))
-            self._cursor = cursor if wanted + 1 < len(self) else None
+                cursor, skipped = self.raw(index), 0
+            self._latest = (index, self.to_rgba(next(itertools.islice(cursor, skipped, None))))
+            self._cursor = cursor if index + 1 < len(self) else None
             return self._latest[1]
 
     def digest(self) -> bytes:

@@ -1,0 +1,70 @@
+"""`convert`: a clip in another format, its best loop, or its transition graph."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from game.cli.sheet_options import add_sheet_arguments, sheet_options
+from game.clips import load_clip
+from game.clips.excerpts import excerpt, tag_excerpt
+from game.clips.exports import FORMATS, check_outputs, export_clip, export_paths
+from game.clips.seamless_loop import best_loop
+from game.clips.sheet_layout import parse_colour
+from inference.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "clip", type=Path, help="a video, animation, Aseprite file, sheet or folder of frames"
+    )
+    parser.add_argument(
+        "output",
+        type=Path,
+        help="its suffix chooses the format: .gif, .png (APNG), .webp, .mp4, .webm, .json (a packed sheet), "
+        ".tres (Godot), .graph.json (the transition graph), or none for a folder of PNG frames",
+    )
+    parser.add_argument("--format", choices=[*FORMATS, "graph"], help="where the suffix does not tell")
+    parser.add_argument("--force", action="store_true", help="replace what is already there")
+    parser.add_argument("--only", metavar="TAG", help="export one tag, in its playing order")
+    parser.add_argument("--loop", action="store_true", help="export only the best seamless loop")
+    parser.add_argument(
+        "--shortest", type=float, metavar="S", help="the least seconds a loop lasts (default 1)"
+    )
+    parser.add_argument("--backdrop", default="white", metavar="COLOUR", help="behind an MP4's transparency")
+    add_sheet_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        backdrop = parse_colour("--backdrop", args.backdrop)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    if args.shortest is not None and not (args.loop and 0 < args.shortest < 3600):
+        raise InputError("--shortest goes with --loop, and takes seconds above 0 and under 3600")
+    clip = load_clip(args.clip, sheet_options(args))
+    check_outputs(clip, export_paths(args.output, args.format), args.force)
+    if args.only:
+        clip = tag_excerpt(clip, args.only)
+    if args.loop:
+        with _progress("Finding the loop") as progress:
+            loop = best_loop(clip, args.shortest, progress)
+        print(
+            f"The best loop is frames {loop.first}-{loop.last}. Its seam is off by {loop.seam:.1f} of a step."
+        )
+        clip = excerpt(clip, range(loop.first, loop.last + 1))
+    with _progress("Writing") as progress:
+        paths = export_clip(clip, args.output, args.format, args.force, backdrop=backdrop, progress=progress)
+    print(f"Wrote {len(clip.frames)} frames to {' and '.join(map(str, paths))}")
+    return 0
+
+
+@contextmanager
+def _progress(text: str) -> Iterator[Callable[..., None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task(text, total=1)
+        yield lambda fraction, *_: bar.update(task, completed=fraction)

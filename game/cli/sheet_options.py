@@ -1,0 +1,32 @@
+"""The options that correct how a clip is read, for every command that opens one."""
+
+import argparse
+
+from game.clips.sheet_layout import SheetOptions
+from inference.errors import InputError
+
+_OPTIONS = {
+    "cell": ("WxH", "a frame's size on a plain sheet, in pixels"),
+    "grid": ("COLUMNSxROWS", "how many frames lie across and down the sheet"),
+    "margin": ("PX", "the border around the sheet"),
+    "spacing": ("PX", "the gap between frames"),
+    "key": ("COLOUR", "the sheet's colour to make transparent, such as ff00ff, or none"),
+    "frames": ("N", "use only the sheet's first N cells"),
+    "fps": ("RATE", "play at this many frames a second, whatever the file says"),
+}
+
+
+def add_sheet_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("corrections to how the clip is read")
+    for name, (metavar, summary) in _OPTIONS.items():
+        group.add_argument(f"--{name}", dest=f"sheet_{name}", metavar=metavar, help=summary)
+    summary = "name a range of frames, counted from 0; may be repeated"
+    group.add_argument("--tag", dest="sheet_tags", action="append", metavar="NAME=FIRST-LAST", help=summary)
+
+
+def sheet_options(args: argparse.Namespace) -> SheetOptions:
+    pairs = [(name, text) for name in _OPTIONS if (text := getattr(args, f"sheet_{name}")) is not None]
+    try:
+        return SheetOptions.from_pairs(pairs + [("tag", text) for text in args.sheet_tags or ()])
+    except ValueError as error:
+        raise InputError(f"--{error}") from error

@@ -1,0 +1,34 @@
+"""Part of a clip as a clip of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from game.clips.clip import Clip, Frame, LazyFrames, whole_ms
+from inference.errors import InputError
+
+
+class _Chosen(LazyFrames):
+    def __init__(self, frames: Sequence[Frame], indices: Sequence[int]) -> None:
+        self._frames = frames
+        self._indices = indices
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def frame(self, index: int) -> Frame:
+        return self._frames[self._indices[index]]
+
+
+def excerpt(clip: Clip, indices: Sequence[int]) -> Clip:
+    """The frames at `indices`, in that order, timed as they play and without tags."""
+    durations = whole_ms(clip.playback_ms[np.asarray(indices)])
+    return replace(clip, frames=_Chosen(clip.frames, indices), durations_ms=durations, tags={}, kind="frames")
+
+
+def tag_excerpt(clip: Clip, tag: str) -> Clip:
+    if tag not in clip.tags:
+        choice = f"choose from {', '.join(clip.tags)}" if clip.tags else "it has no tags"
+        raise InputError(f'{clip.source or clip.name}: there is no tag "{tag}"; {choice}')
+    return replace(excerpt(clip, clip.tags[tag]), tags={tag: list(range(len(clip.tags[tag])))})

@@ -1,0 +1,87 @@
+"""Finds the stretch of a clip whose end runs most smoothly into its start."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from game.clips.clip import Clip, Frame
+from inference.errors import InputError
+
+_THUMBNAIL_PX = 40
+_LONGEST_S = 30.0
+# Comparing neighbours on both sides too keeps the direction of motion across the seam.
+_WEIGHTS = np.array([1, 4, 6, 4, 1], np.float32) / 16
+# Of two seams that look alike, the longer loop hides its repetition better: doubling is worth 7%.
+_LENGTH_POWER = 0.1
+_BLOCK = 1024
+
+
+@dataclass(frozen=True)
+class Loop:
+    """Frames `first` to `last`, inclusive. `seam` is the jump back, in typical steps of the loop."""
+
+    first: int
+    last: int
+    seam: float
+
+
+def best_loop(
+    clip: Clip, shortest_s: float | None = None, progress: Callable[[float], None] | None = None
+) -> Loop:
+    """By default a loop lasts at least a second, or a third of a shorter clip."""
+    count, frame_s = len(clip.frames), float(clip.playback_ms.mean()) / 1000
+    shortest = max(2, round(shortest_s / frame_s) if shortest_s else min(round(1 / frame_s), count // 3))
+    if count <= shortest:
+        length = f"{count} frames ({count * frame_s:.1f} s)"
+        raise InputError(f"{clip.source or clip.name}: {length} are too few to find a loop of {shortest} in")
+    looks = np.zeros((count, _THUMBNAIL_PX**2 * 3), np.uint8)
+    for index, frame in enumerate(clip.frames):
+        looks[index] = _thumbnail(frame)
+        if progress:
+            progress(index / count)
+    longest = max(2 * shortest, round(_LONGEST_S / frame_s))
+    steps = np.array(
+        [np.linalg.norm(b.astype(np.float32) - a) for a, b in zip(looks, looks[1:], strict=False)]
+    )
+    # A pause joins up perfectly and shows nothing, so a loop is judged against its own liveliness.
+    floor = 0.25 * steps.mean() + 1e-3
+    travelled = np.r_[0, np.cumsum(steps)]
+    best, lowest = Loop(0, count - 1, 0.0), np.inf
+    for start in range(0, count - shortest, _BLOCK):
+        firsts = np.arange(start, min(start + _BLOCK, count - shortest))
+        nexts = np.arange(start + shortest, min(firsts[-1] + longest + 1, count))
+        lengths = nexts - firsts[:, None]
+        liveliness = np.maximum((travelled[nexts] - travelled[firsts, None]) / np.maximum(lengths, 1), 1e-6)
+        jumps = _jumps(looks, firsts, nexts)
+        costs = (jumps + floor) / liveliness / np.maximum(lengths, 1) ** _LENGTH_POWER
+        costs[(lengths < shortest) | (lengths > longest)] = np.inf
+        at = np.unravel_index(costs.argmin(), costs.shape)
+        if costs[at] < lowest:
+            lowest = costs[at]
+            best = Loop(int(firsts[at[0]]), int(nexts[at[1]]) - 1, float(jumps[at] / liveliness[at]))
+    return best
+
+
+def _thumbnail(frame: Frame) -> np.ndarray:
+    stride = max(1, min(frame.shape[:2]) // (4 * _THUMBNAIL_PX))
+    image = Image.fromarray(frame[::stride, ::stride]).resize((_THUMBNAIL_PX,) * 2, Image.Resampling.BOX)
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image))[..., :3].ravel()
+
+
+def _jumps(looks: np.ndarray, firsts: np.ndarray, nexts: np.ndarray) -> np.ndarray:
+    """How unlike each first frame is to each frame that would have come next, (firsts, nexts)."""
+    reach = len(_WEIGHTS) // 2
+    rows, columns = (np.arange(each[0] - reach, each[-1] + reach + 1) for each in (firsts, nexts))
+    a, b = (looks.take(each, axis=0, mode="clip").astype(np.float32) for each in (rows, columns))
+    mean = a.mean(0)
+    a, b = a - mean, b - mean
+    distances = np.sqrt(np.maximum((a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T, 0))
+    known = np.outer(rows >= 0, columns < len(looks))
+    total, weight = np.zeros((2, len(firsts), len(nexts)), np.float32)
+    for shift, share in enumerate(_WEIGHTS):
+        window = np.s_[shift : shift + len(firsts), shift : shift + len(nexts)]
+        total += share * known[window] * distances[window]
+        weight += share * known[window]
+    return np.asarray(total / weight)

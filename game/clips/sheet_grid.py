@@ -1,0 +1,206 @@
+"""Finds a plain sheet's grid: by the gaps between sprites, by repetition, or by the seams between tiles."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.clips.clip import Frame
+from game.clips.sheet_layout import Layout
+
+_SMALLEST_CELL_PX = 8
+_WIDEST_GUTTER_PX = 16
+# Neighbours may touch: a cut may pass through this share of what an average line through the art does.
+_TOUCHING_SHARE = 0.06
+# An effect may blink out for a frame, but a pitch that leaves many bands empty is too fine.
+_EMPTY_SHARE = 0.2
+# Frames of one thing lie in much the same place in their cells; parts of one picture do not.
+_LEAST_LIKENESS = 0.45
+# A shift by one frame must match at least this much better than a shift by part of a frame.
+_REPEAT_RATIO = 0.6
+# Standard errors by which seams must stand out: to be a grid at all, and to divide one further.
+_SEAM_Z, _FINER_SEAM_Z = 7.0, 3.5
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """`ink[i]` counts the art's pixels on line i, and `joined[i]` those that touch one on line i - 1."""
+
+    ink: np.ndarray
+    joined: np.ndarray
+
+    @classmethod
+    def across(cls, art: np.ndarray) -> "_Axis":
+        return cls(art.sum(0), np.r_[0, (art[:, 1:] & art[:, :-1]).sum(0), 0])
+
+    def bands(self, start: int, pitch: int) -> np.ndarray:
+        """The ink as (count, pitch), up to the last band that has any."""
+        ink = np.trim_zeros(self.ink[start:], "b")
+        return np.pad(ink, (0, -len(ink) % pitch)).reshape(-1, pitch)
+
+    def extent(self, start: int, pitch: int) -> int:
+        return len(np.trim_zeros(self.bands(start, pitch).sum(0)))
+
+    def crossing(self, start: int, pitch: int) -> float:
+        cuts = self.joined[start + pitch : np.flatnonzero(self.ink)[-1] + 1 : pitch]
+        return float(cuts.mean() / self.ink[self.ink > 0].mean()) if len(cuts) else 0.0
+
+    def divides(self, start: int, pitch: int) -> bool:
+        if self.crossing(start, pitch) > _TOUCHING_SHARE:
+            return False
+        bands = self.bands(start, pitch).astype(float)
+        full = bands[bands.any(1)]
+        if len(full) < 2 or len(full) < (1 - _EMPTY_SHARE) * len(bands):
+            return len(bands) == 1
+        shapes = full / np.linalg.norm(full, axis=1, keepdims=True)
+        likeness = (shapes[1:] * shapes[:-1]).sum(1).mean()
+        # Two bands are weak evidence, such as a figure and its shadow, so they must be much alike.
+        if len(full) == 2:
+            return bool(likeness > 0.8 and full.sum(1).min() > full.sum(1).max() / 12)
+        return bool(likeness > _LEAST_LIKENESS)
+
+
+def find_grid(sheet: Frame, art: np.ndarray) -> Layout:
+    """`art` is False where the sheet shows only its background. One picture gives a grid of 1x1."""
+    height, width = art.shape
+    layout = _by_gaps(art) if art.any() else Layout((width, height), (1, 1))
+    if not layout.spacing and not layout.margin:
+        layout = _by_repetition(sheet, layout)
+    if layout.grid == (1, 1) and (sheet[..., 3] > 0).mean() > 0.5:
+        layout = _by_seams(sheet) or layout
+    return layout
+
+
+def count_sprites(art: np.ndarray) -> int:
+    """How many pieces of like size stand clear of each other, in rows."""
+    masses = np.array(
+        [art[rows, columns].sum() for rows in _runs(art.any(1)) for columns in _runs(art[rows].any(0))]
+    )
+    large = masses[masses > masses.max(initial=0) / 3]
+    return int((large >= _SMALLEST_CELL_PX**2).sum())
+
+
+def _runs(inked: np.ndarray) -> list[slice]:
+    edges = np.flatnonzero(np.diff(np.r_[False, inked, False])).reshape(-1, 2)
+    return [slice(start, stop) for start, stop in edges]
+
+
+def _by_gaps(art: np.ndarray) -> Layout:
+    axes = (_Axis.across(art), _Axis.across(art.T))
+    (columns, across), (rows, down) = (_plain_pitch(axis) for axis in axes)
+    plain = Layout((across, down), (columns, rows))
+    exact = not art.shape[1] % across and not art.shape[0] % down
+
+    def rank(layout: Layout) -> tuple[int, bool, int, int]:
+        pitches = [side + layout.spacing for side in layout.cell]
+        extents = tuple(axis.extent(layout.margin, pitch) for axis, pitch in zip(axes, pitches, strict=True))
+        # Transparent gutters look like padding, so they are believed only when the art fills its cells.
+        solid = art.sum() > 0.97 * np.prod(layout.cell + layout.grid)
+        filled = extents == layout.cell and (solid or not any(side % 8 for side in layout.cell))
+        gutters = layout.margin + layout.spacing
+        fit = 3 if filled else 2 if exact and not gutters else 1 if gutters else 0
+        usual = not any(side % 8 for side in layout.cell)
+        return layout.grid[0] * layout.grid[1] * 4 + fit, usual, -sum(extents), -gutters
+
+    guttered = [layout for layout in _guttered(axes) if layout.grid != (1, 1)]
+    return max([plain, *guttered], key=rank)
+
+
+def _plain_pitch(axis: _Axis) -> tuple[int, int]:
+    """The count and pitch of the finest division from the edge. The sheet may have room to spare."""
+    length = len(axis.ink)
+    end = int(np.flatnonzero(axis.ink)[-1]) + 1
+    for count in range(end // _SMALLEST_CELL_PX + 1, 1, -1):
+        least, most = max(-(-end // count), _SMALLEST_CELL_PX), min((end - 1) // (count - 1), length // count)
+        if pitches := [pitch for pitch in range(least, most + 1) if axis.divides(0, pitch)]:
+            best = min(pitches, key=lambda p: (length % p > 0, axis.crossing(0, p), axis.extent(0, p)))
+            return count, best
+    return 1, length
+
+
+def _guttered(axes: tuple[_Axis, _Axis]) -> Iterator[Layout]:
+    """Every margin and spacing that fills the sheet exactly, with nothing drawn in the gutters."""
+    widest = min(_WIDEST_GUTTER_PX, *(int(np.flatnonzero(axis.ink)[0]) for axis in axes))
+    for margin, spacing in itertools.product(range(widest + 1), range(_WIDEST_GUTTER_PX + 1)):
+        if margin or spacing:
+            across, down = (_guttered_cells(axis, margin, spacing) for axis in axes)
+            if across and down:
+                yield Layout((across[1], down[1]), (across[0], down[0]), margin, spacing)
+
+
+def _guttered_cells(axis: _Axis, margin: int, spacing: int) -> tuple[int, int] | None:
+    span = len(axis.ink) - 2 * margin + spacing
+    if axis.ink[len(axis.ink) - margin :].any():
+        return None
+    pitches = np.arange(_SMALLEST_CELL_PX + spacing, span + 1)
+    for pitch in pitches[span % pitches == 0].tolist():
+        bands = axis.bands(margin, pitch)
+        if (
+            len(bands) * pitch == span
+            and not bands[:, pitch - spacing :].any()
+            and axis.divides(margin, pitch)
+        ):
+            return len(bands), pitch - spacing
+    return None
+
+
+def _by_repetition(sheet: Frame, layout: Layout) -> Layout:
+    """Divides cells further where frames fill them to the edge, so that no gap shows."""
+    used = sheet[: layout.cell[1] * layout.grid[1], : layout.cell[0] * layout.grid[0]]
+    across = _repeats(used, layout.cell[0])
+    down = _repeats(used.transpose(1, 0, 2), layout.cell[1])
+    cell = (layout.cell[0] // across, layout.cell[1] // down)
+    return Layout(cell, (layout.grid[0] * across, layout.grid[1] * down))
+
+
+def _repeats(sheet: Frame, cell_px: int) -> int:
+    lines = _visible(sheet[:: max(1, len(sheet) // 96)])
+
+    def mismatch(shift: int) -> float:
+        return float(np.abs(lines[:, shift:] - lines[:, :-shift]).mean())
+
+    for count in range(cell_px // _SMALLEST_CELL_PX, 1, -1):
+        pitch = cell_px // count
+        # Frames are not slivers, whereas the stripes of a pattern are.
+        if cell_px % count or (count > 2 and pitch * 16 < min(len(sheet), 512)):
+            continue
+        if mismatch(pitch) < _REPEAT_RATIO * min(mismatch(pitch // 2), mismatch(pitch * 3 // 4)):
+            return count
+    return 1
+
+
+def _by_seams(sheet: Frame) -> Layout | None:
+    """For square tiles that are all different and have no gaps."""
+    height, width = sheet.shape[:2]
+    seams = [_seams(sheet), _seams(sheet.transpose(1, 0, 2))]
+    everywhere = np.concatenate(seams)
+    if not everywhere.size or np.median(everywhere) == 0:  # enlarged pixel art has a seam round every pixel
+        return None
+
+    def standing(side: int, known: int = 0) -> float:
+        cuts = [(each, np.arange(side, len(each) + 1, side)) for each in seams]
+        found = np.concatenate([each[at[at % known > 0 if known else at > 0] - 1] for each, at in cuts])
+        if len(found) < 4:
+            return 0.0
+        return float((found.mean() - everywhere.mean()) / (everywhere.std() + 0.01) * np.sqrt(len(found)))
+
+    # Exporters leave a spare line or two. Sides under 12 would find JPEG's blocks.
+    sides = [side for side in range(12, min(width, height) + 1) if width % side <= 2 and height % side <= 2]
+    side = max(sides, key=standing, default=0)
+    if not side or standing(side) < _SEAM_Z:
+        return None
+    for finer in reversed(sides):
+        if finer < side and side % finer == 0 and standing(finer, side) > _FINER_SEAM_Z:
+            side = finer
+    return Layout((side, side), (width // side, height // side))
+
+
+def _seams(sheet: Frame) -> np.ndarray:
+    """For each pair of neighbouring columns, the share of rows in which the colour clearly changes."""
+    lines = _visible(sheet[:: max(1, len(sheet) // 256)])
+    return np.asarray((np.abs(np.diff(lines, axis=1)).sum(2) > 30).mean(0))
+
+
+def _visible(pixels: Frame) -> np.ndarray:
+    return np.where(pixels[..., 3:] > 0, pixels, 0).astype(np.int16)
