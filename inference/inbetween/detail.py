@@ -1,0 +1,66 @@
+"""Lifts a small painting to the keyframes' own size, taking the fine detail from the keyframes."""
+
+import cv2
+import numpy as np
+
+from inference.inbetween.flow import dense_flow, warp
+from inference.inbetween.ink import grey
+from inference.inbetween.lines import Style, guide, trace
+from inference.inbetween.model import Painting
+
+# Levels of disagreement over which the network's own paint takes over from the warped keyframes.
+_REPAINT_FROM, _REPAINT_FULLY = 22, 60
+# Levels of disagreement between the two keyframes at which only the better one is used.
+_CHOOSE_AT = 40
+_FULL_SIZE_FLOW_PX = 400
+
+
+def lifted(
+    painting: Painting, keys: tuple[np.ndarray, np.ndarray], lines: np.ndarray | None, style: Style
+) -> np.ndarray:
+    """float32 ink at the size of `keys`. `lines` is the sketch at that size."""
+    size, small_size = keys[0].shape[1::-1], painting.ink.shape[1::-1]
+    zoom = size[0] / small_size[0]
+    stretch = (np.array(size) / small_size).astype(np.float32)
+    flows = [cv2.resize(flow, size) * stretch for flow in painting.flows]
+    share = cv2.resize(painting.first_share, size)[..., None]
+    if lines is not None and style != "drawing":
+        wanted = guide(lines)
+        nudges = [
+            _nudge(wanted, guide(trace(warp(k, f), style)), zoom) for k, f in zip(keys, flows, strict=True)
+        ]
+        flows = [_then(nudge, flow) for nudge, flow in zip(nudges, flows, strict=True)]
+    # The small flows are right to within a small pixel; closing that gap keeps fine lines single.
+    gap = _nudge(grey(warp(keys[0], flows[0])), grey(warp(keys[1], flows[1])), zoom)
+    soft_share = cv2.resize(cv2.GaussianBlur(painting.first_share, (0, 0), 3), size)[..., None]
+    flows = [_then(gap * (soft_share - 1), flows[0]), _then(gap * soft_share, flows[1])]
+    first, last = (warp(k.astype(np.float32), f, cv2.INTER_CUBIC) for k, f in zip(keys, flows, strict=True))
+
+    clash = np.minimum(_spread(cv2.absdiff(first, last), small_size, size, 1.5) / _CHOOSE_AT, 1)
+    share = share + clash * (np.clip(8 * (share - 0.5) + 0.5, 0, 1) - share)
+    blend = last + share * (first - last)
+    small_blend = cv2.resize(blend, small_size, interpolation=cv2.INTER_AREA)
+    miss = cv2.absdiff(*(cv2.GaussianBlur(ink, (0, 0), 1) for ink in (painting.ink, small_blend)))
+    repaint = (_spread(miss, small_size, size, 1) - _REPAINT_FROM) / (_REPAINT_FULLY - _REPAINT_FROM)
+    paint = cv2.resize(painting.ink, size, interpolation=cv2.INTER_CUBIC)
+    return blend + np.clip(repaint, 0, 1) * (paint - blend)
+
+
+def _nudge(wanted: np.ndarray, source: np.ndarray, zoom: float) -> np.ndarray:
+    """Flow of at most about a small pixel; anything longer is a mismatch, not an error of rounding."""
+    flow = dense_flow(wanted, source, int(max(wanted.shape) > _FULL_SIZE_FLOW_PX))
+    length = cv2.magnitude(*cv2.split(flow))
+    trust = np.clip(2 - length / (1.5 * zoom), 0, 1)
+    return cv2.GaussianBlur(flow * trust[..., None], (0, 0), zoom / 2)
+
+
+def _then(nudge: np.ndarray, flow: np.ndarray) -> np.ndarray:
+    return nudge + warp(flow, nudge, border=cv2.BORDER_REPLICATE)
+
+
+def _spread(
+    error: np.ndarray, small_size: tuple[int, ...], size: tuple[int, ...], sigma: float
+) -> np.ndarray:
+    """(H, W, 1): the worst channel's error around each pixel, gathered at the small size."""
+    worst = cv2.resize(error, small_size, interpolation=cv2.INTER_AREA).max(2)
+    return cv2.resize(cv2.GaussianBlur(cv2.dilate(worst, np.ones((3, 3))), (0, 0), sigma), size)[..., None]

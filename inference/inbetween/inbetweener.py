@@ -1,0 +1,118 @@
+"""The in-betweener: real pictures and sketches in, painted frames out."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from inference.errors import InputError
+from inference.inbetween.detail import lifted
+from inference.inbetween.evidence import KeyPair, Tracing
+from inference.inbetween.ink import silhouette
+from inference.inbetween.lines import STYLES, trace
+from inference.inbetween.model import Model
+from inference.inbetween.pixel_art import find_pixel_art
+from inference.inbetween.request import SHIPPED_MODEL, checked
+from inference.inbetween.sketches import likest, read_lines, resized_lines
+from inference.inbetween.stage import Backdrop, Stage
+
+# Ink this faint is the network's rounding noise, not paint.
+_DUST_LEVEL = 4
+
+
+class Inbetweener:
+    def __init__(self, model: Path | str | Model = SHIPPED_MODEL, threads: int = 1) -> None:
+        """`model` is the shipped network, or one that you fine-tuned."""
+        self._model = model if isinstance(model, Model) else Model(Path(model), threads)
+
+    def between(
+        self,
+        first: np.ndarray,
+        last: np.ndarray | None,
+        count: int | None = None,
+        sketches: Sequence[np.ndarray | None] | None = None,
+        times: Sequence[float] | None = None,
+        *,
+        align: str | None = None,
+        pixel_art: bool | None = None,
+    ) -> list[np.ndarray]:
+        """Paints RGBA frames between two uint8 keyframes, with straight alpha.
+
+        There is one frame for each of `times` in 0..1, or else `count` evenly spaced: by default one a
+        sketch, or three. Any sketch may be None; with all given, `last` may be None. `align` ("bottom",
+        "centre", "top-left") allows keyframes of different sizes. `pixel_art` overrides the detection.
+        """
+        request = checked(first, last, count, sketches, times, align)
+        first, size = request.first, (request.first.shape[1], request.first.shape[0])
+        last = first if request.last is None else request.last
+        drawn = [_lines(sketch, size) for sketch in request.sketches]
+        missing = [number for number, lines in enumerate(drawn, 1) if lines is None]
+        if request.last is None and missing:
+            raise InputError(
+                f"sketch {missing[0]} is missing or blank; without a last keyframe every frame needs one"
+            )
+        still = np.array_equal(first, last)
+        scene = _Scene(first, last, [lines for lines in drawn if lines is not None])
+        grid = None if pixel_art is False else find_pixel_art(first, last, insist=bool(pixel_art))
+        frames = []
+        for time, lines in zip(request.times, drawn, strict=True):
+            if lines is None and (still or time in (0, 1)):
+                frames.append((last if time == 1 else first).copy())
+                continue
+            frame = scene.painted(self._model, 0.5 if still else time, lines)
+            frames.append(grid.snapped(frame) if grid else frame)
+        return frames
+
+
+def _lines(sketch: np.ndarray | None, size: tuple[int, int]) -> np.ndarray | None:
+    if sketch is None:
+        return None
+    lines = resized_lines(read_lines(sketch), size)
+    return lines if lines.any() else None
+
+
+class _Scene:
+    """Two keyframes on their stage. The costly parts wait until a frame needs them."""
+
+    def __init__(self, first: np.ndarray, last: np.ndarray, sketches: list[np.ndarray]) -> None:
+        self._size = (first.shape[1], first.shape[0])
+        self._backdrop = Backdrop.behind(first, last)
+        self._inks = [self._backdrop.ink(first), self._backdrop.ink(last)]
+        self._stage = Stage.around(self._inks + sketches, self._backdrop.scenery, may_enlarge=not sketches)
+        self._keys = (self._stage.cropped(self._inks[0]), self._stage.cropped(self._inks[1]))
+
+    @cached_property
+    def _pair(self) -> KeyPair:
+        return KeyPair(*map(self._stage.work_ink, self._keys))
+
+    @cached_property
+    def _tracings(self) -> list[Tracing]:
+        """The keyframes in each style, traced at their own size and then staged as a sketch is."""
+        stage, sources = self._stage, [self._inks]
+        if any((silhouette(ink) < (ink[..., 3] > 128)).mean() > 0.002 for ink in self._inks):
+            # An artist draws around white parts too, though they do not show on white.
+            sources.append([np.maximum(ink, ink[..., 3:] // 4) for ink in self._inks])
+        tracings = [
+            Tracing(style, *(stage.work_lines(stage.cropped(trace(ink, style))) for ink in inks))
+            for inks in sources
+            for style in STYLES
+        ]
+        return [*tracings, self._pair.traced("drawing")] if stage.reduced else tracings
+
+    def painted(self, model: Model, time: float, lines: np.ndarray | None) -> np.ndarray:
+        stage = self._stage
+        if lines is None:
+            work_lines, tracing = None, self._pair.traced("edges")
+        else:
+            lines = stage.cropped(lines)
+            work_lines = stage.work_lines(lines)
+            tracing = likest(work_lines, self._tracings)
+        painting = model.paint(self._pair.evidence(time, work_lines, tracing))
+        ink = lifted(painting, self._keys, lines, tracing.style) if stage.reduced else painting.ink
+        if not self._backdrop.scenery:
+            red, green, blue, alpha = cv2.split(ink)
+            shown = np.maximum(np.maximum(red, green), blue)
+            ink = ink * (np.maximum(shown, alpha) >= _DUST_LEVEL)[..., None]
+        return self._backdrop.rgba(stage.restored(ink, self._size))

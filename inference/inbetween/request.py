@@ -1,0 +1,118 @@
+"""Checks what a caller asks for and puts it in one form. It loads neither cv2 nor the network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from inference.errors import InputError
+from inference.folders import ASSETS
+
+SHIPPED_MODEL = ASSETS / "models" / "inbetween.onnx"
+# Where the smaller keyframe sits, as shares of the spare (height, width).
+ALIGNMENTS = {"bottom": (1.0, 0.5), "centre": (0.5, 0.5), "top-left": (0.0, 0.0)}
+LONGEST_SIDE_PX = 4096
+# A scan's sides may be off the keyframes' proportions by this much.
+_SHAPE_TOLERANCE = 0.03
+
+
+@dataclass(frozen=True)
+class Request:
+    """All pictures are uint8 RGBA, and the keyframes are one size."""
+
+    first: np.ndarray
+    last: np.ndarray | None
+    times: tuple[float, ...]
+    sketches: tuple[np.ndarray | None, ...]
+
+
+def checked(
+    first: np.ndarray,
+    last: np.ndarray | None,
+    count: int | None,
+    sketches: Sequence[np.ndarray | None] | None,
+    times: Sequence[float] | None,
+    align: str | None,
+) -> Request:
+    first = _rgba(first, "the first keyframe")
+    if align is not None and align not in ALIGNMENTS:
+        raise InputError(f"align is {align!r}; choose from {', '.join(ALIGNMENTS)}")
+    if last is not None:
+        last = _rgba(last, "the last keyframe")
+        if align is not None:
+            first, last = aligned(first, last, align)
+        elif first.shape != last.shape:
+            raise InputError(
+                f"the first keyframe is {size_text(first)} and the last is {size_text(last)}; "
+                f"make them one size, or pass align= one of {', '.join(ALIGNMENTS)}"
+            )
+    if count is None:
+        count = 3 if sketches is None else len(sketches)
+    moments = _times(count, times)
+    if sketches is None:
+        sketches = [None] * len(moments)
+    if len(sketches) != len(moments):
+        raise InputError(
+            f"{len(sketches)} sketches for {len(moments)} frames; give one a frame, or None for a gap"
+        )
+    drawn = tuple(None if s is None else _rgba(s, f"sketch {n}") for n, s in enumerate(sketches, 1))
+    for number, sketch in enumerate(drawn, 1):
+        if sketch is not None:
+            check_sketch_shape(sketch, first, f"sketch {number}")
+    return Request(first, last, moments, drawn)
+
+
+def aligned(first: np.ndarray, last: np.ndarray, align: str) -> tuple[np.ndarray, np.ndarray]:
+    """Both RGBA keyframes on one canvas: a clear one, or for opaque art the colour of its corner."""
+    shape = np.maximum(first.shape[:2], last.shape[:2])
+
+    def placed(key: np.ndarray) -> np.ndarray:
+        canvas = np.full((*shape, 4), key[0, 0] if key[..., 3].min() == 255 else 0, np.uint8)
+        top, left = ((shape - key.shape[:2]) * ALIGNMENTS[align]).astype(int)
+        canvas[top : top + key.shape[0], left : left + key.shape[1]] = key
+        return canvas
+
+    return placed(first), placed(last)
+
+
+def check_sketch_shape(sketch: np.ndarray, key: np.ndarray, name: str) -> None:
+    if abs(np.log(sketch.shape[1] / sketch.shape[0] * key.shape[0] / key.shape[1])) > _SHAPE_TOLERANCE:
+        raise InputError(
+            f"{name} is {size_text(sketch)}, which is not the shape of the {size_text(key)} keyframes; "
+            "crop it to their canvas"
+        )
+
+
+def size_text(picture: np.ndarray) -> str:
+    return f"{picture.shape[1]}x{picture.shape[0]}"
+
+
+def _times(count: int, times: Sequence[float] | None) -> tuple[float, ...]:
+    if times is None:
+        if not isinstance(count, int | np.integer) or count < 0:
+            raise InputError(f"count is {count!r}; it must be a whole number of frames")
+        return tuple((n + 1) / (count + 1) for n in range(count))
+    try:
+        moments = tuple(float(time) for time in times)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"times is {times!r}; it must be a list of numbers from 0 to 1") from error
+    for time in moments:
+        if not 0 <= time <= 1:
+            raise InputError(f"the time {time:g} is not between 0 (the first keyframe) and 1 (the last)")
+    return moments
+
+
+def _rgba(picture: np.ndarray, name: str) -> np.ndarray:
+    picture = np.asarray(picture)
+    layers = np.atleast_3d(picture)
+    if picture.dtype != np.uint8 or picture.ndim not in (2, 3) or layers.shape[2] > 4 or not picture.size:
+        raise InputError(
+            f"{name} is {picture.dtype} {picture.shape}; it must be a uint8 grey, RGB or RGBA image"
+        )
+    if max(picture.shape[:2]) > LONGEST_SIDE_PX:
+        raise InputError(f"{name} is {size_text(picture)}; reduce it to at most {LONGEST_SIDE_PX} px a side")
+    rgba = np.full((*picture.shape[:2], 4), 255, np.uint8)
+    rgba[..., :3] = layers[..., :3] if layers.shape[2] > 2 else layers[..., :1]
+    if layers.shape[2] % 2 == 0:
+        rgba[..., 3] = layers[..., -1]
+    return rgba

@@ -1,0 +1,120 @@
+"""Reads an artist's sketch as thin lines, whatever it was drawn with and on, and finds its style."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from inference.inbetween.evidence import Tracing
+from inference.inbetween.lines import LINE_LEVEL, distance_to
+
+# A mark must stand this many levels clear of the paper, and this many times clear of its grain.
+_FAINTEST_MARK, _GRAIN_MARGIN = 14, 5
+# Strokes count as thick when this share of their pixels has a 2x2 block of stroke around it.
+_THICK_SHARE = 0.25
+_NEIGHBOUR_BITS = np.array([[128, 1, 2], [64, 0, 4], [32, 16, 8]], np.float32)
+
+
+def read_lines(sketch: np.ndarray) -> np.ndarray:
+    """RGBA to lines. Thin lines keep their shades; thick strokes become their centre lines."""
+    marks = _marks(sketch)
+    if not marks.any():
+        return marks
+    lines = cv2.convertScaleAbs(marks, alpha=255 / np.percentile(marks[marks > 0], 97))
+    lines[lines < LINE_LEVEL] = 0
+    strong = (lines > 190).astype(np.uint8)
+    if cv2.erode(strong, np.ones((2, 2), np.uint8)).sum() < _THICK_SHARE * strong.sum():
+        return lines
+    return thinned(lines > 90)
+
+
+def resized_lines(lines: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """Lines at another (width, height), as thin and as strong as they were."""
+    shrink = lines.shape[1] / size[0]
+    if size == lines.shape[::-1]:
+        return lines
+    if shrink < 1:
+        return thinned(cv2.resize(lines, size, interpolation=cv2.INTER_LINEAR) > LINE_LEVEL * 1.5)
+    small = cv2.convertScaleAbs(
+        cv2.resize(np.float32(lines), size, interpolation=cv2.INTER_AREA), alpha=shrink
+    )
+    return small if ((lines > 0) & (lines < 255)).any() else thinned(small > 70)
+
+
+def likest(lines: np.ndarray, tracings: Sequence[Tracing]) -> Tracing:
+    """The way of tracing the keyframes that looks most like this sketch."""
+    drawn = lines >= LINE_LEVEL
+    to_sketch = distance_to(lines)
+
+    def unlikeness(key: np.ndarray) -> float:
+        traced = key >= LINE_LEVEL
+        if not traced.any() or not drawn.any():
+            return np.inf
+        apart_px = np.minimum(to_sketch[traced], 8).mean() + np.minimum(distance_to(key)[drawn], 8).mean()
+        length, strength = traced.sum() / drawn.sum(), key[traced].mean() / lines[drawn].mean()
+        return float(0.25 * apart_px + abs(np.log(length)) + abs(np.log(strength)))
+
+    return min(tracings, key=lambda tracing: min(unlikeness(tracing.first), unlikeness(tracing.last)))
+
+
+def thinned(mask: np.ndarray) -> np.ndarray:
+    """Centre lines, by Zhang and Suen's peeling."""
+    kept = mask.astype(np.uint8)
+    before = -1
+    while before != (before := cv2.countNonZero(kept)):
+        for survives in _SURVIVES:
+            kept &= cv2.LUT(cv2.filter2D(kept, -1, _NEIGHBOUR_BITS, borderType=cv2.BORDER_CONSTANT), survives)
+    return kept * 255
+
+
+def _survival(side: int) -> np.ndarray:
+    ring = (np.arange(256)[:, None] >> np.arange(8)) & 1
+    runs = (np.roll(ring, -1, 1) > ring).sum(1)
+    north, east, south, west = np.roll(ring, 4 * side, 1)[:, ::2].T
+    exposed = (east & south & (north | west)) == 0
+    return (~((runs == 1) & (ring.sum(1) >= 3) & (ring.sum(1) <= 6) & exposed)).astype(np.uint8)
+
+
+_SURVIVES = (_survival(0), _survival(1))
+
+
+def _marks(sketch: np.ndarray) -> np.ndarray:
+    """uint8 (H, W): how far each pixel stands out from the paper, 0 within the paper's grain."""
+    alpha = sketch[..., 3]
+    rgb = cv2.cvtColor(sketch, cv2.COLOR_RGBA2RGB)
+    if alpha.min() < 255:
+        # Strokes of any colour on a clear sheet; a filled figure instead has its lines in its colours.
+        solid = cv2.erode((alpha > 128).astype(np.uint8), np.ones((_widest_stroke(alpha),) * 2, np.uint8))
+        if solid.sum() <= 0.1 * (alpha > 128).sum():
+            return np.where(alpha < _FAINTEST_MARK, 0, alpha).astype(np.uint8)
+        rgb = 255 - cv2.multiply(255 - rgb, cv2.merge([alpha] * 3), scale=1 / 255)
+    red, green, blue = cv2.split(cv2.absdiff(rgb, _paper(rgb)))
+    marks = np.maximum(np.maximum(red, green), blue)
+    grain = float(np.percentile(marks[::2, ::2], 20))
+    if grain == 0:
+        return np.where(marks < _FAINTEST_MARK, 0, marks).astype(np.uint8)
+    marks = cv2.addWeighted(marks, 0.5, cv2.GaussianBlur(marks, (3, 3), 0), 0.5, 0)
+    marks[marks < max(_FAINTEST_MARK, _GRAIN_MARGIN * grain)] = 0
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(marks)
+    marks[(stats[:, cv2.CC_STAT_AREA] < 4)[labels]] = 0
+    return marks
+
+
+def _widest_stroke(image: np.ndarray) -> int:
+    return max(7, max(image.shape[:2]) // 24)
+
+
+def _paper(rgb: np.ndarray) -> np.ndarray:
+    """The sheet without its marks, however unevenly it is lit."""
+    if (rgb[::2, ::2] == 255).mean() > 0.3:
+        return np.full_like(rgb, 255)
+    height, width = rgb.shape[:2]
+    small = cv2.resize(rgb, (96, 96), interpolation=cv2.INTER_NEAREST)
+    paper = cv2.medianBlur(small, 31)
+    # Where lines crowd, the median is a line's colour; the pixels that are no darker than most are paper.
+    bare = np.float32(small.mean(2) >= paper.mean(2) - 16)
+    bare *= small.mean(2) >= cv2.dilate(paper, np.ones((25, 25), np.uint8)).mean(2) - 30
+    bare *= cv2.absdiff(small, paper).max(2) < 40
+    weight = cv2.GaussianBlur(bare + 1e-4, (0, 0), 6)
+    mean = cv2.GaussianBlur(small * bare[..., None] + paper * np.float32(1e-4), (0, 0), 6) / weight[..., None]
+    return cv2.resize(cv2.convertScaleAbs(mean), (width, height))

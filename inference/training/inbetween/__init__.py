@@ -1,0 +1,1 @@
+"""Trains the in-betweener: `python -m inference.training.inbetween --help`."""

@@ -1,0 +1,171 @@
+"""The in-betweener's network: steer each keyframe, squeeze the scene into codes, then finish the blend."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from inference.inbetween.evidence import CANDIDATES
+
+# Finite scalar quantisation: each of a cell's digits is rounded to one of five levels. There is no
+# learnt codebook that could collapse.
+CODE_DIGITS = 12
+_CODE_REACH = 2
+_FACTS = 4
+
+
+def warp(images: Tensor, places_px: Tensor) -> Tensor:
+    """Samples (N, C, H, W) at (N, 2, h, w) pixel positions; outside is blank."""
+    size = torch.stack([torch.as_tensor(images.shape[3]), torch.as_tensor(images.shape[2])]).float()
+    grid = (places_px * (2 / size).view(1, 2, 1, 1) + (1 / size - 1).view(1, 2, 1, 1)).permute(0, 2, 3, 1)
+    return F.grid_sample(images, grid, align_corners=False)
+
+
+def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Module:
+    conv = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2)
+    nn.init.kaiming_normal_(conv.weight, 0.7)
+    nn.init.zeros_(conv.bias)
+    return nn.Sequential(conv, nn.LeakyReLU(0.1, inplace=True))
+
+
+def _head(inputs: int, outputs: int, size: int = 3) -> nn.Module:
+    """Starts at zero, so that the untrained network gives plain flow."""
+    conv = nn.Conv2d(inputs, outputs, size, padding=size // 2)
+    nn.init.zeros_(conv.weight)
+    nn.init.zeros_(conv.bias)
+    return conv
+
+
+def _doubled(maps: Tensor, mode: str = "nearest") -> Tensor:
+    return F.interpolate(maps, scale_factor=2.0, mode=mode)
+
+
+def _packed(parts: list[Tensor]) -> Tensor:
+    return torch.cat(parts, 1).contiguous(memory_format=torch.channels_last)
+
+
+class _Block(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.body = nn.Sequential(_conv(width, width), nn.Conv2d(width, width, 3, padding=1))
+
+    def forward(self, maps: Tensor) -> Tensor:
+        return maps + self.body(maps)
+
+
+class _Hourglass(nn.Module):
+    """Full-size maps in; half-size and quarter-size features out, the latter with a wide view."""
+
+    def __init__(self, inputs: int, half: int, quarter: int, eighth: int) -> None:
+        super().__init__()
+        self.stem = _conv(inputs, half, 4, 2)
+        self.facts = nn.Conv2d(_FACTS, half, 1)
+        self.to_quarter = nn.Sequential(_conv(half, quarter, 3, 2), _conv(quarter, quarter))
+        self.wide = nn.Sequential(_conv(quarter, eighth, 3, 2), _Block(eighth), _conv(eighth, quarter, 1))
+        self.merge = _conv(quarter, quarter)
+
+    def forward(self, maps: Tensor, facts: Tensor) -> tuple[Tensor, Tensor]:
+        half = self.stem(maps) + self.facts(facts)
+        quarter = self.to_quarter(half)
+        return half, self.merge(quarter + _doubled(self.wide(quarter)))
+
+
+class Painter(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.steer = _Hourglass(4 * CANDIDATES + 8, 16, 32, 64)
+        self.steer_up = _conv(32, 16, 1)
+        self.steer_head = _head(16, CANDIDATES + 2)
+        self.encode = _Hourglass(20, 32, 48, 80)
+        self.digits = nn.Conv2d(48, CODE_DIGITS, 1)
+        self.decode = nn.Sequential(_conv(CODE_DIGITS, 48), _conv(48, 32))
+        self.decode_head = _head(32, 8 * 4)
+        self.finish_stem = _conv(12, 32, 4, 2)
+        self.finish_facts = nn.Conv2d(_FACTS, 32, 1)
+        self.finish = nn.Sequential(_Block(32), _conv(32, 32))
+        self.finish_head = _head(32, 6 * 4, 1)
+
+    def forward(
+        self,
+        keys: Tensor,
+        warped: Tensor,
+        flows: Tensor,
+        sketch: Tensor,
+        facts: Tensor,
+        grid: Tensor,
+        code_gain: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
+        """Paints N frames of h x w. The first three inputs hold N nearer keyframes, then N farther ones.
+
+        keys (2N, 6, H, W); warped (2N, 3, 6, h, w), the keys along each of flows (2N, 3, 2, h, w);
+        sketch (N, 2, h, w); facts (N, 4); grid (2N, 2, h, w), each pixel's place in its key;
+        code_gain is 1, or 0 to make the codes constant.
+        Returns ink (N, 4, h, w), final flows (2N, 2, h, w), the nearer key's share (N, 1, h, w),
+        the choice among flows (2N, 3, h, w) and the keys after steering (2N, 6, h, w).
+        """
+        facts = facts[:, :, None, None]
+        flow, choice = self._steer(warped, flows, sketch, facts)
+        steered = warp(keys, grid + flow)
+        near, far = steered.chunk(2)
+        near_block, far_block = warped[:, 1, :4].chunk(2)
+        near_flow, far_flow = flow.chunk(2)
+        block_gaps = [_shade(near_block) - _shade(near), _shade(far_block) - _shade(far)]
+        seen = [_compared(near, sketch, facts), _compared(far, sketch, facts), sketch, *block_gaps]
+        _, scene = self.encode(_packed([*seen, near_flow / 8, far_flow / 8]), facts)
+
+        soft = torch.tanh(self.digits(scene).float()) * (_CODE_REACH + 0.49)
+        codes = (soft + (soft.round() - soft).detach()) * (code_gain / _CODE_REACH)
+        # The codes are the only path to the last correction of the flow and to the blend.
+        decoded = self.decode(codes)
+        plan = _doubled(F.pixel_shuffle(self.decode_head(decoded), 2).float().contiguous(), "bilinear")
+        near_nudge, far_nudge, votes = plan.split([2, 2, 4], 1)
+        flow = flow + torch.cat([near_nudge, far_nudge])
+        near, far = warp(keys[:, :5], grid + flow).chunk(2)
+        time = facts[:, :1].clamp(min=0.02)
+        prior = torch.cat([1 - time, time, (1 - time) / 8, time / 8], 1).log()
+        a, b, c, d = _shares(2 * votes + prior).chunk(4, 1)
+        (near, near_lines), (far, far_lines) = near.split([4, 1], 1), far.split([4, 1], 1)
+        blend = a * near + b * far + c * near_block + d * far_block
+
+        gap = near - far
+        fine = self.finish_stem(_packed([blend, 2 * gap, sketch, near_lines, far_lines]))
+        fine = self.finish(fine + _doubled(decoded) + self.finish_facts(facts))
+        touch = F.pixel_shuffle(self.finish_head(fine), 2).float().contiguous()
+        paint, gain, lean = touch.split([4, 1, 1], 1)
+        return blend * (1 + gain / 2) + gap * lean + paint / 4, flow, a + c, choice, steered
+
+    def _steer(self, warped: Tensor, flows: Tensor, sketch: Tensor, facts: Tensor) -> tuple[Tensor, Tensor]:
+        """Chooses among each keyframe's flows and corrects the choice, with the same weights for both."""
+        sketch = torch.cat([sketch, sketch])
+        facts = torch.cat([facts, torch.cat([1 - facts[:, :1], facts[:, 1:]], 1)])
+        rivals, motions = warped.unbind(1), flows.unbind(1)
+        shades = [_shade(rival) for rival in rivals]
+        seen = [sketch, (motions[1] - motions[0]) / 4, (motions[2] - motions[0]) / 4, motions[0] / 8]
+        for rival, shade in zip(rivals, shades, strict=True):
+            near, far = shade.chunk(2)
+            seen += [shade, 2 * (shade - torch.cat([far, near])), _mismatch(rival, sketch, facts)]
+        half, quarter = self.steer(_packed(seen), facts)
+        steering = self.steer_head(half + _doubled(self.steer_up(quarter))).float().contiguous()
+        votes, nudge = _doubled(steering, "bilinear").split([CANDIDATES, 2], 1)
+        choice = _shares(2 * votes + torch.tensor([2.0, 0, 0]).view(1, 3, 1, 1))
+        chosen = sum(share * motion for share, motion in zip(choice.chunk(3, 1), motions, strict=True))
+        return chosen + 2 * nudge, choice
+
+
+def _shares(votes: Tensor) -> Tensor:
+    """A softmax over channels, spelt out: onnxruntime's own is ten times slower on this axis."""
+    weights = votes.clamp(-40, 40).exp()
+    return weights / weights.sum(1, keepdim=True)
+
+
+def _shade(ink: Tensor) -> Tensor:
+    return ink[:, :4].mean(1, keepdim=True)
+
+
+def _mismatch(key: Tensor, sketch: Tensor, facts: Tensor) -> Tensor:
+    """A warped keyframe's lines and guide less the sketch's; the guide's small differences are amplified."""
+    gain = torch.cat([torch.ones_like(facts[:, 1:2]), 1 + 3 * facts[:, 1:2]], 1)
+    return (key[:, 4:] - sketch) * gain
+
+
+def _compared(key: Tensor, sketch: Tensor, facts: Tensor) -> Tensor:
+    return torch.cat([key[:, :4], _mismatch(key, sketch, facts)], 1)
