@@ -1,0 +1,103 @@
+"""Questions that must be answered before anything else happens."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from pathlib import Path
+
+import pygame
+
+from game.ui.containers import Panel, Row
+from game.ui.field import TextField
+from game.ui.root import Ui
+from game.ui.widget import Widget
+from game.ui.widgets import Button, Label
+
+
+class Card:
+    """A dialog made of widgets. Escape dismisses it."""
+
+    width = 560
+
+    def __init__(self, owner: Ui, question: str, *widgets: Widget, focus: Widget | None = None) -> None:
+        self._owner = owner
+        self.ui = Ui(owner.app)
+        self._panel = self.ui.add(Panel(Label(question, 19, "text"), *widgets, padding=28, gap=14))
+        self.ui.set_focus(focus, by_keys=not owner.app.pointer.dwells)
+        owner.reset()
+        self._place()
+
+    def _place(self) -> None:
+        app = self._owner.app
+        width_px = app.look.px(max(self.width, 760) if app.pointer.dwells else self.width)
+        height_px = min(self._panel.height(app.look, width_px), app.size[1] - app.look.px(40))
+        self._panel.rect = pygame.Rect(0, 0, width_px, height_px)
+        self._panel.rect.center = (app.size[0] // 2, app.size[1] // 2)
+        self.ui.arrange()
+
+    def dismiss(self) -> None:
+        self._owner.dialog = None
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.dismiss()
+        elif not self.ui.handle_first(event):
+            self.ui.handle_last(event)
+
+    def update(self, dt_s: float) -> None:
+        self._place()
+        self.ui.update(dt_s)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        self._owner.app.look.panel(surface, self._panel.rect.inflate(2, 2), "panel", 15, 255, "line", 1)
+        self.ui.draw(surface)
+
+
+def _answer(ui: Ui, action: Callable[[], object] | None) -> None:
+    ui.dialog = None
+    if action:
+        action()
+
+
+def _button(ui: Ui, text: str, action: Callable[[], object] | None = None, primary: bool = False) -> Button:
+    return Button(text, partial(_answer, ui, action), primary, size=30 if ui.app.pointer.dwells else 17)
+
+
+def confirm(
+    ui: Ui, question: str, on_yes: Callable[[], object], yes: str = "Yes", no: str = "Cancel"
+) -> None:
+    """Enter alone declines, since what is confirmed usually cannot be undone."""
+    decline = _button(ui, no)
+    ui.dialog = Card(
+        ui, question, Row(decline, _button(ui, yes, on_yes, primary=True), gap=14), focus=decline
+    )
+
+
+def choose(ui: Ui, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    buttons = [*(_button(ui, text, action) for text, action in answers.items()), _button(ui, "Cancel")]
+    ui.dialog = Card(ui, question, *buttons, focus=buttons[0])
+
+
+def ask_text(ui: Ui, question: str, on_text: Callable[[str], object], value: str = "") -> None:
+    def submit(_: str = "") -> None:
+        if text := field.text.strip():
+            _answer(ui, partial(on_text, text))
+
+    field = TextField("", value, on_submit=submit)
+    accept = Button("OK", submit, primary=True, size=17)
+    accept.enabled = lambda: bool(field.text.strip())
+    ui.dialog = Card(ui, question, field, Row(_button(ui, "Cancel"), accept, gap=14), focus=field)
+
+
+def ask_file(
+    ui: Ui,
+    title: str,
+    on_path: Callable[[Path], object],
+    start: Path | None = None,
+    save: bool = False,
+    folders: bool = False,
+    suffixes: Collection[str] | None = None,
+) -> None:
+    """`start` is a folder to open in, or a file to propose. Asking before overwriting is the caller's job."""
+    from game.ui.file_dialog import FileDialog
+
+    ui.dialog = FileDialog(ui, title, on_path, start or Path.cwd(), save, folders, suffixes)

@@ -1,0 +1,169 @@
+"""The palette and the window's scale together, with the few things that every screen draws.
+
+Sizes without `_px` in their name are design units: the pixels of a 1280x720 window.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pygame
+from pygame.typing import RectLike
+
+from game.settings import Settings
+from game.ui import shapes, typeface
+from game.ui.easing import clamp
+from game.ui.palette import HIGH_CONTRAST, POND, Colour, Palette, rgb
+
+DESIGN_SIZE = (1280, 720)
+_SMALLEST_TEXT_PX = 6
+
+Paint = Sequence[int] | str | None  # a colour, the name of one in the palette, or the default
+
+
+@dataclass(frozen=True)
+class Look:
+    scale: float = 1.0
+    palette: Palette = POND
+    high_contrast: bool = False
+
+    @classmethod
+    def fitting(cls, size: tuple[int, int], settings: Settings) -> "Look":
+        scale = min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1])
+        return cls(scale, HIGH_CONTRAST if settings.high_contrast else POND, settings.high_contrast)
+
+    def px(self, units: float) -> int:
+        return max(1, round(units * self.scale)) if units > 0 else round(units * self.scale)
+
+    def text_px(self, size: float) -> int:
+        return max(_SMALLEST_TEXT_PX, self.px(size))
+
+    def colour(self, paint: Paint, default: str = "text") -> Colour:
+        if paint is None or isinstance(paint, str):
+            return rgb(getattr(self.palette, paint or default))
+        return rgb(paint)
+
+    def text_width(self, text: str, size: float = 18, bold: bool = False) -> int:
+        return typeface.measure(text, self.text_px(size), bold)
+
+    def text(
+        self,
+        surface: pygame.Surface,
+        text: str,
+        position: Sequence[float],
+        size: float = 18,
+        colour: Paint = None,
+        anchor: str = "topleft",
+        bold: bool = False,
+        width: int | None = None,
+        shadow: bool = False,
+        alpha: int = 255,
+    ) -> pygame.Rect:
+        """One line, cut short at `width` pixels. `anchor` is a Rect attribute such as "center"."""
+        size_px = self.text_px(size)
+        if width is not None:
+            text = typeface.shorten(text, size_px, bold, width)
+        image = typeface.render(text, size_px, self.colour(colour), bold)
+        rect = image.get_rect(**{anchor: (round(position[0]), round(position[1]))})
+        if shadow:
+            drop = max(1, size_px // 22)
+            shade = typeface.render(text, size_px, self.palette.deep, bold)
+            blit_faded(surface, shade, rect.move(drop // 2, drop), alpha * 0.7)
+        blit_faded(surface, image, rect, alpha)
+        return rect
+
+    def lines(self, text: str, width_px: int, size: float = 16, bold: bool = False) -> tuple[str, ...]:
+        return typeface.wrap(text, self.text_px(size), bold, width_px)
+
+    def line_px(self, size: float) -> int:
+        return typeface.line_height(self.text_px(size))
+
+    def paragraph(
+        self,
+        surface: pygame.Surface,
+        text: str,
+        rect: RectLike,
+        size: float = 16,
+        colour: Paint = None,
+        align: str = "left",
+        bold: bool = False,
+        alpha: int = 255,
+    ) -> int:
+        """Wraps text to the rectangle's width, from its top. Returns the height used."""
+        box, step = pygame.Rect(rect), self.line_px(size)
+        anchor = {"left": "topleft", "right": "topright"}.get(align, "midtop")
+        x, y = getattr(box, anchor)
+        lines = self.lines(text, box.width, size, bold)
+        for row, line in enumerate(lines):
+            self.text(surface, line, (x, y + row * step), size, colour, anchor, bold, alpha=alpha)
+        return len(lines) * step
+
+    def panel(
+        self,
+        surface: pygame.Surface,
+        rect: RectLike,
+        colour: Paint = None,
+        radius: float = 14,
+        alpha: int = 235,
+        outline: Paint = None,
+        line: float = 1.5,
+    ) -> None:
+        box = pygame.Rect(rect)
+        if box.width <= 0 or box.height <= 0:
+            return
+        if self.high_contrast and alpha and colour is None:
+            alpha, outline = 255, outline or "line"
+        edge = None if outline is None else self.colour(outline)
+        fill = self.colour(colour, "panel")
+        surface.blit(shapes.rounded(box.size, self.px(radius), fill, int(alpha), edge, self.px(line)), box)
+
+    def ring(
+        self,
+        surface: pygame.Surface,
+        centre: Sequence[float],
+        radius_px: float,
+        fraction: float,
+        colour: Paint = None,
+        width: float = 5,
+        alpha: int = 255,
+    ) -> None:
+        """A ring that fills clockwise from the top."""
+        if degrees := 3 * round(clamp(fraction) * 120):
+            width_px = max(1.0, round(width * self.scale, 1))
+            image = shapes.arc(max(1, round(radius_px)), width_px, degrees, self.colour(colour, "accent"))
+            blit_faded(surface, image, image.get_rect(center=(round(centre[0]), round(centre[1]))), alpha)
+
+    def bar(self, surface: pygame.Surface, rect: RectLike, fraction: float, colour: Paint = "accent") -> None:
+        box = pygame.Rect(rect)
+        self.panel(surface, box, "raised", 99, 255, "line" if self.high_contrast else None, 1)
+        if fraction > 0:
+            box.width = max(box.height, round(box.width * clamp(fraction)))
+            self.panel(surface, box, colour, 99, 255)
+
+    def backdrop(self, surface: pygame.Surface) -> None:
+        surface.blit(shapes.pool(surface.size, self.palette.water, self.palette.deep), (0, 0))
+
+    def dim(self, surface: pygame.Surface, amount: float = 0.6) -> None:
+        """Darkens everything drawn so far."""
+        blit_faded(surface, shapes.veil(surface.size, self.palette.deep), (0, 0), 255 * amount)
+
+    def waiting(self, surface: pygame.Surface, text: str, fraction: float) -> None:
+        """A card in the middle of the window with a progress bar."""
+        card = pygame.Rect(0, 0, self.px(480), self.px(112))
+        card.center = surface.get_rect().center
+        inner = card.inflate(-self.px(64), 0)
+        self.panel(surface, card, radius=20)
+        self.text(surface, text, (card.centerx, card.y + self.px(40)), 19, anchor="center", width=inner.width)
+        self.bar(surface, (inner.x, card.y + self.px(72), inner.width, self.px(8)), fraction)
+
+
+def blit_faded(
+    surface: pygame.Surface, image: pygame.Surface, place: pygame.Rect | tuple[int, int], alpha: float
+) -> None:
+    """Blits a shared surface at an opacity of 0 to 255, and leaves it as it was."""
+    if alpha >= 255:
+        surface.blit(image, place)
+    elif alpha >= 1:
+        before = image.get_alpha()
+        image.set_alpha(int(alpha))
+        surface.blit(image, place)
+        image.set_alpha(before)

@@ -1,0 +1,104 @@
+"""What all widgets share."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TypeVar
+
+import pygame
+
+from game.ui.look import Look
+
+T = TypeVar("T")
+Live = T | Callable[[], T]  # a value, or a function that gives the current one
+Position = Sequence[float]
+
+
+def read(value: Live[T]) -> T:
+    return value() if callable(value) else value
+
+
+class Widget:
+    interactive = False  # can be pressed and focused
+    drags = False  # keeps a drag for itself, where otherwise it would scroll the panel
+    repeats = False  # a steady gaze selects it again and again
+    takes_text = False
+
+    def __init__(self) -> None:
+        self.rect = pygame.Rect(0, 0, 0, 0)
+        self.visible: Live[bool] = True
+        self.enabled: Live[bool] = True
+        self.children: list[Widget] = []
+        self.hover = 0.0  # eased, 0 to 1
+        self.held = False
+        self.focused = False
+
+    @property
+    def usable(self) -> bool:
+        return self.interactive and read(self.enabled)
+
+    def shown_children(self) -> list["Widget"]:
+        return [child for child in self.children if read(child.visible)]
+
+    def walk(self, clip: pygame.Rect, trail: tuple["Widget", ...] = ()) -> Iterator["Placed"]:
+        """This widget and those in it, each with its unclipped part and its containers."""
+        yield self, self.rect.clip(clip), trail
+        for child in self.shown_children():
+            yield from child.walk(self.window(clip), (*trail, self))
+
+    def window(self, clip: pygame.Rect) -> pygame.Rect:
+        """Where this widget's children can show."""
+        return clip
+
+    def height(self, look: Look, width_px: int) -> int:
+        return look.px(38)
+
+    def arrange(self, look: Look) -> None:
+        """Places whatever is inside, once `rect` is set."""
+
+    def update(self, dt_s: float) -> None:
+        """Moves whatever is eased."""
+
+    def press(self, position: Position) -> None:
+        """The button went down here."""
+
+    def drag(self, position: Position) -> None:
+        """The pointer moved while the button is down."""
+
+    def release(self, position: Position) -> None:
+        if self.rect.collidepoint(position):
+            self.choose(self.part_at(position))
+
+    def part_at(self, position: Position) -> Hashable:
+        """Which of a widget's separately selectable parts is here."""
+        return None
+
+    def part_rect(self, part: Hashable) -> pygame.Rect:
+        return self.rect
+
+    def choose(self, part: Hashable = None) -> None:
+        """A click, a dwell or Enter."""
+
+    def key(self, event: pygame.Event) -> bool:
+        """A key or text while focused. Returns true if it was used."""
+        return False
+
+    def blur(self) -> None:
+        """The focus has left."""
+
+    def scroll(self, by_px: float) -> bool:
+        """Returns true if the widget has anything to scroll."""
+        return False
+
+    def draw(self, surface: pygame.Surface, look: Look) -> None:
+        for child in self.shown_children():
+            if child.rect.colliderect(surface.get_clip()):
+                child.draw(surface, look)
+
+    def draw_dwell(self, surface: pygame.Surface, look: Look, part: Hashable, fraction: float) -> None:
+        """The ring fills where the player already looks, so that it does not pull their eyes away."""
+        rect = self.part_rect(part)
+        radius_px = min(look.px(34), max(look.px(16), rect.height * 0.42))
+        look.ring(surface, rect.center, radius_px, 1, "deep", 9, alpha=round(min(170, 900 * fraction)))
+        look.ring(surface, rect.center, radius_px, fraction, "gold", 5)
+
+
+Placed = tuple[Widget, pygame.Rect, tuple[Widget, ...]]

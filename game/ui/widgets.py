@@ -1,0 +1,364 @@
+"""Buttons, switches, sliders and the like. Any value may be a function, which is then read live."""
+
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
+
+import pygame
+
+from game.ui.easing import approach, clamp
+from game.ui.look import Look, Paint
+from game.ui.palette import mix
+from game.ui.widget import Live, Position, Widget, read
+
+_SIDEWAYS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
+_KEY_STEPS = 40  # presses of an arrow key from one end of a slider to the other
+_DWELL_STEPS = 10
+
+
+def _ink(widget: Widget, colour: str = "text") -> str:
+    return colour if read(widget.enabled) else "line"
+
+
+def draw_face(
+    surface: pygame.Surface, look: Look, rect: pygame.Rect, hover: float, lit: bool = False
+) -> None:
+    """The background of anything that can be pressed."""
+    palette = look.palette
+    colour = (
+        mix(palette.accent, palette.gold, hover / 2)
+        if lit
+        else mix(palette.raised, palette.line, hover * 0.4)
+    )
+    radius = clamp(rect.height / look.scale / 4, 8, 22)
+    look.panel(surface, rect, colour, radius, 255, "line" if look.high_contrast else None)
+
+
+def draw_chevron(
+    surface: pygame.Surface, look: Look, centre: Position, way: tuple[int, int], ink: str
+) -> None:
+    along = pygame.Vector2(way) * look.px(3)
+    for side in (-2, 2):
+        end = centre - along + along.rotate(90) * side  # type: ignore[operator]
+        pygame.draw.aaline(surface, look.colour(ink), along + centre, end, look.px(2))
+
+
+class Label(Widget):
+    def __init__(
+        self,
+        text: Live[str],
+        size: float = 15,
+        colour: Paint = "muted",
+        bold: bool = False,
+        align: str = "left",
+    ) -> None:
+        super().__init__()
+        self.text, self.size, self.colour, self.bold, self.align = text, size, colour, bold, align
+
+    def height(self, look: Look, width_px: int) -> int:
+        return len(look.lines(read(self.text), width_px, self.size, self.bold)) * look.line_px(self.size)
+
+    def draw(self, surface: pygame.Surface, look: Look) -> None:
+        look.paragraph(surface, read(self.text), self.rect, self.size, self.colour, self.align, self.bold)
+
+
+class Progress(Widget):
+    def __init__(self, fraction: Live[float], text: Live[str] = "") -> None:
+        super().__init__()
+        self.fraction, self.text = fraction, text
+
+    def draw(self, surface: pygame.Surface, look: Look) -> None:
+        rect = self.rect
+        look.text(surface, read(self.text), rect.topleft, 14, "muted", width=rect.width)
+        look.bar(surface, (rect.x, rect.bottom - look.px(12), rect.width, look.px(8)), read(self.fraction))
+
+
+class Custom(Widget):
+    """A picture of the scene's own, `height` units tall."""
+
+    def __init__(
+        self,
+        height: Live[float],
+        draw: Callable[[pygame.Surface, pygame.Rect], object],
+        on_click: Callable[[Any], object] | None = None,
+    ) -> None:
+        super().__init__()
+        self._height, self._draw, self._on_click = height, draw, on_click
+        self.interactive = on_click is not None
+
+    def height(self, look: Look, width_px: int) -> int:
+        return look.px(read(self._height))
+
+    def release(self, position: Position) -> None:
+        if self._on_click and self.rect.collidepoint(position):
+            self._on_click(position)
+
+    def draw(self, surface: pygame.Surface, look: Look) -> None:
+        self._draw(surface, self.rect)
+
+
+class Button(Widget):
+    interactive = True
+
+    def __init__(
+        self,
+        text: Live[str],
+        on_press: Callable[[], object],
+        primary: bool = False,
+        size: float = 16,
+        selected: Live[bool] = False,
+    ) -> None:
+        super().__init__()
+        self.text, self.on_press, self.primary, self.size, self.selected = (
+            text,
+            on_press,
+            primary,
+            size,
+            selected,
+        )
+
+    def height(self, look: Look, width_px: int) -> int:
+        return look.px(self.size * 2.4)
+
+    def choose(self, part: Hashable = None) -> None:
+        self.on_press()
+
+    def draw(self, surface: pygame.Surface, look: Look) -> None:
+        lit = (self.primary or read(self.selected)) and read(self.enabled)
+        rect = self.rect.inflate((-look.px(2),) * 2) if self.held else self.rect
+        draw_face(surface, look, rect, self.hover, lit)
+        text, room_px = read(self.text), rect.width - look.px(10)
+        size = self.size if look.text_width(text, self.size, lit) <= room_px else self.size * 0.85
+        look.text(
+            surface, text, rect.center, size, "on_accent" if lit else _ink(self), "center", lit, room_px
+        )
+
+
+class Valued(Widget):
+    """A labelled widget that shows a value and reports changes to it."""
+
+    interactive = True
+
+    def __init__(self, label: str, value: Any, on_change: Callable[[Any], object] | None) -> None:
+        super().__init__()
+        self.label, self._value, self.on_change = label, value, on_change
+
+    @property
+    def value(self) -> Any:
+        return read(self._value)
+
+    @value.setter
+    def value(self, value: Any) -> None:
+        self._value = value
+
+    def change(self, value: Any) -> None:
+        if value != self.value:
+            if not callable(self._value):
+                self._value = value
+            if self.on_change:
+                self.on_change(value)
+
+
+def draw_switch(surface: pygame.Surface, look: Look, track: pygame.Rect, slid: float) -> None:
+    """An on-off switch whose knob is `slid` of the way across."""
+    palette = look.palette
+    look.panel(
+        surface, track, mix(palette.raised, palette.accent, slid), 99, 255, None if slid > 0.5 else "line", 1
+    )
+    radius_px = track.height / 2
+    centre = (track.x + radius_px + slid * (track.width - track.height), track.centery - 0.5)
+    pygame.draw.aacircle(surface, mix(palette.muted, palette.on_accent, slid), centre, radius_px * 0.68)
+
+
+class Toggle(Valued):
+    def __init__(
+        self, label: str, value: Live[bool], on_change: Callable[[bool], object] | None = None
+    ) -> None:
+        super().__init__(label, value, on_change)
+        self._slid: float | None = None
+
+    def height(self, look: Look, width_px: int) -> int:
+        return look.px(32)
+
+    def choose(self, part: Hashable = None) -> None:
+        self.change(not self.value)
+
+    def update(self, dt_s: float) -> None:
+        goal = float(bool(self.value))
+        self._slid = goal if self._slid is None else approach(self._slid, goal, 0.03, dt_s)
+
+    def draw(self, surface: pygame.Surface, look: Look) -> None:
+        track = pygame.Rect(0, 0, look.px(42), look.px(22))
+        track.midright = self.rect.midright
+        room_px = track.x - self.rect.x - look.px(4)
+        look.text(surface, self.label, self.rect.midleft, 15, _ink(self), "midleft", width=room_px)
+        draw_switch(surface, look, track, float(bool(self.value)) if self._slid is None else self._slid)
+
+
+class Slider(Valued):
+    drags = True
+    repeats = True
+
+    def __init__(
+        self,
+        label: str,
+        value: Live[float],
+        low: float,
+        high: float,
+        on_change: Callable[[Any], object] | None = None,
+        unit: str = "",
+        step: float | None = None,
+        on_release: Callable[[Any], object] | None = None,
+        show: Callable[[Any], str] | None = None,
+        log: bool = False,
+    ) -> None:
+        super().__init__(label, value, on_change)
+        self.low, self.high, self.unit, self.step = low, high, unit, step
+        self.on_release, self.show, self.log = on_release, show, log
+        self._track = self.rect
+
+    def height(self, look: Look, width_px: int) -> int:
+        return look.px(44)
+
+    def arrange(self, look: Look) -> None:
+        rect, knob_px = self.rect, look.px(9)
+        self._track = pygame.Rect(rect.x + knob_px, 0, max(1, rect.width - 2 * knob_px), look.px(6))
+        self._track.centery = rect.bottom - look.px(11)
+
+    @property
+    def fraction(self) -> float:
+        scale: Callable[[float], float] = math.log if self.log else float
+        span = scale(self.high) - scale(self.low)
+        return (scale(clamp(self.value, self.low, self.high)) - scale(self.low)) / span if span else 0.0
+
+    def _value_at(self, fraction: float) -> float:
+        low, high, fraction = self.low, self.high, clamp(fraction)
+        value = low * (high / low) ** fraction if self.log else low + (high - low) * fraction
+        if self.step:
+            value = round(low + round((value - low) / self.step) * self.step, 9)
+        return clamp(value, low, high)
+
+    def press(self, position: Position) -> None:
+        self.drag(position)
+
+    def drag(self, position: Position) -> None:
+        self.change(self._value_at((position[0] - self._track.x) / self._track.width))
+
+    def release(self, position: Position) -> None:
+        if self.on_release:
+            self.on_release(self.value)
+
+    def part_at(self, position: Position) -> Hashable:
+        return -1 if position[0] < self.rect.centerx else 1
+
+    def part_rect(self, part: Hashable) -> pygame.Rect:
+        half = pygame.Rect(self.rect.topleft, (self.rect.width // 2, self.rect.height))
+        return half if part == -1 else half.move(half.width, 0)
+
+    def choose(self, part: Hashable = None) -> None:
+        if isinstance(part, int):
+            self._nudge(part, _DWELL_STEPS)
+
+    def key(self, event: pygame.Event) -> bool:
+        way = _SIDEWAYS.get(getattr(event, "key", 0))
+        if way:
+            self._nudge(way, _KEY_STEPS)
+        return bool(way)
+
+    def _nudge(self, way: int, steps: int) -> None:
+        value = self._value_at(self.fraction + way / steps)
+        if value == self.value and self.step:
+            value = clamp(round(value + way * self.step, 9), self.low, self.high)
+        self.change(value)
+        self.release(self.rect.center)
+
+    def reading(self) -> str:
+        value = self.value
+        if self.show:
+            return self.show(value)
+        number = f"{value:.0f}" if abs(value) >= 20 else f"{round(value, 2):g}"
+        return f"{number}{'' if self.unit in ('%', '°', '×', '') else ' '}{self.unit}"
+
+    def draw(self, surface: pygame.Surface, look: Look) -> None:
+        rect, track = self.rect, self._track
+        shown = look.text(surface, self.reading(), rect.topright, 15, _ink(self, "gold"), "topright")
+        look.text(surface, self.label, rect.topleft, 15, _ink(self), width=shown.x - rect.x - look.px(6))
+        look.bar(surface, track, self.fraction, _ink(self, "accent"))
+        knob = (track.x + self.fraction * track.width, track.centery - 0.5)
+        pygame.draw.aacircle(surface, look.colour(_ink(self)), knob, look.scale * (7 + 1.5 * self.hover))
+
+
+class Choice(Valued):
+    """One of several options: side by side if they fit, and otherwise stepped through."""
+
+    def __init__(
+        self,
+        label: str,
+        options: Live[Sequence[Any] | Mapping[Any, str]],
+        value: Any,
+        on_change: Callable[[Any], object] | None = None,
+    ) -> None:
+        super().__init__(label, value, on_change)
+        self.options = options
+        self._strip = self.rect
+        self._parts: list[pygame.Rect] = []
+
+    @property
+    def _names(self) -> dict[Any, str]:
+        options = read(self.options)
+        return dict(options) if isinstance(options, Mapping) else {option: str(option) for option in options}
+
+    def height(self, look: Look, width_px: int) -> int:
+        return look.px(58 if self.label else 34)
+
+    def arrange(self, look: Look) -> None:
+        strip = self._strip = self.rect.copy()
+        if self.label:
+            strip.height -= look.px(24)
+            strip.bottom = self.rect.bottom
+        widths = [look.text_width(name, 14, bold=True) + look.px(12) for name in self._names.values()]
+        self.repeats = not widths or sum(widths) > strip.width
+        widths = [0, 0] if self.repeats else widths
+        spare = (strip.width - sum(widths)) / len(widths)
+        edges = [strip.x + round(sum(widths[:n]) + n * spare) for n in range(len(widths) + 1)]
+        self._parts = [
+            pygame.Rect(a, strip.y, b - a, strip.height) for a, b in zip(edges, edges[1:], strict=False)
+        ]
+
+    def part_at(self, position: Position) -> Hashable:
+        return sum(position[0] >= part.x for part in self._parts[1:])
+
+    def part_rect(self, part: Hashable) -> pygame.Rect:
+        return self._parts[part] if isinstance(part, int) and part < len(self._parts) else self.rect
+
+    def choose(self, part: Hashable = None) -> None:
+        if self.repeats or not isinstance(part, int):
+            self._step(-1 if part == 0 else 1)
+        elif part < len(self._names):
+            self.change(list(self._names)[part])
+
+    def key(self, event: pygame.Event) -> bool:
+        way = _SIDEWAYS.get(getattr(event, "key", 0))
+        if way:
+            self._step(way)
+        return bool(way)
+
+    def _step(self, way: int) -> None:
+        if values := list(self._names):
+            self.change(values[(values.index(self.value) + way) % len(values) if self.value in values else 0])
+
+    def draw(self, surface: pygame.Surface, look: Look) -> None:
+        strip, names = self._strip, self._names
+        look.text(surface, self.label, self.rect.topleft, 15, _ink(self), width=self.rect.width)
+        draw_face(surface, look, strip, self.hover / 2)
+        if self.repeats:
+            name = names.get(self.value, "" if self.value is None else str(self.value))
+            look.text(surface, name, strip.center, 15, _ink(self), "center", width=strip.width - look.px(60))
+            for way, x in ((-1, strip.x + look.px(16)), (1, strip.right - look.px(16))):
+                draw_chevron(surface, look, (x, strip.centery), (way, 0), _ink(self, "gold"))
+            return
+        for (value, name), part in zip(names.items(), self._parts, strict=False):
+            chosen = value == self.value
+            if chosen:
+                look.panel(surface, part.inflate((-look.px(4),) * 2), _ink(self, "accent"), 7, 255)
+            look.text(surface, name, part.center, 14, "on_accent" if chosen else _ink(self), "center", chosen)

@@ -1,0 +1,90 @@
+"""What the window adds to every scene: fades, help, notices, the status line and global keys."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+
+from game.ui.easing import ease_in_out
+from game.ui.help import draw_help
+from game.ui.notices import Notices, draw_pill
+
+if TYPE_CHECKING:
+    from game.window.app import App
+
+_FADE_S = 0.35
+_GLOBAL_KEYS = (("F1", "This help"), ("F11", "Fullscreen"), ("M", "Sound on or off"), ("Esc", "Back"))
+_STEERING_KEYS = (("Arrows, WASD", "Steer without a mouse"),)
+_HELD_BY_HELP = (pygame.MOUSEMOTION, pygame.MOUSEWHEEL, pygame.TEXTINPUT)
+
+
+class Chrome:
+    def __init__(self, app: "App") -> None:
+        self._app = app
+        self.notices = Notices()
+        self.helping = False
+        self._fading: pygame.Surface | None = None
+        self._faded_s = 0.0
+        self._awake: bool | None = None
+
+    def begin_fade(self) -> None:
+        if not self._app.settings.reduced_motion:
+            self._fading, self._faded_s = self._app.surface.copy(), 0.0
+
+    def handle_first(self, event: pygame.Event) -> bool:
+        """Takes the keys that no scene may, and everything while help is showing."""
+        if self._app.locked:
+            return False
+        key = event.key if event.type == pygame.KEYDOWN else None
+        if key == pygame.K_F11 or (key == pygame.K_RETURN and getattr(event, "mod", 0) & pygame.KMOD_ALT):
+            self._app.display.set_fullscreen(not self._app.display.fullscreen)
+        elif self.helping and (key is not None or event.type == pygame.MOUSEBUTTONDOWN):
+            self.helping = False
+        elif key == pygame.K_F1:
+            self.helping = True
+        else:
+            return self.helping and event.type in _HELD_BY_HELP
+        return True
+
+    def handle_last(self, event: pygame.Event) -> None:
+        """Takes the keys that the scene did not want."""
+        app = self._app
+        if event.type != pygame.KEYDOWN or app.locked:
+            return
+        if event.key in (pygame.K_ESCAPE, pygame.K_AC_BACK):
+            app.scene.back()
+        elif event.key == pygame.K_h or getattr(event, "unicode", "") == "?":
+            self.helping = True
+        elif event.key == pygame.K_m:
+            app.change_settings(muted=not app.settings.muted)
+            app.notify("Sound off" if app.settings.muted else "Sound on", 1.5)
+
+    def update(self, dt_s: float) -> None:
+        app = self._app
+        self.notices.update(dt_s)
+        self._faded_s += dt_s
+        if self._faded_s >= _FADE_S:
+            self._fading = None
+        # Someone who steers by gaze touches nothing, and would be taken for absent.
+        awake = app.display.fullscreen or app.locked or app.pointer.gaze is not None
+        if awake != self._awake:
+            self._awake = awake
+            app.display.keep_awake(awake)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        app, look = self._app, self._app.look
+        scene, pointer = app.scene, app.pointer
+        marked = pointer.device in ("keys", "gamepad") and pointer.keys_steer
+        if pointer.position and (marked or (pointer.device == "gaze" and app.settings.gaze_dot)):
+            look.ring(surface, pointer.position, look.px(12), 1, look.palette.deep, width=6)
+            look.ring(surface, pointer.position, look.px(12), 1, look.palette.text, width=2.5)
+        if self._fading and self._fading.size == surface.size:
+            self._fading.set_alpha(round(255 * (1 - ease_in_out(self._faded_s / _FADE_S))))
+            surface.blit(self._fading, (0, 0))
+        if self.helping:
+            keys = {**dict(scene.keys), **dict(_STEERING_KEYS if scene.keys_steer else ())}
+            keys |= {key: action for key, action in _GLOBAL_KEYS if key not in keys}
+            draw_help(surface, look, scene.title, list(keys.items()))
+        bottom = surface.height - look.px(18)
+        if pointer.status and scene.shows_status:
+            bottom = draw_pill(surface, look, pointer.status, bottom).top - look.px(8)
+        self.notices.draw(surface, look, bottom)

@@ -1,0 +1,137 @@
+"""The operating system's window, and the way between its points, drawn pixels and the whole display."""
+
+import os
+from collections.abc import Sequence
+
+import pygame
+
+from game.ui.emblem import emblem
+from game.window.options import SMALLEST_SIZE, WindowOptions
+from inference.errors import InputError
+
+_NO_DISPLAY = "there is no display to open a window on; run this on a desktop, or add --headless"
+_POSITIONED = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+
+
+class Display:
+    def __init__(self, options: WindowOptions) -> None:
+        self._headless = options.headless
+        self._index = 0 if options.headless else options.display
+        self.fullscreen = False
+        _start_video(options.headless)
+        count = pygame.display.get_num_displays()
+        if self._index >= count:
+            raise InputError(f"--display {self._index}: this machine has {count}, counted from 0")
+        centred = pygame.WINDOWPOS_CENTERED | self._index
+        try:
+            self.window = pygame.Window(
+                "Gazeling", options.size, (centred, centred), resizable=True, allow_high_dpi=True
+            )
+            self.window.minimum_size = SMALLEST_SIZE
+            self.window.set_icon(emblem(64))
+            self.set_fullscreen(options.fullscreen)
+            self.surface = self.window.get_surface()
+        except pygame.error as error:
+            raise InputError(f"the window could not be opened ({error}); try another --size") from error
+
+    def refresh(self) -> None:
+        """Picks up the new surface after a resize."""
+        self.surface = self.window.get_surface()
+
+    def set_fullscreen(self, fullscreen: bool) -> None:
+        if self._headless or fullscreen == self.fullscreen:
+            return
+        self.fullscreen = fullscreen
+        if fullscreen:
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()
+        self.refresh()
+
+    def keep_awake(self, awake: bool) -> None:
+        pygame.display.set_allow_screensaver(not awake)
+
+    def show(self) -> None:
+        if not self._headless:
+            self.window.flip()
+
+    def close(self) -> None:
+        self.surface = self.surface.copy()
+        self.window.destroy()
+
+    @property
+    def density(self) -> float:
+        """Drawn pixels to one of the system's points: 2 on a Retina display."""
+        return self.surface.width / max(1, self.window.size[0])
+
+    def in_drawn_pixels(self, event: pygame.Event) -> pygame.Event:
+        if event.type not in _POSITIONED or self.density == 1:
+            return event
+        scaled = {
+            name: tuple(round(value * self.density) for value in event.dict[name])
+            for name in ("pos", "rel")
+            if name in event.dict
+        }
+        return pygame.Event(event.type, {**event.dict, **scaled})
+
+    @property
+    def screen_size_px(self) -> tuple[float, float]:
+        """The whole display that the window is on, in drawn pixels."""
+        return self._screen()[2:]
+
+    def from_screen(self, fractions: Sequence[float]) -> tuple[float, float]:
+        """The drawn pixel at these fractions of the display. It may lie outside the window."""
+        left, top, width, height = self._screen()
+        return left + fractions[0] * width, top + fractions[1] * height
+
+    def to_screen(self, point: Sequence[float]) -> tuple[float, float]:
+        left, top, width, height = self._screen()
+        return (point[0] - left) / width, (point[1] - top) / height
+
+    def _screen(self) -> tuple[float, float, float, float]:
+        """The display's rectangle as seen from the window."""
+        if self._headless or self.fullscreen:
+            return 0, 0, *self.surface.size
+        window = pygame.Rect(self.window.position, self.window.size)
+        screen = max(display_bounds(), key=lambda bounds: _area(bounds.clip(window)))
+        x, y, density = screen.x - window.x, screen.y - window.y, self.density
+        return x * density, y * density, screen.width * density, screen.height * density
+
+
+_bounds: dict[tuple[tuple[int, int], ...], list[pygame.Rect]] = {}
+
+
+def display_bounds() -> list[pygame.Rect]:
+    """Where each display lies on the desktop.
+
+    pygame reports only their sizes, so a hidden window is centred on each and asked where it is.
+    """
+    sizes = tuple(pygame.display.get_desktop_sizes())
+    if sizes not in _bounds:
+        _bounds[sizes] = [pygame.Rect((0, 0), size) for size in sizes]
+        for index, bounds in enumerate(_bounds[sizes] if len(sizes) > 1 else ()):
+            centred = pygame.WINDOWPOS_CENTERED | index
+            probe = pygame.Window(size=(2, 2), position=(centred, centred), hidden=True, borderless=True)
+            bounds.center = pygame.Rect(probe.position, probe.size).center
+            probe.destroy()
+    return _bounds[sizes]
+
+
+def _area(rect: pygame.Rect) -> int:
+    return rect.width * rect.height
+
+
+def _start_video(headless: bool) -> None:
+    if headless:
+        os.environ["SDL_VIDEODRIVER"] = "dummy"
+    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+    os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")
+    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise InputError(f"{_NO_DISPLAY} ({error})") from error
+    # Without a desktop SDL quietly draws to nowhere, and the game would seem to hang.
+    if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
+        pygame.display.quit()
+        raise InputError(_NO_DISPLAY)

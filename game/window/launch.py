@@ -1,0 +1,48 @@
+"""Runs a command's first scene in a window, from options to exit code."""
+
+import argparse
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import pygame
+
+from game.window.app import App
+from game.window.options import WindowOptions
+from game.window.scene import Scene
+from inference.atomic import atomic_path
+from inference.errors import InputError
+
+
+def run_window(args: argparse.Namespace | WindowOptions, first_scene: Callable[[App], Scene]) -> int:
+    options = args if isinstance(args, WindowOptions) else WindowOptions.from_args(args)
+    with App(options) as app, _quit_on_terminate(app):
+        gaze = app.use_gaze() if options.input == "gaze" else None
+        scene = first_scene(app)
+        app.push(scene)
+        if gaze and gaze.needs_calibration and not scene.calibrates:
+            from game.scenes.calibration import CalibrationScene
+
+            app.push(CalibrationScene(app), fade=False)
+        app.run()
+        if options.screenshot:
+            try:
+                with atomic_path(options.screenshot) as scratch:
+                    pygame.image.save(app.surface, scratch)
+            except pygame.error as error:
+                raise InputError(f"{options.screenshot}: could not be saved ({error})") from error
+    return 0
+
+
+@contextmanager
+def _quit_on_terminate(app: App) -> Iterator[None]:
+    """SDL would turn the signal into a request to close, which a locked booth ignores."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda *_: app.quit())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before or signal.SIG_DFL)

@@ -1,0 +1,122 @@
+"""The options that every command with a window takes."""
+
+import argparse
+import math
+import os
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from inference.errors import InputError
+
+SMALLEST_SIZE = (160, 120)
+LARGEST_SIDE_PX = 8192  # an 8K display fits
+_PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tga")
+_FILMS = (".gif", ".webp", ".mp4")
+
+
+@dataclass(frozen=True)
+class WindowOptions:
+    size: tuple[int, int] = (1280, 720)
+    fullscreen: bool = False
+    display: int = 0
+    input: str = "mouse"
+    tracker: str = "auto"
+    camera: int | Path = 0
+    loop_camera: bool = False
+    profile: str | None = None
+    headless: bool = False
+    seconds: float | None = None
+    seed: int | None = None
+    pointer: Path | None = None
+    screenshot: Path | None = None
+    record: Path | None = None
+    traced: bool = False
+
+    @classmethod
+    def from_args(cls, args: argparse.Namespace) -> "WindowOptions":
+        """Takes the options that were given, and refuses files that would only fail once the run is over."""
+        given = {field.name: getattr(args, field.name, None) for field in fields(cls)}
+        given["traced"] = getattr(args, "trace", None) is not None
+        options = cls(**{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
+        if isinstance(options.camera, Path) and not options.camera.exists():
+            raise InputError(f"{options.camera}: no such file; --camera takes a camera's number or a video")
+        taken = {
+            Path(path).resolve(): f"the {name} file"
+            for name in ("clip", "pointer", "camera")
+            if isinstance(path := getattr(args, name, None), str | Path) and not str(path).isdecimal()
+        }
+        for name, suffixes in (("screenshot", _PICTURES), ("record", _FILMS), ("trace", None)):
+            if (output := getattr(args, name, None)) is not None:
+                path = Path(output)
+                check_output(path, suffixes)
+                if path.resolve() in taken:
+                    raise InputError(f"{path}: --{name} would overwrite {taken[path.resolve()]}")
+                taken[path.resolve()] = f"the {name} file"
+        return options
+
+
+def check_output(path: Path, suffixes: Collection[str] | None = None) -> None:
+    """Raises InputError unless a file could be written at `path`."""
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder; give a file name")
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: the name must end in one of {', '.join(suffixes)}")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: the folder {path.parent} does not exist")
+    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        raise InputError(f"{path}: no permission to write there")
+
+
+def add_window_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("window").add_argument
+    add("--size", type=_size, metavar="WxH", help="the window's size (default 1280x720)")
+    add("--fullscreen", action="store_true", help="fill the display; F11 switches")
+    add("--display", type=_count, metavar="N", help="which display, counted from 0")
+    add = parser.add_argument_group("steering").add_argument
+    add("--input", choices=("mouse", "gaze"), help="what steers (default mouse)")
+    add("--tracker", choices=("auto", "classic", "precise"), help="the eye tracker (default auto)")
+    add("--camera", type=_camera, metavar="INDEX|VIDEO", help="a camera's number, or a video (default 0)")
+    add("--loop-camera", action="store_true", help="repeat the video instead of counting it as unplugged")
+    add("--profile", metavar="NAME", help="the saved gaze calibration to use")
+    add("--pointer", type=Path, metavar="FILE", help="replay a CSV of time_s,x,y in window pixels")
+    add = parser.add_argument_group("repeatable runs").add_argument
+    add("--headless", action="store_true", help="no window; draw every tick as fast as possible")
+    add("--seconds", type=_seconds, metavar="S", help="stop after S simulated seconds")
+    add("--seed", type=_count, metavar="N", help="seed all randomness")
+    add("--screenshot", type=Path, metavar="FILE", help="save the last frame as PNG or JPEG")
+    add("--record", type=Path, metavar="FILE", help="save the whole run as GIF, WebP or MP4")
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a size such as 1280x720")
+    width, height = int(match[1]), int(match[2])
+    if width < SMALLEST_SIZE[0] or height < SMALLEST_SIZE[1] or max(width, height) > LARGEST_SIDE_PX:
+        smallest = "x".join(map(str, SMALLEST_SIZE))
+        raise argparse.ArgumentTypeError(
+            f"{text} is outside {smallest} to {LARGEST_SIDE_PX}x{LARGEST_SIDE_PX}"
+        )
+    return width, height
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of 0 or more")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds above 0")
+    return seconds
+
+
+def _camera(text: str) -> int | Path:
+    return int(text) if text.isdecimal() else Path(text)
