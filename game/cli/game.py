@@ -1,0 +1,21 @@
+"""`game NAME`: plays one of the three games."""
+
+import argparse
+from pathlib import Path
+
+from game.scenes.games.game import GAMES
+from game.scenes.games.scene import GameScene
+from game.window import add_window_arguments, run_window
+from inference.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", type=str.lower, choices=list(GAMES), help="which game")
+    parser.add_argument("--clip", type=Path, help="your own animation, to steer in Pond or Meadow")
+    add_window_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.clip is not None and not args.clip.exists():
+        raise InputError(f"{args.clip}: no such file or folder")
+    return run_window(args, lambda app: GameScene(app, args.name, args.clip))

@@ -1,0 +1,1 @@
+"""The frame that the games share, and one folder for each game."""

@@ -1,0 +1,96 @@
+"""Targets large enough for a webcam's gaze, which is good to a few degrees."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+import pygame
+
+from game.ui.icons import draw_icon
+from game.ui.look import DESIGN_SIZE, Look
+from game.ui.palette import mix
+from game.ui.widget import Live, Widget, read
+
+_TALL = 170  # from this height on, a tile has a larger icon and room for its caption
+
+
+class Tile(Widget):
+    """An icon above a title and a caption. `on` makes it a switch, which says "On" or "Off" in words."""
+
+    interactive = True
+
+    def __init__(
+        self,
+        icon: str,
+        title: Live[str],
+        on_press: Callable[[], object],
+        caption: Live[str] = "",
+        primary: bool = False,
+        on: Live[bool] | None = None,
+    ) -> None:
+        super().__init__()
+        self.icon, self.title, self.on_press = icon, title, on_press
+        self.caption, self.primary, self.on = caption, primary, on
+
+    def choose(self, part: Hashable = None) -> None:
+        self.on_press()
+
+    def _caption(self) -> str:
+        return read(self.caption) if self.on is None else "On" if read(self.on) else "Off"
+
+    def _disc(self, look: Look) -> tuple[tuple[int, int], float]:
+        """The icon's centre in pixels, and its radius in units."""
+        radius = 40 if self.rect.height >= look.px(_TALL) else 27
+        below = (44 if radius == 40 else 32) + 24 * bool(self._caption())
+        return (self.rect.centerx, self.rect.centery - look.px(below / 2 - 2)), radius
+
+    def draw(self, surface: pygame.Surface, look: Look) -> None:
+        palette, hover = look.palette, round(self.hover * 4) / 4
+        rect = self.rect.inflate((-look.px(4),) * 2) if self.held else self.rect
+        face = mix(palette.panel, palette.raised, hover * 0.8)
+        edge = mix(palette.line if look.high_contrast else palette.raised, palette.gold, hover)
+        look.panel(surface, rect, face, 24, 255 if look.high_contrast else round(196 + 40 * hover), edge)
+        centre, radius = self._disc(look)
+        usable = read(self.enabled)
+        lit = usable and (self.primary or bool(self.on is not None and read(self.on)))
+        disc = pygame.Rect(0, 0, 2 * look.px(radius), 2 * look.px(radius))
+        disc.center = centre
+        look.panel(surface, disc, "accent" if lit else mix(palette.raised, palette.line, hover / 2), 99, 255)
+        draw_icon(
+            surface,
+            look,
+            self.icon,
+            centre,
+            radius * 0.62,
+            "on_accent" if lit else "gold" if usable else "line",
+        )
+        size, room_px = 26 if radius == 40 else 18, rect.width - look.px(16)
+        place = (rect.centerx, disc.bottom + look.px(9))
+        title = look.text(
+            surface, read(self.title), place, size, "text" if usable else "muted", "midtop", True, room_px
+        )
+        look.text(surface, self._caption(), title.midbottom, 16, "muted", "midtop", width=room_px)
+
+    def draw_dwell(self, surface: pygame.Surface, look: Look, part: Hashable, fraction: float) -> None:
+        centre, radius = self._disc(look)
+        look.ring(surface, centre, look.px(radius + 6), 1, "line", 2)
+        look.ring(surface, centre, look.px(radius + 6), fraction, "gold", 6)
+
+
+def stage_point(look: Look, size: tuple[int, int], x: float, y: float) -> tuple[int, int]:
+    """The pixel of a point on the 1280x720 design, which sits in the middle of the window."""
+    return size[0] // 2 + look.px(x - DESIGN_SIZE[0] / 2), size[1] // 2 + look.px(y - DESIGN_SIZE[1] / 2)
+
+
+def place_row(
+    tiles: Sequence[Widget],
+    look: Look,
+    size: tuple[int, int],
+    y: float,
+    tile_size: tuple[float, float],
+    pitch: float,
+) -> None:
+    """Centres tiles across the window, `pitch` units from one's middle to the next."""
+    for index, tile in enumerate(tiles):
+        tile.rect = pygame.Rect(0, 0, look.px(tile_size[0]), look.px(tile_size[1]))
+        tile.rect.center = stage_point(
+            look, size, DESIGN_SIZE[0] / 2 + (index - (len(tiles) - 1) / 2) * pitch, y
+        )
