@@ -1,0 +1,200 @@
+"""The window's end of the camera: starts the worker, collects its readings and restarts it when it dies."""
+
+import logging
+import math
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from game.camera.faults import Fault
+from game.camera.messages import LastWords, Order, Reading, Setup
+from game.camera.sources import Source
+
+_log = logging.getLogger("gazeling")
+
+# Silence this long from a running camera hands steering to the mouse.
+_STALLED_S = 2.0
+# Silence this long means that the worker hangs. Opening a camera and its first frame may take 20 s each.
+_HUNG_RUNNING_S = 10.0
+_HUNG_OPENING_S = 60.0
+# The pause before a restart doubles with each crash in a row, so that a broken install does not spin.
+_RESTART_S, _LONGEST_RESTART_S = 0.5, 8.0
+# Readings that a slow window may fall behind by; older ones are dropped.
+_BACKLOG = 4
+
+
+class _Worker:
+    """A fresh interpreter. Unlike `multiprocessing`, it does not run the user's main script again."""
+
+    def __init__(self, setup: Setup) -> None:
+        folders = [str(Path(__file__).resolve().parents[2]), *filter(None, sys.path)]
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "game.camera.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            env={
+                # Windows opens some webcams ten times faster without these transforms.
+                "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS": "0",
+                **os.environ,
+                "OPENBLAS_NUM_THREADS": "1",
+                "PYTHONPATH": os.pathsep.join(folders),
+            },
+        )
+        self.dead = False
+        self._readings: deque[Reading] = deque(maxlen=_BACKLOG)
+        self._change = threading.Condition()
+        self._collector = threading.Thread(target=self._collect, daemon=True)
+        self._collector.start()
+        self.send(setup)
+
+    def send(self, message: object) -> None:
+        assert self.process.stdin
+        with suppress(OSError):  # The collector notices a death.
+            self.process.stdin.write(pickle.dumps(message))
+            self.process.stdin.flush()
+
+    def take(self, wait_s: float = 0.0) -> list[Reading]:
+        with self._change:
+            self._change.wait_for(lambda: self._readings or self.dead, wait_s)
+            readings = list(self._readings)
+            self._readings.clear()
+        return readings
+
+    def stop(self, wait_s: float = 0.0) -> None:
+        assert self.process.stdin
+        self.process.kill()
+        with suppress(OSError):
+            self.process.stdin.close()
+        self._collector.join(wait_s)
+
+    def _collect(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as replies, suppress(EOFError, OSError, pickle.UnpicklingError):
+            while not isinstance(message := pickle.load(replies), LastWords):
+                with self._change:
+                    self._readings.append(message)
+                    self._change.notify()
+            _log.error("The camera's worker failed:\n%s", message.text)
+        with self._change:
+            self.dead = True
+            self._change.notify()
+        self.process.wait()
+
+
+class CameraLink:
+    """`poll` returns at once, unless a recorded source follows the simulated clock: then it waits for each
+    frame that is due, which makes a run repeatable."""
+
+    def __init__(
+        self,
+        source: Source,
+        tracker: str = "auto",
+        simulated_clock: bool = False,
+        wall_clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._setup = Setup(source, tracker, lockstep=simulated_clock and source.recorded)
+        self._wall_clock = wall_clock
+        self._worker: _Worker | None = None
+        self._started = False
+        self._previewing = False
+        self._heard_s = 0.0
+        self._due_s = -math.inf
+        self._restart_at_s = 0.0
+        self._restart_pause_s = _RESTART_S
+        self.fault: Fault | None = Fault.OPENING
+        self.restarts = 0
+
+    @property
+    def pid(self) -> int | None:
+        return self._worker.process.pid if self._worker else None
+
+    def start(self) -> None:
+        if not self._started:
+            self._started = True
+            self.fault = Fault.OPENING
+            self._spawn()
+
+    def close(self) -> None:
+        self._started = False
+        if self._worker:
+            self._worker.stop(wait_s=5.0)
+            self._worker = None
+
+    def order(self, order: Order) -> None:
+        if order in (Order.PREVIEW_ON, Order.PREVIEW_OFF):
+            if self._previewing == (order is Order.PREVIEW_ON):
+                return
+            self._previewing = not self._previewing
+        if self._worker:
+            self._worker.send(order)
+
+    def poll(self, time_s: float) -> list[Reading]:
+        """The readings since the last call, oldest first. It also brings `fault` up to date."""
+        now_s = time_s if self._setup.lockstep else self._wall_clock()
+        if self._started and self._worker is None and now_s >= self._restart_at_s:
+            self.restarts += 1
+            try:
+                self._spawn()
+            except OSError as error:
+                self._bury(now_s, f"could not start: {error}")
+        if self._worker is None:
+            return []
+        readings = self._ask(self._worker, now_s) if self._setup.lockstep else self._hear(self._worker, now_s)
+        if readings:
+            self._due_s = readings[-1].next_s
+            self._set_fault(readings[-1].fault)
+            if self.fault is None:
+                self._restart_pause_s = _RESTART_S
+        return readings
+
+    def _ask(self, worker: _Worker, now_s: float) -> list[Reading]:
+        if now_s < self._due_s - 1e-6:
+            return []
+        worker.send(now_s)
+        readings = worker.take(wait_s=2 * _HUNG_OPENING_S)
+        if not readings:
+            self._bury(now_s, "died" if worker.dead else "hung")
+        return readings
+
+    def _hear(self, worker: _Worker, now_s: float) -> list[Reading]:
+        readings = worker.take()
+        silent_s = now_s - self._heard_s
+        running = self.fault in (None, Fault.STALLED)
+        if readings:
+            self._heard_s = now_s
+        elif worker.dead:
+            self._bury(now_s, "died")
+        elif self.fault is not Fault.ENDED and silent_s > (_HUNG_RUNNING_S if running else _HUNG_OPENING_S):
+            self._bury(now_s, "hung")
+        elif running and silent_s > _STALLED_S:
+            self._set_fault(Fault.STALLED)
+        return readings
+
+    def _spawn(self) -> None:
+        self._worker = _Worker(self._setup)
+        self._heard_s, self._due_s = self._wall_clock(), -math.inf
+        if self._previewing:
+            self._worker.send(Order.PREVIEW_ON)
+
+    def _bury(self, now_s: float, cause: str) -> None:
+        _log.warning("The camera's worker %s; it restarts in %.1f s", cause, self._restart_pause_s)
+        if self._worker:
+            self._worker.stop()
+            self._worker = None
+        self._restart_at_s = now_s + self._restart_pause_s
+        self._restart_pause_s = min(2 * self._restart_pause_s, _LONGEST_RESTART_S)
+        self.fault = Fault.CRASHED
+
+    def _set_fault(self, fault: Fault | None) -> None:
+        if fault is not self.fault:
+            _log.info("%s", fault.value if fault else "The camera is running")
+            self.fault = fault

@@ -1,0 +1,49 @@
+"""What the window and the camera's worker send each other."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from game.camera.faults import Fault
+from game.camera.sources import Source
+from inference.gaze import Eyes
+from inference.gaze.sight import Sight
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The worker's first message. In `lockstep` it reads a frame only when it is sent a time."""
+
+    source: Source
+    tracker: str
+    lockstep: bool
+
+
+class Order(Enum):
+    PREVIEW_ON = auto()
+    PREVIEW_OFF = auto()
+    FORGET_PERSON = auto()
+    RELOAD_TRACKER = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One frame's result, or the fault that stands in its place."""
+
+    time_s: float
+    next_s: float
+    fault: Fault | None = None
+    eyes: Eyes | None = None
+    sight: Sight | None = None
+    tracker: str | None = None
+    notice: str | None = None
+    preview: np.ndarray | None = None  # (height, width, 3) RGB, mirrored
+    cost_ms: float = 0.0
+
+
+@dataclass(frozen=True)
+class LastWords:
+    """The traceback of a worker that is about to die."""
+
+    text: str

@@ -1,0 +1,77 @@
+"""What can stand for a camera. A source is a picklable description; the worker opens it into a feed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from inference.errors import InputError
+
+
+class Feed(Protocol):
+    def read(self, time_s: float) -> tuple[np.ndarray, float]:
+        """The newest BGR frame at `time_s`, and when the next one is due. Raises `CameraError`."""
+
+    def close(self) -> None: ...
+
+
+@runtime_checkable
+class Source(Protocol):
+    @property
+    def recorded(self) -> bool:
+        """Whether it can follow a simulated clock, as a file can and a device cannot."""
+
+    def open(self) -> Feed:
+        """Raises `CameraError`."""
+
+
+@dataclass(frozen=True)
+class DeviceSource:
+    device: int | str
+    recorded = False
+
+    def open(self) -> Feed:
+        from game.camera.capture import DeviceFeed
+
+        return DeviceFeed(self.device)
+
+
+@dataclass(frozen=True)
+class VideoSource:
+    path: Path
+    loop: bool = False
+    recorded = True
+
+    def open(self) -> Feed:
+        from game.camera.capture import VideoFeed
+
+        return VideoFeed(self.path, self.loop)
+
+
+def parse_source(camera: int | str | Path, loop: bool = False) -> DeviceSource | VideoSource:
+    """A camera's number, a Linux device path or a video file."""
+    text = str(camera).strip()
+    if text.isascii() and text.isdigit() and len(text) <= 3:
+        return DeviceSource(int(text))
+    if text.startswith(("/dev/video", "/dev/v4l/")):
+        return DeviceSource(text)
+    path = Path(str(camera)).expanduser()
+    if not path.is_file():
+        raise InputError(f"{camera}: no such video file; a camera is a number from 0, or a video")
+    _check_video(path)
+    return VideoSource(path.resolve(), loop)
+
+
+def _check_video(path: Path) -> None:
+    import av
+
+    try:
+        with av.open(str(path.resolve()), metadata_errors="ignore") as container:
+            # FFmpeg takes any .txt file for a video of a terminal.
+            if container.format.name != "tty" and container.streams.video:
+                next(container.decode(video=0))
+                return
+    except (av.FFmpegError, StopIteration):
+        pass
+    raise InputError(f"{path}: not a video that can be read, so it cannot stand for the camera")

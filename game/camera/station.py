@@ -1,0 +1,74 @@
+"""The worker's job for one frame: keep the source open, track the eyes, and say what is wrong."""
+
+import math
+import time
+
+import cv2
+import numpy as np
+
+from game.camera.faults import CameraError, Fault
+from game.camera.messages import Order, Reading
+from game.camera.sources import Feed, Source
+from inference.gaze import EyeTracker
+
+_RETRY_S = 1.0
+# Video black is 16. A dark room has brighter noise than this, and the tracker calls it too dark.
+_BLACK_LEVEL = 16
+_PREVIEW_PX = 400
+
+
+class Station:
+    def __init__(self, source: Source, tracker: str) -> None:
+        self._source, self._tracker_name = source, tracker
+        self._tracker = EyeTracker(tracker)
+        self._feed: Feed | None = None
+        self._previewing = False
+        self._unplugged = False
+
+    def obey(self, order: Order) -> None:
+        if order is Order.FORGET_PERSON:
+            self._tracker.reset()
+        elif order is Order.RELOAD_TRACKER:
+            self._tracker = EyeTracker(self._tracker_name)
+        else:
+            self._previewing = order is Order.PREVIEW_ON
+
+    def step(self, time_s: float) -> Reading:
+        try:
+            if self._feed is None:
+                self._feed = self._source.open()
+            frame, next_s = self._feed.read(time_s)
+        except CameraError as error:
+            return self._lose_feed(error.fault, time_s)
+        self._unplugged = False
+        if frame[::8, ::8].max() <= _BLACK_LEVEL:
+            return Reading(time_s, next_s, Fault.BLACK)
+        started_s = time.perf_counter()
+        eyes = self._tracker.process(frame, time_s)
+        return Reading(
+            time_s,
+            next_s,
+            eyes=eyes,
+            sight=self._tracker.sight,
+            tracker=self._tracker.kind,
+            notice=self._tracker.notice,
+            cost_ms=1000 * (time.perf_counter() - started_s),
+            preview=_mirror(frame) if self._previewing else None,
+        )
+
+    def _lose_feed(self, fault: Fault, time_s: float) -> Reading:
+        if self._feed is not None:
+            self._feed.close()
+            self._feed = None
+            self._tracker.reset()
+        if self._unplugged and fault in (Fault.MISSING, Fault.MISSING_OR_DENIED):
+            fault = Fault.UNPLUGGED
+        self._unplugged = fault is Fault.UNPLUGGED
+        return Reading(time_s, math.inf if fault is Fault.ENDED else time_s + _RETRY_S, fault)
+
+
+def _mirror(frame: np.ndarray) -> np.ndarray:
+    height, width = frame.shape[:2]
+    scale = min(1.0, _PREVIEW_PX / max(width, height))
+    small = cv2.resize(frame, (max(1, round(width * scale)), max(1, round(height * scale))))
+    return cv2.cvtColor(cv2.flip(small, 1), cv2.COLOR_BGR2RGB)

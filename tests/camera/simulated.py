@@ -1,0 +1,76 @@
+"""A camera link with no process and no picture: its eyes come from simulated geometry."""
+
+import math
+
+import numpy as np
+
+from game.camera.messages import Order, Reading
+from inference.gaze.sight import Sight, Trouble
+from tests.gaze.geometry import SimulatedPlayer
+
+RATE_HZ = 15
+
+
+class SimulatedLink:
+    """Set `look` to display fractions, to a function that gives them, or to None for an empty chair."""
+
+    pid = None
+    restarts = 0
+
+    def __init__(self):
+        self.player = SimulatedPlayer(noise_px=0.02, tracker="classic")
+        self.look = (0.5, 0.5)
+        self.pose = {}
+        self.face = (0.37, 0.3, 0.26, 0.35)
+        self.distance_cm = 55.0
+        self.trouble = Trouble.NO_FACE
+        self.fault = None
+        self.orders = []
+        self.running = self.previewing = False
+        self._due_s = -math.inf
+
+    def install(self, monkeypatch):
+        monkeypatch.setattr("game.pointer.gaze.CameraLink", lambda *_: self)
+        monkeypatch.setattr("game.pointer.gaze.models_present", lambda: False)
+        return self
+
+    def start(self):
+        self.running = True
+
+    def close(self):
+        self.running = False
+
+    def order(self, order):
+        if order in (Order.PREVIEW_ON, Order.PREVIEW_OFF):
+            self.previewing = order is Order.PREVIEW_ON
+        else:
+            self.orders.append(order)
+
+    def poll(self, time_s):
+        if self.fault or not self.running or time_s < self._due_s - 1e-6:
+            return []
+        self._due_s = time_s + 1 / RATE_HZ
+        look = self.look() if callable(self.look) else self.look
+        eyes, sight = None, Sight(self.trouble, light=0.5)
+        if look is not None:
+            eyes = self.player.look(look, time_s=time_s, **self.pose)
+            sight = Sight(None, self.face, self.distance_cm, 0.5)
+        preview = np.full((30, 40, 3), 90, np.uint8) if self.previewing else None
+        return [Reading(time_s, self._due_s, None, eyes, sight, "classic", preview=preview)]
+
+
+def target_on_display(app, otherwise=(0.5, 0.5)):
+    """Where a willing player looks."""
+    target = getattr(app.scene, "target_px", None)
+    return otherwise if target is None else app.display.to_screen(target)
+
+
+def run_until(app, condition, seconds, each_tick=None):
+    """Returns how long it took."""
+    start_s = app.time_s
+    while not condition():
+        assert app.running and app.time_s - start_s < seconds, f"still in {type(app.scene).__name__}"
+        if each_tick:
+            each_tick()
+        app.step()
+    return app.time_s - start_s
