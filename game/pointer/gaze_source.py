@@ -1,0 +1,117 @@
+"""Gaze as one of the window's devices: what `--input gaze` opens."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+
+from game.pointer.gaze import GazePointer, Point
+from game.pointer.gaze_profiles import DEFAULT_PROFILE, read_profile, require_profile
+from game.pointer.source import Reading
+
+if TYPE_CHECKING:
+    from game.window import App
+
+# A calibrated point this far past the display's edge, plus its error, is a look at something else.
+_PAST_THE_EDGE = 0.25
+# A calibration that was put off for want of a camera or a face starts after this many frames with eyes.
+_FRAMES_BEFORE_CALIBRATING = 30
+
+
+class WindowGaze:
+    def __init__(self, app: "App") -> None:
+        options = app.options
+        self._app = app
+        self.profile = options.profile or DEFAULT_PROFILE
+        self.pointer = GazePointer(
+            options.camera,
+            options.tracker,
+            profile=None,
+            loop_camera=options.loop_camera,
+            simulated_clock=options.headless,
+        )
+        # Nobody can look at a headless run's targets, so it cannot make a profile that is missing.
+        if options.headless and self.profile != DEFAULT_PROFILE:
+            self.pointer.use(require_profile(self.profile, self.pointer.tracker))
+        else:
+            self.pointer.use(read_profile(self.profile).get(self.pointer.tracker))
+        self.needs_calibration = not (self.pointer.calibrated or options.headless)
+        self.calibration_put_off = False
+        self.monitored = False
+        self._frames_with_eyes = 0
+        self._greeted = False
+        app.on_event.append(self._shortcut)
+        app.on_tick.append(self._offer)
+        self.pointer.link.start()
+
+    @property
+    def status(self) -> str:
+        fault = self.pointer.fault
+        return f"{fault.value}. The mouse steers meanwhile." if fault else self.pointer.status
+
+    def read(self, time_s: float) -> Reading | None:
+        gaze, display = self.pointer, self._app.display
+        gaze.preview(self.monitored or getattr(self._app.scene, "shows_camera", False))
+        gaze.update(time_s)
+        if gaze.fault or not getattr(self._app.scene, "gaze_steers", True):
+            return None
+        error_px = gaze.error * sum(display.screen_size_px) / 2
+        point = gaze.point
+        reach = 0.5 + _PAST_THE_EDGE + gaze.error
+        if point is None or gaze.calibrated and max(abs(point[0] - 0.5), abs(point[1] - 0.5)) > reach:
+            return Reading(None, error_px, away=True)
+        (x, y), (width, height) = display.from_screen(point), self._app.size
+        return Reading((min(max(x, 0.0), width - 1.0), min(max(y, 0.0), height - 1.0)), error_px)
+
+    def confirm(self, point: Point) -> None:
+        self.pointer.confirm(self._app.display.to_screen(point))
+
+    def close(self) -> None:
+        for hooks, hook in ((self._app.on_event, self._shortcut), (self._app.on_tick, self._offer)):
+            if hook in hooks:
+                hooks.remove(hook)
+        self.pointer.close()
+
+    @property
+    def _may_interrupt(self) -> bool:
+        return not self._app.locked and getattr(self._app.scene, "gaze_steers", True)
+
+    def _shortcut(self, event: pygame.event.Event) -> bool:
+        if (
+            event.type != pygame.KEYDOWN
+            or event.key not in (pygame.K_F2, pygame.K_F3)
+            or not self._may_interrupt
+        ):
+            return False
+        from game.scenes.calibration import CalibrationScene, RecentreScene
+
+        self._app.push((RecentreScene if event.key == pygame.K_F2 else CalibrationScene)(self._app))
+        return True
+
+    def _offer(self) -> None:
+        gaze = self.pointer
+        if not (self._may_interrupt and gaze.latest) or gaze.fault:
+            return
+        if not self._greeted:
+            self._greeted = True
+            if gaze.latest.notice:
+                self._app.notify(gaze.latest.notice, seconds=6)
+            if not self._app.options.headless:
+                self._app.notify("F2 recentres your gaze with one look. F3 calibrates.")
+        if self.calibration_put_off:
+            self._frames_with_eyes += len(gaze.fresh)
+            if self._frames_with_eyes >= _FRAMES_BEFORE_CALIBRATING:
+                from game.scenes.calibration import CalibrationScene
+
+                self.calibration_put_off, self._frames_with_eyes = False, 0
+                self._app.push(CalibrationScene(self._app))
+
+
+def open_gaze(app: "App") -> WindowGaze:
+    return WindowGaze(app)
+
+
+def window_gaze(app: "App") -> WindowGaze:
+    """The window's gaze, opened if it was not."""
+    gaze = app.use_gaze()
+    assert isinstance(gaze, WindowGaze)
+    return gaze

@@ -1,0 +1,72 @@
+"""A firefly in a bubble on a dark screen. Each bubble shrinks under the player's look and pops."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from game.render.particles import Particles
+from game.scenes.calibration.course import Course
+from game.scenes.calibration.step import Step
+from game.window import App
+
+# Darker than any scene, so that nothing else draws the eye.
+NIGHT = (4, 12, 17)
+# Time to read the one line of instructions.
+_LEAD_IN_S = 1.2
+
+
+class TargetStep(Step):
+    def __init__(self, app: App, course: Course, words: str, on_done: Callable[[Course], None]) -> None:
+        super().__init__(app)
+        self.course = course
+        self._words, self._on_done = words, on_done
+        self._sparks = Particles(app.seed)
+
+    @property
+    def target_px(self) -> tuple[float, float]:
+        (x, y), (width, height) = self.course.place, self.app.size
+        return x * width, y * height
+
+    def update(self, dt_s: float) -> None:
+        super().update(dt_s)
+        self._sparks.update(dt_s)
+        if self.age_s < _LEAD_IN_S:
+            return
+        target = self.target_px
+        if self.course.update(dt_s, self.gaze.fresh, self.app.display.to_screen(target)):
+            self.app.sound.play("pop", pitch=self.course.index)
+            if not self.app.settings.reduced_motion:
+                self._sparks.burst(target, self.app.look.palette.gold, count=14, speed_px_s=150 * self.unit)
+        if self.course.done or self.gaze.fault:
+            self._on_done(self.course)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        look, (x, y) = self.app.look, self.target_px
+        surface.fill(NIGHT)
+        if self.age_s < _LEAD_IN_S:
+            fade = min(1.0, (_LEAD_IN_S - self.age_s) / 0.25)
+            self.say(surface, self._words, 96, 28, alpha=round(255 * fade))
+        elif self.gaze.status:
+            side = 1 if self.course.place[1] < 0.7 else -1
+            self.say(surface, self.gaze.status, side * 160, colour=look.palette.gold)
+        self._sparks.draw(surface)
+        glow = _glow(look.px(70), tuple(look.palette.gold)[:3])
+        surface.blit(glow, glow.get_rect(center=(x, y)), special_flags=pygame.BLEND_RGB_ADD)
+        fraction = self.course.fraction
+        radius_px = look.px(46 - 2 * round(12 * fraction))
+        look.ring(surface, (x, y), radius_px, 1, "line", width=2)
+        look.ring(surface, (x, y), radius_px, fraction, width=4)
+        beat = 0.0 if self.app.settings.reduced_motion else math.sin(9 * self.age_s)
+        pygame.draw.aacircle(surface, look.palette.gold, (x, y), (11 + 1.5 * beat) * self.unit)
+        # The eyes hold stiller on a small dark centre than on a plain disc.
+        pygame.draw.aacircle(surface, NIGHT, (x, y), max(1.5, 3 * self.unit))
+
+
+@lru_cache(maxsize=2)
+def _glow(radius_px: int, colour: tuple[int, ...]) -> pygame.Surface:
+    span = np.linspace(-1, 1, 2 * radius_px + 1)
+    strength = 0.5 * np.clip(1 - np.hypot(*np.meshgrid(span, span)), 0, 1) ** 2.5
+    return pygame.surfarray.make_surface((strength[..., None] * colour).astype(np.uint8))
