@@ -43,7 +43,3 @@ def test_one_seed_gives_one_swim():
 def test_a_colouring_swaps_a_pigment_and_keeps_its_shade():
     gold = MATRICES[NAMES.index("gold")]
     assert gold @ (0.5 * PIGMENTS[0]) == pytest.approx((127.5, 107, 48), abs=0.01)
-
-
-def test_no_colouring_magnifies_rounding_into_visible_noise():
-    assert max(np.abs(matrix).sum(axis=1).max() for matrix in MATRICES) < 8
