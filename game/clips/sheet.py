@@ -48,7 +48,8 @@ def _layout(path: Path, sheet: Frame, options: SheetOptions, tolerance: int) -> 
     if not cell and not grid:
         art = _art(sheet, options.key, tolerance)
         found = find_grid(sheet, art)
-        if found.grid == (1, 1) and (pieces := count_sprites(art)) >= _SURELY_A_SHEET:
+        pieces = count_sprites(art)
+        if pieces >= max(_SURELY_A_SHEET, 3 * found.grid[0] * found.grid[1]):
             raise InputError(
                 f"{path}: it holds about {pieces} sprites on no regular grid; open its JSON if it has one, "
                 "give the frame size (--cell WxH), or take it as one picture (--grid 1x1)"

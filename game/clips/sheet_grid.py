@@ -147,9 +147,10 @@ def _guttered_cells(axis: _Axis, margin: int, spacing: int) -> tuple[int, int] |
 
 def _by_repetition(sheet: Frame, layout: Layout) -> Layout:
     """Divides cells further where frames fill them to the edge, so that no gap shows."""
-    used = sheet[: layout.cell[1] * layout.grid[1], : layout.cell[0] * layout.grid[0]]
-    across = _repeats(used, layout.cell[0])
-    down = _repeats(used.transpose(1, 0, 2), layout.cell[1])
+    width, height = layout.cell
+    # The first row and column are full, where the last may not be.
+    across = _repeats(sheet[:height, : width * layout.grid[0]], width)
+    down = _repeats(sheet[: height * layout.grid[1], : width // across].transpose(1, 0, 2), height)
     cell = (layout.cell[0] // across, layout.cell[1] // down)
     return Layout(cell, (layout.grid[0] * across, layout.grid[1] * down))
 

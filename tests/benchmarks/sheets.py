@@ -1,0 +1,69 @@
+"""How often a plain sheet is cut right with no help: python -m tests.benchmarks.sheets [SPLIT] [EVERY]"""
+
+import csv
+import math
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from game.clips import load_clip
+from game.clips.images import read_image
+from inference.errors import InputError
+from tests.clips.samples import sheet_of
+from tests.shared_data import DATA
+
+SPRITES = DATA / "inbetween" / "sprites"
+
+
+def padded(frames):
+    """In cells whose sides are multiples of 16, as artists draw them."""
+    down, across = (16 - side % 16 for side in frames[0].shape[:2])
+    return [np.pad(frame, ((down, 0), (across // 2, across - across // 2), (0, 0))) for frame in frames]
+
+
+def forms(frames):
+    """Yields a name, a sheet, and the frames that it holds."""
+    columns = math.ceil(math.sqrt(len(frames)))
+    roomy = padded(frames)
+    yield "strip, frames touching", sheet_of(frames, len(frames)), frames
+    yield "grid, frames touching", sheet_of(frames, columns), frames
+    yield "strip, padded cells", sheet_of(roomy, len(frames)), roomy
+    yield "grid, padded cells", sheet_of(roomy, columns), roomy
+    yield "grid, margin 1, spacing 1", sheet_of(roomy, columns, margin=1, spacing=1), roomy
+    yield "grid, spacing 2", sheet_of(roomy, columns, spacing=2), roomy
+    yield "grid on a flat colour", sheet_of(roomy, columns, backdrop=(0, 128, 128)), roomy
+    sheet = sheet_of(roomy, columns)
+    spare = [(0, 2 ** math.ceil(math.log2(side)) - side) for side in sheet.shape[:2]]
+    yield "grid on a power-of-two sheet", np.pad(sheet, [*spare, (0, 0)]), roomy
+    yield "one frame alone", roomy[0], roomy[:1]
+
+
+def main(split="test", every="1"):
+    with (SPRITES / "index.csv").open(encoding="utf-8") as index:
+        rows = [row for row in csv.DictReader(index) if row["split"] == split][:: int(every)]
+    scores = {}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "sheet.png"
+        for row in rows:
+            for name, sheet, frames in forms(
+                np.hsplit(read_image(SPRITES / row["file"]), int(row["frames"]))
+            ):
+                Image.fromarray(sheet).save(path, compress_level=0)
+                try:
+                    clip = load_clip(path)
+                    counted = len(clip.frames) == len(frames)
+                    score = (counted, counted and clip.frames[0].shape == frames[0].shape, False)
+                except InputError:
+                    score = (False, False, True)
+                scores.setdefault(name, []).append(score)
+    print(f"{len(rows)} clips of the {split} split\n{'sheet':<30}{'frames':>8}{'and cell':>10}{'asks':>8}")
+    for name, results in scores.items():
+        counted, exact, asked = np.mean(results, axis=0)
+        print(f"{name:<30}{counted:>8.0%}{exact:>10.0%}{asked:>8.0%}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
