@@ -1,0 +1,57 @@
+"""What one camera frame says about a pair of eyes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+# The adult mean distance between the eyes. Lengths on the face are measured in these "spans".
+_SPAN_CM = 6.3
+# Focal length over the frame's longer side, for the 60 degrees that most webcams see.
+_FOCAL_LENGTH = 0.87
+
+
+@dataclass(frozen=True, eq=False)
+class Eyes:
+    """Arrays hold the image's left eye first. Pixel (0, 0) is the centre of the top left pixel."""
+
+    pupils: np.ndarray  # (2, 2) x, y in pixels
+    anchors: np.ndarray  # (2, 2) in pixels: the middle of each eye, fixed to the head and not to the gaze
+    lids: np.ndarray  # (2,) the upper lid's height, in spans
+    usable: np.ndarray  # (2,) False for an eye that is shut or hidden
+    turn: np.ndarray  # (2,) radians by which the head points right of and below the camera, in the image
+    blinking: bool
+    frame_size: tuple[int, int]
+    tracker: str
+    time_s: float
+
+    @property
+    def span_px(self) -> float:
+        """The distance between the eyes as it would look from straight ahead."""
+        return math.dist(*self.anchors) / math.cos(self.turn[0])
+
+    @property
+    def roll(self) -> float:
+        """The head's clockwise tilt in the image, in radians."""
+        across = self.anchors[1] - self.anchors[0]
+        return math.atan2(across[1], across[0])
+
+    @property
+    def distance_cm(self) -> float:
+        return distance_cm(self.span_px, self.frame_size)
+
+    @property
+    def pupil_in_eye(self) -> np.ndarray:
+        """(2, 2) each pupil's offset from its anchor, in spans, along the head's own axes."""
+        return (self.pupils - self.anchors) @ rotation(self.roll) / self.span_px
+
+
+def distance_cm(span_px: float, frame_size: tuple[int, int]) -> float:
+    """From the camera, for an average face and lens."""
+    return _SPAN_CM * _FOCAL_LENGTH * max(frame_size) / span_px
+
+
+def rotation(angle: float) -> np.ndarray:
+    """(2, 2) turns column vectors clockwise in an image, whose y points down."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, -sin], [sin, cos]])

@@ -1,0 +1,96 @@
+"""Finds faces: Haar first, then dlib's HOG detector, which copes better with tilt and harsh light."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import dlib
+import numpy as np
+
+from inference.gaze.eyes import rotation
+from inference.gaze.patches import Patch
+
+# Faces are searched for at this size of the frame's longer side, where one at 2 m is still 24 px wide.
+_SEARCH_PX = 320
+# A face half out of the frame is found once the frame has a margin.
+_MARGIN_PX = 24
+_TILTS = (0.4, -0.4)
+# From the middle of a face's box, in its widths.
+_EYES_IN_FACE = np.array([[-0.19, -0.11], [0.19, -0.11]])
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """A square from the brow to the chin, as Haar draws it."""
+
+    centre: np.ndarray
+    width_px: float
+    roll: float = 0.0
+
+    @classmethod
+    def around(cls, eyes: np.ndarray, roll: float) -> "Face":
+        width_px = math.dist(*eyes) / (_EYES_IN_FACE[1, 0] - _EYES_IN_FACE[0, 0])
+        return cls(eyes.mean(axis=0) - width_px * rotation(roll) @ _EYES_IN_FACE.mean(axis=0), width_px, roll)
+
+    @property
+    def eyes(self) -> np.ndarray:
+        """(2, 2) where an average face has them."""
+        return self.centre + self.width_px * _EYES_IN_FACE @ rotation(self.roll).T
+
+
+@cache
+def cascade(name: str) -> cv2.CascadeClassifier:
+    # Read by Python because OpenCV cannot open a Windows path with letters outside the code page.
+    text = (Path(cv2.__file__).parent / "data" / f"haarcascade_{name}.xml").read_text(encoding="utf-8")
+    storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+    classifier = cv2.CascadeClassifier()
+    classifier.read(storage.getFirstTopLevelNode())
+    return classifier
+
+
+@cache
+def _hog() -> Any:
+    return dlib.get_frontal_face_detector()
+
+
+def find_faces(grey: np.ndarray, thorough: bool = True) -> Iterator[Face]:
+    """Yields the widest first. Each slower search runs only if the caller asks for more."""
+    height, width = grey.shape
+    scale = max(width, height) / _SEARCH_PX
+    size = (round(width / scale) + 2 * _MARGIN_PX, round(height / scale) + 2 * _MARGIN_PX)
+    centre = (np.array([width, height]) - 1) / 2
+    upright = Patch(centre, scale, 0.0, size)
+    image = _stretched(upright.cut(grey))
+    yield from _haar_faces(image, upright)
+    if not thorough:
+        return
+    for box in sorted(_hog()(image, 0), key=lambda box: -box.width()):
+        # HOG's box is smaller than Haar's and sits lower.
+        middle = np.array([box.dcenter().x, box.dcenter().y - 0.08 * box.width()])
+        yield Face(upright.to_frame(middle), 1.08 * box.width() * scale)
+    for tilt in _TILTS:
+        tilted = Patch(centre, scale, tilt, size)
+        yield from _haar_faces(_stretched(tilted.cut(grey)), tilted)
+
+
+def _haar_faces(image: np.ndarray, patch: Patch) -> list[Face]:
+    boxes, votes = cascade("frontalface_alt2").detectMultiScale2(image, 1.15, 2, minSize=(22, 22))
+    # A wide box with few votes is more often a bookshelf than a nearer face.
+    ranked = sorted(zip(boxes, votes, strict=True), key=lambda found: -found[0][2] * min(found[1], 8))
+    return [
+        Face(patch.to_frame(np.array([x, y]) + (side - 1) / 2), float(side * patch.scale), patch.roll)
+        for (x, y, side, _), _ in ranked
+    ]
+
+
+def _stretched(image: np.ndarray) -> np.ndarray:
+    """Haar skips windows of low contrast, and so would skip every face in a dim room."""
+    darkest, middle, brightest = np.percentile(image[::4, ::4], (1, 50, 99))
+    levels = np.clip((np.arange(256) - darkest) / max(brightest - darkest, 16), 0, 1)
+    # A face against a window is dark in a frame that is not.
+    gamma = 0.6 if middle - darkest < 0.3 * (brightest - darkest) else 0.85
+    return cv2.LUT(image, (255 * levels**gamma).astype(np.uint8))

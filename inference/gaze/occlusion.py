@@ -1,0 +1,27 @@
+"""Tells whether glare, a hand or dark glasses hide an eye."""
+
+import numpy as np
+
+# Open or shut, an eye has lashes or an iris darker than the skin around it, by at least this share.
+_LEAST_CONTRAST = 0.1
+# One eye with under this share of the other's contrast is behind something.
+_LEAST_BALANCE = 0.3
+# Glare is brighter than the skin and nearly clipped. It hides an eye when it covers this much of the iris.
+_GLARE_LEVEL, _GLARE_OVER_SKIN, _GLARE_SHARE = 225, 1.1, 0.45
+
+
+def visible_eyes(cuts: list[np.ndarray]) -> np.ndarray:
+    """(2,) from the grey cuts of `eye_patches`."""
+    contrast, glare = np.zeros(2), np.zeros(2)
+    for side, cut in enumerate(cuts):
+        skin = _levels(cut, 0.6)[0]
+        # Three columns are averaged, so that the grain of a dim frame does not pass for an eye.
+        darkest, brightest = _levels(cut[9:24, 9:36].reshape(15, 9, 3).mean(axis=2), 0.03, 0.9)
+        contrast[side] = (min(brightest, 1.2 * skin) - darkest) / (skin + 8)
+        glare[side] = (cut[11:22, 15:30] > max(_GLARE_LEVEL, min(250, _GLARE_OVER_SKIN * skin))).mean()
+    return (contrast > max(_LEAST_CONTRAST, _LEAST_BALANCE * contrast.max())) & (glare < _GLARE_SHARE)
+
+
+def _levels(image: np.ndarray, *shares: float) -> list[float]:
+    ordered = np.sort(image, axis=None)
+    return [float(ordered[int(share * ordered.size)]) for share in shares]

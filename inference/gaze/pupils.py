@@ -1,0 +1,119 @@
+"""Finds both pupils in upright eye patches: Hough circles propose, and a ring-and-darkness score refines."""
+
+import math
+
+import cv2
+import numpy as np
+
+from inference.gaze.patches import Patch, peak_near, roll_of
+
+# Patches have this many pixels between the eyes, which makes an iris about 11 px across.
+SPAN_PX = 64
+EYE_SIZE = (45, 33)
+_IRIS_PX = 5.4
+# Where a pupil can be, from the patch's middle.
+_REACH_X, _REACH_Y = 13, 8
+# The rest were tuned on BioID and ClearDepth.
+# Gradients well above this, in patch deviations a pixel, all count alike, so one hard edge is no ring.
+_SOFT_EDGE = 0.45
+# How much darkness counts beside the rim.
+_WHOLE_DARKNESS, _SIDES_DARKNESS = 0.15, 0.3
+# Score lost 10 px from the middle, across and down. It picks between peaks and does not move them.
+_PRIOR_X, _PRIOR_Y = 0.11, 0.45
+# Score gained for looking the same way as the other eye.
+_PAIR_BONUS, _PAIR_PX = 0.24, 4.0
+# Score gained within this distance of a Hough circle's centre.
+_CIRCLE_BONUS, _CIRCLE_PX = 0.05, 3
+_SIDES_REACH = 2
+
+_Y, _X = np.mgrid[: EYE_SIZE[1], : EYE_SIZE[0]].astype(np.float32)
+_ACROSS, _DOWN = _X - EYE_SIZE[0] // 2, _Y - EYE_SIZE[1] // 2
+_PRIOR = np.where(
+    (np.abs(_ACROSS) <= _REACH_X) & (np.abs(_DOWN) <= _REACH_Y),
+    -_PRIOR_X * (_ACROSS / 10) ** 2 - _PRIOR_Y * (_DOWN / 10) ** 2,
+    -np.inf,
+)
+_GLINT = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
+
+
+def _rim(width_px: float, top: float, bottom: float, rise_px: float) -> tuple[np.ndarray, np.ndarray]:
+    """Kernels of outward unit vectors on an iris's rim, weighted less where the lids cover it."""
+    y, x = np.mgrid[-8:9, -8:9] + np.array([rise_px, 0])[:, None, None]
+    radius = np.hypot(x, y) + 1e-6
+    weight = np.exp(-(((radius - _IRIS_PX) / width_px) ** 2) / 2)
+    weight *= (x**2 + np.where(y < 0, top, bottom) * y**2) / radius**2
+    weight /= weight.sum()
+    return (weight * x / radius).astype(np.float32), (weight * y / radius).astype(np.float32)
+
+
+# A thin, nearly whole rim tells an iris from other dark spots. Its two sides alone, taken broadly, then
+# place it across the eye with half the noise, since the lids do not touch them.
+_WHOLE_RIM = _rim(0.6, top=0.2, bottom=0.7, rise_px=0)
+_RIM_SIDES = _rim(1.2, top=0.1, bottom=0.2, rise_px=1)
+
+
+def eye_patches(eyes: np.ndarray) -> list[Patch]:
+    """One for each of (2, 2) eye middles."""
+    return [Patch(eye, math.dist(*eyes) / SPAN_PX, roll_of(eyes), EYE_SIZE) for eye in eyes]
+
+
+def without_glints(cut: np.ndarray) -> np.ndarray:
+    return cv2.GaussianBlur(cv2.morphologyEx(cut, cv2.MORPH_OPEN, _GLINT).astype(np.float32), (0, 0), 0.7)
+
+
+def find_pupils(eyes: list[np.ndarray], visible: np.ndarray) -> np.ndarray:
+    """(2, 2) patch pixels, from both patches after `without_glints`."""
+    scores = [_iris_scores(eye) for eye in eyes]
+    ranks = [
+        whole + _PRIOR + _CIRCLE_BONUS * _near_circles(eye)
+        for (whole, _), eye in zip(scores, eyes, strict=True)
+    ]
+    pupils = []
+    for side, (whole, sides) in enumerate(scores):
+        x, y = _highest(ranks[1 - side])
+        agreement = np.exp(-((_X - x) ** 2 + (_Y - y) ** 2) / (2 * _PAIR_PX**2))
+        x, y = _highest(ranks[side] + _PAIR_BONUS * visible[1 - side] * agreement)
+        row = peak_near(whole[:, x], y, 1)
+        pupils.append(
+            (
+                peak_near(
+                    cv2.getRectSubPix(sides, (EYE_SIZE[0], 3), (EYE_SIZE[0] // 2, row)).sum(0),
+                    x,
+                    _SIDES_REACH,
+                ),
+                row,
+            )
+        )
+    return np.array(pupils)
+
+
+def _iris_scores(eye: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """High at the middle of a dark disc the size of an iris: by its whole rim, and by the rim's sides."""
+    mean, deviation = cv2.meanStdDev(eye[8:-8, 8:-8])
+    eye = (eye - mean.item()) / (deviation.item() + 1)
+    dx, dy = cv2.Sobel(eye, -1, 1, 0, scale=1 / 8), cv2.Sobel(eye, -1, 0, 1, scale=1 / 8)
+    strength = (cv2.magnitude(dx, dy) + _SOFT_EDGE) / (1 + 2 * _SOFT_EDGE)
+    dx, dy = dx / strength, dy / strength
+    whole, sides = (
+        cv2.filter2D(dx, -1, rim[0]) + cv2.filter2D(dy, -1, rim[1]) for rim in (_WHOLE_RIM, _RIM_SIDES)
+    )
+    return (
+        whole - _WHOLE_DARKNESS * cv2.GaussianBlur(eye, (0, 0), 3.0),
+        sides - _SIDES_DARKNESS * cv2.GaussianBlur(eye, (0, 0), 2.0),
+    )
+
+
+def _near_circles(eye: np.ndarray) -> np.ndarray:
+    levels = cv2.normalize(eye, np.empty(0), 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
+    circles = cv2.HoughCircles(
+        levels, cv2.HOUGH_GRADIENT, 1, 4, param1=80, param2=5, minRadius=4, maxRadius=7
+    )
+    near = np.zeros(eye.shape, np.float32)
+    for x, y, _ in [] if circles is None else circles[0, :4]:
+        cv2.circle(near, (int(x), int(y)), _CIRCLE_PX, (1.0,), cv2.FILLED)
+    return near
+
+
+def _highest(score: np.ndarray) -> tuple[int, int]:
+    y, x = divmod(int(score.argmax()), score.shape[1])
+    return x, y

@@ -1,0 +1,155 @@
+"""From camera frames to `Eyes`: detects rarely, follows cheaply, and says why when it cannot."""
+
+import math
+
+import cv2
+import numpy as np
+
+from inference.errors import InputError
+from inference.gaze.blinks import BlinkDetector
+from inference.gaze.classic import ClassicReader
+from inference.gaze.eyes import Eyes, distance_cm
+from inference.gaze.faces import Face, find_faces
+from inference.gaze.lock import PersonLock
+from inference.gaze.patches import roll_of
+from inference.gaze.reading import Reader, Reading
+from inference.gaze.sight import Sight, Trouble
+
+KINDS = ("auto", "classic", "precise")
+# With nobody in view, the slower face searches run on one frame in this many.
+_THOROUGH_EVERY = 8
+_MOST_CANDIDATES = 4
+# With the eyes closer together than this an iris is under 4 px wide, and gaze is guesswork.
+_LEAST_SPAN_PX = 22
+# A frame this dark, with no face found in it, is the likelier cause than an empty chair.
+_DARK = 0.09
+_LEAST_FRAME_PX = 32
+
+
+class EyeTracker:
+    """Follows one person's eyes. `kind` is the method in use, and `sight` describes the last frame."""
+
+    def __init__(self, kind: str = "auto") -> None:
+        if kind not in KINDS:
+            raise InputError(f"{kind}: no such eye tracker; choose from {', '.join(KINDS)}")
+        self.kind = "classic"
+        self.notice: str | None = None
+        self._reader: Reader = ClassicReader()
+        if kind != "classic":
+            from inference.gaze.precise import PreciseReader
+
+            try:
+                self._reader, self.kind = PreciseReader(), "precise"
+            except InputError as error:
+                if kind == "precise":
+                    raise InputError(f"{error}; run 'gazeling models' to fetch it") from error
+                self.notice = (
+                    "Using the classic eye tracker; 'gazeling models' fetches the precise one (4 MB)"
+                )
+        self._lock = PersonLock()
+        self._frame_shape: tuple[int, ...] = ()
+        self.reset()
+
+    def reset(self) -> None:
+        """Forgets the person, so that the next frame is read on its own."""
+        self._lock.release()
+        self._forget_person()
+        self._following = False
+        self._searches = 0
+        self.sight = Sight()
+
+    def process(self, frame: np.ndarray, time_s: float = 0.0) -> Eyes | None:
+        """Takes a BGR or grey frame, not mirrored. None when no eyes are found; `sight` then says why."""
+        frame, grey = _colour_and_grey(frame)
+        if grey.shape != self._frame_shape:
+            self.reset()
+            self._frame_shape = grey.shape
+        reading = self._reader.follow(frame, grey) if self._following else None
+        face = None
+        if reading is None or not _in_frame(reading, grey):
+            reading, face = self._search(frame, grey, time_s)
+        self._following = reading is not None
+        if reading is None:
+            self.sight = _sight(grey, face, found_eyes=False)
+            return None
+
+        face = Face.around(reading.anchors, roll_of(reading.anchors))
+        self._lock.hold(grey, face, time_s)
+        self.sight = _sight(grey, face, found_eyes=bool(reading.visible.any()))
+        if self.sight.trouble is Trouble.TOO_FAR:
+            # Nobody can play from there, so whoever comes nearer may take over.
+            self._lock.release()
+            self._following = False
+        if self.sight.trouble:
+            return None
+        usable = reading.visible & ~self._blinks.shut(reading.openings, reading.visible, time_s)
+        return Eyes(
+            pupils=reading.pupils,
+            anchors=reading.anchors,
+            lids=reading.lids,
+            usable=usable,
+            turn=reading.turn,
+            blinking=not usable.any(),
+            frame_size=(grey.shape[1], grey.shape[0]),
+            tracker=self.kind,
+            time_s=time_s,
+        )
+
+    def _search(
+        self, frame: np.ndarray, grey: np.ndarray, time_s: float
+    ) -> tuple[Reading | None, Face | None]:
+        """The player's eyes, or else the face in which none could be read."""
+        self._lock.coast(grey, time_s)
+        if self._lock.face is None:
+            self._forget_person()
+        eyeless = self._lock.face if self._lock.head_in_sight else None
+        thorough = self._searches % _THOROUGH_EVERY == 0
+        self._searches += 1
+        if min(grey.shape) < _LEAST_FRAME_PX:
+            return None, None
+        candidates = filter(self._lock.admits, find_faces(grey, thorough))
+        for _, face in zip(range(_MOST_CANDIDATES), candidates, strict=False):
+            reading = self._reader.acquire(frame, grey, face)
+            if reading and _in_frame(reading, grey):
+                self._searches = 0
+                return reading, face
+            eyeless = eyeless or face
+        return None, eyeless
+
+    def _forget_person(self) -> None:
+        self._reader.forget()
+        self._blinks = BlinkDetector()
+
+
+def _colour_and_grey(frame: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    if not isinstance(frame, np.ndarray) or frame.dtype != np.uint8 or not frame.size:
+        raise InputError("a camera frame must be a uint8 array with at least one pixel")
+    if frame.ndim == 2 or frame.shape[2:] == (1,):
+        frame = cv2.cvtColor(frame, cv2.COLOR_GRAY2BGR)
+    elif frame.shape[2:] == (4,):
+        frame = cv2.cvtColor(frame, cv2.COLOR_BGRA2BGR)
+    elif frame.shape[2:] != (3,):
+        raise InputError(f"a camera frame must be grey or BGR, not an array of shape {frame.shape}")
+    frame = np.ascontiguousarray(frame)
+    return frame, cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
+
+
+def _in_frame(reading: Reading, grey: np.ndarray) -> bool:
+    return bool(((reading.anchors >= 0) & (reading.anchors < grey.shape[::-1])).all())
+
+
+def _sight(grey: np.ndarray, face: Face | None, found_eyes: bool) -> Sight:
+    height, width = grey.shape
+    if face is None:
+        light = float(grey[::8, ::8].mean()) / 255
+        return Sight(Trouble.TOO_DARK if light < _DARK else Trouble.NO_FACE, light=light)
+    (x, y), side = face.centre.tolist(), face.width_px
+    light = float(cv2.getRectSubPix(grey, (math.ceil(side / 2),) * 2, (x, y)).mean()) / 255
+    span_px = math.dist(*face.eyes)
+    trouble = None
+    if span_px < _LEAST_SPAN_PX:
+        trouble = Trouble.TOO_FAR
+    elif not found_eyes:
+        trouble = Trouble.TOO_DARK if light < _DARK else Trouble.EYES_HIDDEN
+    box = ((x - side / 2) / width, (y - side / 2) / height, side / width, side / height)
+    return Sight(trouble, box, distance_cm(span_px, (width, height)), light)

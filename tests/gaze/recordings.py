@@ -1,0 +1,82 @@
+"""The evaluation recordings, in the forms that the figures are measured on."""
+
+import csv
+from collections import defaultdict
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from tests.shared_data import DATA
+
+GAZE = DATA / "gaze"
+SCREEN_MM = np.array([197.0, 262.9])
+EYE_MM = np.array([98.5, -31.0, -270.0])
+
+
+class Shot(NamedTuple):
+    frame: np.ndarray
+    point: tuple[float, float]
+    split: str
+
+
+class Portrait(NamedTuple):
+    frame: np.ndarray
+    pupils: np.ndarray
+    off_centre: bool
+
+
+def _rows(name):
+    with (GAZE / name / "labels.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def cleardepth(form="small", rows=slice(None), seed=0):
+    """Five frames for each of 45 targets, the five calibration targets first."""
+    noise = np.random.default_rng(seed)
+    shots = []
+    for row in _rows("cleardepth")[rows]:
+        frame = cv2.imread(str(GAZE / "cleardepth" / row["file"]))
+        if form != "full":
+            frame = cv2.resize(frame, None, fx=0.45, fy=0.45, interpolation=cv2.INTER_AREA)
+            frame = cv2.copyMakeBorder(frame, 96, 96, 212, 212, cv2.BORDER_CONSTANT, value=(128,) * 3)
+        if form == "dim":
+            grain = 4 * noise.standard_normal(frame.shape, np.float32)
+            frame = np.clip(frame * np.float32(0.3) + grain, 0, 255).astype(np.uint8)
+        shots.append(Shot(frame, (float(row["x"]), float(row["y"])), row["split"]))
+    return shots
+
+
+def degrees_apart(point, other):
+    """The angle between two display fractions, from where ClearDepth's subject sat."""
+    a, b = (np.append(np.array(p) * SCREEN_MM, 0) - EYE_MM for p in (point, other))
+    return float(np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b)), a @ b)))
+
+
+def bioid(rows=slice(None)):
+    for row in _rows("bioid")[rows]:
+        pupils = [[float(row[f"{side}_{axis}"]) for axis in "xy"] for side in ("left", "right")]
+        frame = cv2.imread(str(GAZE / "bioid" / row["file"]))
+        # The labels count from the corner of a pixel, and the tracker from its centre.
+        yield Portrait(frame, np.array(pupils) - 0.5, row["off_centre"] == "1")
+
+
+def pupil_error(pupils, labelled):
+    """The worse eye's error, in eye distances."""
+    return np.linalg.norm(pupils - labelled, axis=1).max() / np.linalg.norm(labelled[0] - labelled[1])
+
+
+def zju(people):
+    """Each clip's path, and the first and last frame of each of its blinks."""
+    blinks = defaultdict(list)
+    for row in _rows("zju_blink"):
+        if int(row["subject"]) in people:
+            blinks[GAZE / "zju_blink" / row["file"]].append((int(row["start_frame"]), int(row["end_frame"])))
+    return dict(blinks)
+
+
+def video_frames(path):
+    capture = cv2.VideoCapture(str(path))
+    while (frame := capture.read()[1]) is not None:
+        yield frame
+    capture.release()
