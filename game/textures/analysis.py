@@ -1,0 +1,32 @@
+"""`analyse`: a clip's texture, from the cache if it is there. Importing this loads no cv2."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+
+from game.clips import Clip
+from game.textures import cache
+from game.textures.feel import CUTOUTS, VIEWS, check_choice
+from game.textures.texture import Texture
+
+Progress = Callable[[float, str], None]
+
+
+def analyse(
+    clip: Clip, *, cutout: str = "auto", view: str = "auto", progress: Progress | None = None
+) -> Texture:
+    """Cuts the subject out and finds where playback may jump.
+
+    `cutout` is auto, alpha, key, background or none; `view` is auto, top or side. `progress` is called
+    with a fraction and a few words. Raises `InputError` if the clip has no subject.
+    """
+    check_choice("cutout", cutout, CUTOUTS)
+    check_choice("view", view, VIEWS)
+    key = hashlib.sha256(f"{cache.VERSION} {clip.content_key()} {cutout} {view}".encode()).hexdigest()[:32]
+    texture = cache.recall(key)
+    if texture is None:
+        from game.textures.pipeline import build_texture
+
+        texture = build_texture(clip, key, cutout, view, progress or (lambda fraction, text: None))
+        cache.remember(texture)
+    return replace(texture, name=clip.name)

@@ -1,0 +1,102 @@
+"""Textures on disk: plain arrays in a zip, with nothing in it that can run."""
+
+import json
+import zipfile
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from game.textures.cutouts import Cutouts
+from game.textures.looks import Looks
+from game.textures.texture import Graph, Stride, Texture, Track
+from inference.atomic import atomic_path
+from inference.folders import cache_dir
+
+# Part of every key. Raise it when analysis gives other results, and build the shipped textures again.
+VERSION = 1
+# Beyond this, the textures that were used longest ago are deleted.
+_MOST_BYTES = 2e9
+_PLAIN = ("key", "name", "kind", "view", "cutout", "length_px", "tags")
+
+
+def recall(key: str) -> Texture | None:
+    try:
+        texture = load_texture(_path(key))
+    except (OSError, ValueError, KeyError, TypeError, EOFError, NotImplementedError, zipfile.BadZipFile):
+        return None
+    with suppress(OSError):
+        _path(key).touch()
+    return texture
+
+
+def remember(texture: Texture) -> None:
+    """A full or read-only disk only means that the clip is analysed again next time."""
+    with suppress(OSError):
+        path = _path(texture.key)
+        save_texture(texture, path)
+        total = 0
+        for each in sorted(path.parent.glob("*.npz"), key=lambda file: -file.stat().st_mtime):
+            total += each.stat().st_size
+            if total > _MOST_BYTES and each != path:
+                each.unlink()
+
+
+def save_texture(texture: Texture, path: Path, compress: bool = False) -> None:
+    facts = {name: getattr(texture, name) for name in _PLAIN}
+    strides = {tag: asdict(stride) for tag, stride in texture.strides.items()}
+    facts |= {"size": texture.size, "zoom": texture.cutouts.zoom, "strides": strides}
+    arrays: dict[str, Any] = {
+        "durations_s": texture.durations_s,
+        "plan": texture.plan,
+        "features": texture.looks.features,
+        "corners": texture.cutouts.corners,
+        "lengths": [len(each) for each in texture.cutouts.packed],
+        **({} if texture.plate is None else {"plate": texture.plate}),
+        **{f"track.{name}": value for name, value in vars(texture.track).items()},
+        **{f"graph.{name}": value for name, value in vars(texture.graph).items()},
+    }
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    with atomic_path(path) as scratch, zipfile.ZipFile(scratch, "w", method) as archive:
+        with archive.open("facts.json", "w") as file:
+            file.write(json.dumps(facts).encode())
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as file:
+                np.lib.format.write_array(file, np.asarray(array), allow_pickle=False)
+        with archive.open("cutouts", "w", force_zip64=True) as file:
+            file.writelines(texture.cutouts.packed)
+
+
+def load_texture(path: Path) -> Texture:
+    with zipfile.ZipFile(path) as archive:
+        facts = json.loads(archive.read("facts.json"))
+        arrays: dict[str, Any] = {}
+        for name in archive.namelist():
+            if name.endswith(".npy"):
+                with archive.open(name) as file:
+                    array = np.lib.format.read_array(file, allow_pickle=False)
+                arrays[name.removesuffix(".npy")] = array if array.ndim else array.item()
+        with archive.open("cutouts") as file:
+            packed = tuple(file.read(length) for length in arrays["lengths"].tolist())
+
+    def part(prefix: str) -> dict[str, Any]:
+        return {name.removeprefix(prefix): value for name, value in arrays.items() if name.startswith(prefix)}
+
+    return Texture(
+        **{name: facts[name] for name in _PLAIN},
+        size=(facts["size"][0], facts["size"][1]),
+        durations_s=arrays["durations_s"],
+        cutouts=Cutouts(packed, arrays["corners"], facts["zoom"]),
+        track=Track(**part("track.")),
+        looks=Looks(arrays["features"].astype(np.float32, copy=False)),
+        graph=Graph(**part("graph.")),
+        plan=arrays["plan"],
+        strides={tag: Stride(**stride) for tag, stride in facts["strides"].items()},
+        plate=arrays.get("plate"),
+    )
+
+
+def _path(key: str) -> Path:
+    return cache_dir() / "textures" / f"{key}.npz"

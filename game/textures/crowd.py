@@ -1,0 +1,236 @@
+"""`Crowd`: any number of sprites that play one texture, stepped as arrays."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from game.textures import spacing
+from game.textures.feel import Feel
+from game.textures.generated import Generated
+from game.textures.looping import Looping
+from game.textures.playback import Playback, Setting
+from game.textures.roaming import Roaming
+from game.textures.striding import Striding
+from game.textures.texture import Texture
+from inference.errors import InputError
+
+MAX_SPRITES = 20_000
+# A longer step is taken in parts, so that steering is the same at any frame rate.
+_LONGEST_STEP_S = 1 / 50
+# After a longer stall, a sprite carries on from where it was.
+_LONGEST_STALL_S = 1.0
+# A lone sprite's centre may come this near to the room's edge; a crowd keeps its bodies inside.
+_EDGE_PX = 12.0
+_STEERING: dict[str, type[Roaming | Striding | Looping]] = {
+    "footage": Roaming,
+    "cycle": Striding,
+    "loop": Looping,
+}
+
+
+class Crowd:
+    """`room` is the width and height that sprites stay inside, if any, and `scale` the size they are drawn at."""
+
+    def __init__(
+        self,
+        texture: Texture,
+        count: int = 1,
+        controller: str | None = None,
+        seed: int = 0,
+        *,
+        feel: Feel | None = None,
+        room: tuple[float, float] | None = None,
+        scale: float = 1.0,
+    ) -> None:
+        if not 0 <= count <= MAX_SPRITES:
+            raise InputError(f"count must be from 0 to {MAX_SPRITES}, not {count}")
+        feel = feel or Feel()
+        feel = feel if controller is None else replace(feel, controller=controller)
+        self.texture = texture
+        self._setting = Setting(texture, feel, room, 1.0, np.random.default_rng(seed))
+        self.scale = scale
+        self._steering = _STEERING[texture.kind](self._setting)
+        self._school_for: object = None
+        centre = complex(*room) / 2 if room else complex(*texture.size) * scale / 2
+        self.state = self._new(self._places(count, centre))
+
+    def step(self, targets: ArrayLike | None, dt_s: float) -> None:
+        """Steers toward one point, which a crowd gathers round, or toward one a sprite. None rests in place."""
+        if not math.isfinite(dt_s) or dt_s < 0:
+            raise InputError(f"dt_s must be a time of 0 or more, not {dt_s}")
+        state = self.state
+        goals = state.points.copy() if targets is None else self._goals(targets)
+        if not len(self) or not dt_s:
+            return
+        dt_s = min(dt_s, _LONGEST_STALL_S)
+        parts = math.ceil(dt_s / _LONGEST_STEP_S)
+        cut, own_motion = np.zeros(len(self), bool), np.zeros(len(self), complex)
+        for _ in range(parts):
+            self._tick(goals, dt_s / parts)
+            cut, own_motion = cut | state.cut, own_motion + state.own_motion
+        state.cut, state.own_motion = cut, own_motion
+
+    def __len__(self) -> int:
+        return len(self.state.points)
+
+    def add(self, points: ArrayLike) -> None:
+        self.state = self.state.joined(
+            self._new(np.asarray(points, float).reshape(-1, 2) @ np.array([1, 1j]))
+        )
+
+    def remove(self, sprites: ArrayLike) -> None:
+        self.state = self.state.without(np.asarray(sprites, int))
+
+    def candidates(self) -> tuple[np.ndarray, np.ndarray]:
+        """The frames that the first sprite last chose among, and their costs, cheapest first."""
+        frames, costs = self._setting.weighed
+        order = np.argsort(costs)[: np.isfinite(costs).sum()]
+        return frames[order], costs[order]
+
+    def painted(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """(n,) each: the two frames that a sprite shows a generated picture between, and which one, or -1."""
+        state = self.state
+        bridging = state.bridging
+        first = np.where(bridging, state.previous, state.frames)
+        last = np.where(bridging, state.frames, state.upcoming)
+        if self.feel.transitions != "generated" or not self.generated.pictures:
+            return first, last, np.full(len(self), -1)
+        counts = self.generated.counts(first, last)
+        across = state.since_cut_s / np.maximum(state.bridge_s, 1e-9) * counts
+        which = np.where(bridging, across, state.phase * (counts + 1) - 1)
+        return first, last, np.minimum(np.floor(which).astype(int), counts - 1)
+
+    @property
+    def positions(self) -> np.ndarray:
+        """(n, 2): each sprite's centre. It is the live array, so copy it to keep it."""
+        return _as_pairs(self.state.points)
+
+    @property
+    def frames(self) -> np.ndarray:
+        """(n,): each sprite's frame, as an index into the clip."""
+        return self.state.frames.copy()
+
+    @property
+    def angles_deg(self) -> np.ndarray:
+        """(n,): how far each frame is rotated anticlockwise on the screen, after any mirroring."""
+        return 0.0 - np.degrees(self.state.angles)
+
+    @property
+    def mirrored(self) -> np.ndarray:
+        return self.state.flip < 0
+
+    @property
+    def velocities(self) -> np.ndarray:
+        return _as_pairs(self.state.velocities)
+
+    @property
+    def directions(self) -> np.ndarray:
+        return _as_pairs(self.state.headings)
+
+    @property
+    def cut(self) -> np.ndarray:
+        return self.state.cut
+
+    @property
+    def feel(self) -> Feel:
+        return self._setting.feel
+
+    @feel.setter
+    def feel(self, feel: Feel) -> None:
+        if feel != self._setting.feel:
+            self._setting.feel = feel
+            self._steering.retune()
+
+    @property
+    def controller(self) -> str:
+        return self.feel.controller
+
+    @controller.setter
+    def controller(self, controller: str) -> None:
+        self.feel = replace(self.feel, controller=controller)
+
+    @property
+    def room(self) -> tuple[float, float] | None:
+        return self._setting.room
+
+    @room.setter
+    def room(self, room: tuple[float, float] | None) -> None:
+        self._setting.room = room
+
+    @property
+    def scale(self) -> float:
+        return self._setting.scale
+
+    @scale.setter
+    def scale(self, scale: float) -> None:
+        if not math.isfinite(scale) or scale <= 0:
+            raise InputError(f"scale must be above 0, not {scale}")
+        self._setting.scale = scale
+
+    @property
+    def generated(self) -> Generated:
+        return self._setting.generated
+
+    @generated.setter
+    def generated(self, generated: Generated) -> None:
+        self._setting.generated = generated
+
+    def _new(self, points: np.ndarray) -> Playback:
+        frames = self._steering.first_frames(len(points)).astype(np.int64)
+        # Staggered phases spread the work of changing frames over the ticks.
+        return Playback.start(points, frames, np.arange(len(points)) * 0.618 % 1)
+
+    def _tick(self, goals: np.ndarray, dt_s: float) -> None:
+        state = self.state
+        before = state.points.copy()
+        state.begin_step(dt_s)
+        self._steering.step(state, goals, dt_s)
+        if len(self) > 1:
+            state.points += spacing.pushes(state.points, self._school(len(self))[1], dt_s, self._setting.rng)
+        state.points[:] = self._inside(state.points, len(self))
+        state.velocities = (state.points - before) / dt_s
+
+    def _goals(self, targets: ArrayLike) -> np.ndarray:
+        points = np.asarray(targets, float)
+        if points.shape not in ((2,), (1, 2), (len(self), 2)) or not np.isfinite(points).all():
+            raise InputError(f"targets must be one finite (x, y) or {len(self)} of them, not {targets!r:.60}")
+        goals = points.reshape(-1, 2) @ np.array([1, 1j])
+        return (
+            self._inside(goals, len(self)) if len(goals) == len(self) else self._places(len(self), goals[0])
+        )
+
+    def _places(self, count: int, centre: complex) -> np.ndarray:
+        """A school about `centre`, moved as little as it takes to be inside the room."""
+        if count < 2:
+            return np.full(count, centre)
+        places = self._school(count)[0]
+        pairs = _as_pairs(places)
+        corners = centre + np.array([complex(*pairs.min(axis=0)), complex(*pairs.max(axis=0))])
+        return self._inside(centre + places + (self._inside(corners, count) - corners).sum(), count)
+
+    def _school(self, count: int) -> tuple[np.ndarray, float]:
+        if self._school_for != (count, self.room, self.scale):
+            self._school_for = (count, self.room, self.scale)
+            room = complex(*self.room) - 2 * self._margin(count) if self.room else None
+            body_px = max(self.texture.length_px * self.scale, 1.0)
+            self._school_places = spacing.school(count, body_px, room, np.random.default_rng(count))
+        return self._school_places
+
+    def _margin(self, count: int) -> complex:
+        width, height = self.room or (math.inf, math.inf)
+        half = self.texture.length_px * self.scale / 2
+        margin = half if count > 1 else min(half, _EDGE_PX)
+        return complex(min(margin, width / 4), min(margin, height / 4))
+
+    def _inside(self, points: np.ndarray, count: int) -> np.ndarray:
+        if self.room is None:
+            return points
+        low = self._margin(count)
+        high = complex(*self.room) - low
+        return np.clip(points.real, low.real, high.real) + 1j * np.clip(points.imag, low.imag, high.imag)
+
+
+def _as_pairs(points: np.ndarray) -> np.ndarray:
+    return points.view(np.float64).reshape(-1, 2)

@@ -1,0 +1,57 @@
+"""The subject's picture in every frame, kept packed and unpacked on demand."""
+
+import io
+import struct
+from dataclasses import dataclass
+
+import numpy as np
+
+# Width and height follow this mark. No image file starts with it.
+_SPARSE = b"\0S"
+_HEADER = struct.Struct("<2sHH")
+
+
+@dataclass(frozen=True, eq=False)
+class Cutouts:
+    """A sequence of tightly cropped RGBA pictures with straight alpha."""
+
+    packed: tuple[bytes, ...]
+    corners: np.ndarray  # (N, 2), each picture's top left from the sprite's centre, in source px
+    zoom: float  # source px in one stored px
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def __getitem__(self, frame: int) -> np.ndarray:
+        return unpack(self.packed[frame])
+
+
+def pack(rgba: np.ndarray) -> bytes:
+    """Keeps only the pixels that show, without loss."""
+    shown = rgba[..., 3] > 0
+    pixels = np.ascontiguousarray(rgba).view(np.uint32)[..., 0][shown]
+    return (
+        _HEADER.pack(_SPARSE, rgba.shape[1], rgba.shape[0]) + np.packbits(shown).tobytes() + pixels.tobytes()
+    )
+
+
+def pack_lossy(rgba: np.ndarray, image_format: str, **options: int) -> bytes:
+    """Much smaller than `pack`: "JPEG" for whole photographic frames, "WEBP" for shipping."""
+    from PIL import Image
+
+    file = io.BytesIO()
+    Image.fromarray(rgba[..., :3] if image_format == "JPEG" else rgba).save(file, image_format, **options)
+    return file.getvalue()
+
+
+def unpack(packed: bytes) -> np.ndarray:
+    if not packed.startswith(_SPARSE):
+        from PIL import Image
+
+        return np.array(Image.open(io.BytesIO(packed), formats=("JPEG", "WEBP")).convert("RGBA"))
+    _, width, height = _HEADER.unpack_from(packed)
+    mask_bytes = (width * height + 7) // 8
+    shown = np.unpackbits(np.frombuffer(packed, np.uint8, mask_bytes, _HEADER.size), count=width * height)
+    pixels = np.zeros(width * height, np.uint32)
+    pixels[shown.view(bool)] = np.frombuffer(packed, np.uint32, offset=_HEADER.size + mask_bytes)
+    return pixels.view(np.uint8).reshape(height, width, 4)

@@ -1,0 +1,72 @@
+"""Feel in numbers: how quickly and how smoothly a crowd's first sprite follows its target."""
+
+from collections import deque
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+
+from game.textures.crowd import Crowd
+
+_ARRIVED_PX = 40.0
+# A target starts a trip when it is this far from the sprite.
+_TRIP_PX = 120.0
+# A sprite has responded once it has gone this far toward the target.
+_RESPONDED_PX = 10.0
+_REMEMBERED_TICKS = 1800
+_REMEMBERED_TRIPS = 20
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Medians of recent trips and cuts. None is not known yet."""
+
+    response_s: float | None
+    arrive_s: float | None
+    cuts_per_s: float | None
+    jump: float | None
+    slide: float | None  # the share of the travel that the frames' own motion does not give
+
+
+class Meter:
+    def __init__(self) -> None:
+        self._ticks: deque[tuple[float, bool, float, float]] = deque(maxlen=_REMEMBERED_TICKS)
+        self._jumps: deque[float] = deque(maxlen=100)
+        self._responses: deque[float] = deque(maxlen=_REMEMBERED_TRIPS)
+        self._arrivals: deque[float] = deque(maxlen=_REMEMBERED_TRIPS)
+        self._trip_s: float | None = None
+        self._gained_px: float | None = None
+
+    def add(self, crowd: Crowd, target: tuple[float, float] | None, dt_s: float) -> None:
+        """Call after each step."""
+        state = crowd.state
+        moved = complex(state.velocities[0]) * dt_s
+        self._ticks.append((dt_s, bool(state.cut[0]), abs(moved), abs(moved - state.own_motion[0])))
+        if state.cut[0]:
+            self._jumps.append(float(crowd.texture.looks.jump(state.previous[0], state.frames[0])))
+        if target is None:
+            return
+        left = complex(*target) - complex(state.points[0])
+        if self._trip_s is None and abs(left + moved) > _TRIP_PX:
+            self._trip_s, self._gained_px = 0.0, 0.0
+        if self._trip_s is None:
+            return
+        self._trip_s += dt_s
+        if self._gained_px is not None:
+            self._gained_px = max(0.0, self._gained_px + abs(left + moved) - abs(left))
+            if self._gained_px >= _RESPONDED_PX:
+                self._responses.append(self._trip_s)
+                self._gained_px = None
+        if abs(left) <= _ARRIVED_PX:
+            self._arrivals.append(self._trip_s)
+            self._trip_s = None
+
+    def figures(self) -> Figures:
+        seconds, cuts, travelled, slid = np.array([(0, 0, 0, 0), *self._ticks], float).sum(axis=0).tolist()
+        return Figures(
+            median(self._responses) if self._responses else None,
+            median(self._arrivals) if self._arrivals else None,
+            cuts / seconds if seconds else None,
+            median(self._jumps) if self._jumps else None,
+            min(1.0, slid / travelled) if travelled else None,
+        )

@@ -1,0 +1,100 @@
+"""Reads a clip's frames for analysis: upright, no larger than is useful, and converted only when wanted."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+
+from game.clips import Clip
+
+# Larger frames add time and memory, and no sprite is drawn that large.
+_LONGEST_SIDE_PX = 1280
+# The subject is looked for in a copy of about this many pixels.
+_COARSE_PIXELS = 160 * 120
+_EVEN_SAMPLES = 24
+_LOOKED_AT = 240
+_MOST_MOVED_SAMPLES = 48
+
+
+@dataclass(frozen=True)
+class Samples:
+    even: list[np.ndarray]  # spread evenly in time
+    moved: list[np.ndarray]  # each differs from the one before, so that a long pause counts once
+
+
+class Reel:
+    def __init__(self, clip: Clip, longest_side_px: float = _LONGEST_SIDE_PX) -> None:
+        self._clip = clip
+        self.zoom = max(1.0, max(clip.width, clip.height) / longest_side_px)
+        self.size = (max(1, round(clip.width / self.zoom)), max(1, round(clip.height / self.zoom)))
+
+    def frames(self, stride: int = 1) -> Iterator[np.ndarray]:
+        """Every `stride`th frame as RGBA."""
+        frames: Any = self._clip.frames
+        if self._clip.kind != "video":
+            yield from (self._reduced(frames[at]) for at in range(0, len(frames), stride))
+            return
+        from av.video.reformatter import VideoReformatter
+
+        converter = VideoReformatter()
+        width, height = self.size[:: -1 if frames.quarter_turns % 2 else 1]
+        for at, frame in enumerate(frames.raw()):
+            if at % stride == 0:
+                rgba = converter.reformat(frame, width, height, "rgba").to_ndarray()
+                yield np.ascontiguousarray(np.rot90(rgba, frames.quarter_turns))
+
+    def samples(self, report: Callable[[float], None]) -> Samples:
+        count = len(self._clip.frames)
+        stride = max(1, count // _LOOKED_AT)
+        looked_at = -(-count // stride)
+        evenly = set(np.linspace(0, looked_at - 1, _EVEN_SAMPLES).round().astype(int).tolist())
+        even, moved = [], []
+        last, changes, keep_every = None, 0, 1
+        for at, frame in enumerate(self.frames(stride)):
+            report(at / looked_at)
+            if at in evenly:
+                even.append(frame)
+            small = coarse(frame)
+            if last is None or stands_out(cv2.absdiff(small, last)):
+                last = small
+                if changes % keep_every == 0:
+                    moved.append(frame)
+                changes += 1
+                if len(moved) > _MOST_MOVED_SAMPLES:
+                    moved, keep_every = moved[::2], keep_every * 2
+        return Samples(even, moved)
+
+    def _reduced(self, rgba: np.ndarray) -> np.ndarray:
+        if self.zoom == 1:
+            return rgba
+        small = cv2.resize(cv2.cvtColor(rgba, cv2.COLOR_RGBA2mRGBA), self.size, interpolation=cv2.INTER_AREA)
+        return cv2.cvtColor(small, cv2.COLOR_mRGBA2RGBA)
+
+
+def coarse_step(frame: np.ndarray) -> int:
+    return int(
+        np.clip(round((frame.shape[0] * frame.shape[1] / _COARSE_PIXELS) ** 0.5), 1, min(4, *frame.shape[:2]))
+    )
+
+
+def coarse(frame: np.ndarray) -> np.ndarray:
+    """A reduced copy in which each pixel is the mean of `coarse_step` squared."""
+    step = coarse_step(frame)
+    height, width = frame.shape[0] // step, frame.shape[1] // step
+    whole = frame[: height * step, : width * step]
+    if step == 4:  # OpenCV halves far faster than it quarters
+        whole = cv2.resize(whole, (width * 2, height * 2), interpolation=cv2.INTER_AREA)
+    return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def largest_channel(image: np.ndarray) -> np.ndarray:
+    red, green, blue = cv2.split(image)[:3]
+    return cv2.max(cv2.max(red, green), blue)
+
+
+def stands_out(difference: np.ndarray) -> bool:
+    """Whether some part of a coarse difference image is more than noise or a change of light."""
+    change = cv2.blur(largest_channel(difference), (2, 2))
+    return bool(change.max() > 6 + 3 * np.median(change[::2, ::2]))

@@ -1,0 +1,150 @@
+"""The three controllers for art drawn in place, which travels at its stride speed."""
+
+import numpy as np
+
+from game.textures.gaits import IDLE, RUN, TURN, WALK, find_gaits
+from game.textures.planning import turn, wrapped
+from game.textures.playback import Playback, Setting
+
+# A resting sprite sets off once the target is this share of its length away, within these bounds.
+_SET_OFF_LENGTHS = 0.1
+_SET_OFF_RANGE_PX = (6.0, 24.0)
+_ARRIVED_PX = 2.0
+# Look-ahead brakes as if to arrive in this long.
+_BRAKE_S = 0.22
+# Slower than this share of its stride, a gait looks like slow motion.
+_SLOWEST = 0.55
+# A walk is hurried up to the first multiple of its stride, and a run slows to the second before it walks.
+_WALK_LIMITS = (1.7, 1.3)
+# Half of a change of speed takes this long at middling responsiveness.
+_SPEED_HALF_LIFE_S = 0.08
+_DART_HALF_LIFE_S = 0.02
+_LONGEST_TURN_S = 0.25
+# With no idle animation, a sprite marks time at this rate.
+_MARKING_TIME = 0.4
+# An idle drawn with few frames is a slow breath, not a shiver.
+_SHORTEST_BREATH_S = 0.7
+
+
+class Striding:
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self.retune()
+
+    def retune(self) -> None:
+        self._gaits = gaits = find_gaits(self._setting.texture, self._setting.feel)
+        durations_s = self._setting.texture.durations_s
+        seconds = [
+            durations_s[row[:length]].sum() for row, length in zip(gaits.frames, gaits.lengths, strict=True)
+        ]
+        self._idle_rate = min(1.0, seconds[IDLE] / _SHORTEST_BREATH_S) if gaits.has(IDLE) else _MARKING_TIME
+        self._turn_rate = max(1.0, seconds[TURN] / _LONGEST_TURN_S)
+        self._retuned = True
+
+    def first_frames(self, count: int) -> np.ndarray:
+        self._retuned = True
+        places = np.append(0, self._setting.rng.integers(self._gaits.lengths[IDLE], size=count))[:count]
+        return self._gaits.frames[IDLE, places]
+
+    def step(self, state: Playback, goals: np.ndarray, dt_s: float) -> None:
+        setting, gaits = self._setting, self._gaits
+        if self._retuned:
+            self._find_places(state)
+        away = goals - state.points
+        distances = np.abs(away)
+        set_off_px = np.clip(_SET_OFF_LENGTHS * setting.texture.length_px * setting.scale, *_SET_OFF_RANGE_PX)
+        state.resting = distances < np.where(state.resting, set_off_px, _ARRIVED_PX)
+        ways = away / np.maximum(distances, 1e-9)
+        strides = gaits.speeds_px_s * setting.scale
+        speeds = self._speeds(state, distances, strides * setting.feel.speed, dt_s)
+        if setting.texture.view == "top":
+            ways, turning = self._rotate(state, ways, dt_s), np.zeros(len(ways), bool)
+        else:
+            turning = self._face(state, away, ways, set_off_px)
+        limits = np.where(state.gait == RUN, *_WALK_LIMITS[::-1]) * strides[WALK] * setting.feel.speed
+        moving = np.where(gaits.has(WALK) & (speeds < limits), WALK, RUN)
+        self._change(state, np.where(turning, TURN, np.where(state.resting, IDLE, moving)))
+        # The legs keep time with the ground, so that feet stay planted at any speed.
+        rates = np.choose(
+            state.gait, [self._idle_rate, speeds / strides[WALK], speeds / strides[RUN], self._turn_rate]
+        )
+        self._play(state, rates * dt_s)
+        state.own_motion = ways * np.minimum(speeds * dt_s, distances) * (state.gait != TURN)
+        if setting.feel.controller == "distance":
+            state.points += away * ~state.resting * (1 - 0.5 ** (dt_s / _DART_HALF_LIFE_S))
+        else:
+            state.points += state.own_motion
+        state.headings = state.to_room(np.full(len(ways), gaits.forward))
+
+    def _speeds(self, state: Playback, distances: np.ndarray, strides: np.ndarray, dt_s: float) -> np.ndarray:
+        feel = self._setting.feel
+        if feel.controller != "lookahead":
+            return np.where(state.resting, 0, strides[RUN])
+        slowest = _SLOWEST * strides[WALK]
+        wanted = np.clip(distances / _BRAKE_S, slowest, strides[RUN])
+        half_life_s = _SPEED_HALF_LIFE_S * 3.0 ** (1 - 2 * feel.responsiveness)
+        speeds = np.clip(np.abs(state.velocities), slowest, wanted)
+        return np.where(state.resting, 0, wanted + (speeds - wanted) * 0.5 ** (dt_s / half_life_s))
+
+    def _face(self, state: Playback, away: np.ndarray, ways: np.ndarray, set_off_px: float) -> np.ndarray:
+        """Turns side views toward the target, and returns which of them are playing their turning frames."""
+        forward = self._gaits.forward.real or 1
+        behind = (
+            (away.real * state.facing * forward < -set_off_px / 2)
+            & (np.abs(ways.real) > 0.2)
+            & ~state.resting
+        )
+        if self._gaits.has(TURN) and self._setting.feel.controller != "distance":
+            return behind | (state.gait == TURN)
+        state.facing[behind] *= -1
+        return np.zeros(len(away), bool)
+
+    def _rotate(self, state: Playback, ways: np.ndarray, dt_s: float) -> np.ndarray:
+        """Turns top views toward the target, and returns the way that each then goes, shortened while it turns."""
+        errors = wrapped(np.angle(ways / self._gaits.forward) - state.angles)
+        most = np.radians(self._setting.feel.turn_deg_s) * dt_s * ~state.resting
+        state.angles = wrapped(state.angles + turn(errors, most, 3 * dt_s))
+        return self._gaits.forward * np.exp(1j * state.angles) * np.maximum(np.cos(errors), 0) ** 2
+
+    def _change(self, state: Playback, wanted: np.ndarray) -> None:
+        sprites = np.flatnonzero(wanted != state.gait)
+        if not len(sprites):
+            return
+        gaits, wanted = self._gaits, wanted[sprites]
+        state.gait[sprites] = wanted
+        state.cursor[sprites] = gaits.entries[wanted, state.frames[sprites]]
+        frames = gaits.frames[wanted, state.cursor[sprites]]
+        differs = frames != state.frames[sprites]
+        self._setting.cut_to(state, sprites[differs], frames[differs])
+        state.phase[sprites[differs]] = 0
+        if sprites[0] == 0:
+            cycle = gaits.frames[wanted[0], : gaits.lengths[wanted[0]]]
+            self._setting.weighed = cycle, self._setting.texture.looks.jump(cycle, state.previous[0])
+
+    def _play(self, state: Playback, played_s: np.ndarray) -> None:
+        gaits = self._gaits
+        due = self._setting.due(state, played_s)
+        while len(due):
+            state.cursor[due] = (state.cursor[due] + 1) % gaits.lengths[state.gait[due]]
+            turned = due[(state.gait[due] == TURN) & (state.cursor[due] == 0)]
+            # The last turning frame faces the other way, as the first one's mirror image does.
+            state.facing[turned] *= -1
+            state.flip[turned], state.gait[turned], state.since_cut_s[turned] = (
+                state.facing[turned],
+                WALK,
+                1e3,
+            )
+            state.cursor[turned] = gaits.entries[WALK, gaits.frames[TURN, 0]]
+            state.frames[due] = gaits.frames[state.gait[due], state.cursor[due]]
+            due = self._setting.due(state, 0.0)
+        following = gaits.frames[state.gait, (state.cursor + 1) % gaits.lengths[state.gait]]
+        state.upcoming = np.where((state.gait == TURN) & (following == gaits.frames[TURN, 0]), -1, following)
+
+    def _find_places(self, state: Playback) -> None:
+        """After a change of tags or of sprites, puts each where its frame is in its gait."""
+        gaits = self._gaits
+        state.cursor %= gaits.lengths[state.gait]
+        lost = gaits.frames[state.gait, state.cursor] != state.frames
+        state.cursor[lost] = gaits.entries[state.gait[lost], state.frames[lost]]
+        state.frames = gaits.frames[state.gait, state.cursor]
+        self._retuned = False

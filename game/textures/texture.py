@@ -1,0 +1,68 @@
+"""What analysis knows about a clip. It is immutable, and shared by every sprite that plays it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.textures.cutouts import Cutouts
+from game.textures.looks import Looks
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """The subject's motion in source pixels, one row a frame. Angles are radians, clockwise on screen."""
+
+    positions: np.ndarray  # (N, 2), smoothed
+    velocities: np.ndarray  # (N, 2), px/s toward the next frame
+    headings: np.ndarray  # (N,), the way that the body points
+    turn_rates: np.ndarray  # (N,), rad/s
+    motion_centroids: np.ndarray  # (N, 2), the centre of the change from the frame before
+    present: np.ndarray  # (N,) bool: the subject is there, and whole
+    cruise_px_s: float  # a brisk speed for this subject
+
+    @property
+    def speeds_px_s(self) -> np.ndarray:
+        return np.hypot(*self.velocities.T)
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Where playback may go from each frame. Column 0 is the next frame, and -1 stands for none."""
+
+    options: np.ndarray  # (N, K)
+    jumps: np.ndarray  # (N, K), each cut's difference over that of ordinary neighbours
+    probabilities: np.ndarray  # (N, K), rows sum to 1
+    alive: np.ndarray  # (N,) bool: playback can come here and never meet a dead end
+    swerves: np.ndarray  # (N, directions), the best cut that sets off each way, however rough; footage only
+    swerve_jumps: np.ndarray  # (N, directions)
+
+
+@dataclass(frozen=True)
+class Stride:
+    """How fast a cycle drawn in place must travel to keep its feet planted."""
+
+    px_s: float
+    faces: str  # "right" or "left"
+
+
+@dataclass(frozen=True, eq=False)
+class Texture:
+    key: str  # a digest of the clip and the options
+    name: str
+    kind: str  # "footage" travels by itself, a "cycle" is drawn in place, a "loop" goes nowhere
+    view: str  # "top" or "side"
+    cutout: str  # "alpha", "key", "background" or "none"
+    size: tuple[int, int]
+    length_px: float  # the body's longest side
+    durations_s: np.ndarray  # (N,)
+    tags: dict[str, list[int]]
+    cutouts: Cutouts
+    track: Track
+    looks: Looks
+    graph: Graph
+    plan: np.ndarray  # (N, distances, bearings), the cost of steering on from each frame; footage only
+    strides: dict[str, Stride]  # by tag, and "" for the whole clip; cycles only
+    plate: np.ndarray | None  # the fixed camera's empty scene, RGB
+
+    def __len__(self) -> int:
+        return len(self.durations_s)

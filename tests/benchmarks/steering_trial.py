@@ -1,0 +1,101 @@
+"""Steers one sprite to random targets and scores it. The steering benchmark and its tests share this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.textures import Crowd
+
+TICK_S = 1 / 60
+
+
+@dataclass(frozen=True)
+class Score:
+    reach_s: np.ndarray  # for each target; inf if it was never reached
+    end_px: np.ndarray  # the distance when each target's time was up
+    cuts_per_s: float
+    jumps: np.ndarray
+    slide: float
+    largest_step_px: float
+    frames_seen: int
+
+    def reached(self, within_s=np.inf):
+        return float(np.mean(np.isfinite(self.reach_s) & (self.reach_s <= within_s)))
+
+
+def trial(texture, controller, room, reach_px=40, targets=40, hold_s=10, seed=0, feel=None):
+    rng = np.random.default_rng(seed)
+    crowd = Crowd(texture, 1, controller, seed, room=room, feel=feel)
+    reach_s, end_px, rows = [], [], []
+    for _ in range(targets):
+        target = crowd.positions[0].copy()
+        while np.hypot(*(target - crowd.positions[0])) <= 120:
+            target = rng.uniform((0, 0), room)
+        distances = []
+        for _ in range(round(hold_s / TICK_S)):
+            crowd.step(target, TICK_S)
+            rows.append((*crowd.positions[0], crowd.frames[0], crowd.angles_deg[0], crowd.mirrored[0]))
+            distances.append(np.hypot(*(target - crowd.positions[0])))
+        near = np.flatnonzero(np.array(distances) <= reach_px)
+        reach_s.append((near[0] + 1) * TICK_S if len(near) else np.inf)
+        end_px.append(distances[-1])
+    x, y, frames, angles_deg, mirrored = np.array(rows).T
+    points, frames = x + 1j * y, frames.astype(int)
+    cuts = np.flatnonzero(~np.isin(np.diff(frames), (0, 1)))
+    return Score(
+        np.array(reach_s),
+        np.array(end_px),
+        len(cuts) / (len(rows) * TICK_S),
+        _jumps(texture, frames[cuts], frames[cuts + 1]),
+        _slide(texture, points, frames, angles_deg, mirrored),
+        float(np.abs(np.diff(points)).max()),
+        len(set(frames)),
+    )
+
+
+def _slide(texture, points, frames, angles_deg, mirrored):
+    """From the trace alone: over every three frames shown, the travel that their own steps leave unexplained."""
+    starts = np.flatnonzero(np.diff(frames)) + 1
+    steps = (texture.track.velocities @ np.array([1, 1j]) * texture.durations_s)[frames[starts]]
+    steps = np.where(mirrored[starts], -steps.conj(), steps) * np.exp(-1j * np.radians(angles_deg[starts]))
+    own = np.diff(np.append(0, np.cumsum(steps))[: len(starts) : 3])
+    travel = np.diff(points[starts[::3]])
+    return float(np.abs(travel - own).sum() / np.abs(travel).sum())
+
+
+def _jumps(texture, firsts, seconds):
+    """In the cut-outs' full-size pixels, not in the features that the engine chose its cuts by."""
+    track = texture.track
+    moving = np.flatnonzero(
+        track.present[:-1] & track.present[1:] & (track.speeds_px_s[:-1] >= 0.3 * track.cruise_px_s)
+    )
+    unit = np.median([_difference(texture, at, at + 1) for at in moving[:: len(moving) // 150 + 1]])
+    pairs = list(zip(firsts.tolist(), seconds.tolist(), strict=True))
+    known = {pair: _difference(texture, *pair) for pair in set(pairs)}
+    return np.array([known[pair] for pair in pairs]) / unit
+
+
+def _difference(texture, first, second):
+    pictures = [texture.cutouts[frame].astype(np.float32) for frame in (first, second)]
+    corners = np.rint(texture.cutouts.corners[[first, second]]).astype(int)
+    corners -= corners.min(axis=0)
+    size = np.max(
+        [corner[::-1] + picture.shape[:2] for corner, picture in zip(corners, pictures, strict=True)], axis=0
+    )
+    canvas = np.zeros((*size, 4), np.float32)
+    for sign, picture, (left, top) in zip((1, -1), pictures, corners, strict=True):
+        picture[..., :3] *= picture[..., 3:] / 255
+        canvas[top : top + picture.shape[0], left : left + picture.shape[1]] += sign * picture
+    return float(np.linalg.norm(canvas))
+
+
+HEADER = "reached  median s  cuts/s  jump median  jump 95%  slide  largest step  end px  frames"
+
+
+def row(score):
+    jumps = score.jumps if len(score.jumps) else [0]
+    return (
+        f"{score.reached():7.0%}  {np.median(score.reach_s):8.2f}  {score.cuts_per_s:6.2f}  {np.median(jumps):11.2f}"
+        f"  {np.percentile(jumps, 95):8.2f}  {score.slide:5.0%}  {score.largest_step_px:12.1f}"
+        f"  {np.median(score.end_px):6.0f}  {score.frames_seen:6d}"
+    )
