@@ -31,7 +31,3 @@ class Dwell:
             return False
         self._charges, self._spent = ({}, None) if repeats else ({target: 1.0}, target)
         return True
-
-    def disarm(self, target: Hashable | None) -> None:
-        """Keeps `target` from being selected until the gaze has left it."""
-        self._charges, self._spent = {target: 1.0}, target

@@ -56,6 +56,7 @@ _ICONS: dict[str, Sequence[Sequence[float]]] = {
     "sound": [[-0.78, -0.25, -0.45, -0.25, -0.02, -0.62, -0.02, 0.62, -0.45, 0.25, -0.78, 0.25, -0.78, -0.25], _arc(0, 0, 0.42, -35, 35), _arc(0, 0, 0.78, -42, 42)],
     "contrast": [_arc(0, 0, 0.76), [0, -0.76, 0, 0.76], *(_arc(0, 0, r / 8, -90, 90) for r in range(1, 6))],
     "waves": [[v for x in np.linspace(-0.8, 0.8, 15) for v in (x, y + 0.11 * np.sin(x * 6))] for y in (-0.48, 0, 0.48)],
+    "screen": [[0.3 * x, 0.62 * y, 0.74 * x, 0.62 * y, 0.74 * x, 0.22 * y] for x in (-1, 1) for y in (-1, 1)],
     "target": [_arc(0, 0, 0.56), _arc(0, 0, 0.06), *_rays(0, 0, 0.56, 0.86, 4)],
 }  # fmt: skip
 

@@ -117,7 +117,7 @@ class Ui:
         if event.key in SELECT_KEYS and (aimed := self._aimed_at()):
             self._choose(aimed, aimed.part_at(self.app.pointer.last))
             return True
-        return False
+        return event.key in SELECT_KEYS and not self.app.pointer.keys_steer and self._move_focus(None, 1)
 
     def update(self, dt_s: float) -> None:
         if self.dialog:

@@ -53,6 +53,7 @@ class App:
         self._stack: list[Scene] = []
         self._leaving: list[Scene] = []
         self._posted: list[pygame.Event] = []
+        self._drawn = False
         self._laid_out: Scene | None = None
         self._recorder = Recorder(options.record, self.size) if options.record else None
 
@@ -91,8 +92,8 @@ class App:
     def fps(self) -> float:
         return self._pacer.fps
 
-    def push(self, scene: Scene, fade: bool = True) -> None:
-        if fade and (self._stack or self._leaving):
+    def push(self, scene: Scene) -> None:
+        if self._drawn:
             self.chrome.begin_fade()
         self._stack.append(scene)
         self._enter()
@@ -137,6 +138,12 @@ class App:
 
             self.pointer.gaze = open_gaze(self)
         return self.pointer.gaze
+
+    def calibrate_if_needed(self) -> None:
+        if self.pointer.gaze and self.pointer.gaze.needs_calibration:
+            from game.scenes.calibration import CalibrationScene
+
+            self.push(CalibrationScene(self))
 
     def stop_gaze(self) -> None:
         gaze, self.pointer.gaze = self.pointer.gaze, None
@@ -234,8 +241,8 @@ class App:
         with self._guard(fatal=False):
             if scene is self.scene and not self.chrome.helping:
                 scene.ui.update(TICK_S)
-        if ready or not self.exact:
-            self.chrome.update(TICK_S)
+            if ready or not self.exact:
+                self.chrome.update(TICK_S)
         with self._guard():
             for hook in self.on_tick:
                 hook()
@@ -245,6 +252,7 @@ class App:
         self._lay_out()
         scene, surface = self.scene, self.surface
         surface.set_clip(None)
+        self._drawn = True
         scene.draw(surface)
         scene.ui.draw(surface)
         scene.draw_over(surface)

@@ -7,6 +7,8 @@ import pygame
 from game.ui.easing import ease_in_out
 from game.ui.help import draw_help
 from game.ui.notices import Notices, draw_pill
+from game.ui.root import Ui
+from game.ui.tiles import Tile
 
 if TYPE_CHECKING:
     from game.window.app import App
@@ -25,6 +27,9 @@ class Chrome:
         self._fading: pygame.Surface | None = None
         self._faded_s = 0.0
         self._awake: bool | None = None
+        self._exit = Ui(app)
+        self._back = self._exit.add(Tile("back", "Back", lambda: app.scene.back()))
+        self._back.visible = lambda: app.scene.gaze_exit and app.pointer.dwells and not app.scene.ui.modal
 
     def begin_fade(self) -> None:
         if not self._app.settings.reduced_motion:
@@ -61,6 +66,8 @@ class Chrome:
     def update(self, dt_s: float) -> None:
         app = self._app
         self.notices.update(dt_s)
+        self._back.rect = pygame.Rect([app.look.px(units) for units in (20, 20, 150, 116)])
+        self._exit.update(dt_s)
         self._faded_s += dt_s
         if self._faded_s >= _FADE_S:
             self._fading = None
@@ -73,6 +80,7 @@ class Chrome:
     def draw(self, surface: pygame.Surface) -> None:
         app, look = self._app, self._app.look
         scene, pointer = app.scene, app.pointer
+        self._exit.draw(surface)
         marked = pointer.device in ("keys", "gamepad") and pointer.keys_steer
         if pointer.position and (marked or (pointer.device == "gaze" and app.settings.gaze_dot)):
             look.ring(surface, pointer.position, look.px(12), 1, look.palette.deep, width=6)

@@ -18,13 +18,12 @@ from inference.errors import InputError
 def run_window(args: argparse.Namespace | WindowOptions, first_scene: Callable[[App], Scene]) -> int:
     options = args if isinstance(args, WindowOptions) else WindowOptions.from_args(args)
     with App(options) as app, _quit_on_terminate(app):
-        gaze = app.use_gaze() if options.input == "gaze" else None
+        if options.input == "gaze":
+            app.use_gaze()
         scene = first_scene(app)
         app.push(scene)
-        if gaze and gaze.needs_calibration and not scene.calibrates:
-            from game.scenes.calibration import CalibrationScene
-
-            app.push(CalibrationScene(app), fade=False)
+        if not scene.calibrates:
+            app.calibrate_if_needed()
         app.run()
         if options.screenshot:
             try:

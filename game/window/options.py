@@ -64,7 +64,7 @@ def check_output(path: Path, suffixes: Collection[str] | None = None) -> None:
     if suffixes and path.suffix.lower() not in suffixes:
         raise InputError(f"{path}: the name must end in one of {', '.join(suffixes)}")
     if not path.parent.is_dir():
-        raise InputError(f"{path}: the folder {path.parent} does not exist")
+        raise InputError(f"{path}: {path.parent} is not a folder that exists")
     if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
         raise InputError(f"{path}: no permission to write there")
 

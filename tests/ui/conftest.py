@@ -1,0 +1,1 @@
+from tests.window.harness import app  # noqa: F401
