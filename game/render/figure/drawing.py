@@ -22,7 +22,7 @@ def draw_figure(
     clip = surface.get_clip()
     painting = _paint(pose, view, acting, (clip.left, clip.top, clip.right, clip.bottom), 2 if fine else 1)
     height, width = painting.ink.shape
-    return surface.blit(pygame.image.frombuffer(painting.rgba.data, (width, height), "RGBA"), painting.corner)
+    return surface.blit(pygame.image.frombuffer(painting.bgra.data, (width, height), "BGRA"), painting.corner)
 
 
 def render_figure(
@@ -30,7 +30,7 @@ def render_figure(
 ) -> np.ndarray:
     """RGBA (height, width, 4) with straight alpha."""
     painting = _paint(pose, view, acting, (0, 0, *size), _oversample(view) if fine else 1)
-    rgba = _framed(painting.rgba, painting.corner, size)
+    rgba = _framed(painting.bgra[..., [2, 1, 0, 3]], painting.corner, size)
     rgba[rgba[..., 3] == 0] = 0
     return rgba
 

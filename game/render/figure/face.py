@@ -33,7 +33,7 @@ class _Patch:
         return self.within(width_m - np.hypot(u, v * (width_m / height_m)))
 
     def paint(self, colour: tuple[int, int, int], cover: np.ndarray) -> None:
-        self.colours += (np.array(colour, np.float32)[:, None] - self.colours) * cover
+        self.colours += (np.array(colour[::-1], np.float32)[:, None] - self.colours) * cover
 
     def finish(self) -> None:
         self._whole[self._where, :3] = self.colours.T
@@ -42,7 +42,7 @@ class _Patch:
 def paint_face(
     colours: np.ndarray, on_head: np.ndarray, gaze: tuple[float, float], acting: Acting, px_per_m: float
 ) -> None:
-    """Changes `colours` (N, 4), which lie at `on_head` (3, N) in the bind pose. `gaze` is -1..1 each way."""
+    """Changes BGRA `colours` (N, 4), which lie at `on_head` (3, N) in the bind pose. `gaze` is -1..1 each way."""
     u = np.arctan2(on_head[0], on_head[2] - HEAD_CENTRE[2]) * _ARC_RADIUS_M
     v = on_head[1] - HEAD_CENTRE[1]
     soft_m = 1.15 / px_per_m

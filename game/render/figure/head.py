@@ -120,7 +120,8 @@ def _ponytail() -> list[Loft]:
         (0.044, -0.08, 0.062, "head head tail"),
         (0.02, -0.126, 0.074, "head tail tail"),
         (-0.04, -0.156, 0.08, "tail"),
-        (-0.14, -0.165, 0.07, "tail tail_tip"),
+        (-0.09, -0.165, 0.078, "tail tail tail_tip"),
+        (-0.15, -0.163, 0.068, "tail tail_tip"),
         (-0.23, -0.145, 0.046, "tail_tip"),
         (-0.3, -0.15, 0.022, "tail_tip"),
         (-0.345, -0.185, 0.0, "tail_tip"),
@@ -142,8 +143,8 @@ def _ponytail() -> list[Loft]:
 def _strap() -> Loft:
     axis = np.array([0.0, 0.79, -0.61])
     rings = []
-    for along, radius in ((0.008, 0.165), (0.008, 0.2), (0.046, 0.195), (0.046, 0.16)):
-        x, y, z = _HAIR_CENTRE + axis * along
+    for along, radius in ((0.008, 0.165), (0.008, 0.201), (0.044, 0.197), (0.046, 0.16)):
+        x, y, z = _HAIR_CENTRE + axis * along + (0, 0.005, 0.006)
         rings.append(Ring((x, y, z), radius, radius, M.TEAL, "head"))
     return Loft(rings, sides=16, axis=(0.0, axis[1], axis[2]))
 

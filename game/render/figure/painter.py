@@ -23,13 +23,13 @@ _LIGHT = np.array([0.45, 0.6, 0.66]) / np.linalg.norm([0.45, 0.6, 0.66])
 # A pixel lies in a cast shadow when the one this far toward the light is much nearer the camera.
 _CAST_REACH_M, _CAST_STEP_M = 0.022, 0.03
 _LINE_M, _THINNEST_LINE_PX = 0.0085, 1.5
-_INK_PIXEL = np.array([*INK, 0], np.uint8).view(np.uint32)[0]
+_INK_PIXEL = np.array([*INK[::-1], 0], np.uint8).view(np.uint32)[0]
 _HEAD = BONES.index("head")
 
 
 @dataclass(frozen=True)
 class Painting:
-    rgba: np.ndarray  # (height, width, 4), straight alpha
+    bgra: np.ndarray  # (height, width, 4), straight alpha
     ink: np.ndarray  # (height, width): the lines alone, 255 where they are solid
     corner: tuple[int, int]
 
@@ -85,12 +85,13 @@ def paint(bones: np.ndarray, view: View, acting: Acting, bounds: Box, oversample
 
     canvas = np.full(width * height, _INK_PIXEL)
     canvas[pixels] = colours
+    _soften_joins(canvas, pixels, material, width)
     ink = ink_lines(mesh, points, facing, coverage, view.px_per_m, line_px)
     _lay_ink(canvas, ink.ravel())
-    rgba = canvas.view(np.uint8).reshape(height, width, 4)
+    bgra = canvas.view(np.uint8).reshape(height, width, 4)
     if oversample > 1:
-        rgba, ink = _reduced(rgba, oversample), _reduced(ink, oversample)
-    return Painting(rgba, ink, (int(corner[0]), int(corner[1])))
+        bgra, ink = _reduced(bgra, oversample), _reduced(ink, oversample)
+    return Painting(bgra, ink, (int(corner[0]), int(corner[1])))
 
 
 def _light_in_bones(bones: np.ndarray, view: View) -> np.ndarray:
@@ -132,11 +133,25 @@ def _gaze(head: np.ndarray, acting: Acting) -> tuple[float, float]:
     return (min(max(left / reach, -1), 1), min(max(up / reach, -1), 1))
 
 
+def _soften_joins(canvas: np.ndarray, pixels: np.ndarray, material: np.ndarray, width: int) -> None:
+    """Where one part sinks into another no line is inked, so the step in colour is darkened and blurred."""
+    parts = np.zeros(len(canvas), np.uint8)
+    parts[pixels] = np.maximum(material, Material.FACE)
+    here, right, below = parts[width:-width], parts[width + 1 : 1 - width], parts[2 * width :]
+    joins = (
+        np.flatnonzero(((here != right) | (here != below)) & (here > 0) & (right > 0) & (below > 0)) + width
+    )
+    # Shifting and masking divides all four channels of a packed pixel at once.
+    quarters = (canvas.take(joins + np.array([[0], [1], [width], [width + 1]]), mode="clip") >> 2) & 0x3F3F3F
+    blurred = quarters.sum(axis=0, dtype=np.uint32)
+    canvas[joins] = (blurred - ((blurred >> 2) & 0x3F3F3F)) | np.uint32(0xFF000000)
+
+
 def _lay_ink(canvas: np.ndarray, ink: np.ndarray) -> None:
     inked = np.flatnonzero(ink > 0)
     cover = ink.take(inked).astype(np.uint16)
     under = canvas.take(inked).view(np.uint8).reshape(-1, 4)
-    for channel, value in enumerate((*INK, 255)):
+    for channel, value in enumerate((*INK[::-1], 255)):
         under[:, channel] = (under[:, channel] * (255 - cover) + value * cover) // 255
     canvas[inked] = under.view(np.uint32).ravel()
 

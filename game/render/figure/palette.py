@@ -48,8 +48,8 @@ def _ramp(material: Material) -> np.ndarray:
     light = np.linspace(-1, 1, LIGHT_STEPS)[:, None]
     colour = shade + np.subtract(lit, shade) * np.clip((light - lit_from) / _SOFTNESS + 0.5, 0, 1)
     colour += np.subtract(highlight, lit) * np.clip((light - highlight_from) / _SOFTNESS * 2 + 0.5, 0, 1)
-    return np.column_stack([colour, np.full(LIGHT_STEPS, 255)]).round().astype(np.uint8)
+    return np.column_stack([colour[:, ::-1], np.full(LIGHT_STEPS, 255)]).round().astype(np.uint8)
 
 
-# Packed RGBA, indexed by material * LIGHT_STEPS + light.
+# Packed BGRA, which SDL blends several times faster than RGBA. Indexed by material * LIGHT_STEPS + light.
 TONE_TABLE = np.concatenate([_ramp(material) for material in Material]).view(np.uint32).ravel()

@@ -52,8 +52,8 @@ def draw_shadow(surface: pygame.Surface, pose: Pose, view: View) -> None:
         for i in (0, 1)
     )
     density = (down * (0.12 + np.exp(-height / 0.2))) @ across.T
-    rgba = np.empty((_GRID[1], _GRID[0], 4), np.uint8)
-    rgba[..., :3] = _COLOUR
-    rgba[..., 3] = _DARKEST * (1 - np.exp(-1.3 * density))
-    small = pygame.image.frombuffer(rgba.data, _GRID, "RGBA")
+    bgra = np.empty((_GRID[1], _GRID[0], 4), np.uint8)
+    bgra[..., :3] = _COLOUR[::-1]
+    bgra[..., 3] = _DARKEST * (1 - np.exp(-1.3 * density))
+    small = pygame.image.frombuffer(bgra.data, _GRID, "BGRA")
     surface.blit(pygame.transform.smoothscale(small, (high - low).tolist()), low.tolist())
