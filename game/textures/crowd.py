@@ -83,6 +83,12 @@ class Crowd:
     def remove(self, sprites: ArrayLike) -> None:
         self.state = self.state.without(np.asarray(sprites, int))
 
+    def resize(self, room: tuple[float, float], scale: float) -> None:
+        """Moves to another room, in which each sprite keeps its place in proportion."""
+        self.positions[:] *= np.divide(room, self.room or room)
+        self.state.home[:], self.state.asked[:] = self.state.points, np.inf
+        self.room, self.scale = room, scale
+
     def candidates(self) -> tuple[np.ndarray, np.ndarray]:
         """The frames that the first sprite last chose among, and their costs, cheapest first."""
         frames, costs = self._setting.weighed

@@ -1,0 +1,58 @@
+"""`play`: steer a clip."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from game.cli.sheet_options import add_sheet_arguments, sheet_options
+from game.scenes.play import PlayScene
+from game.textures.crowd import MAX_SPRITES
+from game.textures.feel import CONTROLLERS, CUTOUTS, TRANSITIONS, Feel, feel_path, load_feel
+from game.window import add_window_arguments, run_window
+from game.window.options import check_output
+from inference.errors import InputError
+
+_SCALES = (0.01, 32.0)
+_FEEL_OPTIONS = ("controller", "view", "cutout", "responsiveness", "transitions")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "clip",
+        nargs="?",
+        type=Path,
+        metavar="CLIP",
+        help="a video, animation, sheet or folder; the koi if left out",
+    )
+    add("--controller", choices=CONTROLLERS, help="how frames are chosen (lookahead, or distance with gaze)")
+    add("--view", choices=("top", "side"), help="top views rotate and side views mirror (detected)")
+    add("--cutout", choices=CUTOUTS, help="how the subject is cut out (detected)")
+    add("--responsiveness", type=float, metavar="0..1", help="0 is smooth and 1 is responsive (0.5)")
+    add("--transitions", choices=TRANSITIONS, help="what bridges a cut (generated)")
+    add("--sprites", type=int, default=1, metavar="N", help="how many follow the pointer")
+    add("--scale", type=float, metavar="X", help="1 is the clip's own pixel size (fits the window)")
+    add("--trace", type=Path, metavar="FILE", help="write each sprite's frame and place at each tick as CSV")
+    add_sheet_arguments(parser)
+    add_window_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not 1 <= args.sprites <= MAX_SPRITES:
+        raise InputError(f"--sprites must be from 1 to {MAX_SPRITES}, not {args.sprites}")
+    if args.scale is not None and not _SCALES[0] <= args.scale <= _SCALES[1]:
+        raise InputError(f"--scale must be from {_SCALES[0]:g} to {_SCALES[1]:g}, not {args.scale:g}")
+    if args.clip and not args.clip.exists():
+        raise InputError(f"{args.clip}: no such file or folder")
+    if args.trace:
+        check_output(args.trace)
+    feel = _feel(args)
+    return run_window(args, lambda app: PlayScene(app, args.clip, feel, args.sprites, args.scale, args.trace))
+
+
+def _feel(args: argparse.Namespace) -> Feel:
+    """The options, over what the lab saved beside the clip, over the defaults."""
+    tuned = args.clip is not None and feel_path(args.clip).exists()
+    feel = load_feel(args.clip) if tuned else Feel("distance" if args.input == "gaze" else "lookahead")
+    given = {name: value for name in _FEEL_OPTIONS if (value := getattr(args, name)) is not None}
+    return replace(feel, **given, sheet=feel.sheet.overridden_by(sheet_options(args)))

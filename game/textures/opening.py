@@ -1,0 +1,12 @@
+"""From a path to a texture in one call, for a worker process to make."""
+
+from pathlib import Path
+
+from game.clips import load_clip
+from game.textures.analysis import Progress, analyse
+from game.textures.feel import Feel
+from game.textures.texture import Texture
+
+
+def open_texture(path: Path, feel: Feel, progress: Progress | None = None) -> Texture:
+    return analyse(load_clip(path, feel.sheet), cutout=feel.cutout, view=feel.view, progress=progress)
