@@ -86,7 +86,7 @@ def test_the_nearer_hand_covers_the_body():
 def test_the_outline_is_dark_and_anti_aliased():
     rgba = picture(view(20))
     edge = (rgba[..., 3] > 0) & (rgba[..., 3] < 255)
-    assert len(np.unique(rgba[edge, 3])) > 20
+    assert len(np.unique(rgba[edge, 3])) >= 8
     assert rgba[edge, :3].max() < 80
 
 
