@@ -21,6 +21,8 @@ _ROWS_SEARCHED = 50  # for the header, below any titles
 _NAMES = (("times", "time", "t", "ts", "seconds", "timesec", "timeseconds"), ("x", "xpx"), ("y", "ypx"))
 _NO_POINT = ("", "nan", "na", "n/a", "#n/a", "null", "none", "-")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_COMMENT = re.compile(r"```|#(?![A-Z/0]+[!?]$|N/A$)")  # but a spreadsheet's #VALUE! is no comment
+_UNIT = re.compile(r"(?<![a-z])[(\[]?(px|pixels?|s|secs?|seconds?)[)\]]?$", re.IGNORECASE)
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
 _SLACK_S = 1e-4  # a time saved as 0.0167 is meant for tick 1
 
@@ -110,7 +112,7 @@ def _decode(data: bytes) -> str:
 def _split(lines: Sequence[str], delimiter: str) -> list[Row]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows = ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("#")]
+    return [(line, cells) for line, cells in rows if any(cells) and not _COMMENT.match(cells[0])]
 
 
 def _columns(cells: Sequence[str]) -> list[int] | None:
@@ -142,7 +144,8 @@ def _pick(rows: Sequence[Row], columns: Sequence[int], width: int) -> list[Row]:
             )
         if len(cells) <= max(columns):
             raise ValueError(f"line {line} has only {len(cells)} of its {width} values")
-    return [(line, [cells[column] for column in columns]) for line, cells in rows]
+    picked = ((line, [_UNIT.sub("", cells[column]).strip() for column in columns]) for line, cells in rows)
+    return [(line, cells) for line, cells in picked if any(cells)]
 
 
 def _decimal_mark(rows: Sequence[Row], delimiter: str) -> str:

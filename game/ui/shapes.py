@@ -71,6 +71,13 @@ def glow(radius_px: int, colour: Colour, alpha: int = 255) -> pygame.Surface:
     return surface_of(colour, np.clip(1.7 * (1 - distance), 0, 1) ** 2 * (alpha / 255))
 
 
+@lru_cache(maxsize=16)
+def shadow(size: tuple[int, int], colour: Colour) -> pygame.Surface:
+    """A soft oval that makes text readable over a busy picture."""
+    fade = np.clip(1 - (np.hypot(*offsets(32)) / 31) ** 2, 0, 1)
+    return pygame.transform.smoothscale(surface_of(colour, 0.6 * fade**2), size)
+
+
 @lru_cache(maxsize=2)
 def pool(size: tuple[int, int], centre: Colour, edge: Colour) -> pygame.Surface:
     """An opaque wash that is lightest a little above the middle."""

@@ -7,6 +7,7 @@ import pygame
 from game.ui.icons import draw_icon
 from game.ui.look import DESIGN_SIZE, Look
 from game.ui.palette import mix
+from game.ui.shapes import shadow
 from game.ui.widget import Live, Widget, read
 
 _TALL = 170  # from this height on, a tile has a larger icon and room for its caption
@@ -16,6 +17,7 @@ class Tile(Widget):
     """An icon above a title and a caption. `on` makes it a switch, which says "On" or "Off" in words."""
 
     interactive = True
+    floating = False  # no card, so that the scene shows around the icon
 
     def __init__(
         self,
@@ -45,29 +47,34 @@ class Tile(Widget):
     def draw(self, surface: pygame.Surface, look: Look) -> None:
         palette, hover = look.palette, round(self.hover * 4) / 4
         rect = self.rect.inflate((-look.px(4),) * 2) if self.held else self.rect
+        floats = self.floating and not look.high_contrast
         face = mix(palette.panel, palette.raised, hover * 0.8)
         edge = mix(palette.line if look.high_contrast else palette.raised, palette.gold, hover)
-        look.panel(surface, rect, face, 24, 255 if look.high_contrast else round(196 + 40 * hover), edge)
+        if floats:
+            shade = shadow(rect.inflate(look.px(30), look.px(30)).size, palette.deep)
+            surface.blit(shade, shade.get_rect(center=(rect.centerx, rect.centery + rect.height // 7)))
+        else:
+            look.panel(surface, rect, face, 24, 255 if look.high_contrast else round(205 + 40 * hover), edge)
         centre, radius = self._disc(look)
         usable = read(self.enabled)
         lit = usable and (self.primary or bool(self.on is not None and read(self.on)))
         disc = pygame.Rect(0, 0, 2 * look.px(radius), 2 * look.px(radius))
         disc.center = centre
-        look.panel(surface, disc, "accent" if lit else mix(palette.raised, palette.line, hover / 2), 99, 255)
-        draw_icon(
-            surface,
-            look,
-            self.icon,
-            centre,
-            radius * 0.62,
-            "on_accent" if lit else "gold" if usable else "line",
+        fill = (
+            mix(palette.accent, palette.gold, hover / 2)
+            if lit
+            else mix(palette.raised, palette.line, hover / 2)
         )
+        look.panel(surface, disc, fill, 99, 255, "line" if floats and not lit else None)
+        if floats:
+            look.ring(surface, centre, look.px(radius + 6), 1, "text", 1.5, round(220 * self.hover))
+        ink = "on_accent" if lit else "gold" if usable else "line"
+        draw_icon(surface, look, self.icon, centre, radius * 0.62, ink)
         size, room_px = 26 if radius == 40 else 18, rect.width - look.px(16)
-        place = (rect.centerx, disc.bottom + look.px(9))
-        title = look.text(
-            surface, read(self.title), place, size, "text" if usable else "muted", "midtop", True, room_px
-        )
-        look.text(surface, self._caption(), title.midbottom, 16, "muted", "midtop", width=room_px)
+        place, ink = (rect.centerx, disc.bottom + look.px(9)), "text" if usable else "muted"
+        title = look.text(surface, read(self.title), place, size, ink, "midtop", True, room_px, floats)
+        ink = "text" if floats else "muted"
+        look.text(surface, self._caption(), title.midbottom, 16, ink, "midtop", False, room_px, floats)
 
     def draw_dwell(self, surface: pygame.Surface, look: Look, part: Hashable, fraction: float) -> None:
         centre, radius = self._disc(look)

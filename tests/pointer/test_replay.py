@@ -19,6 +19,7 @@ SAVED = {
     "other order and names": b"note,Y,X,Time (s)\nstart,200.5,100,0\n,300,1100,1.25\n",
     "no header": b"0, 100, 200.5\n1.25, 1100, 300",
     "sorted backwards": b"time_s,x,y\n1.25,1100,300\n0,100,200.5\n",
+    "units": b"time_s,x,y\ns,px,px\n0 s,100 px,200.5px\n1.25s,1100,300\n",
     "scientific": b"time_s,x,y\n0.00E+00,1.00E+02,200.5\n1.25,1.1e3,300\n",
 }
 
@@ -40,6 +41,8 @@ def test_a_spreadsheets_csv_reads_the_same(form):
         (b"time_s,x,y\n0,5,100,200\n", "line 2 has more"),
         (b"time_s;x;y\n0;1.100;200\n", "line 2: 1.100 may be"),
         (b"time_s,x,y\n-1,1,2\n", "line 2: time_s is -1"),
+        (b"time_s,x,y\n# a comment\n#VALUE!,1,2\n", "line 3: time_s is '#VALUE!'"),
+        (b"time_s,x,y\n40 ms,1,2\n", "line 2: time_s is '40 ms'"),
         (b"PK\x03\x04", "workbook"),
     ],
 )

@@ -1,0 +1,14 @@
+"""`menu`, the default command: opens the living pond and its menu."""
+
+import argparse
+
+from game.scenes.menu import MenuScene
+from game.window import add_window_arguments, run_window
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_window_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_window(args, MenuScene)
