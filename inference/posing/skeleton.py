@@ -40,6 +40,7 @@ JOINTS = ("pelvis", *_TREE)
 INDEX = {name: index for index, name in enumerate(JOINTS)}
 PARENTS = {name: parent for name, (parent, _, _) in _TREE.items()}
 BONES = tuple((parent, name) for name, parent in PARENTS.items())
+BONE_NAMES = {name: size for name, (_, size, _) in _TREE.items()}
 MIRRORED = {name: {"l_": "r_", "r_": "l_"}.get(name[:2], name[:2]) + name[2:] for name in JOINTS}
 CONTROLLERS = ("pelvis", "chest", "head", "l_wrist", "r_wrist", "l_ankle", "r_ankle")
 MAIN_JOINTS = ("l_wrist", "r_wrist", "l_ankle", "r_ankle", "pelvis", "neck")
@@ -51,8 +52,8 @@ HIPS, KNEES, ANKLES, TOES = (slice(first, first + 5, 4) for first in (12, 13, 14
 # Multiplies a (left, right) pair of vectors to see the right one as if it were on the left, and back.
 AS_LEFT = np.array([np.ones(3), MIRROR])
 
-# The heel lies this share of the foot's length behind the ankle.
-_HEEL_SHARE = 0.4
+# The heel is round about the ankle, so a foot rolls on it without sinking. This way lies its back edge.
+_TO_HEEL = unit(np.array([0.0, -0.85, -0.53]))
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Skeleton:
         toe_height = max(self.rest[INDEX["l_toe"], 1], 0.0)
         left = {
             "fingertip": ("wrist", (self.hand, 0.0, 0.0)),
-            "heel": ("ankle", (0.0, -self.ankle_height, -_HEEL_SHARE * self.foot)),
+            "heel": ("ankle", tuple(_TO_HEEL * self.ankle_height)),
             "toe_tip": ("toe", (0.0, -toe_height, self.toe)),
         }
         return {

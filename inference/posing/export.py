@@ -1,0 +1,59 @@
+"""Writes poses as BVH, animated glTF or JSON. The rig is written, so no bone is ever stretched."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from inference.atomic import atomic_path
+from inference.errors import InputError
+from inference.posing.bvh_writer import bvh_text
+from inference.posing.geometry import quaternions
+from inference.posing.gltf import glb_bytes, gltf_text
+from inference.posing.pose import Pose, Poses
+from inference.posing.skeleton import JOINTS
+
+
+def motion_json(poses: Sequence[Pose], fps: float) -> dict[str, Any]:
+    def by_joint(values: np.ndarray) -> dict[str, list[float]]:
+        return dict(zip(JOINTS, (values.round(6) + 0.0).tolist(), strict=True))
+
+    return {
+        "format": "gazeling-poses",
+        "version": 1,
+        "fps": fps,
+        "poses": [
+            {
+                "positions": by_joint(pose.points),
+                "rotations": by_joint(quaternions(pose.frames)),
+                "facing": (pose.facing.round(6) + 0.0).tolist(),
+                "unreachable": list(pose.unreachable),
+            }
+            for pose in poses
+        ],
+    }
+
+
+_WRITERS: dict[str, Callable[[Poses, float], bytes]] = {
+    ".bvh": lambda poses, fps: bvh_text(poses, fps).encode(),
+    ".gltf": lambda poses, fps: gltf_text(poses, fps).encode(),
+    ".glb": glb_bytes,
+    ".json": lambda poses, fps: (json.dumps(motion_json(poses, fps)) + "\n").encode(),
+}
+SUFFIXES = tuple(_WRITERS)
+
+
+def export_motion(path: Path, poses: Sequence[Pose], fps: float) -> None:
+    """The suffix picks the format."""
+    path = Path(path)
+    if path.suffix.lower() not in _WRITERS:
+        raise InputError(f"{path}: poses are saved as {', '.join(SUFFIXES)}; use one of these endings")
+    if not len(poses):
+        raise InputError(f"{path}: there are no poses to save")
+    if not 1e-3 <= fps <= 1e4:
+        raise InputError(f"{path}: {fps} is not a usable number of frames a second")
+    data = _WRITERS[path.suffix.lower()](Poses.of(poses), fps)
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(data)

@@ -1,0 +1,62 @@
+"""Closed-form answers for short chains of bones."""
+
+import numpy as np
+
+from inference.posing.geometry import (
+    Array,
+    basis,
+    clamp,
+    direction_of,
+    dot,
+    length,
+    side_of,
+    swing,
+    turn,
+    unit,
+)
+
+
+def bend(distance: Array, first: float, second: float) -> tuple[Array, Array]:
+    """How far the joint between two bones lies along, and off, the line to a point this far away."""
+    distance = clamp(distance, abs(first - second) + 1e-9, first + second)
+    along = (first * first - second * second) / (2 * distance) + distance / 2
+    return along, np.sqrt(np.maximum(first * first - along * along, 0.0))
+
+
+def middle_joint(start: Array, end: Array, first: float, second: float, pole: Array) -> Array:
+    """Two-bone IK. The joint is on the pole's side, and always `first` away from the start."""
+    axis = direction_of(end - start)
+    along, off = bend(length(end - start), first, second)
+    return start + axis * along + side_of(axis, pole) * off
+
+
+def toward(start: Array, goal: Array, size: float) -> Array:
+    return start + direction_of(goal - start) * size
+
+
+def swung_into_reach(bone: Array, goal: Array, near: float, far: float, limit_rad: float = np.pi) -> Array:
+    """The bone, turned least about its start so that its end is between `near` and `far` from the goal."""
+    gap = length(goal - bone)
+    if gap.max() <= far and gap.min() >= near:
+        return bone
+    size, distance = length(bone), length(goal)
+    axis = direction_of(goal)
+    angle = np.arccos(clamp(dot(bone, axis) / size, -1.0, 1.0))
+    cosine = (size**2 + distance**2 - clamp(gap, near, far) ** 2) / (2 * size * distance)
+    angle = clamp(np.arccos(clamp(cosine, -1.0, 1.0)), angle - limit_rad, angle + limit_rad)
+    return (axis * np.cos(angle) + side_of(axis, bone) * np.sin(angle)) * size
+
+
+def aimed(frames: Array, axis: Array, direction: Array) -> Array:
+    """The frames, turned least so that an axis of their own points in a direction."""
+    return swing(turn(frames, unit(axis)), direction_of(direction)) @ frames
+
+
+def oriented(frames: Array, axis: Array, setting: Array) -> Array:
+    """What an orientation controller makes of the frames: its rotations, or their axis aimed its way."""
+    return setting if setting.ndim == 3 else aimed(frames, axis, setting)
+
+
+def bone_frames(bone: Array, side: Array, bone_at_rest: Array, side_at_rest: Array) -> Array:
+    """The rotation that lays a bone of the T-pose along `bone`, rolled so that its side is nearest `side`."""
+    return basis(bone, side) @ basis(bone_at_rest, side_at_rest).mT

@@ -1,0 +1,198 @@
+"""Plays a BVH file's motion on our skeleton, whatever its rig, up axis and unit.
+
+Each of our bones follows one joint of the source through a constant rotation, which takes our T-pose
+into that joint's own axes. The root's travel is scaled by the ratio of leg lengths.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from inference.errors import InputError
+from inference.posing.anatomy import Anatomy, Limb, find_anatomy
+from inference.posing.bvh import Bvh, parse_bvh
+from inference.posing.geometry import (
+    FORWARD,
+    LEFT,
+    UP,
+    Array,
+    basis,
+    cross,
+    direction_of,
+    length,
+    swing,
+    turn,
+    unit,
+    unturn,
+)
+from inference.posing.pose import Poses
+from inference.posing.rig import RIG_JOINTS, play
+from inference.posing.skeleton import HIPS, INDEX, Skeleton
+
+# Candidates for the up axis, each with a head start for how common it is.
+_UP_AXES = ((UP, 0.35), (FORWARD, 0.0), (-FORWARD, -0.5), (-UP, -1.5), (LEFT, -0.5), (-LEFT, -0.5))
+# A joint that never bends gets its hinge from the body's axes, weighed as a bend of this many radians.
+_HINGE_PRIOR = 0.03
+
+
+def import_bvh(path: Path, skeleton: Skeleton | None = None) -> tuple[Poses, float]:
+    """The file's poses, standing on the floor, and their rate in frames a second."""
+    try:
+        bvh = parse_bvh(Path(path).read_bytes())
+        return retarget(bvh, skeleton or Skeleton()), bvh.fps
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def retarget(bvh: Bvh, skeleton: Skeleton) -> Poses:
+    source = _Source(bvh, find_anatomy(bvh), skeleton)
+    frames = source.trunk()
+    for side, sign, arm, leg in zip(("l_", "r_"), (1, -1), source.body.arms, source.body.legs, strict=True):
+        frames |= source.arm(side, sign, arm, frames["chest"]) | source.leg(side, leg, frames["pelvis"])
+    frames["head_top"] = frames["head"]
+    to_world = source.to_world()
+    world = to_world @ np.stack([frames[name] for name in RIG_JOINTS], axis=1)
+    hips = turn(to_world, source.hips) * skeleton.leg / source.leg_length
+    pelvis = hips - turn(world[:, 0], skeleton.offsets[HIPS].mean(0))
+    pelvis[:, 1] -= _floor_height(play(skeleton, pelvis, world))
+    return play(skeleton, pelvis, world)
+
+
+def _floor_height(poses: Poses) -> float:
+    """The usual height of the lowest sole, unless the motion already stands on y = 0 or leaps above it."""
+    soles = [
+        poses.points[:, INDEX[joint], 1] + poses.frames[:, INDEX[joint], 1] @ offset
+        for joint, offset in poses.skeleton.tips.values()
+    ]
+    lowest = np.minimum(np.min(soles, axis=0), poses.points[..., 1].min(1))
+    return 0.0 if abs(lowest.min()) < 1e-3 else float(np.quantile(lowest, 0.25))
+
+
+class _Source:
+    def __init__(self, bvh: Bvh, body: Anatomy, skeleton: Skeleton) -> None:
+        self.bvh, self.body, self.skeleton = bvh, body, skeleton
+        self.hips = bvh.points[:, [leg.root for leg in body.legs]].mean(1)
+        self.hip_line = self._bone(body.legs[1].root, body.legs[0].root)
+        self.shoulder_line = self._bone(body.arms[1].root, body.arms[0].root)
+        bones = [pair for leg in body.legs for pair in ((leg.root, leg.middle), (leg.middle, leg.end))]
+        self.leg_length = sum(np.median(length(bvh.points[:, b] - bvh.points[:, a])) for a, b in bones) / 2
+        self.rest = bvh.offsets.copy()
+        for joint, parent in enumerate(bvh.parents):
+            self.rest[joint] += self.rest[parent] if parent >= 0 else 0
+        self.standing = self._standing_axes()
+
+    def _bone(self, start: int, end: int) -> Array:
+        return direction_of(self.bvh.points[:, end] - self.bvh.points[:, start])
+
+    def _standing_axes(self) -> Array | None:
+        """Our axes in the rig's, if it stands upright at zero rotation. Some rigs lay every bone along X."""
+        rest, legs, arms = self.rest, self.body.legs, self.body.arms
+        up = unit(rest[self.body.back[-1]] - rest[[leg.root for leg in legs]].mean(0))
+        left = unit(rest[legs[0].root] - rest[legs[1].root])
+        agreements = [unit(rest[leg.root] - rest[leg.end]) @ up for leg in legs]
+        agreements.append(unit(rest[arms[0].root] - rest[arms[1].root]) @ left)
+        if min(agreements) < 0.85:
+            return None
+        up, left = (np.round(axis) if np.abs(axis).max() > 0.95 else axis for axis in (up, left))
+        return basis(up, left) @ basis(UP, LEFT).T
+
+    def _follow(self, joint: int, ours: Array, bone: Array, our_side: Array, side: Array) -> Array:
+        """The joint's rotations, offset so that on average `ours` lies on `bone` and `our_side` on `side`."""
+        frames = self.bvh.frames[:, joint]
+        local = basis(unturn(frames, bone).mean(0), unturn(frames, side).mean(0))
+        return frames @ local @ basis(ours, our_side).T
+
+    def _upright(self, joint: int, child: str, bone: Array, left: Array) -> Array:
+        if self.standing is not None:
+            return self.bvh.frames[:, joint] @ self.standing
+        return self._follow(joint, self.skeleton.offsets[INDEX[child]], bone, LEFT, left)
+
+    def trunk(self) -> dict[str, Array]:
+        back, head, skull = self.body.back, self.body.head, self.body.skull
+        points = self.bvh.points
+        spans = np.cumsum(length(np.diff(points[:, back], axis=1)).mean(0))
+        frames = {}
+        for share, name, child in ((1, "lower_back", "spine"), (3, "spine", "chest"), (5, "chest", "neck")):
+            at = int(np.searchsorted(spans, spans[-1] * share / 6))
+            left = self.hip_line * (6 - share) + self.shoulder_line * share
+            frames[name] = self._upright(back[at], child, self._bone(back[at], back[at + 1]), left)
+        rising = direction_of(points[:, back[-1]] - self.hips)
+        if self.standing is not None:
+            frames["chest"] = self.bvh.frames[:, self.body.chest] @ self.standing
+        frames["pelvis"] = self._upright(self.body.pelvis, "chest", rising, self.hip_line)
+        chest_up = frames["chest"][..., 1]
+        neck = direction_of(points[:, skull] - points[:, head[0]], chest_up)
+        crown = direction_of(points[:, head[-1]] - points[:, skull], neck)
+        # What lies beyond the skull may be an eye, or an end site that an exporter pointed anywhere.
+        if self.bvh.names[head[-1]] or np.vecdot(crown, neck).mean() < 0.6:
+            crown = neck
+        frames["head"] = self._upright(skull, "head_top", crown, self.shoulder_line)
+        neck_joints = head[: head.index(skull)] if skull in head else []
+        if self.standing is not None:
+            turned = sum(self.bvh.frames[:, joint] for joint in neck_joints or [skull])
+            neck = turn(turned @ self.standing, self.skeleton.offsets[INDEX["head"]])
+        left = frames["chest"][..., 0] + frames["head"][..., 0]
+        frames["neck"] = basis(neck, left) @ basis(self.skeleton.offsets[INDEX["head"]], LEFT).T
+        return frames
+
+    def _hinged(self, limb: Limb, along: Array, hinge: Array, carrier: Array) -> tuple[Array, Array]:
+        """The rotations of a limb's two bones, which point exactly as the source's do."""
+        upper, lower = self._bone(limb.root, limb.middle), self._bone(limb.middle, limb.end)
+        usual = turn(swing(turn(carrier, along), upper) @ carrier, hinge)
+        bend = cross(upper, lower) + _HINGE_PRIOR * usual
+        first = self._follow(limb.root, along, upper, hinge, bend)
+        second = self._follow(limb.middle, along, lower, hinge, turn(first, hinge))
+        return swing(turn(first, along), upper) @ first, swing(turn(second, along), lower) @ second
+
+    def _like(self, joint: int, model: int, model_frames: Array) -> Array:
+        """The joint's rotations with the same offset as another's, for parts that line up at rest."""
+        return self.bvh.frames[:, joint] @ self.bvh.frames[:, model].mT @ model_frames
+
+    def arm(self, side: str, sign: int, arm: Limb, chest: Array) -> dict[str, Array]:
+        along, hinge = sign * LEFT, -sign * UP
+        upper, lower = self._hinged(arm, along, hinge, chest)
+        if self.standing is not None:
+            collar = self.bvh.frames[:, arm.base] @ self.standing
+            hand = self._like(arm.end, arm.middle, lower)
+        else:
+            collar = self._follow(arm.base, along, turn(chest, along), UP, chest[..., 1])
+            fingers = self._bone(arm.end, arm.beyond[-1]) if arm.beyond else turn(lower, along)
+            hand = self._follow(arm.end, along, fingers, UP, lower[..., 1])
+        return {
+            side + "clavicle": collar,
+            side + "shoulder": upper,
+            side + "elbow": lower,
+            side + "wrist": hand,
+        }
+
+    def leg(self, side: str, leg: Limb, pelvis: Array) -> dict[str, Array]:
+        thigh, shin = self._hinged(leg, -UP, LEFT, pelvis)
+        toe = leg.beyond[0] if len(leg.beyond) > 1 else leg.end
+        if self.standing is not None:
+            # Legs that are splayed at rest take their feet with them, but a leg's lean does not tilt its foot.
+            hanging = unturn(self.standing, self.rest[leg.end] - self.rest[leg.middle]) * (1, 1, 0)
+            foot = self.bvh.frames[:, leg.end] @ self.standing @ swing(-UP, direction_of(hanging, -UP))
+            toes = self._like(toe, leg.end, foot)
+        elif leg.beyond:
+            to_toe = self._bone(leg.end, leg.beyond[0])
+            foot = self._follow(leg.end, self.skeleton.offsets[INDEX["l_toe"]], to_toe, LEFT, shin[..., 0])
+            toes = self._follow(toe, FORWARD, foot[..., 2], LEFT, foot[..., 0])
+        else:
+            foot = toes = self._follow(leg.end, FORWARD, shin[..., 2], LEFT, shin[..., 0])
+        return {side + "hip": thigh, side + "knee": shin, side + "ankle": foot, side + "toe": toes}
+
+    def to_world(self) -> Array:
+        """Turns the file's up axis to +Y: the one that the body stands along, with its lowest point at 0."""
+        points = self.bvh.points
+        feet = points[:, [leg.end for leg in self.body.legs]]
+        standing = unit(points[:, self.body.back[-1]] - feet.mean(1)).mean(0)
+        limbs = points[:, [limb.end for limb in self.body.arms + self.body.legs] + self.body.back]
+
+        def likelihood(candidate: tuple[Array, float]) -> float:
+            axis, head_start = candidate
+            on_the_floor = -0.1 < np.median((limbs @ axis).min(1)) / self.leg_length < 0.25
+            return float(standing @ axis + head_start + 0.7 * on_the_floor)
+
+        return swing(max(_UP_AXES, key=likelihood)[0], UP)

@@ -1,0 +1,185 @@
+"""Moves a guessed pelvis and neck just far enough for the bones to reach the pins.
+
+Each pin ties the pelvis or the neck by a tether with a least and a greatest length. Tethers are met one
+after another, round after round. That cannot overshoot, so the pose changes smoothly even while a pin
+is dragged out of reach. The legs come last, so the feet stay planted and a hand falls short.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inference.posing.body import SIDES, Body
+from inference.posing.geometry import Array, clamp, length, swing, unit
+from inference.posing.ik import swung_into_reach
+from inference.posing.skeleton import CHEST, HEAD, HEAD_TOP, INDEX, NECK, PELVIS, SPINE
+
+# When one end of the trunk is pulled, the other follows by this share; the rest becomes a lean.
+_FOLLOW = 0.5
+_ROUNDS = 24
+# The last rounds let go of the upper body, so that the legs win where both cannot.
+_LEG_ROUNDS = 4
+# The pelvis starts to tip after this round, if moving it has not been enough.
+_TIP_FROM_ROUND = 3
+_TIP_PER_ROUND_RAD = 0.15
+_MET_M = 2e-4
+# While only the trunk's line is known, a joint may be this far from where the T-pose would put it.
+_SLACK_M = 0.05
+# The deepest curl of a free spine, as the distance from pelvis to neck over the spine's length.
+_CURL = 0.9
+# Half the trunk's thickness, which keeps a lying body on top of the floor.
+_LYING_HEIGHT_M = 0.09
+
+
+@dataclass
+class _Tether:
+    """Keeps the point `offset` from the pelvis or neck between `near` and `far` from the anchor."""
+
+    end: int
+    offset: Array | float
+    anchor: Array
+    near: float
+    far: float
+    hip: int | None = None
+
+
+def rough_in(body: Body) -> None:
+    """Before the trunk has a shape: brings it within a few centimetres of every pin."""
+    if "pelvis" in body.pinned and "neck" in body.pinned:
+        return
+    rest, slack = body.skeleton.rest, _SLACK_M * body.scale
+    tethers = []
+    for end, joint, pin, _, far in _chains(body):
+        if joint == end:
+            joint, far = pin, 0.0
+        tethers.append(
+            _Tether(end, body.trunk @ (rest[joint] - rest[end]), body.goals[:, pin], 0.0, far + slack)
+        )
+    _relax(body, tethers, _ROUNDS // 3)
+
+
+def tighten(body: Body) -> None:
+    """Once hips and shoulders are placed: meets every pin exactly, where the bones allow."""
+    tethers = []
+    for end, joint, pin, near, far in _chains(body):
+        tether = _Tether(end, 0.0, body.goals[:, pin], near, far)
+        if joint != end and end == NECK:
+            tether.offset = body.clavicles[:, int(joint == INDEX["r_shoulder"])]
+        elif joint != end or pin in (INDEX["l_hip"], INDEX["r_hip"]):
+            tether.hip = pin if joint == end else joint
+            tether.offset = body.frames[:, PELVIS] @ body.skeleton.offsets[tether.hip]
+            tether.near, tether.far = (0.0, 0.0) if joint == end else (near, far)
+        tethers.append(tether)
+    _relax(body, tethers, _ROUNDS)
+
+
+def _chains(body: Body) -> list[tuple[int, int, int, float, float]]:
+    """For the first pin along each chain: the trunk's end, the joint it hangs from, the pin, and its range."""
+    size, pinned = body.skeleton, body.pinned
+    chains = []
+    for side in SIDES:
+        shoulder = INDEX[side + "shoulder"]
+        if side + "shoulder" in pinned:
+            chains.append((NECK, NECK, shoulder, size.clavicle, size.clavicle))
+        elif side + "elbow" in pinned:
+            chains.append((NECK, shoulder, shoulder + 1, size.upper_arm, size.upper_arm))
+        elif side + "wrist" in pinned:
+            chains.append((NECK, shoulder, shoulder + 2, 0.0, size.arm))
+    if "head" in pinned:
+        chains.append((NECK, NECK, HEAD, size.neck, size.neck))
+    elif "head_top" in pinned:
+        chains.append((NECK, NECK, HEAD_TOP, _CURL * (size.neck + size.head), size.neck + size.head))
+    if "chest" in pinned:
+        chains.append((NECK, NECK, CHEST, size.upper_back, size.upper_back))
+    elif "spine" in pinned:
+        chains.append((NECK, NECK, SPINE, _CURL * (size.back - size.lower_back), size.back - size.lower_back))
+    if "spine" in pinned:
+        chains.append((PELVIS, PELVIS, SPINE, size.lower_back, size.lower_back))
+    elif "chest" in pinned:
+        chains.append(
+            (PELVIS, PELVIS, CHEST, _CURL * (size.back - size.upper_back), size.back - size.upper_back)
+        )
+    for side in SIDES:
+        hip = INDEX[side + "hip"]
+        if side + "hip" in pinned:
+            chains.append((PELVIS, PELVIS, hip, size.hip, size.hip))
+        elif side + "knee" in pinned:
+            chains.append((PELVIS, hip, hip + 1, size.thigh, size.thigh))
+        elif side + "ankle" in pinned or side + "toe" in pinned:
+            chains.append((PELVIS, hip, hip + 2, 0.0, size.leg))
+    return chains
+
+
+def _relax(body: Body, tethers: list[_Tether], rounds: int) -> None:
+    free = {
+        end: body.goals[:, end]
+        for end, name in ((PELVIS, "pelvis"), (NECK, "neck"))
+        if name not in body.pinned
+    }
+    for point in free.values():
+        np.maximum(point[:, 1], _LYING_HEIGHT_M * body.scale, out=point[:, 1])
+    may_tip = "pelvis" not in body.turns
+    upper = [tether for tether in tethers if tether.end == NECK and NECK in free]
+    lower = [t for t in tethers if t.end == PELVIS and (PELVIS in free or (may_tip and t.hip is not None))]
+    for count in range(rounds):
+        moved = False
+        for tether in upper if count < rounds - _LEG_ROUNDS or PELVIS not in free else []:
+            moved |= _pull(body, tether, free)
+        moved |= _hold_back(body, free)
+        for tether in lower:
+            if may_tip and tether.hip is not None and (count >= _TIP_FROM_ROUND or PELVIS not in free):
+                moved |= _tip(body, tether, lower)
+            if PELVIS in free:
+                moved |= _pull(body, tether, free)
+        if not moved:
+            return
+    if NECK in free:
+        _hold_back(body, {NECK: free[NECK]})
+
+
+def _shortfall(body: Body, gap: Array, near: float, far: float) -> Array | None:
+    """The move along `gap` that brings its length into range, or None if no pose needs one."""
+    distance = length(gap)
+    excess = distance - clamp(distance, near, far)
+    unmet = np.abs(excess) > _MET_M * body.scale
+    return gap * (excess * unmet / distance) if unmet.any() else None
+
+
+def _pull(body: Body, tether: _Tether, free: dict[int, Array]) -> bool:
+    move = _shortfall(body, tether.anchor - free[tether.end] - tether.offset, tether.near, tether.far)
+    if move is None:
+        return False
+    for end, point in free.items():
+        point += move if end == tether.end else _FOLLOW * move
+    return True
+
+
+def _hold_back(body: Body, free: dict[int, Array]) -> bool:
+    """Keeps the pelvis and the neck a spine apart."""
+    if not free:
+        return False
+    size = body.skeleton
+    gap, reach = body.goals[:, NECK] - body.goals[:, PELVIS], size.back
+    if "chest" in body.turns:
+        gap, reach = gap - body.turns["chest"] @ size.offsets[NECK], reach - size.upper_back
+    move = _shortfall(body, gap, _CURL * reach, reach)
+    if move is None:
+        return False
+    for end, point in free.items():
+        point += move * ((1 if end == PELVIS else -1) / len(free))
+    return True
+
+
+def _tip(body: Body, tether: _Tether, lower: list[_Tether]) -> bool:
+    """Turns the pelvis about its own joint, so that one hip comes into reach."""
+    goal, hip = tether.anchor - body.goals[:, PELVIS], np.asarray(tether.offset)
+    move = _shortfall(body, goal - hip, tether.near, tether.far)
+    if move is None:
+        return False
+    tipped = swung_into_reach(hip, goal, tether.near, tether.far, _TIP_PER_ROUND_RAD)
+    tipped = np.where(move.any(-1, keepdims=True), tipped, hip)
+    body.frames[:, PELVIS] = swing(unit(hip), unit(tipped)) @ body.frames[:, PELVIS]
+    for other in lower:
+        if other.hip is not None:
+            other.offset = body.frames[:, PELVIS] @ body.skeleton.offsets[other.hip]
+    return bool(np.abs(tipped - hip).max() > _MET_M * body.scale)
