@@ -5,9 +5,9 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-_EXACT_RADIUS = 70
-# A look is within this many times its mean error nearly always.
-_ERRORS = 1.8
+_EXACT_RADIUS = 80
+# With the radius above, this takes in nine looks in ten at 3 degrees of error.
+_ERRORS = 1.3
 # The prize already chosen counts as this much nearer, so that jitter does not flick between two.
 _LOYALTY = 0.75
 

@@ -1,0 +1,77 @@
+"""Puts Pond's rules on the water."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from game.render.crowd_view import CrowdView
+from game.render.koi_colours import MATRICES
+from game.render.pond import SHADOW_OFFSET, Pond
+from game.scenes.games.cast import Cast, Part, cast_clip, cast_texture
+from game.scenes.games.clip_game import ClipGame
+from game.scenes.games.game import View
+from game.scenes.games.pond.marks import Marks
+from game.scenes.games.pond.round import PondRound
+from game.scenes.games.rules import Moment, Point, Terms
+from game.textures.analysis import Progress
+from game.textures.feel import Feel
+from game.textures.shipped import koi
+from game.window.jobs import Job, Worker
+
+_LEAD = Part(length=150, speed=235)
+
+
+def cast_lead(clip: Path | None = None, progress: Progress | None = None) -> Cast:
+    if clip is None:
+        return cast_texture(koi(), _LEAD, Feel(responsiveness=0.7, turn_deg_s=300))
+    return cast_clip(clip, _LEAD, progress)
+
+
+class PondGame(ClipGame):
+    def start_casting(self, worker: Worker) -> Job:
+        return worker.submit("game.scenes.games.pond.game:cast_lead", self.clip)
+
+    def new_round(self, terms: Terms) -> PondRound:
+        return PondRound(self.cast, terms)
+
+    def layout(self, view: View) -> None:
+        settings, texture = self.app.settings, self.cast.texture
+        self._view = view
+        self._pond = Pond(view.size, self.app.seed, settings.reduced_motion, settings.high_contrast)
+        self._marks = Marks(view, self.app.look, settings.reduced_motion, settings.high_contrast)
+        # Only the leader wears the first colouring, and a user's art keeps its own colours.
+        own, others = (MATRICES[:1], MATRICES[1:]) if self.clip is None else (None, None)
+        x, y = np.divide(SHADOW_OFFSET, self.cast.scale)
+        self._leader = CrowdView(texture, own, (x, y))
+        self._young = CrowdView(texture, others, (x, y))
+
+    def update(self, round: PondRound, moments: Sequence[Moment], dt_s: float) -> None:
+        school, to_px = round.school, self._view.to_px
+        if self.collect_inbetweens():
+            school.leader.generated = school.young.generated = self.cast.generated
+        self._pond.update(dt_s, to_px(school.leader.positions))
+        for place in round.splashes:
+            self._pond.ripple(tuple(to_px(place)))
+
+    def draw(self, surface: pygame.Surface, round: PondRound) -> None:
+        view, school = self._view, round.school
+        self._pond.draw_below(surface)
+        self._young.draw(surface, school.young, view.rect.topleft, school.numbers, view.scale)
+        self._leader.draw(surface, school.leader, view.rect.topleft, zoom=view.scale)
+        self._pond.draw_above(surface)
+        if round.heron:
+            self._marks.draw_shadow(surface, round.heron)
+            self._marks.draw_warning(surface, round.heron)
+        for food in round.foods:
+            self._marks.draw_food(surface, food, food is round.wanted)
+
+    def lesson(self, round: PondRound) -> Point | None:
+        """Points at the first food, and at the safe one when the heron first comes."""
+        first_heron = round.heron is not None and round.strikes == 0
+        return round.aim() if round.meals == 0 or first_heron else None
+
+    def summary(self, round: PondRound) -> str:
+        school = f"A school of {round.school.size + 1}" if round.school.size else "Swimming alone"
+        return f"{school} · {round.dodges} of {round.strikes} strikes dodged" if round.strikes else school
