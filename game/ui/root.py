@@ -41,7 +41,7 @@ class Ui:
         self.by_keys = False  # the focus was placed by key or gamepad, and so is outlined
         self._dwell = Dwell()
         self._dwelt_on: Widget | None = None
-        self._age_s = 0.0
+        self._settling_s = _SETTLE_S
         self._held: Widget | None = None
         self._swiping: Panel | None = None
         self._swipe_gain = 1.0
@@ -58,9 +58,9 @@ class Ui:
     def clear(self) -> None:
         self.widgets = []
 
-    def reset(self) -> None:
+    def reset(self, settle_s: float = _SETTLE_S) -> None:
         """Forgets presses and dwells in progress, as when a new screen appears."""
-        self._dwell, self._age_s = Dwell(), 0.0
+        self._dwell, self._settling_s = Dwell(), settle_s
         self._let_go()
 
     @property
@@ -121,9 +121,9 @@ class Ui:
 
     def update(self, dt_s: float) -> None:
         if self.dialog:
-            self._age_s = 0.0
+            self._settling_s = _SETTLE_S
             return self.dialog.update(dt_s)
-        self._age_s += dt_s
+        self._settling_s -= dt_s
         aimed = self._aimed_at()
         self._update_dwell(aimed, dt_s)
         self.arrange()
@@ -188,7 +188,7 @@ class Ui:
         pointer, look = self.app.pointer, self.app.look
         if pointer.dwells and pointer.position is None and not pointer.away:
             return  # a blink neither fills nor empties the ring
-        aimed = self._dwelt_on = aimed if pointer.dwells and self._age_s > _SETTLE_S else None
+        aimed = self._dwelt_on = aimed if pointer.dwells and self._settling_s < 0 else None
         part = aimed.part_at(pointer.last) if aimed else None
         target = (aimed, part) if aimed else None
         if (

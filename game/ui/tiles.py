@@ -49,7 +49,9 @@ class Tile(Widget):
         rect = self.rect.inflate((-look.px(4),) * 2) if self.held else self.rect
         floats = self.floating and not look.high_contrast
         face = mix(palette.panel, palette.raised, hover * 0.8)
-        edge = mix(palette.line if look.high_contrast else palette.raised, palette.gold, hover)
+        edge = mix(
+            palette.line if look.high_contrast else palette.raised, palette.gold, hover * (not self.focused)
+        )
         if floats:
             shade = shadow(rect.inflate(look.px(30), look.px(30)).size, palette.deep)
             surface.blit(shade, shade.get_rect(center=(rect.centerx, rect.centery + rect.height // 7)))

@@ -29,7 +29,7 @@ class Chrome:
         self._awake: bool | None = None
         self._exit = Ui(app)
         self._back = self._exit.add(Tile("back", "Back", lambda: app.scene.back()))
-        self._back.visible = lambda: app.scene.gaze_exit and app.pointer.dwells and not app.scene.ui.modal
+        self._back.visible = lambda: app.scene.exit_tile and app.pointer.keyless and not app.scene.ui.modal
 
     def begin_fade(self) -> None:
         if not self._app.settings.reduced_motion:
@@ -47,7 +47,7 @@ class Chrome:
         elif key == pygame.K_F1:
             self.helping = True
         else:
-            return self.helping and event.type in _HELD_BY_HELP
+            return event.type in _HELD_BY_HELP if self.helping else self._exit.handle_first(event)
         return True
 
     def handle_last(self, event: pygame.Event) -> None:
@@ -67,6 +67,7 @@ class Chrome:
         app = self._app
         self.notices.update(dt_s)
         self._back.rect = pygame.Rect([app.look.px(units) for units in (20, 20, 150, 116)])
+        self._exit.set_focus(None)
         self._exit.update(dt_s)
         self._faded_s += dt_s
         if self._faded_s >= _FADE_S:

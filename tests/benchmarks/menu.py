@@ -81,6 +81,7 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ["GAZELING_HOME"] = home
         with App(WindowOptions(headless=True, seed=0)) as app:
+            Eyes(app)
             app.push(menu := MenuScene(app))
             for name, tiles in (("games", menu.games), ("tools and settings", menu.tools)):
                 tries = [

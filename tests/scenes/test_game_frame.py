@@ -55,7 +55,12 @@ def start(window, **more):
 
 def dwell_on(window, eyes, title):
     eyes.look(next(tile for tile in window.scene.ui.widgets if tile.title == title).rect.center)
-    window.step(95)
+    offered = window.scene.ui.widgets
+    for _ in range(200):
+        window.step()
+        if window.scene.ui.widgets is not offered:
+            return window.step()
+    raise AssertionError(f"{title} was never chosen")
 
 
 def test_a_round_is_played_scored_replayed_and_left_by_gaze_alone(window):

@@ -25,6 +25,7 @@ class Moment:
     kind: str  # "catch", "pop", "miss" or "level"
     position: Point
     points: int = 0
+    aimed: bool = True  # the player was trying to look here, so it may be used to correct drift
 
 
 class Round(Protocol):

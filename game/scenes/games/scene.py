@@ -23,6 +23,7 @@ _LARGEST_ERROR = 2 * GAZE_ERROR  # beyond this a catch covers so much that the g
 _LOOK_EVERY_TICKS = 4
 _VEIL_S = 0.4
 _COUNT_UP_S = 1.0
+_READING_S = 2.0  # a gaze that is taking in the score chooses nothing
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,8 @@ class GameScene(Scene):
 
     def _correct_drift(self, moment: Moment) -> None:
         pointer, where = self.app.pointer, self._view.to_px(moment.position)
-        if moment.kind in ("catch", "pop") and math.dist(where, pointer.last) < pointer.error_px:
+        caught = moment.aimed and moment.kind in ("catch", "pop")
+        if caught and math.dist(where, pointer.last) < pointer.error_px:
             pointer.confirm(where)
 
     def _finish(self, playing: Round) -> None:
@@ -165,6 +167,7 @@ class GameScene(Scene):
                 place, scale = stage_point(app.look, app.size, x, 190), app.look.scale
                 self._hud.particles.burst(place, app.look.colour(colour), 40, 560 * scale, 8 * scale)
         self._set_paused(False)
+        self.ui.reset(settle_s=_READING_S)
 
     def _keep_score(self, score: int, by_gaze: bool) -> None:
         before = best_scores(self.name, by_gaze)
@@ -191,15 +194,17 @@ class GameScene(Scene):
             pause.rect = pygame.Rect(app.size[0] - look.px(246), look.px(19), look.px(86), look.px(38))
             pause.visible = lambda: app.pointer.device == "touch"
             return
-        tiles = [
-            Tile("again", "Play again", self._again, primary=not self.paused),
-            Tile("menu", "Menu", self._leave),
-        ]
-        if self.paused:
-            tiles.insert(0, Tile("play", "Carry on", lambda: self._set_paused(False), primary=True))
-        place_row(tiles, look, app.size, 460 if self.paused else 560, (290, 190), 390 if self.paused else 480)
+        leave = Tile("menu", "Menu", self._leave)
+        if self.paused:  # a returning gaze lands in the middle, so the harmless choice goes there
+            first = Tile("play", "Carry on", lambda: self._set_paused(False), primary=True)
+            tiles = [Tile("again", "Start again", self._again), first, leave]
+            place_row(tiles, look, app.size, 460, (290, 190), 420)
+        else:
+            first = Tile("again", "Play again", self._again, primary=True)
+            tiles = [first, leave]
+            place_row(tiles, look, app.size, 570, (290, 190), 520)
         self.ui.widgets = list(tiles)
-        self.ui.set_focus(tiles[0], by_keys=not app.pointer.dwells)
+        self.ui.set_focus(first, by_keys=not app.pointer.keyless)
 
     def _again(self) -> None:
         self.app.chrome.begin_fade()

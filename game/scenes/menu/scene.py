@@ -44,10 +44,18 @@ class MenuScene(Scene):
     def layout(self) -> None:
         look, size = self.app.look, self.app.size
         self.pond.layout()
-        place_row(self.games, look, size, 352, (268, 190), 360)
-        place_row(self.tools, look, size, 618, (168, 116), 264)
+        if (
+            self.app.pointer.gaze
+        ):  # as far apart as the window allows, so that a poor gaze picks the right one
+            place_row(self.games, look, size, 316, (268, 170), 420)
+            place_row(self.tools, look, size, 652, (200, 116), 344)
+        else:
+            place_row(self.games, look, size, 352, (268, 190), 360)
+            place_row(self.tools, look, size, 618, (168, 116), 264)
+        for tile in self.tools:
+            tile.floating = self.app.pointer.gaze is None
         self._quit.rect = pygame.Rect(0, 0, look.px(108), look.px(108))
-        self._quit.rect.center = stage_point(look, size, 1070, 80)
+        self._quit.rect.center = stage_point(look, size, 1070, 70)
 
     def update(self, dt_s: float) -> None:
         if self.ui.focus and self.ui.by_keys:
@@ -93,6 +101,6 @@ class MenuScene(Scene):
         self._open_tool(StudioScene(self.app))
 
     def _open_tool(self, scene: Scene) -> None:
-        # The tools are made for a mouse, so whoever came in by gaze is given a way out.
-        scene.gaze_exit = self.app.pointer.dwells
+        # The tools are made for a mouse, so whoever came in by gaze or touch is given a way out.
+        scene.exit_tile = self.app.pointer.keyless
         self.app.push(scene)
