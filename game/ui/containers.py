@@ -7,18 +7,22 @@ import pygame
 from game.ui.easing import clamp
 from game.ui.look import Look
 from game.ui.widget import Widget
-from game.ui.widgets import Choice
+from game.ui.widgets import Choice, Slider, Toggle
 
 _GAP = 8
+_LABELLED_GAP = 20
 _PADDING = 16
 
 
 class Row(Widget):
     """Side by side, in equal widths."""
 
-    def __init__(self, *children: Widget, gap: float = _GAP) -> None:
+    def __init__(self, *children: Widget, gap: float | None = None) -> None:
         super().__init__()
-        self.children, self.gap = list(children), gap
+        self.children = list(children)
+        # Sliders and switches have text at both ends, which would run into their neighbour's.
+        labelled = any(isinstance(child, Slider | Toggle) for child in children)
+        self.gap = (_LABELLED_GAP if labelled else _GAP) if gap is None else gap
 
     def _each_px(self, look: Look, width_px: int) -> float:
         return (width_px + look.px(self.gap)) / max(1, len(self.shown_children())) - look.px(self.gap)

@@ -15,9 +15,10 @@ from game.ui.containers import Panel, Row
 from game.ui.dialogs import Card
 from game.ui.field import TextField
 from game.ui.look import Look
+from game.ui.marks import draw_chevron
 from game.ui.root import Ui
 from game.ui.widget import Widget
-from game.ui.widgets import Button, Label, draw_chevron
+from game.ui.widgets import Button, Label
 from inference.errors import InputError
 
 _MOST_LISTED = 200  # a folder of frames may hold thousands; typing narrows the list

@@ -1,14 +1,14 @@
 """What all widgets share."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import pygame
 
 from game.ui.look import Look
 
 T = TypeVar("T")
-Live = T | Callable[[], T]  # a value, or a function that gives the current one
+Live: TypeAlias = T | Callable[[], T]  # a value, or a function that gives the current one
 Position = Sequence[float]
 
 

@@ -8,7 +8,7 @@ import pygame
 
 from game.ui.easing import approach, clamp
 from game.ui.look import Look, Paint
-from game.ui.palette import mix
+from game.ui.marks import draw_chevron, draw_face, draw_switch
 from game.ui.widget import Live, Position, Widget, read
 
 _SIDEWAYS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
@@ -18,29 +18,6 @@ _DWELL_STEPS = 10
 
 def _ink(widget: Widget, colour: str = "text") -> str:
     return colour if read(widget.enabled) else "line"
-
-
-def draw_face(
-    surface: pygame.Surface, look: Look, rect: pygame.Rect, hover: float, lit: bool = False
-) -> None:
-    """The background of anything that can be pressed."""
-    palette = look.palette
-    colour = (
-        mix(palette.accent, palette.gold, hover / 2)
-        if lit
-        else mix(palette.raised, palette.line, hover * 0.4)
-    )
-    radius = clamp(rect.height / look.scale / 4, 8, 22)
-    look.panel(surface, rect, colour, radius, 255, "line" if look.high_contrast else None)
-
-
-def draw_chevron(
-    surface: pygame.Surface, look: Look, centre: Position, way: tuple[int, int], ink: str
-) -> None:
-    along = pygame.Vector2(way) * look.px(3)
-    for side in (-2, 2):
-        end = centre - along + along.rotate(90) * side  # type: ignore[operator]
-        pygame.draw.aaline(surface, look.colour(ink), along + centre, end, look.px(2))
 
 
 class Label(Widget):
@@ -157,17 +134,6 @@ class Valued(Widget):
                 self._value = value
             if self.on_change:
                 self.on_change(value)
-
-
-def draw_switch(surface: pygame.Surface, look: Look, track: pygame.Rect, slid: float) -> None:
-    """An on-off switch whose knob is `slid` of the way across."""
-    palette = look.palette
-    look.panel(
-        surface, track, mix(palette.raised, palette.accent, slid), 99, 255, None if slid > 0.5 else "line", 1
-    )
-    radius_px = track.height / 2
-    centre = (track.x + radius_px + slid * (track.width - track.height), track.centery - 0.5)
-    pygame.draw.aacircle(surface, mix(palette.muted, palette.on_accent, slid), centre, radius_px * 0.68)
 
 
 class Toggle(Valued):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from game.window.app import App
 
 _FADE_S = 0.35
+_STATUS_S = 8.0  # once the mouse has taken over, the reason need not stay in the way
 _GLOBAL_KEYS = (("F1", "This help"), ("F11", "Fullscreen"), ("M", "Sound on or off"), ("Esc", "Back"))
 _STEERING_KEYS = (("Arrows, WASD", "Steer without a mouse"),)
 _HELD_BY_HELP = (pygame.MOUSEMOTION, pygame.MOUSEWHEEL, pygame.TEXTINPUT)
@@ -26,6 +27,7 @@ class Chrome:
         self.helping = False
         self._fading: pygame.Surface | None = None
         self._faded_s = 0.0
+        self._status, self._status_s = "", 0.0
         self._awake: bool | None = None
         self._exit = Ui(app)
         self._back = self._exit.add(Tile("back", "Back", lambda: app.scene.back()))
@@ -69,6 +71,8 @@ class Chrome:
         self._back.rect = pygame.Rect([app.look.px(units) for units in (20, 20, 150, 116)])
         self._exit.set_focus(None)
         self._exit.update(dt_s)
+        self._status_s = self._status_s + dt_s if app.pointer.status == self._status else 0.0
+        self._status = app.pointer.status
         self._faded_s += dt_s
         if self._faded_s >= _FADE_S:
             self._fading = None
@@ -94,6 +98,7 @@ class Chrome:
             keys |= {key: action for key, action in _GLOBAL_KEYS if key not in keys}
             draw_help(surface, look, scene.title, list(keys.items()))
         bottom = surface.height - look.px(18)
-        if pointer.status and scene.shows_status:
+        matters = pointer.device == "gaze" or app.locked or self._status_s < _STATUS_S
+        if pointer.status and scene.shows_status and matters:
             bottom = draw_pill(surface, look, pointer.status, bottom).top - look.px(8)
         self.notices.draw(surface, look, bottom)

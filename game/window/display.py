@@ -67,7 +67,7 @@ class Display:
     def in_drawn_pixels(self, event: pygame.Event) -> pygame.Event:
         if event.type not in _POSITIONED or self.density == 1:
             return event
-        scaled = {
+        scaled: dict[str, tuple[int, ...]] = {
             name: tuple(round(value * self.density) for value in event.dict[name])
             for name in ("pos", "rel")
             if name in event.dict
