@@ -53,6 +53,8 @@ class _Axis:
         full = bands[bands.any(1)]
         if len(full) < 2 or len(full) < (1 - _EMPTY_SHARE) * len(bands):
             return len(bands) == 1
+        if self.joined[start + pitch * (len(bands) - 1)] and not bands[-1, pitch // 3 :].any():
+            return False  # the last band is only a sliver of the one before
         shapes = full / np.linalg.norm(full, axis=1, keepdims=True)
         likeness = (shapes[1:] * shapes[:-1]).sum(1).mean()
         # Two bands are weak evidence, such as a figure and its shadow, so they must be much alike.
@@ -111,11 +113,16 @@ def _plain_pitch(axis: _Axis) -> tuple[int, int]:
     """The count and pitch of the finest division from the edge. The sheet may have room to spare."""
     length = len(axis.ink)
     end = int(np.flatnonzero(axis.ink)[-1]) + 1
+
+    def misfit(pitch: int) -> tuple[bool, float, float]:
+        # The right pitch lines the frames up, so that together they cover least; a round one gets the doubt.
+        extent = axis.extent(0, pitch) * (0.9 if pitch % 8 == 0 else 1)
+        return length % pitch > 0, axis.crossing(0, pitch), extent
+
     for count in range(end // _SMALLEST_CELL_PX + 1, 1, -1):
         least, most = max(-(-end // count), _SMALLEST_CELL_PX), min((end - 1) // (count - 1), length // count)
         if pitches := [pitch for pitch in range(least, most + 1) if axis.divides(0, pitch)]:
-            best = min(pitches, key=lambda p: (length % p > 0, axis.crossing(0, p), axis.extent(0, p)))
-            return count, best
+            return count, min(pitches, key=misfit)
     return 1, length
 
 

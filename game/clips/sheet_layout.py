@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 Colour = tuple[int, int, int]
@@ -61,10 +61,18 @@ class SheetOptions:
                 raise ValueError(f'"{name}" is not a sheet option; choose from {", ".join(_PARSERS)}, tag')
         return cls(**values)
 
-    def to_pairs(self) -> tuple[tuple[str, str], ...]:
-        pairs = [(name, _text(value)) for name, value in asdict(self).items() if value not in (None, ())]
-        tags = [("tag", f"{name}={first}-{last}") for name, first, last in self.tags]
-        return tuple([pair for pair in pairs if pair[0] != "tags"] + tags)
+    @classmethod
+    def from_fields(cls, saved: dict[str, Any]) -> "SheetOptions":
+        pairs = [(name, str(text)) for name, text in saved.items() if name != "tags" and text is not None]
+        return cls.from_pairs(
+            pairs + [("tag", f"{tag}={span}") for tag, span in saved.get("tags", {}).items()]
+        )
+
+    def to_fields(self) -> dict[str, Any]:
+        """The options that are set, as they would be typed."""
+        saved = {name: _text(value) for name in _PARSERS if (value := getattr(self, name)) is not None}
+        tags = {name: f"{first}-{last}" for name, first, last in self.tags}
+        return {**saved, "tags": tags} if tags else saved
 
     def overridden_by(self, other: "SheetOptions") -> "SheetOptions":
         given = {each.name: getattr(other, each.name) for each in fields(other)}

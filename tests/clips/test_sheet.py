@@ -57,7 +57,7 @@ def test_a_correction_that_cannot_hold_says_why(tmp_path):
 
 def test_options_survive_as_text():
     options = SheetOptions((8, 9), None, 0, 2, (255, 0, 255), 7, 12.5, (("walk = left", 3, 1),))
-    assert SheetOptions.from_pairs(options.to_pairs()) == options
+    assert SheetOptions.from_fields(options.to_fields()) == options
 
 
 @given(st.integers(1, 70), st.integers(1, 70), st.sampled_from([0.02, 0.5, 1.0]), st.integers(0, 99))
