@@ -115,6 +115,11 @@ class VideoFrames(LazyFrames):
             frame = next(self.raw(start - 1))
         yield from itertools.repeat(frame, len(self) - position)
 
+    def key_positions(self) -> list[int]:
+        """The frames from which `raw` starts with no wasted decoding."""
+        index = self._index
+        return sorted({0, *np.searchsorted(index.times, index.key_times).tolist()}) if index.seekable else [0]
+
     def to_rgba(self, frame: av.VideoFrame) -> Frame:
         width, height = self._stretched_size
         pixels = frame.to_ndarray(format="rgba", width=width, height=height)
