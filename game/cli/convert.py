@@ -7,11 +7,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from game.cli.sheet_options import add_sheet_arguments, sheet_options
-from game.clips import load_clip
+from game.clips import Clip, load_clip
 from game.clips.excerpts import excerpt, tag_excerpt
 from game.clips.exports import FORMATS, check_outputs, export_clip, export_paths
 from game.clips.seamless_loop import best_loop
 from game.clips.sheet_layout import parse_colour
+from game.textures import analyse
+from game.textures.cutout_clip import cutout_clip
+from game.textures.feel import Feel, load_feel
+from game.textures.graph_json import write_graph
+from game.textures.texture import Texture
 from inference.errors import InputError
 
 
@@ -28,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=[*FORMATS, "graph"], help="where the suffix does not tell")
     parser.add_argument("--force", action="store_true", help="replace what is already there")
     parser.add_argument("--only", metavar="TAG", help="export one tag, in its playing order")
+    parser.add_argument("--cutouts", action="store_true", help="export the subject, cut out and centred")
     parser.add_argument("--loop", action="store_true", help="export only the best seamless loop")
     parser.add_argument(
         "--shortest", type=float, metavar="S", help="the least seconds a loop lasts (default 1)"
@@ -43,8 +49,12 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(str(error)) from error
     if args.shortest is not None and not (args.loop and 0 < args.shortest < 3600):
         raise InputError("--shortest goes with --loop, and takes seconds above 0 and under 3600")
-    clip = load_clip(args.clip, sheet_options(args))
+    if args.format == "graph" or (not args.format and args.output.name.lower().endswith(".graph.json")):
+        return _write_graph(args)
+    clip, feel = _open(args)
     check_outputs(clip, export_paths(args.output, args.format), args.force)
+    if args.cutouts:
+        clip = cutout_clip(_analyse(clip, feel), clip)
     if args.only:
         clip = tag_excerpt(clip, args.only)
     if args.loop:
@@ -57,6 +67,26 @@ def run(args: argparse.Namespace) -> int:
     with _progress("Writing") as progress:
         paths = export_clip(clip, args.output, args.format, args.force, backdrop=backdrop, progress=progress)
     print(f"Wrote {len(clip.frames)} frames to {' and '.join(map(str, paths))}")
+    return 0
+
+
+def _open(args: argparse.Namespace) -> tuple[Clip, Feel]:
+    feel = load_feel(args.clip)
+    return load_clip(args.clip, feel.sheet.overridden_by(sheet_options(args))), feel
+
+
+def _analyse(clip: Clip, feel: Feel) -> Texture:
+    with _progress("Analysing") as progress:
+        return analyse(clip, cutout=feel.cutout, view=feel.view, progress=progress)
+
+
+def _write_graph(args: argparse.Namespace) -> int:
+    if args.only or args.loop:
+        raise InputError(f"{args.output}: a graph is of the whole clip; leave out --only and --loop")
+    clip, feel = _open(args)
+    check_outputs(clip, [args.output], args.force)
+    write_graph(args.output, _analyse(clip, feel), feel)
+    print(f"Wrote the graph of {len(clip.frames)} frames to {args.output}")
     return 0
 
 

@@ -58,6 +58,17 @@ def frame_files(folder: Path) -> list[Path]:
     return nested if len(nested) > len(images) else images
 
 
+def numbered_siblings(path: Path) -> int:
+    """How many images, this one included, differ from its name only in their number; 0 if no other does."""
+    group, number = split_number(path.stem)
+    if number is None or path.suffix.lower() not in IMAGE_SUFFIXES or not path.is_file():
+        return 0
+    count = sum(
+        split_number(each.stem)[0] == group for each in path.parent.iterdir() if each.suffix == path.suffix
+    )
+    return count if count > 1 else 0
+
+
 def read_frames(folder: Path, paths: Sequence[Path], source: Path) -> Clip:
     """`paths` are images under `folder`. Those that are plainly not frames are left out, with a note."""
     check_count(source, len(paths))

@@ -18,6 +18,10 @@ _JPEG_TOLERANCE = 40  # how far its ringing strays from a flat colour
 _SURELY_A_SHEET = 6
 
 
+class UnclearSheet(InputError):
+    """The image is sound, but only the user can say how to cut it."""
+
+
 def read_sheet(path: Path, options: SheetOptions) -> Clip:
     sheet = read_image(path)
     tolerance = _JPEG_TOLERANCE if path.suffix.lower() in (".jpg", ".jpeg") else 0
@@ -50,7 +54,7 @@ def _layout(path: Path, sheet: Frame, options: SheetOptions, tolerance: int) -> 
         found = find_grid(sheet, art)
         pieces = count_sprites(art)
         if pieces >= max(_SURELY_A_SHEET, 3 * found.grid[0] * found.grid[1]):
-            raise InputError(
+            raise UnclearSheet(
                 f"{path}: it holds about {pieces} sprites on no regular grid; open its JSON if it has one, "
                 "give the frame size (--cell WxH), or take it as one picture (--grid 1x1)"
             )

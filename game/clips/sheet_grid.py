@@ -101,9 +101,14 @@ def _by_gaps(art: np.ndarray) -> Layout:
         solid = art.sum() > 0.97 * np.prod(layout.cell + layout.grid)
         filled = extents == layout.cell and (solid or not any(side % 8 for side in layout.cell))
         gutters = layout.margin + layout.spacing
-        fit = 3 if filled else 2 if exact and not gutters else 1 if gutters else 0
+        fit = 2 if filled else 1 if exact and not gutters else 0
         usual = not any(side % 8 for side in layout.cell)
-        return layout.grid[0] * layout.grid[1] * 4 + fit, usual, -sum(extents), -gutters
+        return (
+            layout.grid[0] * layout.grid[1] * 4 + fit,
+            usual,
+            -sum(extents),
+            -(gutters or _WIDEST_GUTTER_PX),
+        )
 
     guttered = [layout for layout in _guttered(axes) if layout.grid != (1, 1)]
     return max([plain, *guttered], key=rank)

@@ -1,0 +1,68 @@
+"""One sprite with its own settings, and the record of what it has done."""
+
+from collections import Counter, deque
+from dataclasses import dataclass
+
+import pygame
+
+from game.pointer.source import Point
+from game.render.crowd_view import CrowdView
+from game.textures import Crowd
+from game.textures.feel import Feel
+from game.textures.meter import Meter
+from game.textures.texture import Texture
+
+_TRAIL_TICKS = 240
+_ONION_SKINS = 3
+_TICKS_A_READING = 15  # faster than this, the figures flicker too much to read
+
+
+@dataclass(frozen=True)
+class Footprint:
+    frame: int
+    position: Point
+    angle_deg: float
+    mirrored: bool
+
+
+class Pane:
+    def __init__(self, texture: Texture, feel: Feel, rect: pygame.Rect, scale: float, seed: int) -> None:
+        self.rect = rect
+        self.view = CrowdView(texture)
+        self.cuts: Counter[tuple[int, int]] = Counter()
+        self._seed = seed
+        self.crowd = Crowd(texture, 1, seed=seed, feel=feel, room=rect.size, scale=scale)
+        self.restart()
+        self.forget()
+
+    def restart(self) -> None:
+        """Back to the same start with the same seed, so that two replays differ only by the settings."""
+        old = self.crowd
+        self.crowd = Crowd(old.texture, 1, seed=self._seed, feel=old.feel, room=old.room, scale=old.scale)
+        self.crowd.generated = old.generated
+        self.trail: deque[tuple[Point, bool]] = deque(maxlen=_TRAIL_TICKS)
+        self.footprints: deque[Footprint] = deque(maxlen=_ONION_SKINS + 1)
+
+    def forget(self) -> None:
+        self._meter = Meter()
+        self._ticks = 0
+        self.figures = self._meter.figures()
+
+    @property
+    def frame(self) -> int:
+        return int(self.crowd.frames[0])
+
+    def step(self, target: Point | None, dt_s: float) -> None:
+        crowd = self.crowd
+        crowd.step(target, dt_s)
+        x, y = crowd.positions[0].tolist()
+        self.trail.append(((x, y), bool(crowd.cut[0])))
+        if crowd.cut[0]:
+            self.cuts[int(crowd.state.previous[0]), self.frame] += 1
+        if not self.footprints or self.footprints[-1].frame != self.frame:
+            angle_deg, mirrored = float(crowd.angles_deg[0]), bool(crowd.mirrored[0])
+            self.footprints.append(Footprint(self.frame, (x, y), angle_deg, mirrored))
+        self._meter.add(crowd, target, dt_s)
+        self._ticks += 1
+        if self._ticks % _TICKS_A_READING == 0:
+            self.figures = self._meter.figures()

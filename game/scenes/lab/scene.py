@@ -1,0 +1,233 @@
+"""The lab's screen: a toolbar, the panes, the timeline, and pages of controls."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pygame
+
+from game.clips.folder import numbered_siblings
+from game.clips.loading import CLIP_SUFFIXES
+from game.scenes.lab.advice_page import AdvicePage
+from game.scenes.lab.art_page import art_widgets, ask_tag
+from game.scenes.lab.desk_visit import DeskVisit
+from game.scenes.lab.export_page import ExportPage
+from game.scenes.lab.feel_page import FeelPage
+from game.scenes.lab.file_page import FilePage
+from game.scenes.lab.pane_drawing import draw_panes
+from game.scenes.lab.session import Session
+from game.scenes.lab.status import draw_status
+from game.scenes.lab.timeline import Timeline
+from game.scenes.lab.tuning import MOST_PANES
+from game.scenes.lab.view_page import load_route, view_widgets
+from game.scenes.lab.why_page import WhyPage
+from game.ui.containers import Row, Tabs
+from game.ui.dialogs import ask_file, choose, confirm
+from game.ui.widgets import Button
+from game.window import App, Scene
+from inference.errors import InputError
+
+_MARGIN, _SIDEBAR, _TOOLBAR, _STATUS, _TIMELINE = 10, 376, 34, 28, 80
+_POINTER_SUFFIXES = (".csv", ".tsv")
+
+
+class LabScene(Scene):
+    title = "Lab"
+    keys = (
+        ("Space", "Pause"),
+        (".", "Step one frame"),
+        ("S", "Slow motion"),
+        ("O", "Onion skin"),
+        ("R", "Record a pointer path, or stop"),
+        ("P", "Replay the path"),
+        ("1 to 4", "How many panes"),
+        ("Wheel", "Zoom"),
+        ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
+        ("Ctrl+O, Ctrl+E", "Open, export"),
+    )
+
+    def __init__(self, app: App, path: Path | None = None) -> None:
+        super().__init__(app)
+        self.session = session = Session(self.ui, path)
+        self.exports = ExportPage(session)
+        self.why = WhyPage(session)
+        self.desk = DeskVisit(session)
+        pages = {
+            "Feel": FeelPage(session).widgets(),
+            "Art": art_widgets(session),
+            "File": FilePage(session).widgets(),
+            "View": view_widgets(session),
+            "Why": self.why.widgets(),
+            "Advice": [AdvicePage(session)],
+            "Export": self.exports.widgets(),
+        }
+        self.toolbar = self.ui.add(self._toolbar())
+        self.tabs = self.ui.add(Tabs(pages))
+        self.timeline = self.ui.add(Timeline(session, partial(ask_tag, session)))
+        self._status = pygame.Rect(0, 0, 0, 0)
+        self._problem = ""
+
+    @property
+    def ready(self) -> bool:
+        """Somebody at the window keeps steering while work goes on. A repeatable run waits for it."""
+        source = self.session.source
+        busy = source.opening or source.baking or not (self.session.bench.panes or source.problem)
+        return not (self.app.exact and busy)
+
+    def prepare(self) -> None:
+        self.session.poll()
+        if self.app.tick == 0 and self.app.options.headless and self.session.source.problem:
+            raise InputError(self.session.source.problem)
+
+    def layout(self) -> None:
+        px = self.app.look.px
+        whole = pygame.Rect((0, 0), self.app.size).inflate(-2 * px(_MARGIN), -2 * px(_MARGIN))
+        self.tabs.rect = pygame.Rect(whole.right - px(_SIDEBAR), whole.y, px(_SIDEBAR), whole.height)
+        width = self.tabs.rect.x - px(_MARGIN) - whole.x
+        self.toolbar.rect = pygame.Rect(whole.topleft, (width, px(_TOOLBAR)))
+        self._status = pygame.Rect(self.toolbar.rect.bottomleft, (width, px(_STATUS + 4)))
+        self.timeline.rect = pygame.Rect(whole.x, whole.bottom - px(_TIMELINE), width, px(_TIMELINE))
+        height = self.timeline.rect.y - px(8) - self._status.bottom
+        self.session.bench.area = pygame.Rect(self._status.bottomleft, (width, height))
+
+    def handle(self, event: pygame.Event) -> bool:
+        bench = self.session.bench
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            if (pane := bench.pane_at(event.pos)) is not None:
+                bench.selected = pane
+            elif self._status.collidepoint(event.pos):
+                self.tabs.current = "Advice"
+            return True
+        if event.type == pygame.MOUSEWHEEL and event.y:
+            bench.zoom_by(1 if event.y > 0 else -1)
+            return True
+        if event.type == pygame.KEYDOWN and not self.ui.typing and (action := self._action_for(event)):
+            action()
+            return True
+        return False
+
+    def update(self, dt_s: float) -> None:
+        session, pointer = self.session, self.app.pointer
+        self.desk.update()
+        self.exports.update()
+        session.update(dt_s)
+        blinking = pointer.position is None and pointer.dwells
+        busy = pointer.away or self.ui.modal or (pointer.down and self.ui.focus)
+        session.bench.update(None if busy else pointer.last if blinking else pointer.position, dt_s)
+        if session.source.problem != self._problem:
+            self._problem = session.source.problem
+            if self._problem and session.source.texture is None:
+                self.tabs.current = "File" if session.source.sheet else "Art"
+
+    def draw(self, surface: pygame.Surface) -> None:
+        look, bench = self.app.look, self.session.bench
+        surface.fill(look.palette.deep)
+        draw_panes(surface, look, bench, shows_pivot=self.tabs.current == "Art")
+        draw_status(surface, look, self._status, self.session)
+
+    def drop(self, path: Path) -> None:
+        self.ui.dialog = None
+        if path.suffix.lower() in _POINTER_SUFFIXES:
+            load_route(self.session, path)
+        elif path.name.endswith(".gazeling.json"):
+            self.session.open(path.with_name(path.name.removesuffix(".gazeling.json")))
+        elif siblings := numbered_siblings(path):
+            answers = {"The whole folder": partial(self.session.open, path.parent)}
+            answers[f"Only {path.name}"] = partial(self.session.open, path)
+            choose(
+                self.ui, f"{path.name} is one of {siblings} numbered frames. What shall be opened?", answers
+            )
+        else:
+            self.session.open(path)
+
+    def back(self) -> None:
+        if self.session.bench.route.recording:
+            self._record()
+        else:
+            self._leave(self.app.pop)
+
+    def request_quit(self) -> None:
+        self._leave(self.app.quit)
+
+    def close(self) -> None:
+        self.exports.cancel()
+        self.desk.close()
+        self.session.close()
+
+    def _leave(self, leave: Callable[[], None]) -> None:
+        if self.exports.job:
+            confirm(self.ui, "An export is still being written. Abandon it?", leave, "Abandon", "Wait")
+        else:
+            leave()
+
+    def _toolbar(self) -> Row:
+        session, bench = self.session, self.session.bench
+        button = partial(Button, size=14)
+        undo, redo = (
+            button("Undo", lambda: session.tuning.undo()),
+            button("Redo", lambda: session.tuning.redo()),
+        )
+        undo.enabled, redo.enabled = lambda: session.tuning.can_undo, lambda: session.tuning.can_redo
+        replay = button("Replay", self._replay, selected=lambda: bench.route.locked)
+        replay.enabled = lambda: not bench.route.recording
+        desk = button("In-between", self.desk.begin)
+        desk.enabled = lambda: session.source.clip is not None and len(session.source.clip.frames) > 1
+        return Row(
+            button("Back", self.back),
+            button("Open…", self._ask_open),
+            undo,
+            redo,
+            button("Pause", partial(self._flip, "paused"), selected=lambda: bench.paused),
+            button("Step", bench.step_frame),
+            button("Slow", partial(self._flip, "slow"), selected=lambda: bench.slow),
+            button(
+                lambda: "Stop" if bench.route.recording else "Record",
+                self._record,
+                selected=lambda: bench.route.recording,
+            ),
+            replay,
+            desk,
+            gap=5,
+        )
+
+    def _action_for(self, event: pygame.Event) -> Callable[[], object] | None:
+        tuning, bench = self.session.tuning, self.session.bench
+        held = getattr(event, "mod", 0)
+        if held & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+            commands = {
+                pygame.K_z: tuning.redo if held & pygame.KMOD_SHIFT else tuning.undo,
+                pygame.K_y: tuning.redo,
+                pygame.K_o: self._ask_open,
+                pygame.K_e: self._ask_export,
+            }
+            return commands.get(event.key)
+        if pygame.K_1 <= event.key < pygame.K_1 + MOST_PANES:
+            return partial(setattr, bench, "count", event.key - pygame.K_0)
+        actions: dict[int, Callable[[], object]] = {
+            pygame.K_SPACE: partial(self._flip, "paused"),
+            pygame.K_PERIOD: bench.step_frame,
+            pygame.K_s: partial(self._flip, "slow"),
+            pygame.K_o: partial(self._flip, "onion_skin"),
+            pygame.K_r: self._record,
+            pygame.K_p: self._replay,
+        }
+        return actions.get(event.key)
+
+    def _flip(self, switch: str) -> None:
+        setattr(self.session.bench, switch, not getattr(self.session.bench, switch))
+
+    def _record(self) -> None:
+        if not self.session.bench.toggle_recording():
+            self.app.notify("Nothing was recorded: the pointer never entered a pane")
+
+    def _replay(self) -> None:
+        if not self.session.bench.route.recording:
+            self.session.bench.replay(not self.session.bench.route.locked)
+
+    def _ask_open(self) -> None:
+        title = "Open a clip, or a folder of frames"
+        ask_file(self.ui, title, self.drop, self.session.folder, folders=True, suffixes=CLIP_SUFFIXES)
+
+    def _ask_export(self) -> None:
+        self.tabs.current = "Export"
+        self.exports.ask()

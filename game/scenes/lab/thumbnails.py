@@ -1,0 +1,37 @@
+"""Small pictures of single frames."""
+
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from game.render.crowd_view import CrowdView
+from game.textures.texture import Texture
+
+_SAMPLED_FRAMES = 24
+
+
+@lru_cache(maxsize=96)
+def thumbnail(texture: Texture, frame: int, size: tuple[int, int]) -> pygame.Surface:
+    """All of a texture's frames are drawn at one scale about one centre, so that they can be compared."""
+    view, low, high = _framing(texture)
+    scale = max(float((np.array(size) / (high - low)).min()), 1e-3)
+    picture, corner = view.picture(frame, scale)
+    surface = pygame.Surface(size, pygame.SRCALPHA)
+    surface.blit(picture, (np.array(size) / 2 + corner - (low + high) / 2 * scale).tolist())
+    return surface
+
+
+def aspect(texture: Texture) -> float:
+    _, low, high = _framing(texture)
+    return float((high - low)[0] / (high - low)[1])
+
+
+@lru_cache(maxsize=1)
+def _framing(texture: Texture) -> tuple[CrowdView, np.ndarray, np.ndarray]:
+    cutouts, shown = texture.cutouts, np.flatnonzero(texture.track.present)
+    frames = np.unique(shown[np.linspace(0, len(shown) - 1, _SAMPLED_FRAMES).astype(int)])
+    ends = (
+        cutouts.corners[frames] + np.array([cutouts[frame].shape[1::-1] for frame in frames]) * cutouts.zoom
+    )
+    return CrowdView(texture), cutouts.corners[frames].min(axis=0) - 1, ends.max(axis=0) + 1

@@ -1,0 +1,29 @@
+"""What the lab calls the settings and their values."""
+
+from collections.abc import Callable
+from typing import Any
+
+from game.textures.feel import Feel
+
+LETTERS = "ABCD"
+CONTROLLER_NAMES = {"lookahead": "Look-ahead", "angle": "Angle", "distance": "Distance"}
+TRANSITION_NAMES = {"generated": "In-betweens", "fade": "Cross-fade", "cut": "Hard cut"}
+READINGS: dict[str, Callable[[Any], str]] = {
+    "speed": "{:.2f}×".format,
+    "responsiveness": "{:.0%}".format,
+    "turn_deg_s": "{:.0f}°/s".format,
+    "blend_s": lambda seconds: f"{1000 * seconds:.0f} ms",
+    "transitions": lambda name: TRANSITION_NAMES[name].lower(),
+}
+_LABELS = {"speed": "speed ", "responsiveness": "responsive ", "turn_deg_s": "turn ", "blend_s": "blend "}
+
+
+def describe(feel: Feel, first: Feel) -> str:
+    """The controller, and whatever else differs from the first pane."""
+    differing = [name for name in READINGS if getattr(feel, name) != getattr(first, name)]
+    parts = [_LABELS.get(name, "") + READINGS[name](getattr(feel, name)) for name in differing]
+    return " · ".join([CONTROLLER_NAMES[feel.controller], *parts])
+
+
+def span(frames: range) -> str:
+    return f"frame {frames[0]}" if len(frames) == 1 else f"frames {frames[0]}–{frames[-1]}"

@@ -1,0 +1,107 @@
+"""Where a clip falls short as a steered sprite, in plain words that say what to draw or film."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from game.textures.feel import Feel
+from game.textures.gaits import IDLE, RUN, TURN, find_gaits
+from game.textures.texture import Texture
+
+# A behaviour is there to be used once the clip has this much of it.
+_ENOUGH_S = 0.5
+_TURNING_RAD_S = np.radians(40)
+# Shares of the cruising speed.
+_MOVING, _RESTING = 0.4, 0.2
+# A cut shows from about this many ordinary steps.
+_ROUGH_JUMP = 3.0
+_FEW_POSES = 6
+_CHOPPY_FPS = 8
+_WAYS = {"right": (1, 0), "left": (-1, 0), "up": (0, -1), "down": (0, 1)}
+
+
+def advise(texture: Texture, feel: Feel) -> list[str]:
+    """The most important first. Each begins with the fault, as a short sentence."""
+    advice = list(
+        {"cycle": _for_cycle, "footage": _for_footage, "loop": _for_loop}[texture.kind](texture, feel)
+    )
+    if texture.cutout == "none":
+        advice.append(
+            "Nothing is cut out. Give the frames transparency or a flat key colour to steer the subject."
+        )
+    return advice
+
+
+def _for_cycle(texture: Texture, feel: Feel) -> Iterator[str]:
+    gaits = find_gaits(texture, feel)
+    run = gaits.frames[RUN, : gaits.lengths[RUN]]
+    name = f'"{gaits.tags[RUN]}"' if gaits.tags[RUN] else "the cycle"
+    if len(texture) == 1:
+        yield "There is only one frame. Open the whole folder, or give the sheet's cell size."
+        return
+    if not texture.tags:
+        yield "No frames are tagged. All of them play as the run; drag over the timeline to name its frames."
+    if not gaits.has(IDLE):
+        yield "No tag is the idle. The sprite marks time when it arrives; choose or name frames for standing."
+    steps = texture.looks.jump(run, np.roll(run, -1))
+    if len(run) > 2:
+        usual = np.median(steps[:-1])
+        if steps[-1] < 0.05 * usual:
+            yield f"The loop stutters. Frame {run[-1]} repeats frame {run[0]}; leave it out of {name}."
+        elif steps[-1] > max(2 * usual, 1.2 * steps[:-1].max()):
+            yield f"The loop jumps. Frame {run[-1]} is far from frame {run[0]}; draw one between, or trim {name}."
+    fps = len(run) / texture.durations_s[run].sum()
+    if len(run) < _FEW_POSES or fps < _CHOPPY_FPS:
+        yield f"The run is choppy. It has {len(run)} frames at {fps:.0f} a second; add some at the in-between desk."
+    if gaits.has(IDLE):
+        idle = gaits.frames[IDLE, : gaits.lengths[IDLE]]
+        if len(idle) == 1:
+            yield "The idle is one frame. The sprite freezes when it arrives; draw a breath or a blink."
+        elif min(texture.looks.jump(run, frame).min() for frame in idle) > 1.5 * np.median(steps):
+            yield "Stopping pops. No frame of the run is close to the idle; draw a passing pose, or blend longer."
+    if texture.view == "side" and not gaits.has(TURN):
+        yield 'No frames turn round. The sprite is mirrored instead; a few frames tagged "turn" would be used.'
+
+
+def _for_footage(texture: Texture, feel: Feel) -> Iterator[str]:
+    track, alive = texture.track, texture.graph.alive
+    pace = track.speeds_px_s / track.cruise_px_s
+    moving = alive & (pace > _MOVING)
+
+    def lacks(frames: np.ndarray) -> bool:
+        return bool(texture.durations_s[frames].sum() < _ENOUGH_S)
+
+    if (missing := 1 - track.present.mean()) > 0.2:
+        yield f"The subject is lost in {missing:.0%} of the frames. Keep it in view, or try another cut-out."
+    if texture.view == "top":
+        for way, sign in (("left", -1), ("right", 1)):
+            if lacks(moving & (sign * track.turn_rates > _TURNING_RAD_S)):
+                yield f"No frames turn {way}. The sprite is rotated instead, which looks stiff; film some turns."
+    courses = track.velocities / np.maximum(track.speeds_px_s, 1e-9)[:, None]
+    ways = list(_WAYS)[: 4 if texture.view == "top" else 2]
+    if unseen := [way for way in ways if lacks(moving & (courses @ _WAYS[way] > 0.7))]:
+        fix = (
+            "Angle cannot steer that way; look-ahead can"
+            if texture.view == "top"
+            else "The sprite is mirrored"
+        )
+        yield f"No frames travel {' or '.join(unseen)}. {fix}."
+    if lacks(alive & (pace < _RESTING)):
+        yield "No frames rest. The sprite circles its target; film the subject standing still."
+    yield from _about_cuts(texture)
+    if (seconds := texture.durations_s[alive].sum()) < 15:
+        yield f"Only {seconds:.0f} s are usable. Moves will repeat; a minute of footage gives much more choice."
+
+
+def _for_loop(texture: Texture, feel: Feel) -> Iterator[str]:
+    yield "No frames travel. The clip plays as an endless texture; film the subject moving about to steer it."
+    yield from _about_cuts(texture)
+
+
+def _about_cuts(texture: Texture) -> Iterator[str]:
+    graph = texture.graph
+    cuts = graph.jumps[:, 1:][graph.options[:, 1:] >= 0]
+    if len(cuts) and np.median(cuts) > _ROUGH_JUMP:
+        yield "Cuts will show. The subject seldom repeats a pose; film for longer, or blend longer."
+    if (dead := 1 - graph.alive.sum() / texture.track.present.sum()) > 0.3:
+        yield f"{dead:.0%} of the frames are dead ends. Nothing like them comes again, so they are never played."

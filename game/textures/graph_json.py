@@ -1,0 +1,70 @@
+"""The transition graph with its velocities, as JSON for another engine. docs/formats.md describes it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from game.textures.feel import Feel
+from game.textures.gaits import IDLE, RUN, find_gaits
+from game.textures.playback import without_banned
+from game.textures.texture import Texture
+from inference.atomic import atomic_path
+
+GRAPH_SUFFIX = ".graph.json"
+_VERSION = 1
+
+
+def write_graph(path: Path, texture: Texture, feel: Feel) -> None:
+    header = {
+        "format": "gazeling-graph",
+        "version": _VERSION,
+        "name": texture.name,
+        "kind": texture.kind,
+        "view": texture.view,
+        "size": texture.size,
+        "cutout_scale": texture.cutouts.zoom,
+        "pivot": feel.pivot_px,
+        "tags": texture.tags,
+    }
+    velocities = texture.track.velocities
+    if texture.kind == "cycle":
+        gaits = find_gaits(texture, feel)
+        header["idle_tag"] = gaits.tags[IDLE] if gaits.has(IDLE) else None
+        header["run_tag"] = gaits.tags[RUN] or None
+        velocities = np.zeros_like(velocities)
+        for gait in (gait for gait in range(RUN + 1) if gait == RUN or (gait != IDLE and gaits.has(gait))):
+            stride = gaits.forward * gaits.speeds_px_s[gait]
+            velocities[gaits.frames[gait]] = stride.real, stride.imag
+    # One line a frame keeps thousands of frames both small and readable.
+    lines = [f' "{name}": {json.dumps(value)},' for name, value in header.items()]
+    frames = ",\n".join("  " + json.dumps(frame) for frame in _frames(texture, feel, velocities))
+    with atomic_path(path) as scratch:
+        scratch.write_text("\n".join(["{", *lines, ' "frames": [', frames, " ]", "}\n"]), encoding="utf-8")
+
+
+def _frames(texture: Texture, feel: Feel, velocities: np.ndarray) -> list[dict[str, Any]]:
+    graph, track = texture.graph, texture.track
+    options = without_banned(graph.options, feel.banned)
+    weights = np.where(options >= 0, np.maximum(graph.probabilities, 1e-12), 0).astype(float)
+    chances = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
+    return [
+        {
+            "duration_ms": round(1000 * float(texture.durations_s[frame]), 2),
+            "position": track.positions[frame].astype(float).round(2).tolist(),
+            "velocity": (velocities[frame].astype(float).round(2) + 0.0).tolist(),
+            "heading_deg": round(float(np.degrees(track.headings[frame])), 1),
+            "playable": bool(graph.alive[frame]),
+            "next": [
+                {
+                    "to": int(options[frame, column]),
+                    "cut": bool(column),
+                    "jump": round(float(graph.jumps[frame, column]), 2),
+                    "probability": round(float(chances[frame, column]), 5),
+                }
+                for column in np.flatnonzero(options[frame] >= 0)
+            ],
+        }
+        for frame in range(len(texture))
+    ]
