@@ -66,7 +66,7 @@ _BEND_PAIRS = np.array(
     [[_INDEX.get(f"{side}_{bone}", 0) for bone in pair] for side in "lr" for pair in _BENDS.values()]
 ).T
 # Air at this speed blows a loose end halfway out.
-_HALF_LIFT_M_S = 2.2
+_HALF_LIFT_M_S = 2.7
 
 
 def bone_matrices(

@@ -1,0 +1,52 @@
+"""What drawing the figure costs, beside a smooth rescale of the window: `python -m tests.benchmarks.figure`."""
+
+import os
+import statistics
+import time
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+
+import pygame  # noqa: E402
+
+from game.animation.baking import Shot  # noqa: E402
+from game.animation.curves import Curves  # noqa: E402
+from game.animation.keys import Project  # noqa: E402
+from game.animation.ready_animations import run  # noqa: E402
+from game.render.figure import View, draw_figure, draw_shadow, render_figure  # noqa: E402
+
+
+def median_ms(draw, poses):
+    times = []
+    for index, pose in enumerate(poses):
+        start = time.thread_time()
+        draw(pose, index * 360 / len(poses))
+        times.append(time.thread_time() - start)
+    return 1000 * statistics.median(times)
+
+
+def main():
+    project = Project({"run": run()})
+    poses = list(Curves(run(), project.skeleton).poses()) * 4
+    window = pygame.Surface((1280, 720))
+
+    def view(yaw_deg, height_px):
+        return View(
+            yaw_deg, 10, Shot(height_px=height_px).px_per_m(project), (0.7 * height_px, 1.1 * height_px)
+        )
+
+    cases = {
+        "baseline: smoothscale 1280x720 to half": lambda *_: pygame.transform.smoothscale(window, (640, 360)),
+        "live, 500 px": lambda pose, yaw: draw_figure(window, pose, view(yaw, 500)),
+        "live, 200 px": lambda pose, yaw: draw_figure(window, pose, view(yaw, 200)),
+        "shadow, 500 px": lambda pose, yaw: draw_shadow(window, pose, view(yaw, 500)),
+        "fine, 500 px": lambda pose, yaw: draw_figure(window, pose, view(yaw, 500), fine=True),
+        "baked, 200 px": lambda pose, yaw: render_figure(pose, view(yaw, 200), (280, 240)),
+    }
+    times = {name: median_ms(draw, poses) for name, draw in cases.items()}
+    print(f"{'':40}{'ms':>7}{'ratio':>7}")
+    for name, ms in times.items():
+        print(f"{name:40}{ms:7.1f}{ms / next(iter(times.values())):7.1f}")
+
+
+if __name__ == "__main__":
+    main()
