@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pygame
 
+from game.pointer.pointer import SELECT_KEYS
 from game.ui.containers import Panel, Row
 from game.ui.field import TextField
 from game.ui.root import Ui
@@ -40,7 +41,10 @@ class Card:
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
             self.dismiss()
-        elif not self.ui.handle_first(event):
+            return
+        if event.type == pygame.KEYDOWN and event.key in SELECT_KEYS:
+            self.ui.by_keys = True  # Enter gives the proposed answer, wherever the mouse has strayed
+        if not self.ui.handle_first(event):
             self.ui.handle_last(event)
 
     def update(self, dt_s: float) -> None:

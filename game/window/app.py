@@ -146,7 +146,7 @@ class App:
             self.push(CalibrationScene(self))
 
     def stop_gaze(self) -> None:
-        gaze, self.pointer.gaze = self.pointer.gaze, None
+        gaze, self.pointer.gaze, self.pointer.gaze_error_px = self.pointer.gaze, None, None
         if gaze:
             gaze.close()
 

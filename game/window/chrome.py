@@ -97,7 +97,7 @@ class Chrome:
             keys = {**dict(scene.keys), **dict(_STEERING_KEYS if scene.keys_steer else ())}
             keys |= {key: action for key, action in _GLOBAL_KEYS if key not in keys}
             draw_help(surface, look, scene.title, list(keys.items()))
-        bottom = surface.height - look.px(18)
+        bottom = surface.height - look.px(18 + scene.notices_above)
         matters = pointer.device == "gaze" or app.locked or self._status_s < _STATUS_S
         if pointer.status and scene.shows_status and matters:
             bottom = draw_pill(surface, look, pointer.status, bottom).top - look.px(8)

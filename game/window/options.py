@@ -12,6 +12,7 @@ from inference.errors import InputError
 
 SMALLEST_SIZE = (160, 120)
 LARGEST_SIDE_PX = 8192  # an 8K display fits
+_LONGEST_S = 1e9  # thirty years
 _PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tga")
 _FILMS = (".gif", ".webp", ".mp4")
 
@@ -113,8 +114,8 @@ def _seconds(text: str) -> float:
         seconds = float(text)
     except ValueError:
         seconds = math.nan
-    if not 0 < seconds < math.inf:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds above 0")
+    if not 0 < seconds < _LONGEST_S:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds above 0 and below 1e9")
     return seconds
 
 

@@ -21,6 +21,7 @@ class Scene:
     shows_status: bool = True  # the pointer's status line appears at the foot of the window
     help_pauses: bool = False  # `update` is not called while the help overlay is up
     exit_tile: bool = False  # the window adds a large "Back" tile while gaze or touch steers
+    notices_above: float = 0  # units kept clear at the foot of the window
     calibrates: bool = False  # sees to gaze calibration itself
 
     def __init__(self, app: "App") -> None:

@@ -81,8 +81,9 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ["GAZELING_HOME"] = home
         with App(WindowOptions(headless=True, seed=0)) as app:
-            Eyes(app)
+            Eyes(app, error_px=GAZE_ERROR)
             app.push(menu := MenuScene(app))
+            app.step()
             for name, tiles in (("games", menu.games), ("tools and settings", menu.tools)):
                 tries = [
                     (tile, *choose_by_gaze(app, seed, tile)) for tile in tiles for seed in range(PLAYERS)

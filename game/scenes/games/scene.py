@@ -80,8 +80,8 @@ class GameScene(Scene):
 
     def start(self) -> None:
         pointer = self.app.pointer
-        error = GAZE_ERROR if pointer.gaze else 0.0
-        if pointer.gaze and pointer.gaze_error_px:
+        error = GAZE_ERROR if self.app.options.input == "gaze" else 0.0  # the camera may still be opening
+        if pointer.gaze_error_px:
             error = pointer.gaze_error_px / self._view.scale
         seed = int(self.app.rng.integers(2**31))
         self.round = self.game.new_round(

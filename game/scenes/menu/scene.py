@@ -24,15 +24,18 @@ class MenuScene(Scene):
         ("Drop a file", "Steer it in the lab"),
     )
 
+    notices_above = 150
+
     def __init__(self, app: App) -> None:
         super().__init__(app)
+        self._spread = False
         self.pond = LivingPond(app)
         self.games = [
             Tile(game.icon, game.title, partial(self._play, name), game.goal, primary=True)
             for name, game in GAMES.items()
         ]
         self.tools = [
-            Tile("eye", lambda: "Calibrate" if app.pointer.gaze else "Use your eyes", self._calibrate),
+            Tile("eye", lambda: "Calibrate" if self._by_gaze else "Use your eyes", self._calibrate),
             Tile("flask", "Lab", self._open_lab),
             Tile("figure", "Pose studio", self._open_studio),
             Tile("sliders", "Settings", lambda: app.push(SettingsScene(app, self.pond))),
@@ -41,23 +44,28 @@ class MenuScene(Scene):
         for tile in (*self.games, *self.tools, self._quit):
             self.ui.add(tile).floating = True
 
+    @property
+    def _by_gaze(self) -> bool:
+        return self.app.pointer.gaze_error_px is not None
+
     def layout(self) -> None:
         look, size = self.app.look, self.app.size
         self.pond.layout()
-        if (
-            self.app.pointer.gaze
-        ):  # as far apart as the window allows, so that a poor gaze picks the right one
+        self._spread = self._by_gaze
+        if self._spread:  # as far apart as the window allows, so that a poor gaze picks the right one
             place_row(self.games, look, size, 316, (268, 170), 420)
             place_row(self.tools, look, size, 652, (200, 116), 344)
         else:
             place_row(self.games, look, size, 352, (268, 190), 360)
             place_row(self.tools, look, size, 618, (168, 116), 264)
         for tile in self.tools:
-            tile.floating = self.app.pointer.gaze is None
+            tile.floating = not self._spread
         self._quit.rect = pygame.Rect(0, 0, look.px(108), look.px(108))
         self._quit.rect.center = stage_point(look, size, 1070, 70)
 
     def update(self, dt_s: float) -> None:
+        if self._spread != self._by_gaze:
+            self.layout()
         if self.ui.focus and self.ui.by_keys:
             self.app.pointer.move_to(self.ui.focus.rect.center)
         self.pond.update(dt_s)
