@@ -24,7 +24,7 @@ from inference.gaze.smoothing import Smoother
 Point = tuple[float, float]
 
 # What the direct mapping is taken to miss by, as a fraction of the display.
-_ROUGH_ERROR = 0.2
+ROUGH_ERROR = 0.2
 # The end of a dwell, by when the eyes surely rest on the target.
 _DWELT_S = 0.4
 # While a stranger is tracked in place of the admitted player, the tracker searches again this often.
@@ -126,7 +126,7 @@ class GazePointer:
         """Steers by this calibration from now on, or by the direct mapping for None."""
         self.calibrated = measured is not None
         self.calibration = measured.calibration if measured else Calibration.direct()
-        self.error = measured.error if measured else _ROUGH_ERROR
+        self.error = measured.error if measured else ROUGH_ERROR
         self._start_smoothing()
 
     def recentre(self, look: list[Eyes], point: Point = (0.5, 0.5)) -> None:

@@ -46,13 +46,18 @@ class WindowGaze:
     @property
     def status(self) -> str:
         fault = self.pointer.fault
-        return f"{fault.value}. The mouse steers meanwhile." if fault else self.pointer.status
+        return (
+            f"{fault.value}. The mouse steers meanwhile."
+            if fault and not self._app.locked
+            else self.pointer.status
+        )
 
     def read(self, time_s: float) -> Reading | None:
         gaze, display = self.pointer, self._app.display
         gaze.preview(self.monitored or getattr(self._app.scene, "shows_camera", False))
         gaze.update(time_s)
-        if gaze.fault or not getattr(self._app.scene, "gaze_steers", True):
+        # A locked booth has no mouse to fall back on, so there a fault pauses as looking away does.
+        if gaze.fault and not self._app.locked or not getattr(self._app.scene, "gaze_steers", True):
             return None
         error_px = gaze.error * sum(display.screen_size_px) / 2
         point = gaze.point

@@ -5,6 +5,7 @@ import pygame
 from game.camera.messages import Reading
 from game.scenes.calibration.step import Step
 from game.ui.look import Look
+from game.ui.shapes import rounded
 from game.window import App
 
 # Well placed for this long, a player is ready. One who cannot tick every box still gets a turn.
@@ -46,11 +47,8 @@ class MirrorStep(Step):
         }
         for index, (name, ok) in enumerate(checks.items()):
             _draw_check(surface, look, self.at((index - 1) * 170, 158), name, ok)
-        if gaze.fault:
-            advice = gaze.fault.value
-        else:
-            advice = (sight and sight.advice) or "That's it. Keep your head still."
-        self.say(surface, advice, 220, 22, "text" if sight and not sight.advice else "gold")
+        advice = sight.advice if sight else gaze.status
+        self.say(surface, advice or "That's it. Keep your head still.", 220, 22, "gold" if advice else "text")
 
 
 class Mirror:
@@ -78,12 +76,7 @@ class Mirror:
         if self._picture is None or self._made_for != (reading, frame.size):
             self._made_for = reading, frame.size
             raw = pygame.image.frombuffer(reading.preview.tobytes(), (width, height), "RGB")
-            self._picture = pygame.Surface(frame.size, pygame.SRCALPHA)
-            self._picture.blit(pygame.transform.smoothscale(raw, frame.size))
-            corners = pygame.Surface(frame.size, pygame.SRCALPHA)
-            look.panel(corners, corners.get_rect(), (255, 255, 255), radius=22, alpha=255)
-            corners.fill((255, 255, 255, 0), special_flags=pygame.BLEND_RGBA_MAX)
-            self._picture.blit(corners, special_flags=pygame.BLEND_RGBA_MIN)
+            self._picture = round_corners(pygame.transform.smoothscale(raw, frame.size), look.px(22))
         surface.blit(self._picture, frame)
         if readiness is not None:
             radius = round(0.4 * min(frame.size))
@@ -94,6 +87,15 @@ class Mirror:
                 if usable:
                     centre = frame.right - x * frame.width, frame.top + y * frame.height
                     pygame.draw.aacircle(surface, look.palette.accent, centre, look.px(9), max(1, look.px(2)))
+
+
+def round_corners(picture: pygame.Surface, radius_px: int) -> pygame.Surface:
+    card = pygame.Surface(picture.size, pygame.SRCALPHA)
+    card.blit(picture)
+    card.blit(
+        rounded(picture.size, radius_px, (255, 255, 255), 255, None, 0), special_flags=pygame.BLEND_RGBA_MIN
+    )
+    return card
 
 
 def _draw_check(surface: pygame.Surface, look: Look, centre: tuple[int, int], name: str, ok: bool) -> None:

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 
-import numpy as np
 import pygame
 
 from game.render.particles import Particles
 from game.scenes.calibration.course import Course
 from game.scenes.calibration.step import Step
+from game.ui.shapes import glow
 from game.window import App
 
 # Darker than any scene, so that nothing else draws the eye.
@@ -53,8 +52,8 @@ class TargetStep(Step):
             side = 1 if self.course.place[1] < 0.7 else -1
             self.say(surface, self.gaze.status, side * 160, colour=look.palette.gold)
         self._sparks.draw(surface)
-        glow = _glow(look.px(70), tuple(look.palette.gold)[:3])
-        surface.blit(glow, glow.get_rect(center=(x, y)), special_flags=pygame.BLEND_RGB_ADD)
+        halo = glow(look.px(60), look.palette.gold, 46)
+        surface.blit(halo, halo.get_rect(center=(x, y)))
         fraction = self.course.fraction
         radius_px = look.px(46 - 2 * round(12 * fraction))
         look.ring(surface, (x, y), radius_px, 1, "line", width=2)
@@ -63,10 +62,3 @@ class TargetStep(Step):
         pygame.draw.aacircle(surface, look.palette.gold, (x, y), (11 + 1.5 * beat) * self.unit)
         # The eyes hold stiller on a small dark centre than on a plain disc.
         pygame.draw.aacircle(surface, NIGHT, (x, y), max(1.5, 3 * self.unit))
-
-
-@lru_cache(maxsize=2)
-def _glow(radius_px: int, colour: tuple[int, ...]) -> pygame.Surface:
-    span = np.linspace(-1, 1, 2 * radius_px + 1)
-    strength = 0.5 * np.clip(1 - np.hypot(*np.meshgrid(span, span)), 0, 1) ** 2.5
-    return pygame.surfarray.make_surface((strength[..., None] * colour).astype(np.uint8))

@@ -1,0 +1,37 @@
+"""The booth's rotating log, which gives up a line rather than the booth when the disk is full."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+_FILE_BYTES = 1_000_000
+_OLD_FILES = 4
+
+
+class _PatientHandler(RotatingFileHandler):
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):
+            Path(self.baseFilename).parent.mkdir(parents=True, exist_ok=True)
+            super().emit(record)
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        """The default prints a traceback for every lost line."""
+
+
+@contextmanager
+def rotating_log(path: Path, file_bytes: int = _FILE_BYTES) -> Iterator[None]:
+    handler = _PatientHandler(path, maxBytes=file_bytes, backupCount=_OLD_FILES, encoding="utf-8", delay=True)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    log = logging.getLogger("gazeling")
+    level = log.level
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+        with suppress(OSError):
+            handler.close()

@@ -1,0 +1,143 @@
+"""Each day's leaderboard and anonymous totals. A thread saves them, and keeps trying while the disk is full."""
+
+import csv
+import dataclasses
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from game.documents import Fields, read_or_set_aside, write_document
+from inference.atomic import atomic_path
+
+_log = logging.getLogger("gazeling")
+_KIND, _VERSION = "booth-day", 1
+_RETRY_S = 5.0
+TOTALS = (
+    "visitors",
+    "good_calibrations",
+    "poor_calibrations",
+    "walked_off",
+    "camera_faults",
+    "scene_crashes",
+)
+
+
+@dataclass(frozen=True)
+class Score:
+    game: str
+    nickname: str
+    points: int
+
+
+@dataclass(frozen=True)
+class _Day:
+    scores: tuple[Score, ...] = ()
+    totals: dict[str, int] = field(default_factory=dict)
+
+
+class Records:
+    def __init__(self, folder: Path, today: Callable[[], date] = date.today) -> None:
+        self.folder = folder
+        self.problem: str | None = None
+        self._today = today
+        self._days = _read_days(folder / "days")
+        self._unsaved: set[date] = set()
+        self._closing = False
+        self._change = threading.Condition()
+        self._saving = threading.Lock()
+        self._saver = threading.Thread(target=self._keep_saving, daemon=True)
+        self._saver.start()
+
+    def total(self, name: str) -> int:
+        day = self._day(self._today())
+        return len(day.scores) if name == "rounds" else day.totals.get(name, 0)
+
+    def leaders(self, game: str) -> list[Score]:
+        """Today's scores, best first. Whoever got there first wins a tie."""
+        scores = self._day(self._today()).scores
+        return sorted((score for score in scores if score.game == game), key=lambda score: -score.points)
+
+    def count(self, name: str) -> None:
+        self._change_today(lambda day: _Day(day.scores, day.totals | {name: day.totals.get(name, 0) + 1}))
+
+    def add(self, score: Score) -> None:
+        self._change_today(lambda day: _Day((*day.scores, score), day.totals))
+
+    def save(self) -> bool:
+        """Writes what is unsaved, and says whether that worked."""
+        with self._saving:
+            with self._change:
+                days, unsaved, self._unsaved = dict(self._days), self._unsaved, set()
+            if not unsaved:
+                return True
+            try:
+                for when in unsaved:
+                    fields = dataclasses.asdict(days[when])
+                    write_document(self.folder / "days" / f"{when}.json", _KIND, _VERSION, fields)
+                _write_totals(self.folder / "totals.csv", days)
+            except OSError as error:
+                with self._change:
+                    self._unsaved |= unsaved
+                if self.problem is None:
+                    _log.error("Records are kept in memory until they can be saved: %s", error)
+                self.problem = f"{Path(error.filename or self.folder).name}: {error.strerror}"
+                return False
+            self.problem = None
+            return True
+
+    def close(self) -> None:
+        with self._change:
+            self._closing = True
+            self._change.notify()
+        self._saver.join()
+        self.save()
+
+    def _day(self, when: date) -> _Day:
+        return self._days.get(when, _Day())
+
+    def _change_today(self, change: Callable[[_Day], _Day]) -> None:
+        when = self._today()
+        with self._change:
+            self._days[when] = change(self._day(when))
+            self._unsaved.add(when)
+            self._change.notify()
+
+    def _keep_saving(self) -> None:
+        while True:
+            with self._change:
+                self._change.wait_for(lambda: self._unsaved or self._closing)
+                if self._closing:
+                    return
+            if not self.save():
+                with self._change:
+                    self._change.wait_for(lambda: self._closing, _RETRY_S)
+
+
+def _read_days(folder: Path) -> dict[date, _Day]:
+    days = {}
+    for path in folder.glob("????-??-??.json"):
+        try:
+            when = date.fromisoformat(path.stem)
+        except ValueError:
+            continue
+        if day := read_or_set_aside(path, _KIND, _VERSION, _parse):
+            days[when] = day
+    return days
+
+
+def _parse(fields: Fields) -> _Day:
+    scores = (Score(str(s["game"]), str(s["nickname"]), int(s["points"])) for s in fields["scores"])
+    return _Day(tuple(scores), {str(name): int(count) for name, count in fields["totals"].items()})
+
+
+def _write_totals(path: Path, days: dict[date, _Day]) -> None:
+    with atomic_path(path) as scratch, scratch.open("w", newline="", encoding="utf-8") as file:
+        table = csv.writer(file)
+        table.writerow(["date", *TOTALS, "rounds", "total_points", "best_points", "format_version"])
+        for when, day in sorted(days.items()):
+            points = [score.points for score in day.scores]
+            counts = [day.totals.get(name, 0) for name in TOTALS]
+            table.writerow([when, *counts, len(points), sum(points), max(points, default=0), _VERSION])

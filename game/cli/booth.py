@@ -1,0 +1,106 @@
+"""`booth`: runs unattended for visitors, or sets a booth up."""
+
+import argparse
+import dataclasses
+import logging
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+import pygame
+
+from game.booth.config import TEMPLATE, BoothConfig, read_config
+from game.booth.logs import rotating_log
+from game.booth.records import Records
+from game.cli import main
+from game.scenes.booth.booth import Booth
+from game.window import App, Scene, add_window_arguments, run_window
+from game.window.options import WindowOptions
+from inference.atomic import atomic_path
+from inference.errors import InputError
+from inference.folders import data_dir
+from inference.gaze.face_models import models_dir, models_present
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "While it runs: Ctrl+Shift+O shows the operator's panel, and Ctrl+Shift+Q quits."
+    parser.add_argument("config", nargs="?", type=Path, metavar="FILE", help="the booth's TOML file")
+    parser.add_argument(
+        "--setup", action="store_true", help="write FILE if it is missing, check it, fetch the face models"
+    )
+    parser.add_argument("--check", action="store_true", help="check FILE, print what it sets, and stop")
+    parser.add_argument(
+        "--trace", type=Path, metavar="CSV", help="write time_s,state at each change of screen"
+    )
+    add_window_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.setup and args.config and not args.config.exists():
+        with atomic_path(args.config) as scratch:
+            scratch.write_text(TEMPLATE, encoding="utf-8")
+        print(f"Wrote {args.config}")
+    config = read_config(args.config) if args.config else BoothConfig()
+    if args.config and args.trace and args.trace.resolve() == args.config.resolve():
+        raise InputError(f"{args.trace}: --trace would overwrite the booth's file")
+    options = _options(args, config)
+    folder = config.records or data_dir() / "booth"
+    if args.setup or args.check:
+        return _report(config, options, folder, fetch=args.setup)
+    if args.config and config.display and args.display is None and not options.headless:
+        read_config(args.config, _count_displays())
+    with ExitStack() as stack:
+        stack.enter_context(rotating_log(folder / "booth.log"))
+        records = stack.enter_context(closing(Records(folder)))
+        trace = stack.enter_context(args.trace.open("wb", buffering=0)) if args.trace else None
+
+        def write(*cells: str) -> None:
+            if trace:
+                with suppress(OSError):
+                    trace.write(",".join(cells).encode() + b"\n")
+
+        def start(app: App) -> Scene:
+            booth = Booth(app, config, records, lambda time_s, state: write(f"{time_s:.3f}", state))
+            stack.callback(booth.close)
+            logging.getLogger("gazeling").info("The booth opens with the %s tracker", booth.gaze.tracker)
+            return booth.attract()
+
+        write("time_s", "state")
+        return run_window(options, start)
+
+
+def _options(args: argparse.Namespace, config: BoothConfig) -> WindowOptions:
+    """The command line wins over the file, and a size asks for a window."""
+    options = WindowOptions.from_args(args)
+    unset = {
+        name: getattr(config, name)
+        for name in ("camera", "tracker", "display")
+        if getattr(args, name) is None
+    }
+    fullscreen = options.fullscreen or config.fullscreen and args.size is None
+    return dataclasses.replace(options, input="gaze", profile=None, fullscreen=fullscreen, **unset)
+
+
+def _count_displays() -> int | None:
+    try:
+        pygame.display.init()
+        return pygame.display.get_num_displays()
+    except pygame.error:
+        return None
+    finally:
+        pygame.display.quit()
+
+
+def _report(config: BoothConfig, options: WindowOptions, folder: Path, fetch: bool) -> int:
+    shown = dataclasses.asdict(config) | {"games": ", ".join(config.games), "records": folder}
+    for name, value in shown.items():
+        print(f"{name:<14}{getattr(options, name, value)}")
+    if options.tracker == "classic":
+        print("The classic tracker needs no download, so the booth runs offline.")
+        return 0
+    if fetch and not models_present() and (failure := main(["models"])):
+        return failure
+    if models_present():
+        print(f"The face models are in {models_dir()}, so the booth runs offline.")
+    else:
+        print("The face models are missing, so tracking is less precise; --setup fetches them.")
+    return 0

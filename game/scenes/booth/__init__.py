@@ -1,0 +1,1 @@
+"""The booth's screens, and the round of them that each visitor goes through."""
