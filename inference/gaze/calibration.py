@@ -10,7 +10,7 @@ import numpy as np
 
 from inference.errors import InputError
 from inference.gaze.eyes import Eyes
-from inference.gaze.head import Posture
+from inference.gaze.head import TRAVEL, Posture
 
 Point = tuple[float, float]
 Samples = Iterable[Eyes | None]
@@ -20,17 +20,19 @@ NINE_POINTS: tuple[Point, ...] = (*FIVE_POINTS, (0.1, 0.5), (0.5, 0.1), (0.9, 0.
 
 # Which eyes each of the three maps reads: both, the image's left alone, the right alone.
 _EYE_SHARES = np.array([[0.5, 0.5], [1.0, 0.0], [0.0, 1.0]])
-# Ridge terms, in radians: how far each gaze angle is doubted as a measure of x (first row) and of y.
+# Ridge terms, in spans: how far each of the three readings is doubted as a measure of x (first row) and of y.
 # Five targets cannot tell a real slant from chance, so the crossed terms are doubted most.
-_DOUBT = np.array([[0.01, 0.15, 0.15], [0.15, 0.02, 0.02]])
-# Without a profile: a laptop's display, about 0.55 by 0.4 radians, and an eye at rest on its middle.
-_DIRECT_WEIGHTS = np.array([[-1 / 0.55, 0.0], [0.0, 0.5 / 0.4], [0.0, 0.5 / 0.4]])
-_DIRECT_REST = np.array([0.0, -0.1, -0.45])
+_DOUBT = np.array([[0.0015, 0.02, 0.02], [0.02, 0.0035, 0.0025]])
+# Without a profile: a display about 0.6 by 0.45 radians, and the pupil and the lid trusted alike.
+_DIRECT_WEIGHTS = np.array([[-1 / 0.6, 0.0], [0.0, 0.5 / 0.45], [0.0, 0.5 / 0.45], [0.5, 0.5]])
+# Lowered lids hide some of the iris's travel, so the map is a trapezium. This much of the widening that the
+# targets show is believed.
+_KEYSTONE_TRUST = 0.6
 # A sample this many deviations from where the eyes settled is a glance, a half blink or a miss.
 _OUTLIER_SIGMAS = 4.0
 _LEAST_SIGMA = 0.012
-# A target is taken as not looked at when leaving it out cuts a misfit this large to this share of it.
-_BAD_MISFIT, _CURED_SHARE = 0.09, 0.3
+# A target was not looked at if the others put that look this far from it, and fit this much better alone.
+_ELSEWHERE, _CURED_SHARE = 0.45, 0.4
 # A dwell corrects this share of its error, unless the error is so large that the player looked elsewhere.
 _DRIFT_SHARE, _DRIFT_LIMIT = 0.3, 0.2
 
@@ -55,13 +57,13 @@ class Calibration:
     posture: Posture | None  # None in the direct mapping
     tracker: str | None = None
     error: float | None = None  # the mean miss on each target when it is left out of the fit
+    keystone: float = 0.0  # how much wider the bottom of the map is than its top
     shift: Point = (0.0, 0.0)
 
     @classmethod
     def direct(cls) -> "Calibration":
         """Maps the pupil's place in the eye straight to the display, for a player with no profile."""
-        weights = np.vstack([_DIRECT_WEIGHTS, 0.5 - _DIRECT_REST @ _DIRECT_WEIGHTS])
-        return cls(np.stack([weights] * 3), None)
+        return cls(np.stack([_DIRECT_WEIGHTS] * 3), None)
 
     @classmethod
     def fit(cls, samples: Samples, points: Iterable[Sequence[float]]) -> "Calibration":
@@ -77,7 +79,7 @@ class Calibration:
         both, left, right = (_Targets.of(looks, posture, shares) for shares in _EYE_SHARES)
         kept = both.looked_at()
         weights = np.stack([targets.solve(kept) for targets in (both, left, right)])
-        return cls(weights, posture, every[0].tracker, both.held_out_error(kept))
+        return cls(weights, posture, every[0].tracker, both.held_out_error(kept), both.keystone(kept))
 
     def point(self, eyes: Eyes) -> Point:
         """Unsmoothed, and outside 0..1 when the player looks past the display's edge."""
@@ -86,7 +88,8 @@ class Calibration:
         posture = self.posture or Posture(0.0, 0.0, 0.0, eyes.distance_cm)
         mode = 0 if eyes.usable[0] == eyes.usable[1] else 1 if eyes.usable[0] else 2
         angles = _EYE_SHARES[mode] @ posture.gaze_angles(eyes)
-        x, y = posture.moved(np.append(angles, 1) @ self.weights[mode], eyes) + self.shift
+        flat = np.append(angles, 1) @ self.weights[mode]
+        x, y = posture.moved(flat + (self.keystone * _corner_pull(flat), 0), eyes) + self.shift
         return float(x), float(y)
 
     @property
@@ -118,6 +121,7 @@ class Calibration:
         return {
             "tracker": self.tracker,
             "error": self.error,
+            "keystone": self.keystone,
             "shift": list(self.shift),
             "posture": asdict(self.posture) if self.posture else None,
             "weights": self.weights.tolist(),
@@ -134,8 +138,11 @@ class Calibration:
             if posture.distance_cm < 0.1:
                 raise ValueError('"distance_cm" must be above zero')
         error = None if fields["error"] is None else abs(float(_numbers(fields, "error", ())))
+        keystone = float(_numbers(fields, "keystone", ()))
         x, y = _numbers(fields, "shift", (2,)).tolist()
-        return cls(_numbers(fields, "weights", (3, 4, 2)), posture, fields["tracker"], error, (x, y))
+        return cls(
+            _numbers(fields, "weights", (3, 4, 2)), posture, fields["tracker"], error, keystone, (x, y)
+        )
 
     def _mean_point(self, look: list[Eyes]) -> np.ndarray:
         return np.mean([self.point(eyes) for eyes in look], axis=0)
@@ -152,6 +159,7 @@ class _Targets:
     angles: np.ndarray  # (N, 3)
     points: np.ndarray  # (N, 2), as they would have lain from the one posture
     noise: np.ndarray  # (3, 3) covariance of the angles within a look
+    doubt: np.ndarray  # (2, 3) radians
 
     @classmethod
     def of(cls, looks: dict[Point, list[Eyes]], posture: Posture, shares: np.ndarray) -> "_Targets":
@@ -163,14 +171,15 @@ class _Targets:
             scatter.append(rows - rows.mean(0))
             points.append(np.mean([posture.unmoved(np.array(point), eyes) for eyes in seen], axis=0))
         spread = np.vstack(scatter)
-        return cls(np.array(angles), np.array(points), spread.T @ spread / max(1, len(spread) - len(looks)))
+        noise = spread.T @ spread / max(1, len(spread) - len(looks))
+        return cls(np.array(angles), np.array(points), noise, _DOUBT / TRAVEL[seen[0].tracker])
 
     def solve(self, kept: np.ndarray) -> np.ndarray:
         """(4, 2) ridge regression on the kept rows."""
         angles, points = self.angles[kept], self.points[kept]
         centred = angles - angles.mean(0)
         slopes = np.zeros((3, 2))
-        for axis, doubt in enumerate(_DOUBT):
+        for axis, doubt in enumerate(self.doubt):
             covariance = centred.T @ centred / len(angles) + self.noise + np.diag(doubt**2)
             slope = np.linalg.solve(covariance, centred.T @ points[:, axis] / len(angles))
             # The ridge chooses between the angles. It must not also pull every point toward the middle.
@@ -178,22 +187,40 @@ class _Targets:
             slopes[:, axis] = slope * np.clip(along @ points[:, axis] / max(along @ along, 1e-12), 1, 1.5)
         return np.vstack([slopes, points.mean(0) - angles.mean(0) @ slopes])
 
+    def keystone(self, kept: np.ndarray) -> float:
+        flat = self._flat(kept)[kept]
+        pull = _corner_pull(flat)
+        return _KEYSTONE_TRUST * float(pull @ (self.points[kept] - flat)[:, 0] / (pull @ pull + 0.005))
+
     def misses(self, kept: np.ndarray) -> np.ndarray:
+        return np.linalg.norm(self._flat(kept) - self.points, axis=1)
+
+    def _flat(self, kept: np.ndarray) -> np.ndarray:
         weights = self.solve(kept)
-        return np.linalg.norm(self.angles @ weights[:3] + weights[3] - self.points, axis=1)
+        return self.angles @ weights[:3] + weights[3]
 
     def looked_at(self) -> np.ndarray:
         """(N,) all True, but for one target that plainly disagrees with the rest."""
         every = np.ones(len(self.points), bool)
-        misfit = self.misses(every).mean()
-        if len(every) < 5 or misfit < _BAD_MISFIT * 5 / len(every):
+        if len(every) < 5:
             return every
         rest = min(~np.eye(len(every), dtype=bool), key=lambda kept: self.misses(kept)[kept].mean())
-        return rest if self.misses(rest)[rest].mean() < _CURED_SHARE * misfit else every
+        misses = self.misses(rest)
+        cured = misses[rest].mean() < _CURED_SHARE * self.misses(every).mean()
+        return rest if cured and misses[~rest].item() > _ELSEWHERE else every
 
     def held_out_error(self, kept: np.ndarray) -> float:
+        """A corner that is left out lies outside the rest, where no point of play does, so each miss is
+        scaled back by its leverage to what a point among the targets would suffer."""
         others = ~np.eye(len(kept), dtype=bool)
-        return float(np.mean([self.misses(kept & rest)[n] for n, rest in enumerate(others)]))
+        misses = np.array([self.misses(kept & rest)[n] for n, rest in enumerate(others)])
+        places = np.column_stack([self.points, np.ones(len(kept))])
+        leverage = np.diag(places @ np.linalg.pinv(places))
+        return float(np.mean(misses * np.sqrt(np.maximum(1 - leverage, 0.1))))
+
+
+def _corner_pull(points: np.ndarray) -> np.ndarray:
+    return np.clip(points - 0.5, -0.6, 0.6).prod(axis=-1)
 
 
 def _looks(samples: Samples, points: Iterable[Sequence[float]]) -> dict[Point, list[Eyes]]:
@@ -212,7 +239,7 @@ def _looks(samples: Samples, points: Iterable[Sequence[float]]) -> dict[Point, l
 def _settled(look: list[Eyes]) -> list[Eyes]:
     """The frames of one look that agree with its later part, by when the eyes have arrived."""
     # A look at the bottom of a tall display can lower the lids enough to pass for one long blink.
-    look = [eyes for eyes in look if not eyes.blinking] or look
+    look = [eyes for eyes in look if not eyes.lids_down] or look
     if len(look) < 4:
         return look
     posture = Posture.of(look)

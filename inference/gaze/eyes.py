@@ -26,6 +26,11 @@ class Eyes:
     time_s: float
 
     @property
+    def lids_down(self) -> bool:
+        """True from the first frame of a blink, a moment before `blinking` is sure of it."""
+        return self.blinking or not self.usable.any()
+
+    @property
     def span_px(self) -> float:
         """The distance between the eyes as it would look from straight ahead."""
         return math.dist(*self.anchors) / math.cos(self.turn[0])

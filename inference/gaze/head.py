@@ -11,11 +11,14 @@ import numpy as np
 
 from inference.gaze.eyes import Eyes, rotation
 
-# In spans: from the eyeball's centre to the pupil, and to the plane of the eye's corners.
-PUPIL_REACH = 0.17
-ANCHOR_REACH = 0.08
-# The upper lid follows the eye: spans of lid for a radian of gaze.
-LID_TRAVEL = 0.14
+# Spans that the pupil (across, down) and the lid travel from the anchor for a radian of gaze. An eyeball
+# gives 0.17; the rest is lost because anchors follow the gaze a little. Measured on ClearDepth.
+TRAVEL = {"classic": np.array([0.145, 0.17, 0.17]), "precise": np.array([0.077, 0.032, 0.082])}
+# The same three readings for an average person who looks at the middle of a monitor. Measured on BioID.
+_AT_REST = {"classic": np.array([0.0, -0.015, -0.015]), "precise": np.array([0.0, -0.02, -0.083])}
+# The anchors stand in front of the eyeball's centre by this share of the pupil's distance, so a turn of the
+# head with the gaze held reads as this share of the opposite look.
+_PARALLAX = 0.62
 # Most webcams sit above the middle of the display, and most displays have this shape.
 _CAMERA = np.array([0.5, -0.03])
 _DISPLAY_SHAPE = np.array([16 / 9, 1.0])
@@ -42,9 +45,9 @@ class Posture:
 
         They are rough, and each has an offset of the player's own, which calibration finds.
         """
-        turn = _beyond_noise(np.sin(eyes.turn) - np.sin([self.yaw, self.pitch]), _TURN_NOISE)
-        by_pupil = (eyes.pupil_in_eye + ANCHOR_REACH * turn) / PUPIL_REACH
-        return np.column_stack([by_pupil, turn[1] - eyes.lids / LID_TRAVEL])
+        yaw, pitch = _beyond_noise(np.sin(eyes.turn) - np.sin([self.yaw, self.pitch]), _TURN_NOISE)
+        readings = np.column_stack([eyes.pupil_in_eye, -eyes.lids]) - _AT_REST[eyes.tracker]
+        return readings / TRAVEL[eyes.tracker] + _PARALLAX * np.array([yaw, pitch, pitch])
 
     def moved(self, point: np.ndarray, eyes: Eyes) -> np.ndarray:
         """Where eyes look now that would have looked at `point` from this posture."""

@@ -22,10 +22,8 @@ _SEARCH_PX = 72
 _AGREEING_PX = 5
 
 # The upper face, with the eyes' midpoint at this column and row.
-_BAND_SIZE, _BAND_COLUMN, _BAND_ROW = (129, 91), 64, 28
+_BAND_SIZE, _BAND_COLUMN, _BAND_ROW = (129, 81), 64, 28
 _AXIS_REACH = 6
-# The base of the nose lies between these rows below the eyes.
-_NOSE_ROWS = (26, 52)
 
 
 def haar_eyes(grey: np.ndarray, expected: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -50,7 +48,7 @@ def haar_eyes(grey: np.ndarray, expected: np.ndarray) -> tuple[np.ndarray, np.nd
 
 
 def midline(grey: np.ndarray, eyes: np.ndarray) -> np.ndarray:
-    """(2, 2) frame pixels on the face's mirror line: between the eyes, and at the base of the nose."""
+    """(2, 2) frame pixels on the face's mirror line: between the eyes, and on the nose."""
     scale, roll = math.dist(*eyes) / SPAN_PX, roll_of(eyes)
     below = (_BAND_SIZE[1] // 2 - _BAND_ROW) * scale * np.array([-math.sin(roll), math.cos(roll)])
     patch = Patch(eyes.mean(axis=0) + below, scale, roll, _BAND_SIZE)
@@ -60,13 +58,7 @@ def midline(grey: np.ndarray, eyes: np.ndarray) -> np.ndarray:
     slope /= np.abs(slope) + 2 * np.abs(slope[8:48, 14:-14]).mean() + 1e-6
     between = _mirror_column(slope[_BAND_ROW - 20 : _BAND_ROW + 16], _AROUND_EYES)
     nose = _mirror_column(slope[_BAND_ROW + 18 : _BAND_ROW + 46], _ALONG_NOSE)
-    rows = cv2.GaussianBlur(
-        shade[:, round(nose) - 12 : round(nose) + 13].mean(axis=1), (1, 0), 0, sigmaY=1.5
-    ).ravel()
-    darkening = -np.gradient(rows)
-    first, last = _NOSE_ROWS
-    base = peak_near(darkening, _BAND_ROW + (first + last) // 2, (last - first) // 2)
-    return patch.to_frame(np.array([[between, _BAND_ROW], [nose, base]]))
+    return patch.to_frame(np.array([[between, _BAND_ROW], [nose, _BAND_ROW + 32]]))
 
 
 def _around_eyes() -> np.ndarray:

@@ -26,7 +26,10 @@ _EXPOSURE, _GRAIN_PX = 0.85, 0.6
 # The face model's logit. Real faces score over 10.
 _LEAST_CONFIDENCE = 2.0
 # An open eye's height, in spans.
-_USUAL_OPENING = 0.14
+_USUAL_OPENING = 0.13
+# The iris model's biases in spans, measured on BioID: it puts pupils a little high, and as the opening
+# narrows through this range it draws them toward the nose.
+_IRIS_DROP, _SHUT_OUTWARD, _SHUTTING = 0.005, 0.028, (0.85, 0.3)
 # Mesh points: each eye's corners from left to right in the image, and the rigid middle of the face.
 _EYE_CORNERS = np.array([[33, 133], [362, 263]])
 _FOREHEAD, _CHEEKS = [10, 151, 9, 108, 337, 67, 297], [2, 98, 327, 205, 425, 50, 280]
@@ -66,14 +69,11 @@ class PreciseReader:
         anchors = middles + self._anchor_offsets
         up = np.array([math.sin(roll), -math.cos(roll)]) / math.dist(*anchors)
         upper, lower = outlines[:, _UPPER_LID].mean(axis=1), outlines[:, _LOWER_LID].mean(axis=1)
-        return Reading(
-            pupils=outlines[:, _IRIS].mean(axis=1),
-            anchors=anchors,
-            lids=(upper - anchors) @ up,
-            openings=(upper - lower) @ up / _USUAL_OPENING,
-            visible=visible,
-            turn=_turn(mesh),
-        )
+        openings = (upper - lower) @ up / _USUAL_OPENING
+        shut = np.clip((_SHUTTING[0] - openings.mean()) / (_SHUTTING[0] - _SHUTTING[1]), 0, 1)
+        bias = np.column_stack([[-shut * _SHUT_OUTWARD, shut * _SHUT_OUTWARD], [_IRIS_DROP] * 2])
+        pupils = outlines[:, _IRIS].mean(axis=1) + math.dist(*anchors) * bias @ rotation(roll).T
+        return Reading(pupils, anchors, (upper - anchors) @ up, openings, visible, _turn(mesh))
 
     def forget(self) -> None:
         self._patch = None

@@ -25,6 +25,7 @@ _PAIR_BONUS, _PAIR_PX = 0.24, 4.0
 # Score gained within this distance of a Hough circle's centre.
 _CIRCLE_BONUS, _CIRCLE_PX = 0.05, 3
 _SIDES_REACH = 2
+_USUAL_OPENING = 0.12
 
 _Y, _X = np.mgrid[: EYE_SIZE[1], : EYE_SIZE[0]].astype(np.float32)
 _ACROSS, _DOWN = _X - EYE_SIZE[0] // 2, _Y - EYE_SIZE[1] // 2
@@ -85,6 +86,14 @@ def find_pupils(eyes: list[np.ndarray], visible: np.ndarray) -> np.ndarray:
             )
         )
     return np.array(pupils)
+
+
+def opening(eye: np.ndarray) -> float:
+    """About 1 for an open eye. A lid hides the iris's upright edges and lightens the place where it was."""
+    shade = cv2.GaussianBlur(eye, (0, 0), 0.8) / (np.percentile(eye, 67) + 4)
+    upright_edges = np.sqrt(np.mean(cv2.Sobel(shade, -1, 1, 0, scale=1 / 8)[13:23, 11:34] ** 2))
+    darkness = max(1.15 - float(shade[12:18, 14:31].mean()), 0.01)
+    return math.sqrt(upright_edges * darkness) / _USUAL_OPENING
 
 
 def _iris_scores(eye: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -82,14 +82,14 @@ class EyeTracker:
             self._following = False
         if self.sight.trouble:
             return None
-        usable = reading.visible & ~self._blinks.shut(reading.openings, reading.visible, time_s)
+        usable, blinking = self._blinks.judge(reading.openings, reading.visible, time_s)
         return Eyes(
             pupils=reading.pupils,
             anchors=reading.anchors,
             lids=reading.lids,
             usable=usable,
             turn=reading.turn,
-            blinking=not usable.any(),
+            blinking=blinking,
             frame_size=(grey.shape[1], grey.shape[0]),
             tracker=self.kind,
             time_s=time_s,
@@ -118,7 +118,7 @@ class EyeTracker:
 
     def _forget_person(self) -> None:
         self._reader.forget()
-        self._blinks = BlinkDetector()
+        self._blinks = BlinkDetector(self.kind)
 
 
 def _colour_and_grey(frame: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

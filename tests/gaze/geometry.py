@@ -4,16 +4,18 @@ Millimetres in the camera's axes: x to the image's right, y down, z toward the p
 little from what the head compensation assumes, as a real player's does.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from inference.gaze.eyes import Eyes
+from inference.gaze.eyes import Eyes, rotation
 
 DISPLAY_MM = np.array([345.0, 194.0])
 FRAME_SIZE = (640, 480)
 FOCAL_PX = 600
+# The share of the pupil's travel that the precise tracker sees, across and down. Its anchors follow the rest.
+PRECISE_SHARE = np.array([0.48, 0.2])
 
 
 @dataclass
@@ -45,10 +47,19 @@ class SimulatedPlayer:
         target = np.append((np.array(point) * (-1, 1) + (0.5, 0)) * DISPLAY_MM + (0, 8), 0)
         gaze = (target - eyeballs) / np.linalg.norm(target - eyeballs, axis=1, keepdims=True)
         ray = eyeballs.mean(0) / np.linalg.norm(eyeballs.mean(0))
+        pupils = _project(eyeballs + 10.2 * gaze)
+        corners = _project(eyeballs + 6.0 * forward + head.apply([[-1, 1, 0], [1, 1, 0]]))
+        axes = rotation(np.arctan2(*(corners[1] - corners[0])[::-1]))
+        offsets = (pupils - corners) @ axes
+        span_px = np.linalg.norm(corners[1] - corners[0]) / np.cos(np.radians(yaw))
+        lids = -offsets[:, 1] / span_px
+        if self.tracker == "precise":
+            corners += offsets.mean(0) * (1 - PRECISE_SHARE) @ axes.T
+            lids = 0.09 + 0.5 * lids
         return Eyes(
-            pupils=_project(eyeballs + 10.2 * gaze) + self.rng.normal(0, self.noise_px, (2, 2)),
-            anchors=_project(eyeballs + 5.5 * forward + head.apply([[-1, 1, 0], [1, 1, 0]])),
-            lids=0.07 - 0.13 * head.inv().apply(gaze)[:, 1] + self.rng.normal(0, self.noise_px / 70, 2),
+            pupils=pupils + self.rng.normal(0, self.noise_px, (2, 2)),
+            anchors=corners,
+            lids=lids + self.rng.normal(0, self.noise_px / 70, 2),
             usable=np.array(usable) & (not blinking),
             turn=np.arcsin(head.inv().apply(ray)[:2]),
             blinking=blinking,
@@ -56,6 +67,12 @@ class SimulatedPlayer:
             tracker=self.tracker,
             time_s=time_s,
         )
+
+    @staticmethod
+    def as_if_posed(eyes, other):
+        """The same readings with the other's head pose, which leaves nothing to compensate."""
+        pupils = other.anchors + other.span_px * eyes.pupil_in_eye @ rotation(other.roll).T
+        return replace(other, pupils=pupils, lids=eyes.lids)
 
 
 def _project(points):
