@@ -53,11 +53,6 @@ class Pointer:
         return self.device in ("gaze", "replay")
 
     @property
-    def keyless(self) -> bool:
-        """Whether the player may have no Escape key within reach."""
-        return self.dwells or self.device == "touch"
-
-    @property
     def status(self) -> str:
         return (self.gaze.status or "") if self.gaze else ""
 

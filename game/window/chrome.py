@@ -31,7 +31,7 @@ class Chrome:
         self._awake: bool | None = None
         self._exit = Ui(app)
         self._back = self._exit.add(Tile("back", "Back", lambda: app.scene.back()))
-        self._back.visible = lambda: app.scene.exit_tile and app.pointer.keyless and not app.scene.ui.modal
+        self._back.visible = lambda: app.scene.exit_tile and app.pointer.dwells and not app.scene.ui.modal
 
     def begin_fade(self) -> None:
         if not self._app.settings.reduced_motion:
@@ -49,7 +49,7 @@ class Chrome:
         elif key == pygame.K_F1:
             self.helping = True
         else:
-            return event.type in _HELD_BY_HELP if self.helping else self._exit.handle_first(event)
+            return self.helping and event.type in _HELD_BY_HELP
         return True
 
     def handle_last(self, event: pygame.Event) -> None:

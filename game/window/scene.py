@@ -20,7 +20,7 @@ class Scene:
     keys_steer: bool = False  # arrows, WASD and the stick move the pointer instead of the focus
     shows_status: bool = True  # the pointer's status line appears at the foot of the window
     help_pauses: bool = False  # `update` is not called while the help overlay is up
-    exit_tile: bool = False  # the window adds a large "Back" tile while gaze or touch steers
+    exit_tile: bool = False  # the window adds a large "Back" tile while gaze steers
     notices_above: float = 0  # units kept clear at the foot of the window
     calibrates: bool = False  # sees to gaze calibration itself
 

@@ -204,7 +204,7 @@ class GameScene(Scene):
             tiles = [first, leave]
             place_row(tiles, look, app.size, 570, (290, 190), 520)
         self.ui.widgets = list(tiles)
-        self.ui.set_focus(first, by_keys=not app.pointer.keyless)
+        self.ui.set_focus(first, by_keys=app.pointer.device in ("mouse", "keys", "gamepad"))
 
     def _again(self) -> None:
         self.app.chrome.begin_fade()

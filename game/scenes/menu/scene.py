@@ -109,6 +109,6 @@ class MenuScene(Scene):
         self._open_tool(StudioScene(self.app))
 
     def _open_tool(self, scene: Scene) -> None:
-        # The tools are made for a mouse, so whoever came in by gaze or touch is given a way out.
-        scene.exit_tile = self.app.pointer.keyless
+        # The tools are made for a mouse, so whoever came in by gaze is given a way out.
+        scene.exit_tile = self.app.pointer.dwells
         self.app.push(scene)
