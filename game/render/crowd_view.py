@@ -13,9 +13,11 @@ from game.textures.crowd import Crowd
 from game.textures.texture import Texture
 
 _CACHE_PIXELS = 24_000_000
+# Indexed pictures are so quick to make that a large cache would only take memory.
+_INDEXED_CACHE_PIXELS = 3_000_000
 # One draw makes at most this many new pixels. The sprites that have waited longest go first, and the
 # rest keep their picture for another tick, so a huge crowd animates less often and still moves smoothly.
-_PIXELS_A_DRAW = 1_000_000
+_PIXELS_A_DRAW = 1_700_000
 _PIXELS_A_CALL = 2_500
 # Up to this many sprites rotate on every tick, and more than that only when their frame changes.
 _FEW = 16
@@ -46,6 +48,11 @@ class CrowdView:
         self.shadow_px = shadow_px
         self.crisp = is_pixel_art(texture) if crisp is None else crisp
         self._colourings = [None] if colourings is None else list(colourings)
+        palette = texture.cutouts.palette
+        self._palettes = (
+            [] if palette is None else [stamps.display_palette(palette, each) for each in self._colourings]
+        )
+        self._cache_limit = _INDEXED_CACHE_PIXELS if self._palettes else _CACHE_PIXELS
         self._cache: OrderedDict[_Look, Stamp] = OrderedDict()
         self._cached_pixels = self._made_pixels = 0
         self._made_for: object = None
@@ -101,8 +108,7 @@ class CrowdView:
 
     def picture(self, frame: int, scale: float) -> tuple[pygame.Surface, tuple[float, float]]:
         """One frame with straight alpha, and its top left from the sprite's centre."""
-        cutouts = self.texture.cutouts
-        made = self._sized(cutouts[frame], complex(*cutouts.corners[frame]), 0, scale)
+        made = self._sized(self._frame_stamp(frame, 0), scale)
         return stamps.straight(made), (made.corner.real, made.corner.imag)
 
     def _prepare(self, crowd: Crowd, scale: float) -> None:
@@ -166,23 +172,31 @@ class CrowdView:
             made = stamps.mixed(old, new, fade / _FADE_STEPS)
         else:
             if painted < 0:
-                rgba, corner = self.texture.cutouts[frame], self.texture.cutouts.corners[frame]
+                made = self._frame_stamp(frame, colouring)
             else:
                 picture = crowd.generated.pictures[frame, other][painted]
-                rgba, corner = picture.rgba, picture.corner
-            made = self._sized(rgba, complex(*corner) - complex(*crowd.feel.pivot_px), colouring, self._scale)
-            self._made_pixels += 2 * rgba.shape[0] * rgba.shape[1]
-        self._made_pixels += made.pixels + _PIXELS_A_CALL
+                made = stamps.stamp(picture.rgba, complex(*picture.corner), self._colourings[colouring])
+            self._made_pixels += made.pixels // 2
+            made = self._sized(made, self._scale, complex(*crowd.feel.pivot_px))
+        self._made_pixels += _PIXELS_A_CALL
         self._cache[look] = made
         self._cached_pixels += made.pixels
-        while self._cached_pixels > _CACHE_PIXELS and len(self._cache) > 1:
+        while self._cached_pixels > self._cache_limit and len(self._cache) > 1:
             self._cached_pixels -= self._cache.popitem(last=False)[1].pixels
         return made
 
-    def _sized(self, rgba: np.ndarray, corner: complex, colouring: int, scale: float) -> Stamp:
+    def _frame_stamp(self, frame: int, colouring: int) -> Stamp:
+        cutouts = self.texture.cutouts
+        corner = complex(*cutouts.corners[frame])
+        if self._palettes:
+            return stamps.ready_stamp(cutouts.painted(frame, self._palettes[colouring]), corner)
+        return stamps.stamp(cutouts[frame], corner, self._colourings[colouring])
+
+    def _sized(self, source: Stamp, scale: float, pivot_px: complex = 0j) -> Stamp:
+        """`source` has stored pixels, and a corner in source pixels."""
         zoom = self.texture.cutouts.zoom
-        made = stamps.stamp(rgba, corner / zoom, self._colourings[colouring])
-        return stamps.scaled(made, scale * zoom, scale * zoom, self.crisp and scale >= 1)
+        stored = Stamp(source.surface, (source.corner - pivot_px) / zoom)
+        return stamps.scaled(stored, scale * zoom, scale * zoom, self.crisp and scale >= 1)
 
 
 def is_pixel_art(texture: Texture) -> bool:

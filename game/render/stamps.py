@@ -32,6 +32,18 @@ def stamp(rgba: np.ndarray, corner: complex, colouring: np.ndarray | None = None
     return Stamp(pygame.image.frombuffer(bgra.data, rgba.shape[1::-1], "BGRA").premul_alpha(), corner)
 
 
+def display_palette(palette: np.ndarray, colouring: np.ndarray | None) -> np.ndarray:
+    """What `stamp` makes of each of (256, 4) colours, so that an indexed picture needs only a look-up."""
+    return np.frombuffer(stamp(palette[None], 0j, colouring).surface.get_buffer().raw, np.uint8).reshape(
+        -1, 4
+    )
+
+
+def ready_stamp(pixels: np.ndarray, corner: complex) -> Stamp:
+    """From pixels in the colours of a `display_palette`."""
+    return Stamp(pygame.image.frombuffer(pixels.data, pixels.shape[1::-1], "BGRA"), corner)
+
+
 def scaled(source: Stamp, across: float, down: float, crisp: bool) -> Stamp:
     """A negative `across` mirrors."""
     surface, corner = source

@@ -44,7 +44,7 @@ def remember(texture: Texture) -> None:
                 each.unlink()
 
 
-def save_texture(texture: Texture, path: Path, compress: bool = False) -> None:
+def save_texture(texture: Texture, path: Path) -> None:
     facts = {name: getattr(texture, name) for name in _PLAIN}
     strides = {tag: asdict(stride) for tag, stride in texture.strides.items()}
     facts |= {"size": texture.size, "zoom": texture.cutouts.zoom, "strides": strides}
@@ -54,15 +54,15 @@ def save_texture(texture: Texture, path: Path, compress: bool = False) -> None:
         "features": texture.looks.features,
         "corners": texture.cutouts.corners,
         "lengths": [len(each) for each in texture.cutouts.packed],
-        **({} if texture.plate is None else {"plate": texture.plate}),
+        "plate": texture.plate,
+        "palette": texture.cutouts.palette,
         **{f"track.{name}": value for name, value in vars(texture.track).items()},
         **{f"graph.{name}": value for name, value in vars(texture.graph).items()},
     }
-    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
-    with atomic_path(path) as scratch, zipfile.ZipFile(scratch, "w", method) as archive:
+    with atomic_path(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         with archive.open("facts.json", "w") as file:
             file.write(json.dumps(facts).encode())
-        for name, array in arrays.items():
+        for name, array in (item for item in arrays.items() if item[1] is not None):
             with archive.open(f"{name}.npy", "w") as file:
                 np.lib.format.write_array(file, np.asarray(array), allow_pickle=False)
         with archive.open("cutouts", "w", force_zip64=True) as file:
@@ -88,7 +88,7 @@ def load_texture(path: Path) -> Texture:
         **{name: facts[name] for name in _PLAIN},
         size=(facts["size"][0], facts["size"][1]),
         durations_s=arrays["durations_s"],
-        cutouts=Cutouts(packed, arrays["corners"], facts["zoom"]),
+        cutouts=Cutouts(packed, arrays["corners"], facts["zoom"], arrays.get("palette")),
         track=Track(**part("track.")),
         looks=Looks(arrays["features"].astype(np.float32, copy=False)),
         graph=Graph(**part("graph.")),

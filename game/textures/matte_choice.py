@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from game.textures.mattes import AlphaMatte, BackgroundMatte, ChromaMatte, FlatKeyMatte, Matte, WholeMatte
+from game.textures.background import BackgroundMatte
+from game.textures.mattes import AlphaMatte, ChromaMatte, FlatKeyMatte, Matte, WholeMatte
 from game.textures.reel import Samples, coarse, largest_channel, stands_out
 from inference.errors import InputError
 

@@ -1,5 +1,7 @@
 """Reads a clip's frames for analysis: upright, no larger than is useful, and converted only when wanted."""
 
+import itertools
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +16,10 @@ _LONGEST_SIDE_PX = 1280
 # The subject is looked for in a copy of about this many pixels.
 _COARSE_PIXELS = 160 * 120
 _EVEN_SAMPLES = 24
-_LOOKED_AT = 240
+_LOOKED_AT = 160
+_DECODED_SHARE = 0.2
+_LEAST_DECODED = 400
+_LEAST_BURSTS = 8
 _MOST_MOVED_SAMPLES = 48
 
 
@@ -30,29 +35,17 @@ class Reel:
         self.zoom = max(1.0, max(clip.width, clip.height) / longest_side_px)
         self.size = (max(1, round(clip.width / self.zoom)), max(1, round(clip.height / self.zoom)))
 
-    def frames(self, stride: int = 1) -> Iterator[np.ndarray]:
-        """Every `stride`th frame as RGBA."""
-        frames: Any = self._clip.frames
-        if self._clip.kind != "video":
-            yield from (self._reduced(frames[at]) for at in range(0, len(frames), stride))
-            return
-        from av.video.reformatter import VideoReformatter
-
-        converter = VideoReformatter()
-        width, height = self.size[:: -1 if frames.quarter_turns % 2 else 1]
-        for at, frame in enumerate(frames.raw()):
-            if at % stride == 0:
-                rgba = converter.reformat(frame, width, height, "rgba").to_ndarray()
-                yield np.ascontiguousarray(np.rot90(rgba, frames.quarter_turns))
+    def frames(self) -> Iterator[np.ndarray]:
+        """Every frame as RGBA."""
+        return self._read([range(len(self._clip.frames))])
 
     def samples(self, report: Callable[[float], None]) -> Samples:
-        count = len(self._clip.frames)
-        stride = max(1, count // _LOOKED_AT)
-        looked_at = -(-count // stride)
+        bursts = self._bursts()
+        looked_at = sum(map(len, bursts))
         evenly = set(np.linspace(0, looked_at - 1, _EVEN_SAMPLES).round().astype(int).tolist())
         even, moved = [], []
         last, changes, keep_every = None, 0, 1
-        for at, frame in enumerate(self.frames(stride)):
+        for at, frame in enumerate(self._read(bursts)):
             report(at / looked_at)
             if at in evenly:
                 even.append(frame)
@@ -65,6 +58,35 @@ class Reel:
                 if len(moved) > _MOST_MOVED_SAMPLES:
                     moved, keep_every = moved[::2], keep_every * 2
         return Samples(even, moved)
+
+    def _bursts(self) -> list[range]:
+        """The frames to sample. Of a long video, only a stretch after each key frame need be decoded."""
+        frames: Any = self._clip.frames
+        count = len(frames)
+        starts = frames.key_positions() if self._clip.kind == "video" else [0]
+        share = max(_DECODED_SHARE, _LEAST_DECODED / count)
+        if len(starts) < _LEAST_BURSTS or share >= 1:
+            return [range(0, count, max(1, count // _LOOKED_AT))]
+        spans = list(itertools.pairwise([*starts, count]))[:: 1 + len(starts) // _LOOKED_AT]
+        stride = max(1, round(share * count / _LOOKED_AT))
+        return [range(start, start + math.ceil(share * (stop - start)), stride) for start, stop in spans]
+
+    def _read(self, bursts: list[range]) -> Iterator[np.ndarray]:
+        frames: Any = self._clip.frames
+        if self._clip.kind != "video":
+            yield from (self._reduced(frames[at]) for burst in bursts for at in burst)
+            return
+        from av.video.reformatter import VideoReformatter
+
+        converter = VideoReformatter()
+        width, height = self.size[:: -1 if frames.quarter_turns % 2 else 1]
+        method = "FAST_BILINEAR" if self.zoom == 1 else "AREA"
+        for burst in bursts:
+            for frame in itertools.islice(
+                frames.raw(burst.start), 0, burst[-1] - burst.start + 1, burst.step
+            ):
+                rgba = converter.reformat(frame, width, height, "rgba", interpolation=method, threads=1)
+                yield np.ascontiguousarray(np.rot90(rgba.to_ndarray(), frames.quarter_turns))
 
     def _reduced(self, rgba: np.ndarray) -> np.ndarray:
         if self.zoom == 1:

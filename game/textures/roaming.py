@@ -12,7 +12,7 @@ _WHIM = 0.02
 # After a cut, look-ahead makes another within this long only at a dead end.
 _HOLD_S = 0.25
 # The pull toward the target, as a share of the frame's own speed. It is slide, so it stays small.
-_NUDGE = 0.1
+_NUDGE = 0.05
 # A side view mirrors when the plan gains this much by it.
 _MIRROR_COST = 0.6
 # The angle controller keeps a direction this long, which is what stops it from flickering.
