@@ -90,7 +90,7 @@ def _numbers(name: str, value: Any, shapes: list[tuple[int, ...]], expected: str
         array = np.array(None)
     if array.shape not in shapes or array.dtype.kind not in "fiu":
         raise InputError(f"{name}: expected {expected}, not {' '.join(repr(value).split()):.60}")
-    if not all(-_LARGEST <= number <= _LARGEST for number in array.flat):
+    if not all(-_LARGEST <= number <= _LARGEST for number in array.ravel().tolist()):
         raise InputError(f"{name}: {array.tolist()} must be finite numbers, none beyond a million")
     return array.astype(np.float64, copy=False)
 

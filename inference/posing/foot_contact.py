@@ -27,7 +27,7 @@ _FLAT = np.array([1.0, 0.0, 1.0])
 # Heights above a standing ankle between which a foot blends from its T-pose angle to flat.
 _FOOT_BLEND_M = (0.11, 0.01)
 # How far the ankle bends to keep the sole flat. Beyond these the foot rolls onto its heel, toes or edge.
-_HEEL_ROLL_RAD, _TOE_ROLL_RAD, _EDGE_ROLL_RAD = np.radians([22.0, 45.0, 35.0])
+_HEEL_ROLL_RAD, _TOE_ROLL_RAD, _EDGE_ROLL_RAD = np.radians([13.0, 45.0, 35.0])
 # A shin that leans forward between these angles, over a low ankle, lays the foot on its instep.
 _KNEELING_RAD = np.radians([68.0, 84.0])
 _KNEELING_ANKLE_M = (0.15, 0.11)
@@ -44,7 +44,9 @@ def place_feet(body: Body) -> None:
     size, ankles, shins = body.skeleton, body.rig[:, ANKLES], body.frames[:, KNEES]
     to_toe, heights = size.offsets[TOES][0], ankles[..., 1:2]
     near = smoothstep((heights - size.ankle_height) / body.scale, *_FOOT_BLEND_M)
-    feet, lying = _flattened(shins, near, heights / body.scale) if near.any() else (shins.copy(), near)
+    feet, lying = (
+        _flattened(shins, near, heights / body.scale) if np.count_nonzero(near) else (shins.copy(), near)
+    )
     for side, setting in body.turned_sides("ankle"):
         feet[:, side] = oriented(feet[:, side], FORWARD, setting)
     toe_height = max(size.ankle_height + to_toe[1], 0.0)
@@ -75,7 +77,7 @@ def _lifted(frames: Array, axis: Array, least_rise: Array, lying: Array | float)
     pointing = turn(frames, axis)
     least_rise = np.minimum(least_rise, 0.9)
     sinks = pointing[..., 1:2] < least_rise - 1e-6
-    if not sinks.any():
+    if not np.count_nonzero(sinks):
         return frames
     # Pointing straight down, a foot gives way toward its instep. On its way to lying it goes round the side.
     giving = frames[..., 1] * (0.6 - 1.2 * lying) + frames[..., 0] * AS_LEFT[:, :1] * (
@@ -91,7 +93,7 @@ def _lifted(frames: Array, axis: Array, least_rise: Array, lying: Array | float)
 def place_hands(body: Body) -> None:
     hands, heights = body.frames[:, ELBOWS].copy(), body.rig[:, WRISTS, 1:2]
     near = smoothstep(heights / body.scale, *_HAND_BLEND_M)
-    if near.any():
+    if np.count_nonzero(near):
         hands = slerp(hands, _FLAT_HANDS, near)
     for side, setting in body.turned_sides("wrist"):
         hands[:, side] = oriented(hands[:, side], _FINGERS[side], setting)

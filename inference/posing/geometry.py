@@ -11,7 +11,10 @@ Array = NDArray[np.float64]
 
 LEFT, UP, FORWARD = IDENTITY = np.eye(3)
 MIRROR = np.array([-1.0, 1.0, 1.0])
-_TINY = 1e-24
+_TINY = np.array(1e-60)
+# Added to a vector that may vanish, this gives it some direction without a branch.
+_ASKEW = np.array([0.31, 0.83, 0.47]) * 1e-9
+_BARELY_UP = UP * 1e-12
 # _SKEW[i] is the matrix that crosses the i-th axis with a vector.
 _SKEW = np.cross(IDENTITY[:, None], IDENTITY[None]).transpose(0, 2, 1).reshape(3, 9)
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
@@ -28,16 +31,16 @@ def length(a: Array) -> Array:
 
 
 def unit(a: Array) -> Array:
-    return a / length(a)
+    return a / np.sqrt(np.vecdot(a, a) + _TINY)[..., None]
 
 
 def cross(a: Array, b: Array) -> Array:
-    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
+    return (a * b.take(_NEXT, -1) - a.take(_NEXT, -1) * b).take(_NEXT, -1)
 
 
 def across(a: Array, axis: Array) -> Array:
     """The part of `a` at right angles to a unit axis."""
-    return a - dot(a, axis) * axis
+    return a - np.vecdot(a, axis)[..., None] * axis
 
 
 def clamp(a: Array, low: Array | float, high: Array | float) -> Array:
@@ -59,18 +62,12 @@ def unturn(rotation: Array, a: Array) -> Array:
 
 def side_of(axis: Array, hint: Array) -> Array:
     """The unit vector at right angles to a unit axis that is nearest the hint. Any hint gives one."""
-    side = across(hint, axis)
-    size = length(side)
-    if size.min(initial=1.0) < 1e-7:
-        side = np.where(size < 1e-7, across(IDENTITY[np.abs(axis).argmin(-1)], axis), side)
-        size = length(side)
-    return side / size
+    return unit(across(hint + _ASKEW, axis))
 
 
 def direction_of(a: Array, otherwise: Array = UP) -> Array:
     """As `unit`, but a vector with no length gets a direction too."""
-    size = length(a)
-    return a / size if size.min(initial=1.0) > 1e-9 else np.where(size > 1e-9, a / size, otherwise)
+    return unit(a + (_BARELY_UP if otherwise is UP else otherwise * 1e-12))
 
 
 def basis(first: Array, hint: Array) -> Array:
@@ -113,7 +110,7 @@ def from_rotation_vectors(vectors: Array) -> Array:
 def swing(start: Array, end: Array) -> Array:
     """The least rotation that takes one unit vector to another."""
     closeness = 1 + dot(start, end)
-    if closeness.min(initial=1.0) < 1e-6:
+    if np.count_nonzero(closeness < 1e-6):
         normal = cross(start, end)
         return from_rotation_vectors(side_of(start, normal) * np.arctan2(length(normal), closeness - 1))
     skew = _skew(cross(start, end))

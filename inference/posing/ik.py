@@ -4,7 +4,6 @@ import numpy as np
 
 from inference.posing.geometry import (
     Array,
-    basis,
     clamp,
     direction_of,
     dot,
@@ -37,7 +36,7 @@ def toward(start: Array, goal: Array, size: float) -> Array:
 def swung_into_reach(bone: Array, goal: Array, near: float, far: float, limit_rad: float = np.pi) -> Array:
     """The bone, turned least about its start so that its end is between `near` and `far` from the goal."""
     gap = length(goal - bone)
-    if gap.max() <= far and gap.min() >= near:
+    if not np.count_nonzero((gap > far) | (gap < near)):
         return bone
     size, distance = length(bone), length(goal)
     axis = direction_of(goal)
@@ -55,8 +54,3 @@ def aimed(frames: Array, axis: Array, direction: Array) -> Array:
 def oriented(frames: Array, axis: Array, setting: Array) -> Array:
     """What an orientation controller makes of the frames: its rotations, or their axis aimed its way."""
     return setting if setting.ndim == 3 else aimed(frames, axis, setting)
-
-
-def bone_frames(bone: Array, side: Array, bone_at_rest: Array, side_at_rest: Array) -> Array:
-    """The rotation that lays a bone of the T-pose along `bone`, rolled so that its side is nearest `side`."""
-    return basis(bone, side) @ basis(bone_at_rest, side_at_rest).mT

@@ -44,6 +44,8 @@ from inference.posing.skeleton import (
 _SHRUG_RAD = 0.7
 # A hand that is not pinned comes to rest this far above the floor.
 _RESTING_WRIST_M = 0.04
+# An elbow or knee that would sink this far into the floor swivels half a right angle outward instead.
+_JOINT_RADIUS_M, _FLOOR_GIVE_M = 0.04, 0.1
 _SIDE_SIGNS = np.array([[1.0], [-1.0]])
 
 
@@ -142,7 +144,13 @@ def shoulder_inputs(body: Body) -> Array:
 
 
 def take_shoulders(body: Body, found: Array) -> None:
-    body.clavicles = direction_of(found[:, :, 0] * AS_LEFT) @ body.upper.mT * body.skeleton.clavicle
+    size = body.skeleton.clavicle
+    ways = direction_of(found[:, :, 0] * AS_LEFT) @ body.upper.mT
+    least_rise = np.minimum(_JOINT_RADIUS_M * body.scale - body.goals[:, NECK, None, 1:2], 0.0) / size
+    if np.count_nonzero(ways[..., 1:2] < least_rise):
+        rise = np.maximum(ways[..., 1:2], least_rise)
+        ways = side_of(UP, ways) * np.sqrt(np.maximum(1 - rise * rise, 0.0)) + UP * rise
+    body.clavicles = ways * size
 
 
 def build_shoulders(body: Body) -> None:
@@ -214,6 +222,10 @@ def _build(body: Body, hinge: Hinge, carrier: Array, swivel: Array, first: float
     axis = axis * AS_LEFT @ carrier.mT
     along, off = bend(length(reach), first, second)
     roots = body.rig[:, hinge.roots]
+    sunk = _JOINT_RADIUS_M - (roots + axis * along + pole * off)[..., 1:2] / body.scale
+    if np.count_nonzero(sunk > 0):
+        up_and_out = UP + carrier[:, None, :, 0] * _SIDE_SIGNS
+        pole = side_of(axis, pole + up_and_out * (np.maximum(sunk, 0.0) / _FLOOR_GIVE_M))
     bones = np.empty((2, *roots.shape))
     bones[0] = axis * along + pole * off
     bones[1] = direction_of(body.goals[:, hinge.ends] - roots - bones[0]) * second

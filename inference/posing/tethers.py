@@ -16,17 +16,19 @@ from inference.posing.skeleton import CHEST, HEAD, HEAD_TOP, INDEX, NECK, PELVIS
 
 # When one end of the trunk is pulled, the other follows by this share; the rest becomes a lean.
 _FOLLOW = 0.5
-_ROUNDS = 24
+_ROUNDS = 30
 # The last rounds let go of the upper body, so that the legs win where both cannot.
 _LEG_ROUNDS = 4
 # The pelvis starts to tip after this round, if moving it has not been enough.
 _TIP_FROM_ROUND = 3
-_TIP_PER_ROUND_RAD = 0.15
+_TIP_PER_ROUND_RAD, _SHRUG_PER_ROUND_RAD = 0.15, 0.05
 _MET_M = 2e-4
 # While only the trunk's line is known, a joint may be this far from where the T-pose would put it.
 _SLACK_M = 0.05
 # The deepest curl of a free spine, as the distance from pelvis to neck over the spine's length.
 _CURL = 0.9
+# The same for the neck and head.
+_NOD = 0.75
 # Half the trunk's thickness, which keeps a lying body on top of the floor.
 _LYING_HEIGHT_M = 0.09
 
@@ -40,7 +42,8 @@ class _Tether:
     anchor: Array
     near: float
     far: float
-    hip: int | None = None
+    hip: int | None = None  # the hip at `offset`, which the pelvis may tip to move
+    shrugs: bool = False  # `offset` is a collar bone that may swing, for a pinned elbow
 
 
 def rough_in(body: Body) -> None:
@@ -65,6 +68,7 @@ def tighten(body: Body) -> None:
         tether = _Tether(end, 0.0, body.goals[:, pin], near, far)
         if joint != end and end == NECK:
             tether.offset = body.clavicles[:, int(joint == INDEX["r_shoulder"])]
+            tether.shrugs = near > 0
         elif joint != end or pin in (INDEX["l_hip"], INDEX["r_hip"]):
             tether.hip = pin if joint == end else joint
             tether.offset = body.frames[:, PELVIS] @ body.skeleton.offsets[tether.hip]
@@ -88,7 +92,7 @@ def _chains(body: Body) -> list[tuple[int, int, int, float, float]]:
     if "head" in pinned:
         chains.append((NECK, NECK, HEAD, size.neck, size.neck))
     elif "head_top" in pinned:
-        chains.append((NECK, NECK, HEAD_TOP, _CURL * (size.neck + size.head), size.neck + size.head))
+        chains.append((NECK, NECK, HEAD_TOP, _NOD * (size.neck + size.head), size.neck + size.head))
     if "chest" in pinned:
         chains.append((NECK, NECK, CHEST, size.upper_back, size.upper_back))
     elif "spine" in pinned:
@@ -124,6 +128,9 @@ def _relax(body: Body, tethers: list[_Tether], rounds: int) -> None:
     for count in range(rounds):
         moved = False
         for tether in upper if count < rounds - _LEG_ROUNDS or PELVIS not in free else []:
+            if tether.shrugs and count >= _TIP_FROM_ROUND:
+                bone, goal = np.asarray(tether.offset), tether.anchor - free[NECK]
+                bone[:] = swung_into_reach(bone, goal, tether.near, tether.far, _SHRUG_PER_ROUND_RAD)
             moved |= _pull(body, tether, free)
         moved |= _hold_back(body, free)
         for tether in lower:
@@ -142,7 +149,7 @@ def _shortfall(body: Body, gap: Array, near: float, far: float) -> Array | None:
     distance = length(gap)
     excess = distance - clamp(distance, near, far)
     unmet = np.abs(excess) > _MET_M * body.scale
-    return gap * (excess * unmet / distance) if unmet.any() else None
+    return gap * (excess * unmet / distance) if np.count_nonzero(unmet) else None
 
 
 def _pull(body: Body, tether: _Tether, free: dict[int, Array]) -> bool:

@@ -18,8 +18,8 @@ _BODY = Skeleton()
 _TOP_SPEED_M_S, _ACCELERATION_M_S2 = 3.4, 11.0
 # How she meets a point at each height: the distance she likes, her pelvis's height, and her lean.
 _HEIGHTS_M = (0.1, 0.5, 1.0, 1.5, 2.0, 2.25)
-_DISTANCE_M = (0.5, 0.66, 0.8, 0.8, 0.55, 0.3)
-_PELVIS_M = (0.46, 0.62, 0.93, 1.03, 1.04, 1.04)
+_DISTANCE_M = (0.62, 0.85, 0.98, 0.98, 0.68, 0.34)
+_PELVIS_M = (0.46, 0.62, 0.92, 1.02, 1.04, 1.04)
 _LEAN_DEG = (52.0, 38.0, 24.0, 17.0, 9.0, 2.0)
 _STANCE_M = (0.25, 0.25, 0.2, 0.17, 0.14, 0.11)
 # She stays put while the point is within this share of the distance that she likes.
@@ -156,8 +156,8 @@ class Reacher:
         shoulders = self._neck + up * reach_up + np.outer((1, -1), left * reach_out)
         # An idle arm hangs, swings against the legs as she runs, and goes out to balance the other.
         swing = math.cos(2 * math.pi * (self._gait.phase - 0.08)) * pace
-        idle = np.tile((0.07, -0.575, 0.06), (2, 1)) + np.outer((1, -1), (0, 0.09 * swing, 0.3 * swing))
-        idle += np.array((-0.03, 0.25, 0.04)) * pace + np.outer(
+        idle = np.tile((0.07, -0.575, 0.06), (2, 1)) + np.outer((1, -1), (0, 0.09 * swing, 0.25 * swing))
+        idle += np.array((-0.03, 0.29, 0.02)) * pace + np.outer(
             self.efforts[::-1] * (1 - pace), (0.2, 0.09, -0.08)
         )
         idle = (idle * AS_LEFT) @ yaw.T

@@ -168,9 +168,9 @@ class ReachRound:
             return
         if self.time_s >= self._next_s and bubbles < (2 if level < 2 else 3):
             is_star = level >= _STARS_FROM_LEVEL and self._rng.random() < 0.22
-            life_s = ramp(level, 7.0, 3.6) * (0.65 if is_star else 1.0) + self.terms.error / 150
+            life_s = ramp(level, 7.0, 3.0) * (0.65 if is_star else 1.0) + self.terms.error / 150
             if self._add("star" if is_star else "bubble", life_s):
-                self._next_s = self.time_s + ramp(level, 2.2, 0.95)
+                self._next_s = self.time_s + ramp(level, 2.2, 0.8)
         elif (
             level >= _BURRS_FROM_LEVEL
             and self.time_s >= self._next_burr_s
