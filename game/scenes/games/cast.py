@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from game.clips import load_clip
-from game.textures import Crowd, analyse
+from game.textures import Crowd
 from game.textures.analysis import Progress
 from game.textures.feel import Feel, load_feel
 from game.textures.gaits import RUN, find_gaits
 from game.textures.generated import Generated
+from game.textures.opening import open_texture
 from game.textures.texture import Texture
 from inference.errors import InputError
 
@@ -18,6 +18,8 @@ from inference.errors import InputError
 _SPEED_RANGE = (0.5, 3.0)
 _TRIAL_S, _TRIAL_TICK_S, _TRIAL_TRIP = 8.0, 1 / 50, 500
 _SLOWEST_PACE = 30
+# Art that glides with no stride of its own would otherwise be given deadlines that no player could meet.
+_MOST_PACE = 1.5
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ class Cast:
         return crowd
 
 
-def cast_texture(texture: Texture, part: Part, feel: Feel) -> Cast:
+def cast_texture(texture: Texture, part: Part, feel: Feel, pace: float | None = None) -> Cast:
+    """Unless the `pace` is known, a trial run measures it."""
     own_px_s = texture.track.cruise_px_s
     if texture.kind == "cycle":
         own_px_s = find_gaits(texture, feel).speeds_px_s[RUN]
@@ -73,13 +76,13 @@ def cast_texture(texture: Texture, part: Part, feel: Feel) -> Cast:
     # The other controllers go only where the subject was filmed, and a prize may be anywhere.
     feel = replace(feel, controller="lookahead", speed=float(np.clip(speed, *_SPEED_RANGE)))
     cast = Cast(texture, feel, part.length)
-    return replace(cast, pace=min(_trial_pace(cast), 1.5 * part.speed))
+    return replace(cast, pace=pace or min(_trial_pace(cast), _MOST_PACE * part.speed))
 
 
 def cast_clip(path: Path, part: Part, progress: Progress | None = None) -> Cast:
     """Analyses a user's clip, with the tags and tuning saved beside it. This loads cv2."""
     feel = load_feel(path)
-    texture = analyse(load_clip(path, feel.sheet), cutout=feel.cutout, view=feel.view, progress=progress)
+    texture = open_texture(path, feel, progress)
     cast = cast_texture(texture, part, feel)
     if cast.pace < _SLOWEST_PACE:
         raise InputError(

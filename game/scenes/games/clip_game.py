@@ -1,57 +1,58 @@
-"""A game whose lead is a steered clip: ours, or the user's, prepared in the background."""
+"""A game whose lead is a steered clip, which is analysed and given in-betweens in the background."""
 
-from abc import abstractmethod
 from dataclasses import replace
 from pathlib import Path
 
-from game.scenes.games.cast import Cast
+from game.scenes.games.cast import Cast, Part
 from game.scenes.games.game import Game
 from game.window import App
 from game.window.jobs import Job, JobFailed, Worker
 
 
 class ClipGame(Game):
-    def __init__(self, clip: Path | None) -> None:
-        self.clip = clip
+    def __init__(self, lead: Path | Cast, part: Part) -> None:
+        """`lead` is a clip to fit to the part, or one that is ready to play."""
+        self._lead, self._part = lead, part
         self._worker = Worker()
-        self._cast: Cast | None = None
-        self._baking: Job | None = None
-
-    @abstractmethod
-    def start_casting(self, worker: Worker) -> Job:
-        """A job that gives the `Cast`."""
+        self._job: Job | None = None
 
     def load(self, app: App) -> None:
-        self._casting = self.start_casting(self._worker)
+        if isinstance(self._lead, Path):
+            self._job = self._worker.submit("game.scenes.games.cast:cast_clip", self._lead, self._part)
 
     @property
     def cast(self) -> Cast:
-        assert self._cast, "the game is not ready"
-        return self._cast
+        assert isinstance(self._lead, Cast), "the game is not ready"
+        return self._lead
 
     @property
     def ready(self) -> bool:
-        if self._cast is None and self._casting.done:
-            self._cast = self._casting.result()
+        if isinstance(self._lead, Path):
+            if not (self._job and self._job.done):
+                return False
+            self._lead, self._job = self._job.result(), None
             if self.cast.feel.transitions == "generated":
-                self._baking = self._worker.submit("game.textures.bridges:bake", self.cast.texture)
+                self._job = self._worker.submit(
+                    "game.textures.bridges:bake", self.cast.texture, self.cast.feel
+                )
+            else:
+                self._worker.close()
         self.collect_inbetweens()
         # A live window plays with cross-fades until the in-betweens come; a repeatable run waits for them.
-        return self._cast is not None and not (self._baking and self.app.exact)
+        return not (self._job and self.app.exact)
 
     @property
     def progress(self) -> tuple[float, str]:
-        job = self._baking or self._casting
-        return job.fraction, job.text
+        return (self._job.fraction, self._job.text) if self._job else (1.0, "")
 
     def collect_inbetweens(self) -> bool:
         """True once, when they have been painted and put in `cast`."""
-        if not (self._baking and self._baking.done):
+        if not (self._job and self._job.done):
             return False
-        job, self._baking = self._baking, None
+        job, self._job = self._job, None
         self._worker.close()
         try:
-            self._cast = replace(self.cast, generated=job.result())
+            self._lead = replace(self.cast, generated=job.result())
         except JobFailed as error:
             self.app.notify(f"Playing without in-betweens. {error}", error=True)
             return False

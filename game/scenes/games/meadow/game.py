@@ -14,7 +14,6 @@ from game.scenes.games.meadow.landscape import Landscape
 from game.scenes.games.meadow.lights import Lights, Swarm
 from game.scenes.games.meadow.round import GROUND_Y, LANTERNS, MeadowRound
 from game.scenes.games.rules import Moment, Terms
-from game.window.jobs import Job, Worker
 from inference.folders import ASSETS
 
 HERO = ASSETS / "sprites" / "hero.json"
@@ -23,11 +22,8 @@ LEAD = Part(length=230, speed=520)
 
 class MeadowGame(ClipGame):
     def __init__(self, clip: Path | None) -> None:
-        super().__init__(clip)
+        super().__init__(clip or HERO, LEAD)
         self._swarm = Swarm()
-
-    def start_casting(self, worker: Worker) -> Job:
-        return worker.submit("game.scenes.games.cast:cast_clip", self.clip or HERO, LEAD)
 
     def new_round(self, terms: Terms) -> MeadowRound:
         self._swarm = Swarm()

@@ -11,7 +11,7 @@ from game.scenes.games.meadow.round import GROUND_Y
 
 # The backdrop's size in field units, and how far above the field it starts.
 _PAINTED, _MARGIN = (1280, 960), 120
-_NIGHT = (132, 146, 205)
+_NIGHT = (156, 138, 200)
 _HIGH_CONTRAST = (58, 62, 84)
 # Night falls in steps too small to see, so that the backdrop is not tinted on every frame.
 _NIGHT_STEPS = 64

@@ -103,7 +103,13 @@ class Lights:
         stamp(surface, self._wings[0 if self._still else int(firefly.age_s * 20) % 2], centre, opacity)
         # The ring shows seconds, not a share of its life, so the emptier of two rings is the more urgent.
         self._look.ring(
-            surface, tuple(centre), _RING * self._view.scale, min(left_s / 6, 1), _GLOW, 6 if wanted else 3
+            surface,
+            tuple(centre),
+            _RING * self._view.scale,
+            min(left_s / 6, 1),
+            _GLOW,
+            6 if wanted else 3,
+            round(255 * opacity),
         )
 
     def draw_followers(self, surface: pygame.Surface, swarm: Swarm) -> None:

@@ -9,29 +9,30 @@ import pygame
 from game.render.crowd_view import CrowdView
 from game.render.koi_colours import MATRICES
 from game.render.pond import SHADOW_OFFSET, Pond
-from game.scenes.games.cast import Cast, Part, cast_clip, cast_texture
+from game.scenes.games.cast import Cast, Part, cast_texture
 from game.scenes.games.clip_game import ClipGame
 from game.scenes.games.game import View
 from game.scenes.games.pond.marks import Marks
 from game.scenes.games.pond.round import PondRound
 from game.scenes.games.rules import Moment, Point, Terms
-from game.textures.analysis import Progress
 from game.textures.feel import Feel
 from game.textures.shipped import koi
-from game.window.jobs import Job, Worker
 
-_LEAD = Part(length=150, speed=235)
+LEAD = Part(length=150, speed=235)
+# What a trial run of our koi measures. Knowing it lets the game start at once.
+_KOI_PACE = 330
 
 
-def cast_lead(clip: Path | None = None, progress: Progress | None = None) -> Cast:
-    if clip is None:
-        return cast_texture(koi(), _LEAD, Feel(responsiveness=0.7, turn_deg_s=300))
-    return cast_clip(clip, _LEAD, progress)
+def cast_koi() -> Cast:
+    feel = Feel(responsiveness=0.7, turn_deg_s=300, transitions="fade")
+    return cast_texture(koi(), LEAD, feel, _KOI_PACE)
 
 
 class PondGame(ClipGame):
-    def start_casting(self, worker: Worker) -> Job:
-        return worker.submit("game.scenes.games.pond.game:cast_lead", self.clip)
+    def __init__(self, clip: Path | None) -> None:
+        super().__init__(clip or cast_koi(), LEAD)
+        # Only the leader wears the first colouring, and a user's art keeps its own colours.
+        self._colourings = (None, None) if clip else (MATRICES[:1], MATRICES[1:])
 
     def new_round(self, terms: Terms) -> PondRound:
         return PondRound(self.cast, terms)
@@ -41,8 +42,7 @@ class PondGame(ClipGame):
         self._view = view
         self._pond = Pond(view.size, self.app.seed, settings.reduced_motion, settings.high_contrast)
         self._marks = Marks(view, self.app.look, settings.reduced_motion, settings.high_contrast)
-        # Only the leader wears the first colouring, and a user's art keeps its own colours.
-        own, others = (MATRICES[:1], MATRICES[1:]) if self.clip is None else (None, None)
+        own, others = self._colourings
         x, y = np.divide(SHADOW_OFFSET, self.cast.scale)
         self._leader = CrowdView(texture, own, (x, y))
         self._young = CrowdView(texture, others, (x, y))
@@ -58,6 +58,7 @@ class PondGame(ClipGame):
     def draw(self, surface: pygame.Surface, round: PondRound) -> None:
         view, school = self._view, round.school
         self._pond.draw_below(surface)
+        self._marks.draw_aura(surface, school.head)
         self._young.draw(surface, school.young, view.rect.topleft, school.numbers, view.scale)
         self._leader.draw(surface, school.leader, view.rect.topleft, zoom=view.scale)
         self._pond.draw_above(surface)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_APPROACH = 900
+_APPROACH = 620
 _LEAVING_S = 1.3
 # A school trails this far behind its leader, so food this near the ring is not safe either.
 _SCHOOL_SPREAD = 110
@@ -34,7 +34,7 @@ class Heron:
 
     @property
     def position(self) -> np.ndarray:
-        along = _APPROACH * np.sign(self.progress) * abs(self.progress) ** 1.7
+        along = _APPROACH * np.sign(self.progress) * abs(self.progress) ** 1.4
         return np.asarray(
             self.target + along * np.array([np.cos(self.heading_rad), np.sin(self.heading_rad)])
         )

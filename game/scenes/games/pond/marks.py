@@ -34,8 +34,13 @@ class Marks:
         self._still = reduced_motion
         self._shadow = (170, 170, 190, 150) if high_contrast else (0, 10, 20, 185)
         self._halo = glow(_GOLD, 110 * view.scale, 0.75)
+        self._aura = glow((170, 240, 230), 120 * view.scale, 0.45)
         self._pellet = _pellet(9 * view.scale)
         self._star = _star(30 * view.scale)
+
+    def draw_aura(self, surface: pygame.Surface, position: np.ndarray) -> None:
+        """A patch of light that tells the player's own fish from its school."""
+        stamp(surface, self._aura, self._view.to_px(position))
 
     def draw_food(self, surface: pygame.Surface, food: Food, wanted: bool) -> None:
         centre, scale = np.asarray(self._view.to_px(food.position)), self._view.scale
@@ -52,7 +57,9 @@ class Marks:
             for index in range(6):
                 place = 21 * scale * spread * (index > 0) * np.exp(1j * (index * 1.257 + 0.9 * turn))
                 stamp(surface, self._pellet, centre + (place.real, place.imag), opacity)
-        self._look.ring(surface, tuple(centre), _FOOD_RING * scale * spread, left, _GOLD, 6 if wanted else 3)
+        self._look.ring(
+            surface, tuple(centre), _FOOD_RING * scale, left, _GOLD, 6 if wanted else 3, round(255 * opacity)
+        )
 
     def draw_shadow(self, surface: pygame.Surface, heron: Heron) -> None:
         # It glides in, and beats its wings to brake and to leave.
@@ -67,17 +74,17 @@ class Marks:
             pygame.draw.polygon(sketch, self._shadow, [(point.real, point.imag) for point in points])
         side = max(round(_WINGSPAN * self._view.scale), 1)
         shadow = pygame.transform.smoothscale(pygame.transform.box_blur(sketch, 1), (side, side))
-        stamp(surface, shadow, self._view.to_px(heron.position), 3 * (1 - abs(heron.progress)))
+        stamp(surface, shadow, self._view.to_px(heron.position), 4 * (1 - abs(heron.progress)))
 
     def draw_warning(self, surface: pygame.Surface, heron: Heron) -> None:
-        """A toothed ring that closes, so that danger is told from food by shape as well as by colour."""
+        """A ring whose teeth close in, so that danger is told from food by shape as well as by colour."""
         if heron.has_struck:
             return
         centre, scale = complex(*self._view.to_px(heron.target)), self._view.scale
         radius_px = heron.radius * scale
-        self._look.ring(surface, (centre.real, centre.imag), radius_px, 1 + heron.progress, _WARNING, 6)
-        length = (12 + 20 * (1 + heron.progress)) * scale
-        tooth = np.array([radius_px - 9j * scale, radius_px - length, radius_px + 9j * scale]) - 7 * scale
+        self._look.ring(surface, (centre.real, centre.imag), radius_px, 1, _WARNING, 4)
+        length = (10 + 50 * (1 + heron.progress)) * scale
+        tooth = np.array([radius_px - 9j * scale, radius_px - length, radius_px + 9j * scale]) - scale
         for index in range(14):
             corners = centre + tooth * np.exp(
                 1j * (index * np.pi / 7 + (0 if self._still else heron.age_s * 0.4))

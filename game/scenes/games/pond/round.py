@@ -133,7 +133,7 @@ class PondRound:
         points = 2 * self.school.size
         self.score += points
         self.dodges += 1
-        return [Moment("pop", tuple(heron.target), points)] if points else []
+        return [Moment("pop", tuple(heron.target), points, aimed=False)] if points else []
 
     def _send_heron(self) -> None:
         """It waits where the koi is heading, and gives a player with rougher tracking longer to see it."""

@@ -1,16 +1,18 @@
 """The player's koi, and the young ones that follow it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from game.scenes.games.cast import Cast
 from game.scenes.games.rules import FIELD
 
 # More would hide the food, and could not leave the heron's ring in time.
-_LARGEST = 24
+_LARGEST = 20
 _YOUNG_SIZE = 0.56
 # Followers swim faster than the leader, to catch up after a turn.
 _YOUNG_HASTE = 1.15
-_PLACE_SPACING = 27
+_PLACE_SPACING = 28
 _GOLDEN_ANGLE_RAD = 2.39996
 _FLIGHT = 1600
 
@@ -22,6 +24,8 @@ class School:
         self.leader = cast.crowd(seed, room=FIELD)
         self.leader.positions[0] = (360, 400)
         self.young = cast.crowd(seed + 1, 0, _YOUNG_SIZE, _YOUNG_HASTE)
+        # The young play faster and look smaller, so they need fewer cuts and shorter fades.
+        self.young.feel = replace(self.young.feel, responsiveness=0.4, blend_s=0.06)
         # One a young fish: the order in which it joined, and where it is fleeing to, or NaN.
         self.numbers = np.zeros(0, int)
         self._refuges = np.zeros((0, 2))
@@ -48,7 +52,7 @@ class School:
         self.leader.step(target, dt_s)
         if not len(self.numbers):
             return
-        ranks = np.arange(self.size) + 2
+        ranks = np.arange(self.size) + 6
         angles = ranks * _GOLDEN_ANGLE_RAD
         places = _PLACE_SPACING * np.sqrt(ranks)[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1)
         targets = self._refuges.copy()
