@@ -31,9 +31,8 @@ def dense_flow(wanted: np.ndarray, source: np.ndarray, finest_scale: int = 0) ->
     search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     search.setFinestScale(finest_scale)
     search.setPatchStride(4)
-    # A third less time than the preset's 25 and 5, for a tenth of a decibel.
-    search.setGradientDescentIterations(8)
-    search.setVariationalRefinementIterations(2)
+    search.setGradientDescentIterations(12)
+    search.setVariationalRefinementIterations(4)
     return search.calc(wanted, source, None)  # type: ignore[call-overload]
 
 
@@ -56,6 +55,13 @@ def carried(flow: np.ndarray, share: float) -> np.ndarray:
     for _ in range(2):
         back = -share * warp(flow, back, border=cv2.BORDER_REPLICATE)
     return back
+
+
+def midway(first: np.ndarray, last: np.ndarray, forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
+    """The whole motion of each pixel of the middle frame, corrected until both grey images meet there."""
+    motion = carried(backward, 0.5) - carried(forward, 0.5)
+    motion += dense_flow(warp(first, motion / -2), warp(last, motion / 2))
+    return motion - dense_flow(warp(last, motion / 2), warp(first, motion / -2))
 
 
 def _halve(image: np.ndarray) -> np.ndarray:

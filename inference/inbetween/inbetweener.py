@@ -15,7 +15,7 @@ from inference.inbetween.lines import STYLES, trace
 from inference.inbetween.model import Model
 from inference.inbetween.pixel_art import find_pixel_art
 from inference.inbetween.request import SHIPPED_MODEL, checked
-from inference.inbetween.sketches import likest, read_lines, resized_lines
+from inference.inbetween.sketches import likest, sketch_lines
 from inference.inbetween.stage import Backdrop, Stage
 
 # Ink this faint is the network's rounding noise, not paint.
@@ -47,7 +47,7 @@ class Inbetweener:
         request = checked(first, last, count, sketches, times, align)
         first, size = request.first, (request.first.shape[1], request.first.shape[0])
         last = first if request.last is None else request.last
-        drawn = [_lines(sketch, size) for sketch in request.sketches]
+        drawn = [sketch_lines(sketch, size) for sketch in request.sketches]
         missing = [number for number, lines in enumerate(drawn, 1) if lines is None]
         if request.last is None and missing:
             raise InputError(
@@ -64,13 +64,6 @@ class Inbetweener:
             frame = scene.painted(self._model, 0.5 if still else time, lines)
             frames.append(grid.snapped(frame) if grid else frame)
         return frames
-
-
-def _lines(sketch: np.ndarray | None, size: tuple[int, int]) -> np.ndarray | None:
-    if sketch is None:
-        return None
-    lines = resized_lines(read_lines(sketch), size)
-    return lines if lines.any() else None
 
 
 class _Scene:

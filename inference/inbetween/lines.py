@@ -38,6 +38,13 @@ def distance_to(lines: np.ndarray) -> np.ndarray:
     return cv2.distanceTransform((lines < LINE_LEVEL).astype(np.uint8), cv2.DIST_L2, 3)
 
 
+def enclosed(lines: np.ndarray) -> np.ndarray:
+    """uint8 (H, W): 255 on the lines and wherever they shut out the paper around them."""
+    walls = cv2.copyMakeBorder((lines >= LINE_LEVEL).astype(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    cv2.floodFill(walls, np.empty(0, np.uint8), (0, 0), (2,))
+    return (walls[1:-1, 1:-1] != 2).astype(np.uint8) * 255
+
+
 def guide(lines: np.ndarray) -> np.ndarray:
     """uint8 (H, W): the lines with a slope toward them, which optical flow can follow from afar."""
     pull = cv2.LUT(cv2.convertScaleAbs(np.minimum(distance_to(lines), 64), alpha=4), _PULL)

@@ -10,6 +10,8 @@ _MOST_COLOURS, _MOST_COLOURS_HARD_EDGED = 64, 256
 _LONGEST_UNSCALED_PX = 320
 # A grid is believed only when this many colour changes fall on it: a few rectangles would fit one by chance.
 _FEWEST_GRID_LINES = 5
+# Shadows and glows in pixel art use a few levels of alpha; anti-aliasing uses many.
+_MOST_ALPHAS = 8
 _LARGEST_PALETTE = 4096
 
 
@@ -51,7 +53,8 @@ def find_pixel_art(first: np.ndarray, last: np.ndarray, insist: bool = False) ->
     palette = colours[np.argsort(-counts, kind="stable")[:_LARGEST_PALETTE]].view(np.uint8).reshape(-1, 4)
     hard_edged = clear.any() and np.isin(palette[:, 3], (0, 255)).all()
     few = len(colours) <= (_MOST_COLOURS_HARD_EDGED if hard_edged else _MOST_COLOURS)
-    if insist or cell > 1 or (few and max(first.shape[:2]) <= _LONGEST_UNSCALED_PX):
+    small = max(first.shape[:2]) <= _LONGEST_UNSCALED_PX
+    if insist or cell > 1 or (few and small and len(np.unique(palette[:, 3])) <= _MOST_ALPHAS):
         return PixelArt(cell, offset, palette)
     return None
 

@@ -29,10 +29,10 @@ class Request:
 def checked(
     first: np.ndarray,
     last: np.ndarray | None,
-    count: int | None,
-    sketches: Sequence[np.ndarray | None] | None,
-    times: Sequence[float] | None,
-    align: str | None,
+    count: int | None = None,
+    sketches: Sequence[np.ndarray | None] | None = None,
+    times: Sequence[float] | None = None,
+    align: str | None = None,
 ) -> Request:
     first = _rgba(first, "the first keyframe")
     if align is not None and align not in ALIGNMENTS:
@@ -75,6 +75,11 @@ def aligned(first: np.ndarray, last: np.ndarray, align: str) -> tuple[np.ndarray
     return placed(first), placed(last)
 
 
+def check_size(picture: np.ndarray, name: str) -> None:
+    if max(picture.shape[:2]) > LONGEST_SIDE_PX:
+        raise InputError(f"{name} is {size_text(picture)}; reduce it to at most {LONGEST_SIDE_PX} px a side")
+
+
 def check_sketch_shape(sketch: np.ndarray, key: np.ndarray, name: str) -> None:
     if abs(np.log(sketch.shape[1] / sketch.shape[0] * key.shape[0] / key.shape[1])) > _SHAPE_TOLERANCE:
         raise InputError(
@@ -109,8 +114,7 @@ def _rgba(picture: np.ndarray, name: str) -> np.ndarray:
         raise InputError(
             f"{name} is {picture.dtype} {picture.shape}; it must be a uint8 grey, RGB or RGBA image"
         )
-    if max(picture.shape[:2]) > LONGEST_SIDE_PX:
-        raise InputError(f"{name} is {size_text(picture)}; reduce it to at most {LONGEST_SIDE_PX} px a side")
+    check_size(picture, name)
     rgba = np.full((*picture.shape[:2], 4), 255, np.uint8)
     rgba[..., :3] = layers[..., :3] if layers.shape[2] > 2 else layers[..., :1]
     if layers.shape[2] % 2 == 0:

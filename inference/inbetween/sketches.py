@@ -15,6 +15,14 @@ _THICK_SHARE = 0.25
 _NEIGHBOUR_BITS = np.array([[128, 1, 2], [64, 0, 4], [32, 16, 8]], np.float32)
 
 
+def sketch_lines(sketch: np.ndarray | None, size: tuple[int, int]) -> np.ndarray | None:
+    """An RGBA sketch's lines at (width, height), or None if there is no sketch or it is blank."""
+    if sketch is None:
+        return None
+    lines = resized_lines(read_lines(sketch), size)
+    return lines if lines.any() else None
+
+
 def read_lines(sketch: np.ndarray) -> np.ndarray:
     """RGBA to lines. Thin lines keep their shades; thick strokes become their centre lines."""
     marks = _marks(sketch)
@@ -90,11 +98,10 @@ def _marks(sketch: np.ndarray) -> np.ndarray:
         rgb = 255 - cv2.multiply(255 - rgb, cv2.merge([alpha] * 3), scale=1 / 255)
     red, green, blue = cv2.split(cv2.absdiff(rgb, _paper(rgb)))
     marks = np.maximum(np.maximum(red, green), blue)
-    grain = float(np.percentile(marks[::2, ::2], 20))
-    if grain == 0:
-        return np.where(marks < _FAINTEST_MARK, 0, marks).astype(np.uint8)
-    marks = cv2.addWeighted(marks, 0.5, cv2.GaussianBlur(marks, (3, 3), 0), 0.5, 0)
+    grain = float(np.percentile(marks[::2, ::2], 40))
     marks[marks < max(_FAINTEST_MARK, _GRAIN_MARGIN * grain)] = 0
+    if grain == 0:
+        return marks
     _, labels, stats, _ = cv2.connectedComponentsWithStats(marks)
     marks[(stats[:, cv2.CC_STAT_AREA] < 4)[labels]] = 0
     return marks

@@ -1,4 +1,4 @@
-"""Turns examples into tensors: recoloured, flipped and cropped where things move."""
+"""Turns examples into tensors: recoloured, and cropped where things move."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,14 +48,7 @@ def whole_batch(examples: Sequence[Example]) -> Batch:
 
 
 def augmented_batch(examples: Sequence[Example], random: np.random.Generator) -> Batch:
-    batch = _batch(examples, [_busy_corner(example, random) for example in examples], CROP_PX, random)
-    if random.random() < 0.5:
-        return batch
-    flows, grid = batch.flows.flip(-1), batch.grid.flip(-1)
-    flows[:, :, 0] *= -1
-    grid[:, 0] = WORK_PX - 1 - grid[:, 0]
-    keys, warped, sketch, truth = (t.flip(-1) for t in (batch.keys, batch.warped, batch.sketch, batch.truth))
-    return Batch(keys, warped, flows, sketch, batch.facts, grid, truth)
+    return _batch(examples, [_busy_corner(example, random) for example in examples], CROP_PX, random)
 
 
 def _busy_corner(example: Example, random: np.random.Generator) -> tuple[int, int]:

@@ -43,6 +43,10 @@ class ExampleSource:
         steps, frames = self._window(random)
         if random.random() < 0.05:
             frames = _on_scenery(frames, random)
+        if random.random() < 0.5:
+            frames = [cv2.flip(frame, 1) for frame in frames]
+        if random.random() < 0.15:
+            frames = [cv2.transpose(frame) for frame in frames]
         opaque = random.random() < 0.5
         first, *truths, last = (to_ink(frame, opaque) for frame in frames)
         kind = random.choice(list(_SKETCHES), p=list(_SKETCHES.values()))

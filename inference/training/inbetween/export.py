@@ -31,7 +31,7 @@ def export(network: Painter, path: Path) -> None:
         "keys": (2, 6),
         "warped": (2, CANDIDATES, 6),
         "flows": (2, CANDIDATES, 2),
-        "sketch": (1, 2),
+        "sketch": (1, 3),
         "facts": None,
         "grid": (2, 2),
     }

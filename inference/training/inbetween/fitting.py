@@ -70,8 +70,8 @@ def fit(
             pool.extend(source.draw(random))
         batch = augmented_batch([pool[i] for i in random.integers(len(pool), size=_BATCH)], random)
         with torch.autocast("cpu", enabled=half_precision):
-            painted, _, _, choice, steered = network(*batch.inputs())
-        loss = painting_loss(batch, painted, choice, steered)
+            painted = network(*batch.inputs())
+        loss = painting_loss(batch, painted)
         network.zero_grad()
         loss.backward()
         if torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0).isfinite():

@@ -4,17 +4,21 @@ from functools import cache
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from inference.training.inbetween.batches import Batch
+from inference.training.inbetween.network import Painted
 
 # At this weight one decibel is worth about 0.01 of a whole frame's SSIM.
 _DECIBEL_WEIGHT = 0.07
 # Errors below about 37 dB stop mattering.
 _ERROR_FLOOR = 2e-4
 # Without a sketch, fading an uncertain limb lowers the pixel error, so its lines must weigh more.
-_LINE_WEIGHT_SKETCHED, _LINE_WEIGHT_UNSKETCHED = 0.25, 0.9
+_LINE_WEIGHT_SKETCHED, _LINE_WEIGHT_UNSKETCHED = 0.1, 0.4
 # The slope a pixel at which an edge counts as a full line.
 _LINE_SLOPE = 0.1
+# A flow whose error is this much above the best one's deserves a third of its weight.
+_REGRET = 0.025
 
 
 @cache
@@ -40,25 +44,43 @@ def ssim(painted: Tensor, truth: Tensor) -> Tensor:
     return (brightness * structure).mean((1, 2, 3))
 
 
-def _line_density(ink: Tensor) -> Tensor:
-    """How much line is near each pixel: kept by a line slightly out of place, lost by a faded one."""
+def _soft_lines(ink: Tensor) -> Tensor:
+    """(N, H, W) in 0..1: where an edge detector would find a line."""
     soft = _box(ink, 3)
     across, down = soft[..., 1:, 1:] - soft[..., 1:, :-1], soft[..., 1:, 1:] - soft[..., :-1, 1:]
-    slope = ((across * across + down * down).mean(1) + 1e-5).sqrt()
-    return _box(torch.tanh((slope / _LINE_SLOPE).square()), 7)
+    return torch.tanh((across * across + down * down).mean(1) / _LINE_SLOPE**2)
 
 
-def painting_loss(batch: Batch, painted: Tensor, choice: Tensor, steered: Tensor) -> Tensor:
-    colour, true_colour = painted[:, :3], batch.truth[:, :3]
-    error = painted - batch.truth
+def _soft_distance(lines: Tensor) -> Tensor:
+    """About the pixels to the nearest line: each ever wider box that holds no line adds its step."""
+    wider = ((size, step, F.pad(lines, (size // 2,) * 4)) for size, step in ((3, 1.5), (7, 2.5), (15, 5)))
+    return sum(step * torch.exp(_box(padded, size) * (-2 * size)) for size, step, padded in wider)
+
+
+def soft_chamfer(painted: Tensor, truth: Tensor) -> Tensor:
+    """(N,): how far the true lines lie from painted ones and back. A limb that fades away scores badly."""
+    ours, theirs = _soft_lines(painted), _soft_lines(truth)
+    apart = theirs * _soft_distance(ours) + ours * _soft_distance(theirs)
+    return apart.sum((1, 2)) / (2 * theirs.sum((1, 2)) + 200)
+
+
+def painting_loss(batch: Batch, painted: Painted) -> Tensor:
+    colour, true_colour = painted.ink[:, :3], batch.truth[:, :3]
+    error = painted.ink - batch.truth
     decibels = torch.log1p(error[:, :3].square().mean((1, 2, 3)) / _ERROR_FLOOR)
     line_weight = _LINE_WEIGHT_UNSKETCHED + batch.facts[:, 1] * (
         _LINE_WEIGHT_SKETCHED - _LINE_WEIGHT_UNSKETCHED
     )
-    lines = (_line_density(colour) - _line_density(true_colour)).abs().mean((1, 2))
+    lines = soft_chamfer(colour, true_colour)
     final = 1 - ssim(colour, true_colour) + _DECIBEL_WEIGHT * decibels + line_weight * lines
     # A warp's gradient is local, so the choice among distant flows is taught directly.
     both = torch.cat([batch.truth, batch.truth])
     rival_errors = (batch.warped[:, :, :4] - both[:, None]).abs().mean(2)
-    steering = (choice * rival_errors).sum(1).mean() + 2 * (steered[:, :4] - both).abs().mean()
-    return final.mean() + error.abs().mean() + 0.3 * steering
+    rival_errors = _box(F.pad(rival_errors, (2, 2, 2, 2)), 5)
+    regret = rival_errors - rival_errors.amin(1, keepdim=True)
+    deserved = torch.exp(regret / -_REGRET) * regret.mean(1, keepdim=True)
+    choosing = -(deserved * (painted.choice + 1e-4).log()).mean()
+    steering = (painted.steered[:, :4] - both).abs().mean()
+    # A digit driven far past its last level stops learning.
+    saturation = (painted.digits.abs() - 1.5).relu().square().mean()
+    return final.mean() + error.abs().mean() + 0.6 * (choosing + steering) + 0.02 * saturation

@@ -1,5 +1,7 @@
 """The in-betweener's network: steer each keyframe, squeeze the scene into codes, then finish the blend."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -11,6 +13,15 @@ from inference.inbetween.evidence import CANDIDATES
 CODE_DIGITS = 12
 _CODE_REACH = 2
 _FACTS = 4
+
+
+class Painted(NamedTuple):
+    ink: Tensor  # (N, 4, h, w)
+    flow: Tensor  # (2N, 2, h, w)
+    near_share: Tensor  # (N, 1, h, w)
+    choice: Tensor  # (2N, CANDIDATES, h, w): the weight of each rival flow
+    steered: Tensor  # (2N, 6, h, w): the keyframes along the chosen flows
+    digits: Tensor  # (N, CODE_DIGITS, h / 4, w / 4), before they are bounded and rounded
 
 
 def warp(images: Tensor, places_px: Tensor) -> Tensor:
@@ -72,14 +83,14 @@ class _Hourglass(nn.Module):
 class Painter(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.steer = _Hourglass(4 * CANDIDATES + 8, 16, 32, 64)
+        self.steer = _Hourglass(4 * CANDIDATES + 9, 16, 32, 64)
         self.steer_up = _conv(32, 16, 1)
         self.steer_head = _head(16, CANDIDATES + 2)
-        self.encode = _Hourglass(20, 32, 48, 80)
+        self.encode = _Hourglass(21, 32, 48, 80)
         self.digits = nn.Conv2d(48, CODE_DIGITS, 1)
         self.decode = nn.Sequential(_conv(CODE_DIGITS, 48), _conv(48, 32))
         self.decode_head = _head(32, 8 * 4)
-        self.finish_stem = _conv(12, 32, 4, 2)
+        self.finish_stem = _conv(13, 32, 4, 2)
         self.finish_facts = nn.Conv2d(_FACTS, 32, 1)
         self.finish = nn.Sequential(_Block(32), _conv(32, 32))
         self.finish_head = _head(32, 6 * 4, 1)
@@ -93,14 +104,12 @@ class Painter(nn.Module):
         facts: Tensor,
         grid: Tensor,
         code_gain: Tensor,
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
+    ) -> Painted:
         """Paints N frames of h x w. The first three inputs hold N nearer keyframes, then N farther ones.
 
         keys (2N, 6, H, W); warped (2N, 3, 6, h, w), the keys along each of flows (2N, 3, 2, h, w);
-        sketch (N, 2, h, w); facts (N, 4); grid (2N, 2, h, w), each pixel's place in its key;
+        sketch (N, 3, h, w); facts (N, 4); grid (2N, 2, h, w), each pixel's place in its key;
         code_gain is 1, or 0 to make the codes constant.
-        Returns ink (N, 4, h, w), final flows (2N, 2, h, w), the nearer key's share (N, 1, h, w),
-        the choice among flows (2N, 3, h, w) and the keys after steering (2N, 6, h, w).
         """
         facts = facts[:, :, None, None]
         flow, choice = self._steer(warped, flows, sketch, facts)
@@ -112,7 +121,8 @@ class Painter(nn.Module):
         seen = [_compared(near, sketch, facts), _compared(far, sketch, facts), sketch, *block_gaps]
         _, scene = self.encode(_packed([*seen, near_flow / 8, far_flow / 8]), facts)
 
-        soft = torch.tanh(self.digits(scene).float()) * (_CODE_REACH + 0.49)
+        digits = self.digits(scene).float()
+        soft = torch.tanh(digits) * (_CODE_REACH + 0.49)
         codes = (soft + (soft.round() - soft).detach()) * (code_gain / _CODE_REACH)
         # The codes are the only path to the last correction of the flow and to the blend.
         decoded = self.decode(codes)
@@ -131,7 +141,8 @@ class Painter(nn.Module):
         fine = self.finish(fine + _doubled(decoded) + self.finish_facts(facts))
         touch = F.pixel_shuffle(self.finish_head(fine), 2).float().contiguous()
         paint, gain, lean = touch.split([4, 1, 1], 1)
-        return blend * (1 + gain / 2) + gap * lean + paint / 4, flow, a + c, choice, steered
+        ink = blend * (1 + gain / 2) + gap * lean + paint / 4
+        return Painted(ink, flow, a + c, choice, steered, digits)
 
     def _steer(self, warped: Tensor, flows: Tensor, sketch: Tensor, facts: Tensor) -> tuple[Tensor, Tensor]:
         """Chooses among each keyframe's flows and corrects the choice, with the same weights for both."""
@@ -146,7 +157,7 @@ class Painter(nn.Module):
         half, quarter = self.steer(_packed(seen), facts)
         steering = self.steer_head(half + _doubled(self.steer_up(quarter))).float().contiguous()
         votes, nudge = _doubled(steering, "bilinear").split([CANDIDATES, 2], 1)
-        choice = _shares(2 * votes + torch.tensor([2.0, 0, 0]).view(1, 3, 1, 1))
+        choice = _shares(2 * votes + torch.tensor([1.0, 0, 0]).view(1, 3, 1, 1))
         chosen = sum(share * motion for share, motion in zip(choice.chunk(3, 1), motions, strict=True))
         return chosen + 2 * nudge, choice
 
@@ -164,7 +175,7 @@ def _shade(ink: Tensor) -> Tensor:
 def _mismatch(key: Tensor, sketch: Tensor, facts: Tensor) -> Tensor:
     """A warped keyframe's lines and guide less the sketch's; the guide's small differences are amplified."""
     gain = torch.cat([torch.ones_like(facts[:, 1:2]), 1 + 3 * facts[:, 1:2]], 1)
-    return (key[:, 4:] - sketch) * gain
+    return (key[:, 4:] - sketch[:, :2]) * gain
 
 
 def _compared(key: Tensor, sketch: Tensor, facts: Tensor) -> Tensor:

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
-_MUON_RATE, _ADAM_RATE = 0.012, 0.0012
+_MUON_RATE, _ADAM_RATE = 0.005, 0.0008
 _MOMENTUM = 0.93
-_DECAY = 0.02
+_DECAY = 0.04
 
 
 class Optimiser:

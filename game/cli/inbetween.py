@@ -1,0 +1,172 @@
+"""`inbetween`: paints the frames between two keyframes, or raises a whole clip's frame rate."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from game.cli.progress_bar import progress_bar
+from game.cli.sheet_options import add_sheet_arguments, sheet_options
+from game.clips import Clip, load_clip
+from game.clips.exports import check_outputs, export_clip, export_paths
+from game.clips.frame_rate import raised_rate
+from game.clips.images import encode_image, read_image
+from inference.atomic import atomic_path
+from inference.errors import InputError
+from inference.inbetween import Inbetweener
+from inference.inbetween.comparison import comparison_sheet
+from inference.inbetween.request import (
+    ALIGNMENTS,
+    SHIPPED_MODEL,
+    Request,
+    check_size,
+    check_sketch_shape,
+    checked,
+    size_text,
+)
+from inference.inbetween.sketches import sketch_lines
+
+_ANSWERS = {"auto": None, "yes": True, "no": False}
+_NO_SKETCH = "-"
+_MOST_FRAMES = 240
+_DEFAULT_FPS = 12
+_MOST_PAIRS_COMPARED = 60
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("first", type=Path, help="the first keyframe, or a whole clip")
+    parser.add_argument("last", type=Path, nargs="?", help="the last keyframe")
+    summary = "a folder for PNG frames, or a .gif, .png (APNG), .webp, .mp4, .webm, .json or .tres file"
+    parser.add_argument("-o", "--output", "--out", type=Path, required=True, help=summary)
+    parser.add_argument("--force", action="store_true", help="replace what is already there")
+    summary = "also write a PNG sheet of keys, sketches, cross-fade, flow and model"
+    parser.add_argument("--compare", type=Path, metavar="SHEET", help=summary)
+    parser.add_argument("--pixel-art", choices=_ANSWERS, default="auto", help="keep the grid and the palette")
+    parser.add_argument("--model", type=Path, default=SHIPPED_MODEL, help="a fine-tuned ONNX model")
+
+    keys = parser.add_argument_group("between two keyframes")
+    summary = f"one a frame, in order, with {_NO_SKETCH} for a frame that has none"
+    keys.add_argument("--sketches", "--sketch", nargs="+", action="extend", metavar="FILE", help=summary)
+    when = keys.add_mutually_exclusive_group()
+    when.add_argument("--count", type=int, help="frames to paint (default: one a sketch, or 3)")
+    when.add_argument("--times", type=float, nargs="+", metavar="T", help="when each falls, from 0 to 1")
+    keys.add_argument("--align", choices=ALIGNMENTS, help="how to place keyframes of different sizes")
+    keys.add_argument("--no-keys", action="store_true", help="write only the painted frames")
+
+    clip = parser.add_argument_group("a whole clip")
+    clip.add_argument("--rate", type=int, choices=(2, 3, 4), help="times the frame rate (default 2)")
+    clip.add_argument("--loop", choices=_ANSWERS, help="paint from the end back to the start (default auto)")
+    add_sheet_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    whole = args.last is None and not args.sketches
+    _check_options(args, whole)
+    inbetweener, pixel_art = Inbetweener(args.model, threads=0), _ANSWERS[args.pixel_art]
+    outputs = export_paths(args.output) + ([args.compare] if args.compare else [])
+    _check_outputs(args, outputs)
+
+    def paint(request: Request) -> list[np.ndarray]:
+        return inbetweener.between(
+            request.first, request.last, None, request.sketches, request.times, pixel_art=pixel_art
+        )
+
+    if whole:
+        source, rate = _read_clip(args), args.rate or 2
+        check_outputs(source, outputs, args.force)
+        clip = raised_rate(source, rate, lambda *pair: paint(checked(*pair)), _ANSWERS[args.loop or "auto"])
+    else:
+        request = _read_keys(args)
+        painted = paint(request)
+        clip = _animation(args, request, painted)
+        check_outputs(clip, outputs, args.force)
+    with progress_bar("Painting") as progress:
+        written = export_clip(clip, args.output, force=args.force, progress=progress)
+    print(f"Wrote {len(clip.frames)} frames to {' and '.join(map(str, written))}")
+    if args.compare:
+        if whole:
+            request = checked(*_widest_step(source), rate - 1)
+            painted = paint(request)
+        with atomic_path(args.compare) as scratch:
+            scratch.write_bytes(encode_image(comparison_sheet(request, painted), "PNG"))
+        print(f"Wrote the comparison to {args.compare}")
+    return 0
+
+
+def _check_options(args: argparse.Namespace, whole: bool) -> None:
+    for name in ("count", "times", "align", "no_keys") if whole else ("rate", "loop"):
+        if (value := getattr(args, name)) is not None and value is not False:
+            belongs = "two keyframes; a clip takes --rate" if whole else "one clip; keyframes take --count"
+            raise InputError(f"--{name.replace('_', '-')} goes with {belongs}")
+    if args.count is not None and not 1 <= args.count <= _MOST_FRAMES:
+        raise InputError(f"--count {args.count}: choose from 1 to {_MOST_FRAMES} frames")
+    if args.times and not all(a < b for a, b in zip([0, *args.times], [*args.times, 1], strict=True)):
+        raise InputError("--times must rise, each above 0 (the first keyframe) and below 1 (the last)")
+
+
+def _check_outputs(args: argparse.Namespace, outputs: list[Path]) -> None:
+    if args.compare and (args.compare.suffix.lower() != ".png" or args.compare.is_dir()):
+        raise InputError(f"{args.compare}: the comparison sheet must be a .png file")
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError(f"{args.compare}: the frames are written there; give the comparison another name")
+    inputs = [args.first, args.last, *map(Path, args.sketches or ())]
+    for given in (path.resolve() for path in inputs if path and path.exists()):
+        if clash := [path for path in outputs if path.resolve() in (given, given.parent)]:
+            raise InputError(
+                f"{clash[0]}: {given.name} is read from there; choose another place for the output"
+            )
+
+
+def _read_clip(args: argparse.Namespace) -> Clip:
+    clip = load_clip(args.first, sheet_options(args))
+    if len(clip.frames) < 2:
+        raise InputError(
+            f"{args.first}: it has one frame; add a last keyframe, or --sketches for every frame"
+        )
+    check_size(clip.frames[0], str(args.first))
+    return clip
+
+
+def _read_picture(path: Path) -> np.ndarray:
+    picture = read_image(path)
+    check_size(picture, str(path))
+    return picture
+
+
+def _read_keys(args: argparse.Namespace) -> Request:
+    first, last = _read_picture(args.first), _read_picture(args.last) if args.last else None
+    if last is not None and first.shape != last.shape and not args.align:
+        raise InputError(
+            f"{args.first} is {size_text(first)} and {args.last} is {size_text(last)}; "
+            f"make them one size, or add --align {'|'.join(ALIGNMENTS)}"
+        )
+    keys = checked(first, last, align=args.align)
+    sketches = [
+        None if name == _NO_SKETCH else _read_sketch(Path(name), keys.first) for name in args.sketches or ()
+    ]
+    return checked(keys.first, keys.last, args.count, sketches or None, args.times)
+
+
+def _read_sketch(path: Path, key: np.ndarray) -> np.ndarray:
+    sketch = _read_picture(path)
+    check_sketch_shape(sketch, key, str(path))
+    if sketch_lines(sketch, (key.shape[1], key.shape[0])) is None:
+        raise InputError(f"{path}: no lines show on it; give {_NO_SKETCH} for a frame that has no sketch")
+    return sketch
+
+
+def _animation(args: argparse.Namespace, request: Request, painted: list[np.ndarray]) -> Clip:
+    """Each frame lasts until the next one's time, so uneven --times play as they were asked for."""
+    steps = np.diff([0, *request.times, 1]) * (len(painted) + 1)
+    durations_ms = [*steps, 1] / np.float64(sheet_options(args).fps or _DEFAULT_FPS) * 1000
+    frames = [request.first, *painted] + ([] if request.last is None else [request.last])
+    kept = slice(1, 1 + len(painted)) if args.no_keys else slice(len(frames))
+    return Clip.from_frames(frames[kept], durations_ms[kept].tolist(), name=args.first.stem)
+
+
+def _widest_step(clip: Clip) -> tuple[np.ndarray, np.ndarray]:
+    """The neighbours within one animation that differ most, where the methods differ most too."""
+    orders = clip.tags.values() or [list(range(len(clip.frames)))]
+    steps = [step for order in orders for step in zip(order, order[1:], strict=False)] or [(0, 1)]
+    pairs = ((clip.frames[a], clip.frames[b]) for a, b in steps[:_MOST_PAIRS_COMPARED])
+    return max(pairs, key=lambda pair: np.abs(pair[0].astype(np.int16) - pair[1]).sum())

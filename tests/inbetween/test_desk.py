@@ -1,0 +1,61 @@
+from fractions import Fraction
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+
+from game.clips import Clip
+from game.scenes.desk import DeskScene
+from game.scenes.desk.sketchbook import Sketchbook
+from game.window import App
+from game.window.options import WindowOptions
+from tests.inbetween.art import ball, centre, sketch_of
+
+
+def draw_circle(app, desk, x, y, radius):
+    table = desk.board.table
+    points = (complex(x + 0.5, y + 0.5) + radius * np.exp(1j * np.linspace(0, 6.3, 40))) * table.width / 80
+    places = [(round(table.x + point.real), round(table.y + point.imag)) for point in points]
+    app.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=places[0], button=1))
+    for place in places:
+        app.post(pygame.Event(pygame.MOUSEMOTION, pos=place, rel=(0, 0), buttons=(1, 0, 0)))
+    app.post(pygame.Event(pygame.MOUSEBUTTONUP, pos=places[-1], button=1))
+
+
+def test_a_designer_draws_undoes_loads_and_keeps(tmp_path):
+    kept = []
+    Image.fromarray(sketch_of(ball(40, 38))).save(tmp_path / "low.png")
+    with App(WindowOptions(headless=True, size=(960, 540))) as app:
+        desk = DeskScene(app, Clip.from_frames([ball(34), ball(46)], 120, {"roll": [0, 1]}), kept.append)
+        app.push(desk)
+
+        def painted_height():
+            app.step(ticks=4)
+            return centre(desk.easel.frames[1])[1]
+
+        assert painted_height() == pytest.approx(32, abs=1)
+        draw_circle(app, desk, 40, 25, 12)
+        assert painted_height() == pytest.approx(25, abs=1.2)
+        app.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_z, mod=pygame.KMOD_LCTRL, unicode=""))
+        assert painted_height() == pytest.approx(32, abs=1)
+        desk.drop(tmp_path / "missing.png")
+        desk.drop(tmp_path / "low.png")
+        assert painted_height() == pytest.approx(38, abs=1.2)
+        desk.back()
+        assert desk.ui.modal and app.scene is desk
+        desk.keep()
+    (clip,) = kept
+    assert clip.tags == {"roll": [0, 1, 2, 3, 4]} and clip.durations_ms == [30, 30, 30, 30, 120]
+    assert centre(clip.frames[2])[1] == pytest.approx(38, abs=1.2)
+
+
+def test_erasing_can_be_undone_and_redone():
+    book, page = Sketchbook((32, 32)), (0, 1, Fraction(1, 2))
+    book.begin(page)
+    book.stroke(page, (-50, 10), (900, 10), 2, erase=False)
+    book.begin(page)
+    book.stroke(page, (100, 10), (100, 10), 9, erase=True)
+    assert book.pages[page][10, [0, 100, -1]].tolist() == [255, 0, 255]
+    assert book.undo() == page and book.pages[page][10].all()
+    assert book.redo() == page and not book.pages[page][10, 100]

@@ -1,0 +1,156 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inference.errors import InputError
+from inference.inbetween import Inbetweener
+from inference.inbetween.model import Model
+from inference.inbetween.pixel_art import find_pixel_art
+from inference.inbetween.request import SHIPPED_MODEL
+from tests.inbetween.art import ORANGE, ball, centre, flattened, inbetweener, psnr, sketch_of
+
+FIRST, LAST = ball(34), ball(46)
+
+
+def between(*args, **options):
+    return inbetweener().between(*args, **options)
+
+
+def test_frames_fall_evenly_between_the_keys():
+    frames = between(FIRST, LAST)
+    assert [centre(frame)[0] for frame in frames] == pytest.approx([37, 40, 43], abs=1.2)
+
+
+def test_times_place_the_frames_and_the_ends_are_the_keys():
+    start, late, end = between(FIRST, LAST, times=[0, 0.85, 1])
+    assert np.array_equal(start, FIRST) and np.array_equal(end, LAST)
+    assert centre(late)[0] == pytest.approx(44.2, abs=1.2)
+
+
+@pytest.mark.parametrize("style", ["edges", "outline", "drawing"])
+def test_a_sketch_leads_the_frame_off_the_straight_path(style):
+    truth = ball(40, 25)
+    free, led, _ = between(FIRST, LAST, sketches=[None, sketch_of(truth, style), None])
+    assert centre(led) == pytest.approx([40, 25], abs=0.8)
+    assert psnr(led, truth) > 27
+    assert centre(free)[1] == pytest.approx(32, abs=1)
+
+
+def test_the_first_key_alone_is_enough_when_every_frame_is_sketched():
+    truths = [ball(38, 30), ball(42, 28)]
+    frames = between(FIRST, None, sketches=[sketch_of(truth) for truth in truths])
+    assert min(map(psnr, frames, truths)) > 27
+
+
+def test_identical_keys_come_back_exactly():
+    noise = np.random.default_rng(0).integers(0, 256, (33, 21, 4), dtype=np.uint8)
+    assert all(np.array_equal(frame, noise) for frame in between(noise, noise.copy()))
+
+
+@pytest.mark.parametrize("colour", [ORANGE, (255, 255, 255), (10, 10, 40)])
+def test_soft_edges_keep_the_figures_colour(colour):
+    first, last = (ball(x, colour=colour, eye=False) for x in (36, 43))
+    first[first[..., 3] == 0] = (0, 255, 0, 0)
+    (frame,) = between(first, last, 1, pixel_art=False)
+    edge = frame[(frame[..., 3] > 20) & (frame[..., 3] < 235)]
+    assert len(edge) > 20
+    assert np.abs(edge[:, :3].astype(int) - colour).max() < 25
+    assert frame[..., 3].sum() == pytest.approx(first[..., 3].sum(), rel=0.08)
+
+
+@pytest.mark.parametrize("backdrop", [(255, 255, 255), (20, 90, 160)])
+def test_opaque_frames_stay_opaque_on_their_backdrop(backdrop):
+    truth = ball(40, 27)
+    keys = (flattened(key, backdrop)[..., :3] for key in (FIRST, LAST))
+    (frame,) = between(*keys, sketches=[sketch_of(truth, "outline")])
+    assert frame[..., 3].min() == 255
+    assert (frame[:6, :, :3] == backdrop).all()
+    assert psnr(frame, flattened(truth, backdrop)) > 26
+
+
+def test_a_photograph_is_painted_out_to_its_edges():
+    scene = cv2.resize(np.random.default_rng(0).integers(0, 200, (9, 12, 3), dtype=np.uint8), (96, 64))
+    (frame,) = between(scene[:, :-4], scene[:, 4:], 1)
+    assert np.abs(frame[..., :3].astype(int) - scene[:, 2:-2]).mean(axis=(0, 2)).max() < 14
+
+
+def test_large_art_keeps_detail_finer_than_the_network_sees():
+    def striped(x):
+        frame = ball(x, 200, (520, 400), 170)
+        frame[(np.arange(400) % 4 < 2), :, :3] //= 3
+        return frame
+
+    (frame,) = between(striped(250), striped(270), 1)
+    contrast = [
+        np.abs(np.diff(f[150:250, 180:240, 0].astype(int), axis=0)).mean() for f in (frame, striped(260))
+    ]
+    assert contrast[0] > 0.8 * contrast[1]
+    assert centre(frame)[0] == pytest.approx(260, abs=2.5)
+
+
+@pytest.mark.parametrize(("cell", "offset"), [(1, 0), (3, 2), (12, 5)])
+def test_pixel_art_stays_on_its_grid_and_in_its_palette(cell, offset):
+    def sprite(x):
+        frame = ball(x, 12, (30, 24), 8) // 128 * 255
+        return np.pad(frame.repeat(cell, 0).repeat(cell, 1), ((offset, 0), (offset, 0), (0, 0)))
+
+    first, last = sprite(13), sprite(17)
+    (frame,) = between(first, last, 1)
+    cells = frame[offset::cell, offset::cell]
+    assert np.array_equal(frame[offset:, offset:], cells.repeat(cell, 0).repeat(cell, 1))
+    assert set(frame.view(np.uint32).flat) <= {*first.view(np.uint32).flat, *last.view(np.uint32).flat}
+    assert centre(frame)[0] == pytest.approx(centre(sprite(15))[0], abs=0.8 * cell)
+
+
+def test_smooth_art_is_not_taken_for_pixel_art():
+    assert find_pixel_art(FIRST, LAST) is None
+    assert find_pixel_art(*(ball(x, colour=(0, 0, 0), eye=False) for x in (30, 34))) is None
+
+
+@settings(max_examples=12)
+@given(st.integers(1, 40), st.integers(1, 230), st.booleans(), st.booleans())
+def test_any_shape_comes_back_in_that_shape(height, width, opaque, sketched):
+    first, last = np.random.default_rng(0).integers(
+        0, 256, (2, height, width, 3 if opaque else 4), dtype=np.uint8
+    )
+    (frame,) = between(first, last, sketches=[first[..., 0] if sketched else None])
+    assert frame.shape == (height, width, 4) and frame.dtype == np.uint8
+
+
+def test_keys_of_different_sizes_are_aligned_on_request():
+    (frame,) = between(ball(40, 32), ball(30, 22, (60, 54)), 1, align="bottom")
+    assert psnr(frame, ball(40, 32)) > 35
+
+
+def test_constant_codes_paint_worse():
+    truth, deaf = ball(38, 23, radius=16), Inbetweener(Model(SHIPPED_MODEL, constant_codes=True))
+    ours, theirs = (
+        each.between(FIRST, LAST, sketches=[sketch_of(truth)])[0] for each in (inbetweener(), deaf)
+    )
+    assert psnr(ours, truth) > psnr(theirs, truth)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"last": ball(9, size=(50, 64))}, "80x64 and the last is 50x64"),
+        ({"last": None}, "sketch 1 is missing"),
+        ({"last": LAST / 255}, "the last keyframe is float64"),
+        ({"last": LAST, "times": [0.5, float("nan")]}, "not between 0"),
+        ({"last": LAST, "count": -1}, "count is -1"),
+        ({"last": LAST, "count": 2, "sketches": [None]}, "1 sketches for 2 frames"),
+        ({"last": LAST, "sketches": [np.zeros((64, 20), np.uint8)]}, "sketch 1 is 20x64"),
+        ({"last": LAST, "align": "up"}, "choose from"),
+    ],
+)
+def test_bad_requests_are_refused_by_name(arguments, words):
+    with pytest.raises(InputError, match=words):
+        between(FIRST, **arguments)
+
+
+def test_a_damaged_model_is_refused(tmp_path):
+    (tmp_path / "cut.onnx").write_bytes(SHIPPED_MODEL.read_bytes()[:5000])
+    with pytest.raises(InputError, match="cut.onnx"):
+        Inbetweener(tmp_path / "cut.onnx")
