@@ -197,6 +197,6 @@ class GazePointer:
             return
         self.fresh.append(eyes)
         raw = self.calibration.point(eyes)
-        if not eyes.blinking:
+        if not eyes.lids_down:
             self._recent.append((reading.time_s, raw))
-        self._point = self._smoother.update(raw, reading.time_s, eyes.blinking)
+        self._point = self._smoother.update(raw, reading.time_s, eyes.lids_down)

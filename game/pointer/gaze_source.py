@@ -1,5 +1,6 @@
 """Gaze as one of the window's devices: what `--input gaze` opens."""
 
+import logging
 from typing import TYPE_CHECKING
 
 import pygame
@@ -100,6 +101,8 @@ class WindowGaze:
             self._greeted = True
             if gaze.latest.notice:
                 self._app.notify(gaze.latest.notice, seconds=6)
+            if gaze.latest.notice and self._app.options.headless:
+                logging.getLogger("gazeling").warning(gaze.latest.notice)
             if not self._app.options.headless:
                 self._app.notify("F2 recentres your gaze with one look. F3 calibrates.")
         if self.calibration_put_off:

@@ -109,8 +109,8 @@ class Day:
     def visit(self, number, kind, fault):
         booth, clip = self.booth, None if kind == "finishes" else str(next(self.clips))
         cue = (lambda: {"clip": clip}) if clip else self.willing
-        last = SCREENS[number % 2] if kind == "walks off" else "score"
-        hit = last if kind == "walks off" else SCREENS[number % 3]
+        hit = SCREENS[number % len(SCREENS)]
+        last = hit if kind == "walks off" else "score"
 
         def reached(state):
             self.stuck += not self.run(cue, lambda: booth.state in (state, "attract"))

@@ -9,8 +9,8 @@ from inference.gaze import Calibration, Eyes
 
 Point = tuple[float, float]
 
-# Off the lines between the fitted targets, where the calibration was not told the answer.
-CHECK_POINTS: tuple[Point, ...] = ((0.7, 0.6), (0.3, 0.6), (0.5, 0.3))
+# Between the fitted targets, and far enough out that a fixed stare at the middle scores as poor.
+CHECK_POINTS: tuple[Point, ...] = ((0.7, 0.8), (0.7, 0.2), (0.1, 0.4))
 _GLIDE_S = 0.3
 # The eyes' reaction and the camera's delay together, after the target has stopped.
 _SETTLE_S = 0.3
