@@ -149,6 +149,7 @@ def _retimed_and_tagged(path: Path, clip: Clip, options: SheetOptions) -> Clip:
     if options.fps:
         kind = "frames" if clip.kind in ("gif", "webp") and options.fps > 90 else clip.kind
         clip = replace(clip, durations_ms=whole_ms([1000 / options.fps] * count), kind=kind)
+    untagged = clip
     for name, first, last in options.tags:
         if max(first, last) >= count:
             raise InputError(
@@ -156,4 +157,7 @@ def _retimed_and_tagged(path: Path, clip: Clip, options: SheetOptions) -> Clip:
             )
         order = range(first, last + 1) if first <= last else range(first, last - 1, -1)
         clip = replace(clip, tags={**clip.tags, name: list(order)})
+    # The default rate goes by the length of the tags, but naming frames must not change their speed.
+    if (clip.playback_ms != untagged.playback_ms).any():
+        clip = replace(clip, durations_ms=whole_ms(untagged.playback_ms))
     return clip

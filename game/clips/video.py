@@ -14,6 +14,7 @@ import numpy as np
 
 from game.clips.clip import Clip, Frame, LazyFrames
 from game.clips.embedded_tags import decode_tags
+from game.clips.hdr import HLG, PQ, tone_map
 from game.clips.limits import MAX_FRAMES, MAX_IMAGE_PIXELS, check_count, check_image
 from inference.errors import InputError
 
@@ -46,10 +47,12 @@ class VideoFrames(LazyFrames):
     `raw()` skips the conversion. Its frames are to be turned by `np.rot90(..., quarter_turns)`.
     """
 
-    def __init__(self, path: Path, index: _Index, first: av.VideoFrame, aspect: float) -> None:
+    def __init__(self, path: Path, index: _Index, first: av.VideoFrame, aspect: float, curve: int) -> None:
         self.path = path
         self.quarter_turns = round(first.rotation / 90) % 4
         self.has_alpha = any(part.is_alpha for part in first.format.components)
+        self.is_hdr = curve in (PQ, HLG)
+        self._curve = curve
         self._index = index
         self._coded_size = (first.width, first.height)
         self._stretched_size = (max(1, round(first.width * aspect)), first.height)
@@ -97,6 +100,9 @@ class VideoFrames(LazyFrames):
         with _opened(self.path) as (container, stream):
             key = self._key_before(start)
             if key:
+                if stream.codec_context.name == "h264":
+                    # The first packet names the encoder, and the decoder needs that to get round old x264's bugs.
+                    list(_decode(stream, itertools.islice(container.demux(stream), 1)))
                 container.seek(int(self._index.times[key]), stream=stream)
             decoded = _decode(stream, container.demux(stream))
             if key:
@@ -122,7 +128,10 @@ class VideoFrames(LazyFrames):
 
     def to_rgba(self, frame: av.VideoFrame) -> Frame:
         width, height = self._stretched_size
-        pixels = frame.to_ndarray(format="rgba", width=width, height=height)
+        if self.is_hdr:
+            pixels = tone_map(frame.to_ndarray(format="rgb48le", width=width, height=height), self._curve)
+        else:
+            pixels = frame.to_ndarray(format="rgba", width=width, height=height)
         return np.ascontiguousarray(np.rot90(pixels, self.quarter_turns), np.uint8)
 
     def _key_before(self, position: int) -> int:
@@ -134,6 +143,7 @@ class VideoFrames(LazyFrames):
 def read_video(path: Path) -> Clip:
     with _opened(path) as (container, stream):
         check_image(path, stream.codec_context.width or 1, stream.codec_context.height or 1)
+        curve = stream.codec_context.color_trc
         aspect = float(stream.sample_aspect_ratio or 1)
         comment = {key.lower(): text for key, text in container.metadata.items()}.get("comment", "")
         index = _read_index(path, container, stream)
@@ -141,7 +151,7 @@ def read_video(path: Path) -> Clip:
         first = next(decoded, None)
     if first is None:
         raise InputError(f"{path}: the video is damaged: no frame of it can be decoded")
-    frames = VideoFrames(path.absolute(), index, first, aspect)
+    frames = VideoFrames(path.absolute(), index, first, aspect, curve)
     check_image(path, frames.width, frames.height)
     tags = decode_tags(comment, len(frames))
     return Clip(frames, index.durations_ms, tags, frames.width, frames.height, path.stem, path, "video")
@@ -213,8 +223,9 @@ def _decode(stream: Any, packets: Iterator[Any]) -> Generator[av.VideoFrame, Non
     alpha = {key.lower(): text for key, text in stream.metadata.items()}.get("alpha_mode") == "1"
     if alpha and _ALPHA_DECODERS.get(decoder.name) in av.codecs_available:
         decoder = av.CodecContext.create(_ALPHA_DECODERS[decoder.name], "r")
-    decoder.thread_count = 1
-    decoder.options = {"max_pixels": str(MAX_IMAGE_PIXELS)}
+    if not decoder.is_open:
+        decoder.thread_count = 1
+        decoder.options = {"max_pixels": str(MAX_IMAGE_PIXELS)}
     for packet in packets:
         try:
             yield from decoder.decode(packet)

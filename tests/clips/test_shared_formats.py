@@ -2,6 +2,7 @@
 
 import configparser
 import csv
+import itertools
 
 import numpy as np
 import pytest
@@ -89,6 +90,13 @@ def test_a_sheet_with_room_to_spare_and_touching_rows_gets_its_true_grid():
 def test_a_folder_of_drawn_frames_gets_its_tags():
     lengths = {name: len(order) for name, order in load_clip(DATA / "clips/pepper").tags.items()}
     assert lengths == {"attack": 7, "doublejump": 2, "fall": 3, "hit": 1, "idle": 4, "jump": 3, "run": 10}
+
+
+@pytest.mark.parametrize("name", ["mouse_openfield.mp4", "greenscreen_man.mp4", "ball_alpha.webm"])
+def test_seeking_gives_the_frame_that_streaming_does(name):
+    frames = load_clip(DATA / "clips" / name).frames
+    index = frames.key_positions()[1] + 2
+    assert np.array_equal(frames[index], frames.to_rgba(next(itertools.islice(frames.raw(), index, None))))
 
 
 def test_pictures_that_the_decoder_drops_are_not_counted():

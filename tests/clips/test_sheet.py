@@ -55,6 +55,11 @@ def test_a_correction_that_cannot_hold_says_why(tmp_path):
         load_clip(path, SheetOptions(tags=(("run", 0, 9),)))
 
 
+def test_naming_frames_keeps_their_speed(tmp_path):
+    path = save(tmp_path / "s.png", sheet_of(walker(30), 6))
+    assert load_clip(path, SheetOptions(tags=(("run", 0, 7),))).playback_ms.sum() == 1000
+
+
 def test_options_survive_as_text():
     options = SheetOptions((8, 9), None, 0, 2, (255, 0, 255), 7, 12.5, (("walk = left", 3, 1),))
     assert SheetOptions.from_fields(options.to_fields()) == options

@@ -61,6 +61,16 @@ def test_a_phone_held_upright_is_shown_upright(tmp_path):
     assert clip.frames[0][2, -2, 0] > 200  # turned clockwise
 
 
+@pytest.mark.parametrize(("curve", "white"), [(16, 0.58), (18, 0.75)])
+def test_hdr_white_is_shown_white(tmp_path, curve, white):
+    with av.open(str(tmp_path / "hdr.mov"), "w") as container:
+        stream = container.add_stream("libx264", rate=25, width=32, height=32, pix_fmt="yuv420p10le")
+        stream.codec_context.color_trc = curve
+        pixels = np.full((32, 32, 3), round(255 * white), np.uint8)
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")) + stream.encode())
+    assert 235 < load_clip(tmp_path / "hdr.mov").frames[0][..., :3].mean() < 252
+
+
 def test_wide_pixels_are_stretched(tmp_path):
     assert load_clip(film(tmp_path / "wide.mp4", count=2, aspect=2)).frames[0].shape == (32, 128, 4)
 
