@@ -53,6 +53,7 @@ class Body:
         self.goals = np.zeros((count, len(JOINTS), 3))
         for name, points in pins.items():
             self.goals[:, INDEX[name]] = points
+        self.swivels = np.zeros((count, 4, 1))  # of each elbow, then each knee
         # The result: joints with true bone lengths, and their rotations.
         self.rig = np.zeros((count, len(JOINTS), 3))
         self.frames = np.zeros((count, len(JOINTS), 3, 3))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from inference.posing import foot_contact, head, heading, limbs, tethers, trunk
+from inference.posing import foot_contact, head, heading, hinges, limbs, tethers, trunk
 from inference.posing.body import Body
 from inference.posing.geometry import Array
 
@@ -36,6 +36,7 @@ CASCADE: tuple[Stage | Rule, ...] = (
     Stage("elbows", limbs.elbow_inputs, limbs.take_elbows),
     Stage("feet", limbs.foot_inputs, limbs.take_feet),
     Stage("knees", limbs.knee_inputs, limbs.take_knees),
+    hinges.build_limbs,
     foot_contact.place_feet,
     foot_contact.place_hands,
     Stage("head", head.head_inputs, head.take_head, head.needs_head),

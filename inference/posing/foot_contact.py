@@ -26,8 +26,8 @@ from inference.posing.skeleton import ANKLES, AS_LEFT, ELBOWS, KNEES, TOES, WRIS
 _FLAT = np.array([1.0, 0.0, 1.0])
 # Heights above a standing ankle between which a foot blends from its T-pose angle to flat.
 _FOOT_BLEND_M = (0.11, 0.01)
-# How far the ankle bends to keep the sole flat. Beyond these the foot rolls onto its heel, toes or edge.
-_HEEL_ROLL_RAD, _TOE_ROLL_RAD, _EDGE_ROLL_RAD = np.radians([13.0, 45.0, 35.0])
+# How far the ankle bends to keep the sole flat. Beyond these the foot rolls onto its toes, heel or edge.
+_LEAST_BEND_RAD, _MOST_BEND_RAD = np.radians([[-45.0, 0.0, -35.0], [13.0, 0.0, 35.0]])
 # A shin that leans forward between these angles, over a low ankle, lays the foot on its instep.
 _KNEELING_RAD = np.radians([68.0, 84.0])
 _KNEELING_ANKLE_M = (0.15, 0.11)
@@ -45,7 +45,7 @@ def place_feet(body: Body) -> None:
     to_toe, heights = size.offsets[TOES][0], ankles[..., 1:2]
     near = smoothstep((heights - size.ankle_height) / body.scale, *_FOOT_BLEND_M)
     feet, lying = (
-        _flattened(shins, near, heights / body.scale) if np.count_nonzero(near) else (shins.copy(), near)
+        _flattened(shins, near, heights / body.scale) if np.count_nonzero(near) else (shins.copy(), 0.0)
     )
     for side, setting in body.turned_sides("ankle"):
         feet[:, side] = oriented(feet[:, side], FORWARD, setting)
@@ -58,18 +58,19 @@ def place_feet(body: Body) -> None:
     body.frames[:, TOES] = _lifted(feet, FORWARD, (toe_height - toes[..., 1:2]) / size.toe, lying)
 
 
-def _flattened(shins: Array, near: Array, heights: Array) -> tuple[Array, Array]:
+def _flattened(shins: Array, near: Array, heights: Array) -> tuple[Array, Array | float]:
     """The feet turned toward flat as far as the ankles bend, and how far each lies on its instep."""
     up = shins[..., 1, :]
     axis = cross(UP, up)
     sine = length(axis)
     # In the shin's axes: about +X the toes go down, and about +Z the foot rolls.
     to_flat = axis * (np.arctan2(sine, up[..., 1:2]) / sine)
-    lying = smoothstep(-to_flat[..., :1], *_KNEELING_RAD) * smoothstep(heights, *_KNEELING_ANKLE_M)
-    bent = clamp(
-        to_flat, np.array([-_TOE_ROLL_RAD, 0, -_EDGE_ROLL_RAD]), np.array([_HEEL_ROLL_RAD, 0, _EDGE_ROLL_RAD])
-    )
-    return shins @ from_rotation_vectors(bent * (near * (1 - lying)) + LEFT * (_POINTED_RAD * lying)), lying
+    bent = clamp(to_flat, _LEAST_BEND_RAD, _MOST_BEND_RAD) * near
+    lying: Array | float = 0.0
+    if np.count_nonzero(to_flat[..., 0] < -_KNEELING_RAD[0]):
+        lying = smoothstep(-to_flat[..., :1], *_KNEELING_RAD) * smoothstep(heights, *_KNEELING_ANKLE_M)
+        bent += (LEFT * _POINTED_RAD - bent) * lying
+    return shins @ from_rotation_vectors(bent), lying
 
 
 def _lifted(frames: Array, axis: Array, least_rise: Array, lying: Array | float) -> Array:

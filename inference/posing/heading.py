@@ -5,6 +5,7 @@ import numpy as np
 from inference.posing.body import SIDES, Body
 from inference.posing.geometry import (
     FORWARD,
+    IDENTITY,
     UP,
     Array,
     cross,
@@ -15,10 +16,15 @@ from inference.posing.geometry import (
     yaw_frames,
 )
 from inference.posing.ik import oriented
-from inference.posing.skeleton import ANKLES, INDEX, MAIN_JOINTS, WRISTS
+from inference.posing.skeleton import ANKLES, INDEX, MAIN_JOINTS
 
 _FLAT = np.array([1.0, 0.0, 1.0])
-_MAIN = [INDEX[name] for name in MAIN_JOINTS]
+_MAIN = np.array([INDEX[name] for name in MAIN_JOINTS])
+# Mixes of the main joints: the line of the wrists, of wrists and ankles, and of the ankles; then a midpoint.
+_LINES = np.array([[1.0, -1, 0, 0, 0, 0], [1, -1, 1, -1, 0, 0], [0, 0, 1, -1, 0, 0]])
+_BETWEEN_ANKLES = np.array([[0, 0, 0.5, 0.5, 0, 0]])
+# Turns a line from right to left into the level direction that is square to it.
+_SQUARE = cross(IDENTITY, UP)
 # Pairs whose line gives the facing, the most telling first.
 _PAIRS = (("hip", "shoulder"), ("ankle",), ("knee", "toe", "elbow", "wrist"))
 
@@ -28,26 +34,18 @@ def needs_direction(body: Body) -> bool:
     return not is_plain and body.has_both("wrist") and body.has_both("ankle")
 
 
-def views(body: Body) -> tuple[Array, Array]:
-    """Three yaws (N, 3, 3, 3) that the pins themselves give, and how well each is defined (N, 3, 1).
-
-    Seen from these, the pins look the same whichever way the character stands. Any one of them spins
-    when its line shrinks to a point, so the network's answers are averaged by the lines' lengths.
-    """
-    ankles, wrists = body.goals[:, ANKLES], body.goals[:, WRISTS]
-    feet, hands = ankles[:, 0] - ankles[:, 1], wrists[:, 0] - wrists[:, 1]
-    lines = np.stack([hands, hands + feet, feet], axis=1)
-    forward = cross(lines, UP)
-    return yaw_frames(direction_of(forward, FORWARD)[..., ::2]), length(forward) / body.scale
-
-
 def direction_inputs(body: Body) -> Array:
-    """The six main points in each view, with zeros for a missing pelvis or neck, and which are there."""
+    """The six main points in each of three views, with zeros for a missing pelvis or neck, and which are there.
+
+    A view is square to a line between the pins, so it is the same whichever way the character stands.
+    Any one view spins when its line shrinks to a point, so the answers are averaged by the lines' lengths.
+    """
+    main = body.goals.take(_MAIN, 1) / body.scale
+    forward = _LINES @ main @ _SQUARE
+    body.views, body.view_weights = yaw_frames(direction_of(forward, FORWARD)[..., ::2]), length(forward)
     present = np.array([name in body.pinned for name in MAIN_JOINTS], float)
     inputs = np.zeros((len(body), 3, 7, 3))
-    points = body.goals[:, _MAIN] - body.goals[:, ANKLES].mean(1, keepdims=True) * _FLAT
-    body.views, body.view_weights = views(body)
-    inputs[:, :, :6] = (points * (present[:, None] / body.scale))[:, None] @ body.views
+    inputs[:, :, :6] = ((main - _BETWEEN_ANKLES @ main * _FLAT) * present[:, None])[:, None] @ body.views
     inputs[:, :, 6, 1:] = present[4:]
     return inputs
 
@@ -76,7 +74,7 @@ def _across_pairs(body: Body) -> Array:
     joints = next((found for pairs in _PAIRS if (found := list(filter(body.has_both, pairs)))), [])
     for joint in joints:
         line += body.goals[:, INDEX["l_" + joint]] - body.goals[:, INDEX["r_" + joint]]
-    return direction_of(cross(line, UP), FORWARD)[:, ::2]
+    return direction_of(line @ _SQUARE, FORWARD)[:, ::2]
 
 
 def _stand_missing_ankles(body: Body) -> None:

@@ -15,7 +15,7 @@ from inference.posing.geometry import (
 )
 
 
-def bend(distance: Array, first: float, second: float) -> tuple[Array, Array]:
+def bend(distance: Array, first: Array | float, second: Array | float) -> tuple[Array, Array]:
     """How far the joint between two bones lies along, and off, the line to a point this far away."""
     distance = clamp(distance, abs(first - second) + 1e-9, first + second)
     along = (first * first - second * second) / (2 * distance) + distance / 2

@@ -1,11 +1,7 @@
-"""Arms and legs: what their networks see, and the bones laid from their answers.
+"""What the networks of the arms and legs see, and what becomes of their answers.
 
-An elbow or a knee lies on a circle about the line from the limb's root to its end. Its network answers
-with one angle on that circle, the swivel, so the bones keep their lengths and the joint cannot flip.
 Both arms share their networks: the right arm is mirrored, and neither is shown the other.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,25 +11,21 @@ from inference.posing.geometry import (
     LEFT,
     UP,
     Array,
-    basis,
     clamp,
-    cross,
     direction_of,
-    dot,
-    length,
     side_of,
     swing,
     turn,
     unit,
     unturn,
 )
-from inference.posing.ik import aimed, bend, swung_into_reach
+from inference.posing.hinges import JOINT_RADIUS_M
+from inference.posing.ik import aimed, swung_into_reach
 from inference.posing.skeleton import (
     ANKLES,
     AS_LEFT,
     ELBOWS,
     HIPS,
-    KNEES,
     NECK,
     PELVIS,
     SHOULDERS,
@@ -44,53 +36,6 @@ from inference.posing.skeleton import (
 _SHRUG_RAD = 0.7
 # A hand that is not pinned comes to rest this far above the floor.
 _RESTING_WRIST_M = 0.04
-# An elbow or knee that would sink this far into the floor swivels half a right angle outward instead.
-_JOINT_RADIUS_M, _FLOOR_GIVE_M = 0.04, 0.1
-_SIDE_SIGNS = np.array([[1.0], [-1.0]])
-
-
-@dataclass(frozen=True)
-class Hinge:
-    """A kind of limb, described for the left side in the frame of what carries it."""
-
-    middle: str
-    roots: slice
-    middles: slice
-    ends: slice
-    # The swivel is measured from `pole`, carried from the direction `home` to the limb's. That fails only
-    # opposite `home`, which is chosen so that this lies through the body, where the limb cannot go.
-    home: Array
-    pole: Array
-    swivel_limit_rad: float
-    at_rest: Array  # (2, 3, 3): each side's direction and hinge axis in the T-pose, as a basis
-
-    def circle(self, axis: Array) -> tuple[Array, Array]:
-        """The directions of swivel 0 and of a quarter turn, about unit axes."""
-        zero = self.pole - (axis + self.home) * (dot(axis, self.pole) / (1 + 1e-9 + dot(axis, self.home)))
-        zero = side_of(axis, zero)
-        return zero, cross(axis, zero)
-
-
-ARM = Hinge(
-    "elbow",
-    SHOULDERS,
-    ELBOWS,
-    WRISTS,
-    home=unit(np.array([1.0, 0.0, 1.0])),
-    pole=unit(np.array([0.5, -0.7, -0.5])),
-    swivel_limit_rad=2.2,
-    at_rest=basis(LEFT * _SIDE_SIGNS, -UP * _SIDE_SIGNS),
-)
-LEG = Hinge(
-    "knee",
-    HIPS,
-    KNEES,
-    ANKLES,
-    home=np.array([0.0, -0.8, 0.6]),
-    pole=np.array([0.0, 0.6, 0.8]),
-    swivel_limit_rad=1.3,
-    at_rest=basis(-UP * np.ones((2, 1)), LEFT),
-)
 
 
 def hand_inputs(body: Body) -> Array:
@@ -146,7 +91,7 @@ def shoulder_inputs(body: Body) -> Array:
 def take_shoulders(body: Body, found: Array) -> None:
     size = body.skeleton.clavicle
     ways = direction_of(found[:, :, 0] * AS_LEFT) @ body.upper.mT
-    least_rise = np.minimum(_JOINT_RADIUS_M * body.scale - body.goals[:, NECK, None, 1:2], 0.0) / size
+    least_rise = np.minimum(JOINT_RADIUS_M * body.scale - body.goals[:, NECK, None, 1:2], 0.0) / size
     if np.count_nonzero(ways[..., 1:2] < least_rise):
         rise = np.maximum(ways[..., 1:2], least_rise)
         ways = side_of(UP, ways) * np.sqrt(np.maximum(1 - rise * rise, 0.0)) + UP * rise
@@ -156,32 +101,27 @@ def take_shoulders(body: Body, found: Array) -> None:
 def build_shoulders(body: Body) -> None:
     size, goals, neck = body.skeleton, body.goals, body.rig[:, NECK, None]
     clavicles = body.clavicles.copy()
-    if body.pinned_sides("wrist"):
-        reaching = swung_into_reach(clavicles, goals[:, WRISTS] - neck, 0.0, size.arm, _SHRUG_RAD)
-        clavicles[:, body.pinned_sides("wrist")] = reaching[:, body.pinned_sides("wrist")]
+    reaching = swung_into_reach(clavicles, goals[:, WRISTS] - neck, 0.0, size.arm, _SHRUG_RAD)
+    for side in body.pinned_sides("wrist"):
+        clavicles[:, side] = reaching[:, side]
     for side in body.pinned_sides("elbow"):
         elbow = goals[:, ELBOWS][:, side] - neck[:, 0]
-        clavicles[:, side] = swung_into_reach(
-            body.clavicles[:, side], elbow, size.upper_arm, size.upper_arm, 1.0
-        )
+        clavicles[:, side] = swung_into_reach(body.clavicles[:, side], elbow, size.upper_arm, size.upper_arm)
     for side in body.pinned_sides("shoulder"):
         clavicles[:, side] = direction_of(goals[:, SHOULDERS][:, side] - neck[:, 0]) * size.clavicle
     body.rig[:, SHOULDERS] = neck + clavicles
     _hang_free_wrists(body)
 
 
-def reach_of(body: Body, hinge: Hinge, carrier: Array) -> Array:
-    """(N, 2, 3): from each limb's root to its goal, seen as a left limb."""
-    return (body.goals[:, hinge.ends] - body.rig[:, hinge.roots]) @ carrier * AS_LEFT
-
-
 def elbow_inputs(body: Body) -> Array:
-    reach = reach_of(body, ARM, body.upper)[:, :, None] * (STANDARD.arm / body.skeleton.arm)
-    return np.concatenate([body.arm_view, body.hands, reach], axis=2)
+    reach = (body.goals[:, WRISTS] - body.rig[:, SHOULDERS]) @ body.upper * AS_LEFT
+    return np.concatenate(
+        [body.arm_view, body.hands, reach[:, :, None] * (STANDARD.arm / body.skeleton.arm)], axis=2
+    )
 
 
 def take_elbows(body: Body, found: Array) -> None:
-    _build(body, ARM, body.upper, found[:, :, 0, 1:2], body.skeleton.upper_arm, body.skeleton.forearm)
+    body.swivels[:, :2] = found[:, :, 0, 1:2]
 
 
 def foot_inputs(body: Body) -> Array:
@@ -210,39 +150,4 @@ def knee_inputs(body: Body) -> Array:
 
 
 def take_knees(body: Body, found: Array) -> None:
-    _build(body, LEG, body.frames[:, PELVIS], found[:, :, 1:2], body.skeleton.thigh, body.skeleton.shin)
-
-
-def _build(body: Body, hinge: Hinge, carrier: Array, swivel: Array, first: float, second: float) -> None:
-    reach = reach_of(body, hinge, carrier)
-    axis = direction_of(reach, -UP)
-    zero, quarter = hinge.circle(axis)
-    swivel = clamp(swivel, -hinge.swivel_limit_rad, hinge.swivel_limit_rad)
-    pole = (zero * np.cos(swivel) + quarter * np.sin(swivel)) * AS_LEFT @ carrier.mT
-    axis = axis * AS_LEFT @ carrier.mT
-    along, off = bend(length(reach), first, second)
-    roots = body.rig[:, hinge.roots]
-    sunk = _JOINT_RADIUS_M - (roots + axis * along + pole * off)[..., 1:2] / body.scale
-    if np.count_nonzero(sunk > 0):
-        up_and_out = UP + carrier[:, None, :, 0] * _SIDE_SIGNS
-        pole = side_of(axis, pole + up_and_out * (np.maximum(sunk, 0.0) / _FLOOR_GIVE_M))
-    bones = np.empty((2, *roots.shape))
-    bones[0] = axis * along + pole * off
-    bones[1] = direction_of(body.goals[:, hinge.ends] - roots - bones[0]) * second
-    pivot = cross(pole, axis)
-    for side in body.pinned_sides(hinge.middle):
-        _pin_middle(body, hinge, side, bones[:, :, side], pivot[:, side])
-    body.rig[:, hinge.middles] = roots + bones[0]
-    body.rig[:, hinge.ends] = roots + bones[0] + bones[1]
-    body.frames[:, hinge.roots], body.frames[:, hinge.middles] = basis(bones, pivot) @ hinge.at_rest.mT
-
-
-def _pin_middle(body: Body, hinge: Hinge, side: int, bones: Array, pivot: Array) -> None:
-    """Turns one limb's two bones (2, N, 3) and its hinge axis, in place, through a pinned elbow or knee."""
-    root = body.rig[:, hinge.roots][:, side]
-    rotation = swing(unit(bones[0]), direction_of(body.goals[:, hinge.middles][:, side] - root))
-    bones[:] = turn(rotation, bones)
-    if hinge is LEG or side in body.pinned_sides("wrist"):
-        bones[1] = direction_of(body.goals[:, hinge.ends][:, side] - root - bones[0]) * length(bones[1])
-    # A straight limb has no plane of its own, so there it keeps the one that it had.
-    pivot[:] = side_of(unit(bones[0]), cross(unit(bones[0]), unit(bones[1])) + 0.02 * turn(rotation, pivot))
+    body.swivels[:, 2:] = found[:, :, 1:2]
