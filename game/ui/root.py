@@ -19,6 +19,7 @@ W = TypeVar("W", bound=Widget)
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 _KEYS = (pygame.KEYDOWN, pygame.TEXTINPUT)
 _SETTLE_S = 0.5  # time to take in a new screen before a look starts to count
+_FARTHEST_AIM = 120  # however poor the calibration, there must be somewhere to rest without choosing
 _SWIPE = 10  # a press that moves this far scrolls the panel instead
 _WHEEL_STEP = 48
 _EDGE, _EDGE_SPEED = 40, 260  # a gaze this near a panel's end scrolls it at this many units a second
@@ -174,7 +175,7 @@ class Ui:
         if pointer.position is None or pointer.away or (pointer.device == "touch" and not pointer.down):
             return None
         x, y = pointer.position
-        best, best_px = None, pointer.error_px
+        best, best_px = None, min(pointer.error_px, self.app.look.px(_FARTHEST_AIM))
         for widget, shown, _ in self._placed():
             if widget.usable and shown:
                 gap_px = math.hypot(

@@ -25,6 +25,7 @@ class Chrome:
         self._app = app
         self.notices = Notices()
         self.helping = False
+        self.extra_keys: dict[str, str] = {}  # of hooks that work in every scene, for the help overlay
         self._fading: pygame.Surface | None = None
         self._faded_s = 0.0
         self._status, self._status_s = "", 0.0
@@ -94,8 +95,12 @@ class Chrome:
             self._fading.set_alpha(round(255 * (1 - ease_in_out(self._faded_s / _FADE_S))))
             surface.blit(self._fading, (0, 0))
         if self.helping:
-            keys = {**dict(scene.keys), **dict(_STEERING_KEYS if scene.keys_steer else ())}
-            keys |= {key: action for key, action in _GLOBAL_KEYS if key not in keys}
+            keys = dict(scene.keys)
+            if scene.keys_steer and not any("arrows" in key.lower() for key in keys):
+                keys |= _STEERING_KEYS
+            keys |= {
+                key: action for key, action in (*self.extra_keys.items(), *_GLOBAL_KEYS) if key not in keys
+            }
             draw_help(surface, look, scene.title, list(keys.items()))
         bottom = surface.height - look.px(18 + scene.notices_above)
         matters = pointer.device == "gaze" or app.locked or self._status_s < _STATUS_S

@@ -135,3 +135,7 @@ def _start_video(headless: bool) -> None:
     if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
         pygame.display.quit()
         raise InputError(_NO_DISPLAY)
+    # SDL would show each frame through OpenGL, which costs 7 ms a frame where that is done in software.
+    # X11 can share the pixels directly; macOS and Wayland cannot.
+    if pygame.display.get_driver() == "x11":
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")

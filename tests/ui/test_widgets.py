@@ -93,6 +93,13 @@ def test_a_dwell_within_the_gaze_error_selects_once_and_survives_a_blink(app, ui
     assert toggle.value and eyes.confirmed == [toggle.rect.center]
 
 
+def test_a_very_poor_calibration_does_not_select_from_afar(app, ui):
+    show(ui, toggle := Toggle("A", False))
+    Eyes(app, (400, 200), error_px=500)
+    app.step(130)
+    assert not toggle.value
+
+
 def test_a_resting_mouse_selects_nothing(app, ui):
     show(ui, toggle := Toggle("A", False))
     app.pointer.move_to(toggle.rect.center)

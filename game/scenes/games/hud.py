@@ -11,6 +11,8 @@ from game.scenes.games.game import View
 from game.scenes.games.rules import Moment, Point
 from game.ui.easing import approach, clamp, ease_in_out, ease_out
 from game.ui.icons import draw_icon
+from game.ui.look import blit_faded
+from game.ui.shapes import shadow
 from game.window import App
 
 _FLOAT_S = 1.0
@@ -89,6 +91,8 @@ class Hud:
             age = floater.age_s / _FLOAT_S
             y -= look.px(30 if app.settings.reduced_motion else 20 + 50 * ease_out(age))
             alpha = round(255 * clamp(3 * (1 - age)))
+            shade = shadow((look.px(150), look.px(84)), look.palette.deep)
+            blit_faded(surface, shade, shade.get_rect(center=(round(x), round(y))), alpha)
             look.text(
                 surface, floater.text, (x, y), 30, floater.colour, "center", True, shadow=True, alpha=alpha
             )

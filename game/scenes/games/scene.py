@@ -199,6 +199,9 @@ class GameScene(Scene):
             first = Tile("play", "Carry on", lambda: self._set_paused(False), primary=True)
             tiles = [Tile("again", "Start again", self._again), first, leave]
             place_row(tiles, look, app.size, 460, (290, 190), 420)
+            if app.pointer.gaze_error_px is not None:
+                tiles.append(Tile("target", "Recentre", self._recentre))
+                tiles[-1].rect = pygame.Rect(self._at(955, 70), (look.px(210), look.px(130)))
         else:
             first = Tile("again", "Play again", self._again, primary=True)
             tiles = [first, leave]
@@ -209,6 +212,11 @@ class GameScene(Scene):
     def _again(self) -> None:
         self.app.chrome.begin_fade()
         self.start()
+
+    def _recentre(self) -> None:
+        from game.scenes.calibration import RecentreScene
+
+        self.app.push(RecentreScene(self.app))
 
     def _leave(self) -> None:
         if self.app.depth > 1:
