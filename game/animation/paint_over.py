@@ -1,35 +1,44 @@
-"""Key frames for an artist to paint over, and the frames between them painted from the rig's outlines."""
+"""Key frames for an artist to paint over, and the frames between them painted from the rig's outlines.
+
+Importing this loads cv2, so the window runs it as a job.
+"""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from game.animation.baking import Progress, Shot, stage
-from game.animation.keys import FPS_RANGE, MOST_FRAMES, Animation, Project
-from game.animation.project_file import number, whole_number
+from game.animation.baking import HEIGHT_RANGE_PX, Progress, Shot, Stage, stage
+from game.animation.carrying import Layout, additions, carried
+from game.animation.keys import Animation, Project
+from game.animation.project_file import number, project_fields, project_from, whole_number
 from game.clips import Clip
 from game.clips.exports import export_clip
 from game.clips.images import encode_image, read_image
 from game.documents import Fields, read_document, write_document
-from game.render.figure import render_figure, render_outline
+from game.render.figure.drawing import render_figure, surface_of
 from inference.atomic import atomic_path
 from inference.errors import InputError
+from inference.inbetween import Inbetweener
+from inference.inbetween.ink import on_white, to_ink
+from inference.inbetween.lines import distance_to, trace
 
-MANIFEST = "paint-over.json"
+_MANIFEST = "paint-over.json"
 _KIND, _VERSION = "paint-over", 1
+# What the two neighbouring keys both hide is looked for in this many more.
+_SPARE_KEYS = 4
+# Where two carried keys are within this many levels, the artist's own pixels are sharper than the model's.
+_AGREEMENT = 70
+# A line that has moved by more than the first distance was redrawn, and the model repaints within the second.
+_REDRAWN_PX = (3, 16)
 
 
 @dataclass(frozen=True)
-class _Run:
-    """One animation: its frames are `first` onward in the folder, and `keys` count from its own start."""
-
-    first: int
-    frames: int
-    fps: float
-    loop: bool
-    keys: tuple[int, ...]
+class _Plan:
+    staged: Stage
+    keys: list[int]  # indices into the staged frames
 
 
 def keys_to_paint(animation: Animation, every: int) -> tuple[int, ...]:
@@ -52,63 +61,103 @@ def export_keys(
         raise InputError(f"{folder}: is a file; name a folder for the key frames")
     if not force and folder.is_dir() and any(folder.iterdir()):
         raise InputError(f"{folder}: is not empty, and may hold painted keys; name a new folder")
-    staged = stage(project, shot)
-    runs = {
-        name: _Run(staged.tags[name][0], each.frames, each.fps, each.loop, keys_to_paint(each, every))
-        for name, each in project.animations.items()
-    }
-    keys = [run.first + key for run in runs.values() for key in run.keys]
-    files = {}
+    plan = _plan(project, shot, every)
+    staged, files = plan.staged, {}
     for index, (pose, acting) in enumerate(staged.frames):
         if progress:
             progress(index / len(staged.frames), f"Drawing frame {index + 1} of {len(staged.frames)}")
-        if index in keys:
-            picture = render_figure(pose, staged.view, staged.size, acting)
+        picture = render_figure(pose, staged.view, staged.size, acting)
+        if index in plan.keys:
             files[_key_path(folder, index)] = encode_image(picture, "PNG")
         else:
-            outline = render_outline(pose, staged.view, staged.size, acting)
-            files[_sketch_path(folder, index)] = encode_image(outline, "PNG")
+            files[_sketch_path(folder, index)] = encode_image(_outline(picture), "PNG")
     # Nothing is written until all is drawn, so a cancelled export leaves the folder as it was.
     for path, content in files.items():
         with atomic_path(path) as scratch:
             scratch.write_bytes(content)
-    write_document(folder / MANIFEST, _KIND, _VERSION, {"animations": {n: vars(r) for n, r in runs.items()}})
-    return [_key_path(folder, index) for index in keys]
+    canvas = {"size": staged.size, "origin_px": staged.view.anchor_px}
+    fields = {"every": every, "shot": asdict(shot), **canvas, **project_fields(project)}
+    write_document(folder / _MANIFEST, _KIND, _VERSION, fields)
+    return [_key_path(folder, index) for index in plan.keys]
 
 
 def paint_between(folder: Path, progress: Progress | None = None) -> Clip:
-    """The folder's painted keys, with the model's frames between them. This loads cv2."""
-    from inference.inbetween import Inbetweener
+    """The folder's painted keys, with the model's frames between them."""
+    if not (folder / _MANIFEST).is_file():
+        raise InputError(f"{folder}: holds no {_MANIFEST}; choose a folder of exported key frames")
+    plan = read_document(folder / _MANIFEST, _KIND, _VERSION, _parse)
+    staged, model = plan.staged, Inbetweener()
+    paintings = {index: _read(_key_path(folder, index), staged.size) for index in plan.keys}
 
-    if not (folder / MANIFEST).is_file():
-        raise InputError(f"{folder}: holds no {MANIFEST}; choose a folder of exported key frames")
-    runs = read_document(folder / MANIFEST, _KIND, _VERSION, _parse)
-    painter = Inbetweener()
-    frames: list[np.ndarray] = []
-    durations_ms, tags = [], {}
-    total = sum(run.frames for run in runs.values())
-    for name, run in runs.items():
-        tags[name] = list(range(len(frames), len(frames) + run.frames))
-        durations_ms += [1000 / run.fps] * run.frames
-        for start, end in itertools.pairwise((*run.keys, run.frames)):
+    @lru_cache(maxsize=4 + _SPARE_KEYS)
+    def layout(index: int) -> Layout:
+        pose, acting = staged.frames[index]
+        return Layout(surface_of(pose, staged.view, acting), staged.size)
+
+    def painted(index: int, run: list[int]) -> np.ndarray:
+        # The rig knows where every limb goes, so both keys are first moved into this frame's pose. The
+        # model then paints wherever they differ from each other or from the outline.
+        keys = [key for key in run if key in paintings]
+        before, after = (
+            max(key for key in keys if key < index),
+            next((key for key in keys if key > index), keys[0]),
+        )
+        time = (index - before) / ((after - before - 1) % len(run) + 1)
+        spare = sorted(set(keys) - {before, after}, key=lambda key: abs(key - index))[:_SPARE_KEYS]
+        first, last = (
+            carried(layout(index), [(layout(key), paintings[key]) for key in (*pair, *spare)])
+            for pair in ((before, after), (after, before))
+        )
+        nearer = first if time < 0.5 else last
+        unsettled = np.abs(to_ink(first, False).astype(int) - to_ink(last, False)).max(axis=2) > _AGREEMENT
+        sketch = _sketch(_sketch_path(folder, index), staged.size)
+        if sketch is not None:
+            pose, acting = staged.frames[index]
+            unsettled |= _redrawn(sketch, _outline(render_figure(pose, staged.view, staged.size, acting)))
+            # A hat or a cape is in no outline of the rig, and the model would paint it away.
+            sketch = np.where(additions(layout(index), nearer), _outline(nearer), sketch)
+        (frame,) = model.between(first, last, 1, [sketch], [time])
+        return np.where(unsettled[..., None], frame, nearer)
+
+    frames = []
+    for run in staged.tags.values():
+        for index in run:
             if progress:
-                progress(len(frames) / total, f"Painting frame {len(frames) + 1} of {total}")
-            paths = [_key_path(folder, run.first + key % run.frames) for key in (start, end)]
-            first, last = map(read_image, paths)
-            _check_size(paths[1], last, paths[0], first)
-            between = [_sketch_path(folder, run.first + frame) for frame in range(start + 1, end)]
-            sketches = [_sketch(path, paths[0], first) for path in between]
-            frames += [first, *(painter.between(first, last, len(sketches), sketches) if sketches else [])]
-    return Clip.from_frames(frames, durations_ms, tags, folder.resolve().name)
+                progress(index / len(staged.frames), f"Painting frame {index + 1} of {len(staged.frames)}")
+            frames.append(paintings[index] if index in paintings else painted(index, run))
+    return Clip.from_frames(frames, staged.durations_ms, staged.tags, folder.resolve().name)
 
 
 def write_painted(folder: Path, progress: Progress | None = None) -> Path:
     """Paints into a sheet in the folder, under a name that is not yet taken."""
     clip = paint_between(folder, progress)
-    names = itertools.chain(["painted"], (f"painted-{number}" for number in itertools.count(2)))
+    names = itertools.chain(["painted"], (f"painted-{count}" for count in itertools.count(2)))
     path = folder / f"{next(name for name in names if not any(folder.glob(name + '.*')))}.json"
     export_clip(clip, path)
     return path
+
+
+def _plan(project: Project, shot: Shot, every: int) -> _Plan:
+    staged = stage(project, shot)
+    keys = [
+        staged.tags[name][key]
+        for name, each in project.animations.items()
+        for key in keys_to_paint(each, every)
+    ]
+    return _Plan(staged, keys)
+
+
+def _parse(fields: Fields) -> _Plan:
+    shot = fields["shot"]
+    angles = [number(name, shot[name], -360, 360) for name in ("yaw_deg", "pitch_deg")]
+    height_px = whole_number("height_px", shot["height_px"], *HEIGHT_RANGE_PX)
+    every = whole_number("every", fields["every"], 1, 10**9)
+    plan = _plan(project_from(fields), Shot(angles[0], angles[1], height_px, bool(shot["in_place"])), every)
+    # The canvas is the one that was painted on, even if another solver would now frame her differently.
+    width, height = (whole_number("size", side, 1, 10**6) for side in fields["size"])
+    x, y = (number("origin_px", value, -1e9, 1e9) for value in fields["origin_px"])
+    view = replace(plan.staged.view, anchor_px=(x, y))
+    return replace(plan, staged=replace(plan.staged, view=view, size=(width, height)))
 
 
 def _key_path(folder: Path, index: int) -> Path:
@@ -119,32 +168,31 @@ def _sketch_path(folder: Path, index: int) -> Path:
     return folder / "outlines" / f"outline-{index:03}.png"
 
 
-def _sketch(path: Path, key_path: Path, key: np.ndarray) -> np.ndarray | None:
-    """An artist may redraw an outline, on white or on nothing, or delete it to leave that frame unguided."""
+def _outline(rgba: np.ndarray) -> np.ndarray:
+    """Grey, dark on white, in a style that the model is trained on."""
+    return 255 - trace(to_ink(rgba, opaque=False), "drawing")
+
+
+def _redrawn(sketch: np.ndarray, exported: np.ndarray) -> np.ndarray:
+    to_new, to_old = (distance_to(255 - lines) for lines in (sketch, exported))
+    changed = (np.minimum(to_new, to_old) == 0) & (np.maximum(to_new, to_old) > _REDRAWN_PX[0])
+    return distance_to(changed.astype(np.uint8) * 255) < _REDRAWN_PX[1]
+
+
+def _sketch(path: Path, size: tuple[int, int]) -> np.ndarray | None:
+    """An artist may redraw an outline, on white or on nothing, or delete it."""
     if not path.exists():
         return None
-    rgba = read_image(path)
-    _check_size(key_path, key, path, rgba)
-    return (255 - (255 - rgba[..., :3].mean(axis=2)) * rgba[..., 3] / 255).round().astype(np.uint8)
+    return on_white(to_ink(_read(path, size), opaque=False)).min(axis=2)
 
 
-def _check_size(path: Path, image: np.ndarray, other_path: Path, other: np.ndarray) -> None:
-    if image.shape != other.shape:
+def _read(path: Path, size: tuple[int, int]) -> np.ndarray:
+    if not path.is_file():
+        raise InputError(f"{path}: is missing; save the painted key under that name")
+    image = read_image(path)
+    if image.shape[1::-1] != size:
         raise InputError(
-            f"{path}: is {image.shape[1]}x{image.shape[0]}, but {other_path.name} is "
-            f"{other.shape[1]}x{other.shape[0]}; keep the canvas size when painting"
+            f"{path}: is {image.shape[1]}x{image.shape[0]}, but was exported at {size[0]}x{size[1]}; "
+            "keep the canvas size when painting"
         )
-
-
-def _parse(fields: Fields) -> dict[str, _Run]:
-    runs = {}
-    for name, run in fields["animations"].items():
-        frames = whole_number("frames", run["frames"], 1, MOST_FRAMES)
-        keys = tuple(sorted({whole_number("keys", key, 0, frames - 1) for key in run["keys"]}))
-        if 0 not in keys or not (run["loop"] or frames - 1 in keys):
-            raise ValueError(f'{name}: "keys" must hold the first frame, and the last unless it loops')
-        first = whole_number("first", run["first"], 0, MOST_FRAMES)
-        runs[name] = _Run(first, frames, number("fps", run["fps"], *FPS_RANGE), bool(run["loop"]), keys)
-    if not runs:
-        raise ValueError('"animations" must name at least one animation')
-    return runs
+    return image

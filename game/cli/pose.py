@@ -115,7 +115,6 @@ def _check_outputs(args: argparse.Namespace, outputs: list[Path]) -> None:
 
 def _write(args: argparse.Namespace) -> None:
     from game.animation.outputs import write_sprites
-    from game.animation.paint_over import export_keys
     from game.animation.project_file import save_project
 
     shot = _shot(args)
@@ -131,6 +130,8 @@ def _write(args: argparse.Namespace) -> None:
     if args.bake:
         print(write_sprites(project, shot, args.bake, args.force))
     if args.export_keys:
+        from game.animation.paint_over import export_keys
+
         print(*export_keys(project, shot, args.export_keys, args.every, args.force), sep="\n")
 
 

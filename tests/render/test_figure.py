@@ -13,7 +13,6 @@ from game.render.figure import (
     draw_shadow,
     draw_skeleton,
     render_figure,
-    render_outline,
 )
 from game.render.figure.raster import rasterise
 from inference.posing.pose import Pose
@@ -126,10 +125,3 @@ def test_the_shadow_lies_under_her_feet():
     surface.fill("white")
     draw_shadow(surface, REST, view(0, 20, anchor_px=(110, 200)))
     assert surface.get_at((110, 200)).g < 190 and surface.get_at((110, 100)).g == 255
-
-
-def test_the_line_drawing_follows_her_silhouette():
-    lines = render_outline(REST, view(30), SIZE) < 200
-    alpha = render_figure(REST, view(30), SIZE)[..., 3]
-    assert lines[(alpha > 100) & (alpha < 200)].mean() > 0.98
-    assert not lines[alpha == 0].any() and lines[alpha == 255].mean() < 0.5

@@ -30,8 +30,15 @@ _HEAD = BONES.index("head")
 @dataclass(frozen=True)
 class Painting:
     bgra: np.ndarray  # (height, width, 4), straight alpha
-    ink: np.ndarray  # (height, width): the lines alone, 255 where they are solid
     corner: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Surface:
+    """The posed mesh as the camera sees it. A point has the same index in every pose."""
+
+    points: np.ndarray  # (3, V): pixel x, pixel y and metres toward the camera
+    triangles: np.ndarray  # (3, T): those that face the camera
 
 
 @cache
@@ -47,8 +54,7 @@ def paint(bones: np.ndarray, view: View, acting: Acting, bounds: Box, oversample
         view, px_per_m=view.px_per_m * oversample, anchor_px=(x_px * oversample, y_px * oversample)
     )
     mesh = _mesh(min(oversample - 1, 1))
-    to_screen = view.matrix[:, :3] @ bones
-    to_screen[:, :, 3] += view.matrix[:, 3]
+    to_screen = _to_screen(bones, view)
     points, light = _skin(mesh, to_screen, _light_in_bones(bones, view))
 
     margin = pen_reach_px(line_px) + 1
@@ -89,9 +95,18 @@ def paint(bones: np.ndarray, view: View, acting: Acting, bounds: Box, oversample
     ink = ink_lines(mesh, points, facing, coverage, view.px_per_m, line_px)
     _lay_ink(canvas, ink.ravel())
     bgra = canvas.view(np.uint8).reshape(height, width, 4)
-    if oversample > 1:
-        bgra, ink = _reduced(bgra, oversample), _reduced(ink, oversample)
-    return Painting(bgra, ink, (int(corner[0]), int(corner[1])))
+    return Painting(_reduced(bgra, oversample) if oversample > 1 else bgra, (int(corner[0]), int(corner[1])))
+
+
+def survey(bones: np.ndarray, view: View) -> Surface:
+    points, _ = _skin(_mesh(1), _to_screen(bones, view), _light_in_bones(bones, view))
+    return Surface(points, _front_triangles(_mesh(1), points)[1])
+
+
+def _to_screen(bones: np.ndarray, view: View) -> np.ndarray:
+    to_screen = view.matrix[:, :3] @ bones
+    to_screen[:, :, 3] += view.matrix[:, 3]
+    return to_screen
 
 
 def _light_in_bones(bones: np.ndarray, view: View) -> np.ndarray:
