@@ -1,11 +1,9 @@
 """`convert`: a clip in another format, its best loop, or its transition graph."""
 
 import argparse
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from game.cli.progress_bar import progress_bar
 from game.cli.sheet_options import add_sheet_arguments, sheet_options
 from game.clips import Clip, load_clip
 from game.clips.excerpts import excerpt, tag_excerpt
@@ -58,13 +56,13 @@ def run(args: argparse.Namespace) -> int:
     if args.only:
         clip = tag_excerpt(clip, args.only)
     if args.loop:
-        with _progress("Finding the loop") as progress:
+        with progress_bar("Finding the loop") as progress:
             loop = best_loop(clip, args.shortest, progress)
         print(
             f"The best loop is frames {loop.first}-{loop.last}. Its seam is off by {loop.seam:.1f} of a step."
         )
         clip = excerpt(clip, range(loop.first, loop.last + 1))
-    with _progress("Writing") as progress:
+    with progress_bar("Writing") as progress:
         paths = export_clip(clip, args.output, args.format, args.force, backdrop=backdrop, progress=progress)
     print(f"Wrote {len(clip.frames)} frames to {' and '.join(map(str, paths))}")
     return 0
@@ -76,7 +74,7 @@ def _open(args: argparse.Namespace) -> tuple[Clip, Feel]:
 
 
 def _analyse(clip: Clip, feel: Feel) -> Texture:
-    with _progress("Analysing") as progress:
+    with progress_bar("Analysing") as progress:
         return analyse(clip, cutout=feel.cutout, view=feel.view, progress=progress)
 
 
@@ -88,13 +86,3 @@ def _write_graph(args: argparse.Namespace) -> int:
     write_graph(args.output, _analyse(clip, feel), feel)
     print(f"Wrote the graph of {len(clip.frames)} frames to {args.output}")
     return 0
-
-
-@contextmanager
-def _progress(text: str) -> Iterator[Callable[..., None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task(text, total=1)
-        yield lambda fraction, *_: bar.update(task, completed=fraction)

@@ -44,20 +44,23 @@ def _for_cycle(texture: Texture, feel: Feel) -> Iterator[str]:
     if not gaits.has(IDLE):
         yield "No tag is the idle. The sprite marks time when it arrives; choose or name frames for standing."
     steps = texture.looks.jump(run, np.roll(run, -1))
+    # Art drawn on twos holds each pose for two frames, so only the steps to a new pose count.
+    poses = steps > 0.05 * steps.mean()
+    usual = float(np.median(steps[poses])) if poses.any() else 0.0
     if len(run) > 2:
-        usual = np.median(steps[:-1])
-        if steps[-1] < 0.05 * usual:
+        if not poses[-1] and poses[:-1].all():
             yield f"The loop stutters. Frame {run[-1]} repeats frame {run[0]}; leave it out of {name}."
         elif steps[-1] > max(2 * usual, 1.2 * steps[:-1].max()):
             yield f"The loop jumps. Frame {run[-1]} is far from frame {run[0]}; draw one between, or trim {name}."
-    fps = len(run) / texture.durations_s[run].sum()
-    if len(run) < _FEW_POSES or fps < _CHOPPY_FPS:
-        yield f"The run is choppy. It has {len(run)} frames at {fps:.0f} a second; add some at the in-between desk."
+    count = max(1, int(poses.sum()))
+    rate = count / texture.durations_s[run].sum()
+    if count < _FEW_POSES or rate < _CHOPPY_FPS:
+        yield f"The run is choppy. It has {count} poses, {rate:.0f} a second; add some at the in-between desk."
     if gaits.has(IDLE):
         idle = gaits.frames[IDLE, : gaits.lengths[IDLE]]
         if len(idle) == 1:
             yield "The idle is one frame. The sprite freezes when it arrives; draw a breath or a blink."
-        elif min(texture.looks.jump(run, frame).min() for frame in idle) > 1.5 * np.median(steps):
+        elif min(texture.looks.jump(run, frame).min() for frame in idle) > 1.5 * usual:
             yield "Stopping pops. No frame of the run is close to the idle; draw a passing pose, or blend longer."
     if texture.view == "side" and not gaits.has(TURN):
         yield 'No frames turn round. The sprite is mirrored instead; a few frames tagged "turn" would be used.'

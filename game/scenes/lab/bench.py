@@ -6,9 +6,11 @@ import pygame
 
 from game.pointer.source import Point
 from game.render.crowd_view import is_pixel_art
+from game.scenes.lab.backdrops import backdrop_names
 from game.scenes.lab.pane import Pane
 from game.scenes.lab.route import Route
 from game.textures.feel import Feel
+from game.textures.gaits import RUN, find_gaits
 from game.textures.generated import Generated
 from game.textures.texture import Texture
 from game.ui.easing import clamp
@@ -19,6 +21,8 @@ _GAP = 8
 _SLOW_MOTION = 0.2
 # At first a sprite is this share of a pane's shorter side: big enough to judge, with room to move.
 _SIZE_SHARE = {"side": 0.5, "top": 0.26}
+# Quick footage is drawn smaller, so that it has room to turn.
+_SHORTEST_CROSSING_S = 1.5
 _MOST_TICKS_A_STEP = 120
 
 
@@ -41,7 +45,7 @@ class Bench:
         self._seed = seed
         self._built_for: tuple[object, ...] = ()
         self._texture: Texture | None = None
-        self._measured: tuple[Feel, ...] = ()
+        self._measured: tuple[object, ...] = ()
         self._steps_due = 0
 
     @property
@@ -59,6 +63,7 @@ class Bench:
         if texture and (self._texture is None or texture.name != self._texture.name):
             self.crisp, self.zoom = is_pixel_art(texture), None
         self._texture = texture
+        self.backdrop = self.backdrop if self.backdrop in backdrop_names(texture) else "pond"
         self.selected = min(self.selected, self.count - 1)
         if (wanted := (texture, self.count, tuple(self.area))) != self._built_for:
             self._built_for = wanted
@@ -70,8 +75,8 @@ class Bench:
 
     def remeasure(self, feels: tuple[Feel, ...]) -> None:
         """Once the settings have changed, the figures start afresh, and so does a replay."""
-        if feels != self._measured:
-            self._measured = feels
+        if (feels, self.scale) != self._measured:
+            self._measured = (feels, self.scale)
             self._start_over(rewind=self.route.locked)
 
     def replay(self, on: bool) -> None:
@@ -82,6 +87,7 @@ class Bench:
         """Returns false if a recording ended with nothing in it."""
         if not self.route.recording:
             self.route.record()
+            self._start_over(rewind=False)
             self.paused = False
             return True
         taken = self.route.stop()
@@ -130,6 +136,7 @@ class Bench:
                 route.time_s = 0.0
                 for pane in self.panes if route.locked else ():
                     pane.restart()
+                    pane.measuring = False  # every lap is alike, so the figures of the first one stand
             live = route.path.at(route.time_s)
             route.time_s += dt_s
         if live:
@@ -140,7 +147,7 @@ class Bench:
     def _in_pane(self, fractions: Point) -> Point:
         """Kept off the edges, where most of the sprite would be out of sight."""
         pane = self.panes[0]
-        inset_px = min(0.5 * pane.crowd.texture.length_px * self.scale, 0.3 * min(pane.rect.size))
+        inset_px = min(0.65 * pane.crowd.texture.length_px * self.scale, 0.35 * min(pane.rect.size))
         x, y = (
             clamp(f * side, inset_px, side - inset_px)
             for f, side in zip(fractions, pane.rect.size, strict=True)
@@ -166,6 +173,12 @@ class Bench:
         ]
         rects = [pygame.Rect(corner, size) for corner in corners]
         scale = self._scale_for(texture, rects[0])
+        px_s = (
+            find_gaits(texture, feels[0]).speeds_px_s[RUN]
+            if texture.kind == "cycle"
+            else texture.track.cruise_px_s
+        )
+        self.route.pace_tour(1.0 if texture.kind == "loop" else size[0] / max(px_s * scale, 1))
         return [
             Pane(texture, feel, rect, scale, self._seed) for feel, rect in zip(feels, rects, strict=False)
         ]
@@ -173,6 +186,9 @@ class Bench:
     def _scale_for(self, texture: Texture, rect: pygame.Rect) -> float:
         share = 0.9 if texture.cutout == "none" else _SIZE_SHARE[texture.view]
         fitted = share * min(rect.size) / max(texture.length_px, 1)
+        if texture.kind == "footage":
+            roomy = _SHORTEST_CROSSING_S * texture.track.cruise_px_s
+            fitted = max(fitted / 3, min(fitted, min(rect.size) / max(roomy, 1)))
         # Beyond a few panes' width, zoom would only cost memory.
         scale = (
             fitted if self.zoom is None else min(self.zoom, 3 * max(rect.size) / max(texture.length_px, 1))

@@ -38,6 +38,7 @@ class DeskVisit:
             if session.bench.pane
             else 0
         )
+        session.source.stop_baking()  # the desk needs the processor
         session.app.push(DeskScene(session.app, session.source.clip, self.keep, frame))
 
     def keep(self, clip: Clip) -> None:

@@ -9,7 +9,7 @@ from game.pointer.source import Point
 from game.render.crowd_view import CrowdView
 from game.textures import Crowd
 from game.textures.feel import Feel
-from game.textures.meter import Meter
+from game.textures.meter import Figures, Meter
 from game.textures.texture import Texture
 
 _TRAIL_TICKS = 240
@@ -32,6 +32,9 @@ class Pane:
         self.cuts: Counter[tuple[int, int]] = Counter()
         self._seed = seed
         self.crowd = Crowd(texture, 1, seed=seed, feel=feel, room=rect.size, scale=scale)
+        self.before: Figures | None = None  # as they were before the settings last changed
+        self._measured = feel
+        self._settled_figures: Figures | None = None
         self.restart()
         self.forget()
 
@@ -44,9 +47,12 @@ class Pane:
         self.footprints: deque[Footprint] = deque(maxlen=_ONION_SKINS + 1)
 
     def forget(self) -> None:
+        if self.crowd.feel != self._measured:
+            self.before, self._measured = self._settled_figures, self.crowd.feel
+        self.measuring = True
         self._meter = Meter()
         self._ticks = 0
-        self.figures = self._meter.figures()
+        self.figures = self._settled_figures = self._meter.figures()
 
     @property
     def frame(self) -> int:
@@ -62,7 +68,11 @@ class Pane:
         if not self.footprints or self.footprints[-1].frame != self.frame:
             angle_deg, mirrored = float(crowd.angles_deg[0]), bool(crowd.mirrored[0])
             self.footprints.append(Footprint(self.frame, (x, y), angle_deg, mirrored))
+        if not self.measuring:
+            return
         self._meter.add(crowd, target, dt_s)
         self._ticks += 1
         if self._ticks % _TICKS_A_READING == 0:
             self.figures = self._meter.figures()
+            if crowd.feel == self._measured:
+                self._settled_figures = self.figures

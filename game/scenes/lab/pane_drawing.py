@@ -1,5 +1,7 @@
 """Draws the panes: backdrop, path, onion skins, sprite, target and figures."""
 
+import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import pygame
@@ -13,8 +15,14 @@ from game.textures.meter import Figures
 from game.ui.look import Look, blit_faded
 
 _ONION_TINT = (90, 170, 255, 255)
-# Past these, most people see the fault.
-_MANY_CUTS_PER_S, _ROUGH_JUMP, _MUCH_SLIDE = 2.0, 3.0, 0.2
+# Each figure's field, label, form and unit, and the value past which most people see a fault.
+_FIGURES: tuple[tuple[str, str, Callable[[float], str], str, float], ...] = (
+    ("response_s", "responds in", lambda seconds: f"{1000 * seconds:.0f}", " ms", math.inf),
+    ("arrive_s", "arrives in", "{:.2f}".format, " s", math.inf),
+    ("cuts_per_s", "cuts a second", "{:.1f}".format, "", 2),
+    ("jump", "jump", "{:.1f}".format, "", 3),
+    ("slide", "slide", lambda share: f"{100 * share:.0f}", "%", 0.2),
+)
 
 
 def draw_panes(surface: pygame.Surface, look: Look, bench: Bench, shows_pivot: bool) -> None:
@@ -40,7 +48,7 @@ def draw_panes(surface: pygame.Surface, look: Look, bench: Bench, shows_pivot: b
             look.text(surface, f"frame {pane.frame}", corner, 14, "gold", "topright", shadow=True)
         surface.set_clip(None)
         footer = pygame.Rect(rect.bottomleft, (rect.width, look.px(FOOTER)))
-        _draw_figures(surface, look, footer, pane.figures)
+        _draw_figures(surface, look, footer, pane.figures, pane.before)
         if chosen and len(bench.panes) > 1:
             pygame.draw.rect(surface, look.palette.accent, rect.union(footer), look.px(2))
 
@@ -57,20 +65,21 @@ def _draw_title(
     look.text(surface, title, (badge.right + look.px(7), pill.centery), 14, anchor="midleft", width=width_px)
 
 
-def _draw_figures(surface: pygame.Surface, look: Look, rect: pygame.Rect, figures: Figures) -> None:
+def _draw_figures(
+    surface: pygame.Surface, look: Look, rect: pygame.Rect, now: Figures, before: Figures | None
+) -> None:
     surface.fill(look.palette.panel, rect)
-    readings = (
-        ("responds in", figures.response_s, lambda value: f"{1000 * value:.0f} ms", None),
-        ("arrives in", figures.arrive_s, "{:.2f} s".format, None),
-        ("cuts a second", figures.cuts_per_s, "{:.1f}".format, _MANY_CUTS_PER_S),
-        ("jump", figures.jump, "{:.1f}".format, _ROUGH_JUMP),
-        ("slide", figures.slide, "{:.0%}".format, _MUCH_SLIDE),
-    )
-    for column, (label, value, show, most) in enumerate(readings):
-        x = rect.x + rect.width * (column + 0.5) / len(readings)
-        ink = "muted" if value is None else "bad" if most and value > most else "text"
-        text = "–" if value is None else show(value)
-        look.text(surface, text, (x, rect.y + look.px(14)), 15, ink, "center", True)
+    for column, (name, label, number, unit, most) in enumerate(_FIGURES):
+        value, was = getattr(now, name), getattr(before, name, None)
+        text, aside = (
+            "–" if value is None else number(value) + unit,
+            "" if was is None else f" ({number(was)})",
+        )
+        ink = "muted" if value is None else "bad" if value > most else "text"
+        text = f"! {text}" if ink == "bad" else text
+        x, y = rect.x + rect.width * (column + 0.5) / len(_FIGURES), rect.y + look.px(14)
+        shown = look.text(surface, text, (x - look.text_width(aside, 11) / 2, y), 15, ink, "center", True)
+        look.text(surface, aside, (shown.right, y), 11, "muted", "midleft")
         look.text(surface, label, (x, rect.y + look.px(31)), 11, "muted", "center")
 
 

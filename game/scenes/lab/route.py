@@ -3,11 +3,8 @@
 from game.pointer.replay import PointerPath
 from game.pointer.source import Point
 
-# A long dash each way, a diagonal and a short step, with time to arrive and idle after each.
-_TOUR = PointerPath(
-    (0.0, 3.0, 6.0, 9.0, 11.0, 13.5),
-    ((0.85, 0.5), (0.15, 0.4), (0.75, 0.7), (0.55, 0.35), (0.2, 0.65), (0.2, 0.65)),
-)
+# A long dash each way, a diagonal and a short step.
+_TOUR = ((0.85, 0.5), (0.15, 0.4), (0.75, 0.7), (0.55, 0.35), (0.2, 0.65))
 # A replay holds the last point this long, for the sprites to get there.
 _REST_S = 1.5
 
@@ -16,22 +13,25 @@ class Route:
     """Points are fractions of a pane, so that a path suits any window and any number of panes."""
 
     def __init__(self) -> None:
-        self.path = _TOUR
+        self.recorded = False
         self.locked = False  # replays even while the pointer is over a pane
         self.time_s = 0.0
         self._taken: list[tuple[float, Point]] | None = None
+        self.pace_tour(1.0)
 
     @property
     def recording(self) -> bool:
         return self._taken is not None
 
     @property
-    def recorded(self) -> bool:
-        return self.path is not _TOUR
-
-    @property
     def length_s(self) -> float:
         return self.path.duration_s + _REST_S
+
+    def pace_tour(self, crossing_s: float) -> None:
+        """Times the stock path for a sprite that takes this long to cross a pane."""
+        if not self.recorded:
+            hold_s = min(1.5 + crossing_s, 10)
+            self.path = PointerPath([hold_s * stop for stop in range(len(_TOUR) + 1)], [*_TOUR, _TOUR[-1]])
 
     def record(self) -> None:
         """The recording begins when the pointer first enters a pane."""
@@ -52,6 +52,7 @@ class Route:
 
     def use(self, path: PointerPath) -> None:
         self.path, self.locked, self.time_s, self._taken = path, True, 0.0, None
+        self.recorded = True
 
 
 def rescaled(path: PointerPath, across: float, down: float) -> PointerPath:

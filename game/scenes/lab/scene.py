@@ -8,7 +8,8 @@ import pygame
 
 from game.clips.folder import numbered_siblings
 from game.clips.loading import CLIP_SUFFIXES
-from game.scenes.lab.advice_page import AdvicePage
+from game.pointer.source import Point
+from game.scenes.lab.advice_page import advice_widgets
 from game.scenes.lab.art_page import art_widgets, ask_tag
 from game.scenes.lab.desk_visit import DeskVisit
 from game.scenes.lab.export_page import ExportPage
@@ -58,7 +59,7 @@ class LabScene(Scene):
             "File": FilePage(session).widgets(),
             "View": view_widgets(session),
             "Why": self.why.widgets(),
-            "Advice": [AdvicePage(session)],
+            "Advice": advice_widgets(session),
             "Export": self.exports.widgets(),
         }
         self.toolbar = self.ui.add(self._toolbar())
@@ -66,6 +67,7 @@ class LabScene(Scene):
         self.timeline = self.ui.add(Timeline(session, partial(ask_tag, session)))
         self._status = pygame.Rect(0, 0, 0, 0)
         self._problem = ""
+        self._unmoved: Point | None = app.pointer.last
 
     @property
     def ready(self) -> bool:
@@ -112,7 +114,9 @@ class LabScene(Scene):
         self.exports.update()
         session.update(dt_s)
         blinking = pointer.position is None and pointer.dwells
-        busy = pointer.away or self.ui.modal or (pointer.down and self.ui.focus)
+        # Until it first moves, the mouse is only assumed to be in the middle.
+        self._unmoved = self._unmoved if pointer.last == self._unmoved else None
+        busy = self._unmoved or pointer.away or self.ui.modal or (pointer.down and self.ui.focus)
         session.bench.update(None if busy else pointer.last if blinking else pointer.position, dt_s)
         if session.source.problem != self._problem:
             self._problem = session.source.problem

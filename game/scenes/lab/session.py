@@ -49,6 +49,7 @@ class Session:
     def open(self, path: Path) -> None:
         self._end()
         self._begin(path)
+        self.poll()
 
     def poll(self) -> None:
         source, feels = self.source, self.tuning.feels

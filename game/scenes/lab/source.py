@@ -62,12 +62,17 @@ class Source:
             self._finish_opening(self.opening)
         bridged = (self.texture, feel.idle_tag, feel.run_tag)
         if paints and self.texture and bridged != self._baked_for and not self.opening:
+            self.stop_baking()
             self._baked_for = bridged
-            if self.baking:
-                self.baking.cancel()
             self.baking = start_job("game.textures.bridges:bake", self.texture, feel, self._budget)
         if self.baking:
             self._collect_bridges(self.baking)
+
+    def stop_baking(self) -> None:
+        """The next `update` takes it up again, from what is cached."""
+        if self.baking:
+            self.baking.cancel()
+        self.baking, self._baked_for = None, ()
 
     def save(self, feel: Feel) -> None:
         if not self.path or feel == self.saved:
@@ -81,9 +86,9 @@ class Source:
             self._notify(f"{cause}. Copy the clip to a folder of your own, or save a preset", 8, error=True)
 
     def close(self) -> None:
-        for job in (self.opening, self.baking):
-            if job:
-                job.cancel()
+        self.stop_baking()
+        if self.opening:
+            self.opening.cancel()
         if self._watcher:
             self._watcher.close()
 
@@ -97,9 +102,8 @@ class Source:
             return
         self.problem = ""
         if self.texture is None or texture.key != self.texture.key:
-            if self.baking:
-                self.baking.cancel()
-            self.texture, self.generated, self.baking = texture, Generated(), None
+            self.stop_baking()
+            self.texture, self.generated = texture, Generated()
         if self._reloading:
             self._notify(f"Reloaded {self.name}", 2)
 

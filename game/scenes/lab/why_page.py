@@ -34,9 +34,9 @@ class WhyPage:
         rough = Button("Next roughest", self._next_roughest, size=14)
         rough.enabled = lambda: bool(self._cuts())
         return [
-            Custom(214, self._draw_matrix, self._click),
+            Custom(244, self._draw_matrix, self._click),
             Label("Pale frames look alike. Click a dot to see that cut.", 12),
-            Custom(104, self._draw_cut),
+            Custom(116, self._draw_cut),
             Row(rough, ban),
             Label("Candidates for the next frame, cheapest first", 13, "text"),
             Custom(19 * _CANDIDATES, self._draw_candidates),

@@ -1,0 +1,33 @@
+from game.scenes.lab.presets import load_presets, save_preset
+from game.scenes.lab.tuning import Tuning
+from game.textures.feel import Feel
+
+
+def test_motion_belongs_to_one_pane_and_the_art_to_all():
+    tuning = Tuning(Feel())
+    tuning.change(1, speed=2.0, faces="left")
+    assert [feel.speed for feel in tuning.feels[:3]] == [1, 2, 1]
+    assert {feel.faces for feel in tuning.feels} == {"left"}
+
+
+def test_a_drag_is_undone_as_one_step():
+    tuning = Tuning(Feel())
+    for speed in (1.1, 1.2, 1.3):
+        tuning.change(0, speed=speed)
+    tuning.update(1.0)
+    tuning.change(0, speed=2.0)
+    speeds = []
+    for move in (tuning.undo, tuning.undo, tuning.undo, tuning.redo):
+        move()
+        speeds.append(tuning.feels[0].speed)
+    assert speeds == [1.3, 1, 1, 1.3]
+    tuning.change(0, blend_s=0.3)
+    assert not tuning.can_redo
+
+
+def test_presets_are_kept_by_name_and_hold_only_motion():
+    save_preset("тихо", Feel(speed=0.5, faces="left"))
+    save_preset("gone", Feel())
+    save_preset("gone", None)
+    (name, motion), *others = load_presets().items()
+    assert (name, motion["speed"], "faces" in motion, others) == ("тихо", 0.5, False, [])
