@@ -1,142 +1,89 @@
 """The precise method: Google's face mesh places each eye, and their iris model reads it."""
 
 import math
-from pathlib import Path
 
 import cv2
 import numpy as np
-import onnxruntime
 
 from inference.gaze.eyes import rotation
-from inference.gaze.face_models import FACE, IRIS, FaceModel, read_model
+from inference.gaze.face_models import IRIS
 from inference.gaze.faces import Face
+from inference.gaze.landmark_model import LandmarkModel
+from inference.gaze.mesh import Mesh, MeshFollower
 from inference.gaze.occlusion import visible_eyes
 from inference.gaze.patches import Patch, roll_of
 from inference.gaze.pupils import eye_patches
 from inference.gaze.reading import Reading
-from inference.gaze.tflite import to_onnx
 
-_FACE_PX, _IRIS_PX = 192, 64
-# The face model was trained on cuts of this many face lengths.
-_FACE_MARGIN = 1.5
-# The iris model was trained on 2.3 eye widths. Its errors on a wider cut differ, so the mean beats either.
-_IRIS_MARGINS = (2.3, 2.7)
-# Both models see the face's highlights at this level, whatever the room's light, and without sensor grain.
-_EXPOSURE, _GRAIN_PX = 0.85, 0.6
-# The face model's logit. Real faces score over 10.
-_LEAST_CONFIDENCE = 2.0
+_SIDE_PX = 64
+# The iris model was trained on cuts of 2.3 eye widths. It errs differently on a wider one, so the mean of
+# the two beats either. Frames take turns at them, and only an eye that has moved needs both at once.
+_MARGINS = (2.3, 2.7)
+_MOVED_SPANS = 0.007
+# A blur that takes off sensor grain, on which the model was not trained.
+_GRAIN_PX = 0.6
+# The model's points whose means are the eye's middle, the pupil, the upper lid and the lower lid.
+_MIDDLE, _PUPIL, _UPPER_LID, _LOWER_LID = [0, 8], range(71, 76), range(11, 14), range(3, 6)
+_MEANS = np.array(
+    [np.isin(range(76), part) / len(part) for part in (_MIDDLE, _PUPIL, _UPPER_LID, _LOWER_LID)]
+)
 # An open eye's height, in spans.
 _USUAL_OPENING = 0.13
-# The iris model's biases in spans, measured on BioID: it puts pupils a little high, and as the opening
-# narrows through this range it draws them toward the nose.
+# The model's biases in spans, measured on BioID: it puts pupils a little high, and as the opening narrows
+# through this range it draws them toward the nose.
 _IRIS_DROP, _SHUT_OUTWARD, _SHUTTING = 0.005, 0.028, (0.85, 0.3)
-# Mesh points: each eye's corners from left to right in the image, and the rigid middle of the face.
-_EYE_CORNERS = np.array([[33, 133], [362, 263]])
-_FOREHEAD, _CHEEKS = [10, 151, 9, 108, 337, 67, 297], [2, 98, 327, 205, 425, 50, 280]
-_LEFT_SIDE, _RIGHT_SIDE = [33, 133, 234, 127, 116, 21, 50], [263, 362, 454, 356, 345, 251, 280]
-# Iris-model points on the eye's outline and its iris.
-_CORNERS, _LOWER_LID, _UPPER_LID, _IRIS = [0, 8], slice(3, 6), slice(11, 14), slice(16, 21)
-# A face that moved this many face-patch pixels is cut and read again, since the mesh leans to the middle.
-_RECUT_PX = 6
-_MOST_CUTS = 3
 
 
 class PreciseReader:
-    def __init__(self, folder: Path | None = None) -> None:
-        self._face_model = _load(FACE, folder)
-        self._iris_model = _load(IRIS, folder)
-        self._patch: Patch | None = None
-        self._anchor_offsets = np.zeros((2, 2))
+    def __init__(self) -> None:
+        self._mesh = MeshFollower()
+        self._model = LandmarkModel(IRIS)
+        self.forget()
 
     def acquire(self, frame: np.ndarray, grey: np.ndarray, face: Face) -> Reading | None:
-        centre = face.centre + (0, 0.05 * face.width_px)
-        self._patch = Patch(centre, 1.45 * face.width_px / _FACE_PX, face.roll, (_FACE_PX, _FACE_PX))
+        self._mesh.start(face)
+        self._shapes[:] = np.inf
         return self.follow(frame, grey)
 
     def follow(self, frame: np.ndarray, grey: np.ndarray) -> Reading | None:
-        found = self._mesh(frame)
-        if found is None:
+        mesh = self._mesh.follow(frame, grey)
+        if mesh is None:
             return None
-        mesh, gain = found
-        corners = mesh[_EYE_CORNERS, :2]
-        middles = corners.mean(axis=1)
-        roll = roll_of(middles)
-        outlines = np.array([self._eye(frame, corners[side], roll, side == 1, gain) for side in (0, 1)])
-        anchors = outlines[:, _CORNERS].mean(axis=1)
+        middles = mesh.eye_corners.mean(axis=1)
+        span_px, axes = math.dist(*middles), rotation(roll_of(middles))
         visible = visible_eyes([patch.cut(grey) for patch in eye_patches(middles)])
-        # The iris model invents a hidden eye, so that one's anchor keeps its last place on the mesh.
-        self._anchor_offsets[visible] = (anchors - middles)[visible]
+        self._margin = 1 - self._margin
+        for side in (0, 1):
+            before = self._shapes[side, self._margin].copy()
+            middle = self._read_eye(frame, mesh, side, self._margin)
+            if np.abs(self._shapes[side, self._margin] - before)[:2].max() > _MOVED_SPANS:
+                middle = (middle + self._read_eye(frame, mesh, side, 1 - self._margin)) / 2
+            # The model invents a hidden eye, so that one's anchor keeps its last place on the mesh.
+            if visible[side]:
+                self._anchor_offsets[side] = middle - middles[side]
+
         anchors = middles + self._anchor_offsets
-        up = np.array([math.sin(roll), -math.cos(roll)]) / math.dist(*anchors)
-        upper, lower = outlines[:, _UPPER_LID].mean(axis=1), outlines[:, _LOWER_LID].mean(axis=1)
-        openings = (upper - lower) @ up / _USUAL_OPENING
-        shut = np.clip((_SHUTTING[0] - openings.mean()) / (_SHUTTING[0] - _SHUTTING[1]), 0, 1)
-        bias = np.column_stack([[-shut * _SHUT_OUTWARD, shut * _SHUT_OUTWARD], [_IRIS_DROP] * 2])
-        pupils = outlines[:, _IRIS].mean(axis=1) + math.dist(*anchors) * bias @ rotation(roll).T
-        return Reading(pupils, anchors, (upper - anchors) @ up, openings, visible, _turn(mesh))
+        pupils, upper, lower = self._shapes.mean(axis=1).transpose(1, 0, 2)
+        openings = (lower - upper)[:, 1] / _USUAL_OPENING
+        shut = min(1.0, max(0.0, (_SHUTTING[0] - openings.mean()) / (_SHUTTING[0] - _SHUTTING[1])))
+        pupils = pupils + [[-shut * _SHUT_OUTWARD, _IRIS_DROP], [shut * _SHUT_OUTWARD, _IRIS_DROP]]
+        return Reading(
+            anchors + span_px * pupils @ axes.T, anchors, -upper[:, 1], openings, visible, mesh.turn
+        )
 
     def forget(self) -> None:
-        self._patch = None
-        self._anchor_offsets[:] = 0
+        self._margin = 0
+        self._anchor_offsets = np.zeros((2, 2))
+        # For each eye and margin: the pupil and both lids from the eye's middle, in spans, upright.
+        self._shapes = np.full((2, len(_MARGINS), 3, 2), np.inf)
 
-    def _mesh(self, frame: np.ndarray) -> tuple[np.ndarray, float] | None:
-        """(468, 3) frame pixels with z away from the camera, and the gain that exposes the face well."""
-        patch = self._patch
-        if patch is None:
-            return None
-        for _ in range(_MOST_CUTS):
-            cut = patch.cut(frame)
-            gain = _EXPOSURE / max(float(np.percentile(cut[56:136:4, 56:136:4].max(axis=2), 95)), 8.0)
-            points, confidence = _run(self._face_model, cut, gain)
-            if confidence[0] < _LEAST_CONFIDENCE:
-                return None
-            points = points.reshape(-1, 3)
-            mesh = np.column_stack([patch.to_frame(points[:, :2] - 0.5), points[:, 2] * patch.scale])
-            used, patch = patch, _patch_around(mesh[:, :2])
-            moved_px = math.dist(used.centre, patch.centre) / patch.scale
-            if moved_px + _FACE_PX / 2 * abs(used.scale / patch.scale - 1) < _RECUT_PX:
-                break
-        self._patch = patch
-        return mesh, gain
-
-    def _eye(
-        self, frame: np.ndarray, corners: np.ndarray, roll: float, mirrored: bool, gain: float
-    ) -> np.ndarray:
-        """(21, 2) frame pixels: 16 on the eye's outline, then the iris's middle and 4 on its rim."""
-        answers = []
-        for margin in _IRIS_MARGINS:
-            scale = margin * math.dist(*corners) / _IRIS_PX
-            patch = Patch(corners.mean(axis=0), scale, roll, (_IRIS_PX, _IRIS_PX), mirrored)
-            outline, iris = _run(
-                self._iris_model, cv2.GaussianBlur(patch.cut(frame), (3, 3), _GRAIN_PX), gain
-            )
-            points = np.vstack([outline.reshape(-1, 3)[:16], iris.reshape(-1, 3)])
-            answers.append(patch.to_frame(points[:, :2] - 0.5))
-        return np.mean(answers, axis=0)
-
-
-def _patch_around(mesh: np.ndarray) -> Patch:
-    roll = roll_of(mesh[_EYE_CORNERS].mean(axis=1))
-    upright = mesh @ rotation(roll)
-    low, high = upright.min(axis=0), upright.max(axis=0)
-    scale = _FACE_MARGIN * float((high - low).max()) / _FACE_PX
-    return Patch(rotation(roll) @ (low + high) / 2, scale, roll, (_FACE_PX, _FACE_PX))
-
-
-def _turn(mesh: np.ndarray) -> np.ndarray:
-    across = mesh[_RIGHT_SIDE].mean(axis=0) - mesh[_LEFT_SIDE].mean(axis=0)
-    down = mesh[_CHEEKS].mean(axis=0) - mesh[_FOREHEAD].mean(axis=0)
-    return np.arcsin([across[2] / np.linalg.norm(across), down[2] / np.linalg.norm(down)])
-
-
-def _run(model: onnxruntime.InferenceSession, bgr: np.ndarray, gain: float) -> list[np.ndarray]:
-    image = cv2.dnn.blobFromImage(cv2.convertScaleAbs(bgr, alpha=255 * gain), 1 / 255, swapRB=True)
-    return [output.ravel() for output in model.run(None, {"image": image})]
-
-
-def _load(model: FaceModel, folder: Path | None) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    # The models are too small to gain from threads, whose spinning would take a core from the window.
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(to_onnx(read_model(model, folder)), options, ["CPUExecutionProvider"])
+    def _read_eye(self, frame: np.ndarray, mesh: Mesh, side: int, margin: int) -> np.ndarray:
+        """Notes the eye's shape, and returns its middle in frame pixels."""
+        middles = mesh.eye_corners.mean(axis=1)
+        scale = _MARGINS[margin] * math.dist(*mesh.eye_corners[side]) / _SIDE_PX
+        # The model knows one eye, and sees the other in a mirror.
+        patch = Patch(middles[side], scale, roll_of(middles), (_SIDE_PX, _SIDE_PX), mirrored=side == 1)
+        outputs = self._model.run(cv2.GaussianBlur(patch.cut(frame), (3, 3), _GRAIN_PX), mesh.gain)
+        points = patch.to_frame(_MEANS @ np.concatenate(outputs).reshape(-1, 3)[:, :2] - 0.5)
+        self._shapes[side, margin] = (points[1:] - points[0]) @ rotation(patch.roll) / math.dist(*middles)
+        return points[0]
