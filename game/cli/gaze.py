@@ -1,0 +1,163 @@
+"""`gaze`: writes pupils, blinks and gaze points as CSV, and optionally an annotated video."""
+
+import argparse
+import csv
+import itertools
+import math
+import os
+import sys
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+import cv2
+import numpy as np
+
+from game.camera.faults import CameraError, Fault
+from game.camera.sources import DeviceSource, VideoSource, parse_source
+from game.clips.animation_writer import check_animation, write_animation
+from game.clips.images import IMAGE_SUFFIXES, read_image
+from game.pointer.gaze_profiles import require_profile
+from inference.atomic import atomic_path
+from inference.errors import InputError
+from inference.gaze import Calibration, Eyes
+from inference.gaze.annotation import annotated
+from inference.gaze.smoothing import Smoother
+from inference.gaze.tracker import KINDS, EyeTracker
+
+_COLUMNS = "frame time_s left_x left_y right_x right_y blinking x y smooth_x smooth_y status".split()  # noqa: SIM905
+
+Point = tuple[float, float]
+
+
+class _Shot(NamedTuple):
+    frame: np.ndarray
+    time_s: float
+    duration_s: float
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", help="a video, a photo, or a camera's number (Ctrl+C ends it)")
+    parser.add_argument("-o", "--output", type=Path, metavar="CSV", help="default: standard output")
+    parser.add_argument(
+        "--annotate",
+        type=Path,
+        metavar="FILE",
+        help="also write what was seen, as .mp4, .webm, .gif, .webp or .png",
+    )
+    parser.add_argument("--tracker", choices=KINDS, default="auto")
+    parser.add_argument(
+        "--profile", metavar="NAME", help="a saved calibration; without one the points are rough"
+    )
+    parser.add_argument("--seconds", type=float, default=math.inf, metavar="S", help="stop after this long")
+    parser.add_argument("--force", action="store_true", help="replace files that are already there")
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.seconds > 0:
+        raise InputError("--seconds takes a number above 0")
+    _check_outputs(args)
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    cv2.setNumThreads(1)
+    shots = _open(args.source)
+    tracker = EyeTracker(args.tracker)
+    calibration = (
+        require_profile(args.profile, tracker.kind).calibration if args.profile else Calibration.direct()
+    )
+    smoother = Smoother()
+    frames = seen = blinks = 0
+    was_blinking = False
+    with ExitStack() as stack:
+        stack.enter_context(closing(shots))
+        first = next(shots, None)
+        if first is None:
+            raise InputError(f"{args.source}: it has no frame that can be read")
+        if tracker.notice:
+            print(tracker.notice, file=sys.stderr)
+        table = csv.writer(stack.enter_context(_text_output(args.output)), lineterminator="\n")
+        record = stack.enter_context(_video_output(args.annotate, first.frame)) if args.annotate else None
+        table.writerow(_COLUMNS)
+        try:
+            for shot in itertools.takewhile(
+                lambda shot: shot.time_s < args.seconds, itertools.chain([first], shots)
+            ):
+                eyes = tracker.process(shot.frame, shot.time_s)
+                point = calibration.point(eyes) if eyes and not eyes.lids_down else None
+                smooth = smoother.update(point, shot.time_s, bool(eyes and eyes.lids_down))
+                status = tracker.sight.trouble.value if tracker.sight.trouble else "ok"
+                table.writerow([frames, f"{shot.time_s:.3f}", *_cells(eyes, point, smooth), status])
+                if record:
+                    record(annotated(shot.frame, eyes, tracker.sight, smooth), shot.duration_s)
+                blinking = bool(eyes and eyes.blinking)
+                frames, seen, blinks = frames + 1, seen + bool(eyes), blinks + (blinking and not was_blinking)
+                was_blinking = blinking
+        except KeyboardInterrupt:
+            print("Stopped. What was read so far is kept.", file=sys.stderr)
+    print(f"Frames: {frames}, with eyes: {seen}, blinks: {blinks} ({tracker.kind} tracker)", file=sys.stderr)
+    return 0
+
+
+def _cells(eyes: Eyes | None, point: Point | None, smooth: Point | None) -> list[str]:
+    cells = (
+        [f"{value:.2f}" for value in eyes.pupils.ravel()] + [str(int(eyes.blinking))] if eyes else [""] * 5
+    )
+    for pair in (point, smooth):
+        cells += [f"{value:.4f}" for value in pair] if pair else ["", ""]
+    return cells
+
+
+def _check_outputs(args: argparse.Namespace) -> None:
+    taken = [Path(args.source).expanduser().resolve()]
+    for path in filter(None, (args.output, args.annotate)):
+        if path.resolve() in taken:
+            raise InputError(f"{path}: named twice; the source and each output need their own file")
+        if path.is_dir():
+            raise InputError(f"{path}: is a folder; name a file")
+        if path.exists() and not args.force:
+            raise InputError(f"{path}: already exists; pass --force to replace it")
+        taken.append(path.resolve())
+    if args.annotate:
+        check_animation(args.annotate, (1, 1))
+
+
+def _open(name: str) -> Generator[_Shot, None, None]:
+    path = Path(name).expanduser()
+    if path.suffix.lower() in IMAGE_SUFFIXES - {".gif"}:
+        return (_Shot(np.ascontiguousarray(photo[..., 2::-1]), 0.0, 1.0) for photo in [read_image(path)])
+    return _shots(name, parse_source(name))
+
+
+def _shots(name: str, source: DeviceSource | VideoSource) -> Generator[_Shot, None, None]:
+    time_s, start_s = 0.0, None
+    try:
+        with closing(source.open()) as feed:
+            while True:
+                frame, next_s = feed.read(time_s)
+                if not source.recorded:
+                    start_s = start_s or time.monotonic() - 1 / 30
+                    next_s = time.monotonic() - start_s
+                yield _Shot(frame, time_s, next_s - time_s)
+                time_s = next_s
+    except CameraError as error:
+        if not time_s:
+            raise InputError(f"{name}: {error}") from error
+        if error.fault is not Fault.ENDED:
+            print(f"{name}: {error} after {time_s:.1f} s", file=sys.stderr)
+
+
+@contextmanager
+def _text_output(path: Path | None) -> Iterator[TextIO]:
+    if path is None:
+        yield sys.stdout
+        return
+    with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        yield file
+
+
+@contextmanager
+def _video_output(path: Path, first: np.ndarray) -> Iterator[Callable[[np.ndarray, float], None]]:
+    with write_animation(path, (first.shape[1], first.shape[0]), quality=85, opaque=True) as writer:
+        yield lambda bgr, duration_s: writer.add(bgr[..., ::-1], 1000 * duration_s)

@@ -1,0 +1,44 @@
+"""`models`: fetches the face models of the precise eye tracker."""
+
+import argparse
+from pathlib import Path
+
+from game.cli.progress_bar import progress_bar
+from inference.errors import InputError
+from inference.gaze.face_models import (
+    DOWNLOAD_BYTES,
+    MODELS,
+    copy_models,
+    download_models,
+    model_fault,
+    models_dir,
+    models_present,
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--from", dest="folder", type=Path, metavar="FOLDER", help="copy them from a folder")
+    source.add_argument("--url", help="download them from a mirror instead of Google's storage")
+    source.add_argument("--check", action="store_true", help="fetch nothing; exit with 1 if any is missing")
+    parser.add_argument(
+        "--timeout", type=float, default=20, metavar="S", help="seconds to wait for the server (default: 20)"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if not 0 < args.timeout <= 3600:
+        raise InputError("--timeout takes seconds above 0, up to 3600")
+    if args.check:
+        for model in MODELS:
+            print(model_fault(model) or f"{models_dir() / model.name} is in order")
+        return 0 if models_present() else 1
+    if args.folder:
+        if not args.folder.is_dir():
+            raise InputError(f"{args.folder}: not a folder; name the one that holds both .tflite files")
+        copy_models(args.folder)
+    elif not models_present():
+        with progress_bar(f"Downloading the face models ({DOWNLOAD_BYTES / 1e6:.1f} MB)") as progress:
+            download_models(progress, base_url=args.url, timeout_s=args.timeout)
+    print(f"The face models are in {models_dir()}. The precise eye tracker is ready.")
+    return 0
