@@ -21,6 +21,10 @@ def _cord_y(x: float) -> float:
     return 30 - 46 * ((x - 640) / 640) ** 2
 
 
+# Two lines side by side make one cord. It runs on past the field, for a wide window.
+_STRANDS = np.array([[(x, _cord_y(x) + below) for x in range(-960, 2241, 80)] for below in (0.0, 0.9)])
+
+
 def lantern_at(index: int) -> tuple[float, float]:
     """Its middle, in field units."""
     x = _FIRST_X + _SPACING * index
@@ -74,18 +78,12 @@ def draw_lanterns(
 ) -> None:
     """`lights` gives each lantern's brightness, 0..1."""
     scale = field.width / 1280
-
-    def to_px(x: float, y: float) -> tuple[float, float]:
-        return field.x + x * scale, field.y + y * scale
-
-    for thickness in (0.0, 0.9):
-        pygame.draw.aalines(
-            surface, _CORD, False, [to_px(x, _cord_y(x) + thickness) for x in range(-960, 2241, 40)]
-        )
+    for strand in _STRANDS:
+        pygame.draw.aalines(surface, _CORD, False, (strand * scale + field.topleft).tolist())
     radius_px = max(round(_RADIUS * scale), 2)
     for index, light in enumerate(lights):
         x, y = lantern_at(index)
-        centre = to_px(x + 1.6 * math.sin(1.3 * time_s + index), y)
+        centre = field.x + (x + 1.6 * math.sin(1.3 * time_s + index)) * scale, field.y + y * scale
         if light < 0.99:
             stamp(surface, _lantern(radius_px, _UNLIT, False), centre)
         if light > 0.01:

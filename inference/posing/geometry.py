@@ -22,16 +22,16 @@ _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 def dot(a: Array, b: Array) -> Array:
     """Shape (..., 1), so that the result scales vectors."""
-    return np.vecdot(a, b, keepdims=True)
+    return np.vecdot(a, b)[..., None]
 
 
 def length(a: Array) -> Array:
     """Shape (..., 1), and never quite zero."""
-    return np.sqrt(np.vecdot(a, a, keepdims=True) + _TINY)
+    return np.sqrt(np.vecdot(a, a) + _TINY)[..., None]
 
 
 def unit(a: Array) -> Array:
-    return a / np.sqrt(np.vecdot(a, a, keepdims=True) + _TINY)
+    return a / np.sqrt(np.vecdot(a, a) + _TINY)[..., None]
 
 
 def cross(a: Array, b: Array) -> Array:
@@ -40,7 +40,7 @@ def cross(a: Array, b: Array) -> Array:
 
 def across(a: Array, axis: Array) -> Array:
     """The part of `a` at right angles to a unit axis."""
-    return a - np.vecdot(a, axis, keepdims=True) * axis
+    return a - np.vecdot(a, axis)[..., None] * axis
 
 
 def clamp(a: Array, low: Array | float, high: Array | float) -> Array:

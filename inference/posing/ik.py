@@ -17,7 +17,7 @@ from inference.posing.geometry import (
 
 def bend(distance: Array, first: Array | float, second: Array | float) -> tuple[Array, Array]:
     """How far the joint between two bones lies along, and off, the line to a point this far away."""
-    distance = clamp(distance, abs(first - second) + 1e-9, first + second)
+    distance = clamp(distance, np.abs(first - second) + 1e-9, first + second)
     along = (first * first - second * second) / (2 * distance) + distance / 2
     return along, np.sqrt(np.maximum(first * first - along * along, 0.0))
 

@@ -45,7 +45,7 @@ def mannequin(skeleton: Skeleton) -> Mannequin:
     for name, (joint, offset) in skeleton.tips.items():
         if not name.endswith("heel"):
             parts.append((joint, rest[INDEX[joint]], rest[INDEX[joint]] + offset * (1, 0, 1), name))
-    pieces = []
+    pieces: list[tuple[np.ndarray, ...]] = []
     for joint, start, end, name in parts:
         radii = np.array(_RADII[name.removeprefix("l_").removeprefix("r_")]) * scale
         if name == "head_top":

@@ -1,7 +1,6 @@
 """The twenty joints and a body's proportions. Metres; +Y is up, and +X is left when facing +Z."""
 
 import dataclasses
-import numbers
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -78,7 +77,11 @@ class Skeleton:
 
     def __post_init__(self) -> None:
         for name, size in dataclasses.asdict(self).items():
-            if isinstance(size, bool) or not isinstance(size, numbers.Real) or not 1e-4 <= size <= 1e3:
+            if (
+                isinstance(size, bool)
+                or not isinstance(size, int | float | np.floating)
+                or not 1e-4 <= size <= 1e3
+            ):
                 raise InputError(f"{name}: a length must lie between 0.0001 and 1000 metres, not {size!r}")
 
     def scaled(self, factor: float) -> "Skeleton":

@@ -30,7 +30,6 @@ _HAND_DEPTH_M = 0.2
 _TIPTOE_FROM_M, _TIPTOE_M = 1.95, 0.08
 _JUMP_FROM_M, _JUMP_M = 2.32, 0.46
 _DIP_S, _AIR_S, _LANDING_S = 0.14, 0.58, 0.34
-HIGHEST_M = 2.6
 
 
 class Reacher:

@@ -4,11 +4,10 @@ import math
 
 import pygame
 
-from game.render.jetty import Jetty
 from game.render.lanterns import LANTERNS, draw_flame, draw_lanterns
 from game.scenes.follow.performer import Performer
 from game.scenes.follow.reacher import Reacher
-from game.scenes.follow.stage import camera_for, to_field, to_metres
+from game.scenes.follow.stage import camera_for, jetty_for, to_field, to_metres
 from game.scenes.games.game import View
 from game.ui.easing import clamp
 from game.window import App, Scene
@@ -32,7 +31,7 @@ class FollowScene(Scene):
 
     def layout(self) -> None:
         self._view = View(self.app.size)
-        self._jetty = Jetty(self._view.size, self._view.rect, self.app.look.high_contrast)
+        self._jetty = jetty_for(self._view, self.app.look.high_contrast)
 
     def handle(self, event: pygame.Event) -> bool:
         if event.type == pygame.KEYDOWN and event.key == pygame.K_k:

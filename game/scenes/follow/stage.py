@@ -1,8 +1,10 @@
 """Where the jetty's metres lie on the 1280x720 field."""
 
 import math
+from functools import lru_cache
 
 from game.render.figure import View as Camera
+from game.render.jetty import Jetty
 from game.scenes.games.game import View
 from game.scenes.games.rules import FIELD, Point
 
@@ -23,3 +25,8 @@ def to_field(x_m: float, height_m: float) -> Point:
 
 def camera_for(view: View) -> Camera:
     return Camera(0.0, _PITCH_DEG, UNITS_PER_M * view.scale, view.to_px(to_field(0.0, 0.0)), (0.0, 0.0, 0.15))
+
+
+@lru_cache(maxsize=1)
+def jetty_for(view: View, high_contrast: bool) -> Jetty:
+    return Jetty(view.size, view.rect, high_contrast)

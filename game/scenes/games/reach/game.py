@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import pygame
 
-from game.render.jetty import Jetty
 from game.render.lanterns import draw_flame, draw_lanterns, lantern_at
 from game.render.scenery import stamp
 from game.scenes.follow.performer import Performer
-from game.scenes.follow.stage import camera_for
+from game.scenes.follow.stage import camera_for, jetty_for
 from game.scenes.games.game import Game, View
 from game.scenes.games.reach import bubbles
 from game.scenes.games.reach.round import (
@@ -54,7 +53,7 @@ class ReachGame(Game):
 
     def layout(self, view: View) -> None:
         self._view = view
-        self._jetty = Jetty(view.size, view.rect, self.app.look.high_contrast)
+        self._jetty = jetty_for(view, self.app.look.high_contrast)
 
     def update(self, round: ReachRound, moments: Sequence[Moment], dt_s: float) -> None:
         for moment in moments:

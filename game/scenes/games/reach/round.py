@@ -25,6 +25,8 @@ _GROW_S = 0.35
 # She finishes her stretch after a pop, although the eyes have already moved on.
 _FOLLOW_THROUGH_S = 0.22
 _MARGIN = 105.0
+# However rough the tracker, a look at the middle must leave room for a new bubble beside it.
+_WIDEST_LOOK = 380.0
 # Heights that make her crouch, lean, stretch and jump. They take turns in a shuffled order.
 _HEIGHTS_M = (0.38, 0.75, 1.4, 2.0, 2.42)
 _RISE_PER_S = 7.0
@@ -185,11 +187,12 @@ class ReachRound:
         here = to_field(self.reacher.x_m, 0.0)[0]
         x = here + self._rng.uniform(-1, 1) * ramp(self.level, 520, 900)
         position = np.array([x, to_field(0.0, height)[1]])
-        taken = [each.position for each in self.drifters] + ([] if self._look is None else [self._look])
         spacing = 230 + 1.25 * self.terms.error
         if abs(x - here) < 110 or not _MARGIN < x < FIELD[0] - _MARGIN:
             return False
-        if any(math.dist(position, other) < spacing for other in taken):
+        if any(math.dist(position, other.position) < spacing for other in self.drifters):
+            return False
+        if self._look is not None and math.dist(position, self._look) < min(spacing, _WIDEST_LOOK):
             return False
         if kind != "burr":
             self._heights.pop()
