@@ -90,8 +90,10 @@ def bake(project: Project, shot: Shot, name: str = "baked", progress: Progress |
 
 
 def _on_the_spot(poses: Poses, loop: bool) -> Poses:
-    """Centred on the origin, less the steady part of the travel. A loop ends where it began, so it has none."""
+    """Centred on the origin, less the steady part of the travel."""
     track = poses.rig_points[:, PELVIS] * (1, 0, 1)
-    drift = np.zeros_like(track) if loop else np.linspace(track[0], track[-1], len(track))
+    longest_step_m = np.linalg.norm(np.diff(track, axis=0), axis=1).max(initial=0)
+    comes_back = loop and np.linalg.norm(track[-1] - track[0]) <= 2 * longest_step_m
+    drift = np.zeros_like(track) if comes_back else np.linspace(track[0], track[-1], len(track))
     shift = (drift + (track - drift).mean(axis=0))[:, None]
     return replace(poses, points=poses.points - shift, rig_points=poses.rig_points - shift)

@@ -105,7 +105,7 @@ class Curves:
         velocity[1] += (
             _FLUTTER * np.hypot(*velocity[::2]) * np.sin(2 * np.pi * ripples * frame / animation.frames)
         )
-        return replace(acting_of(self.key_at(frame)), wind=tuple(-velocity))
+        return acting_of(self.key_at(frame), tuple(-velocity))
 
     def poses(self) -> Poses:
         return self._poser.solve_many([self.key_at(frame).controls for frame in range(self.animation.frames)])
@@ -119,5 +119,5 @@ class Curves:
         return replace(self.animation, frames=last - first + 1).with_keys(keys)
 
 
-def acting_of(key: Key) -> Acting:
-    return Acting(smile=key.smile, blink=key.blink, grip=key.grip)
+def acting_of(key: Key, wind: tuple[float, float, float]) -> Acting:
+    return Acting(smile=key.smile, blink=key.blink, grip=key.grip, wind=wind)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from game.animation.control_edits import fitted, mirrored
 from game.animation.curves import Curves, acting_of, poser_for
 from game.animation.keys import Animation, Key, Project
+from game.animation.project_file import project_fields
 from game.animation.ready_poses import READY_POSES
 from game.render.figure.acting import Acting
 from inference.errors import InputError
@@ -25,6 +26,11 @@ class _State:
 
 def new_project() -> Project:
     return Project({"idle": Animation((READY_POSES["Stand"],))})
+
+
+def _is_untouched(project: Project) -> bool:
+    one_key = [len(animation.keys) for animation in project.animations.values()] == [1]
+    return one_key and project_fields(project) == project_fields(new_project())
 
 
 @lru_cache(maxsize=2)
@@ -84,8 +90,11 @@ class Editor:
 
     @property
     def acting(self) -> Acting:
-        """There is wind only in playback, which spares a drag from solving every other key."""
-        return self.curves.acting_at(self.frame) if self.playing else acting_of(self.key)
+        """At rest there is only the head wind, which spares a drag from solving every other key."""
+        if self.playing:
+            return self.curves.acting_at(self.frame)
+        x, z = -self.pose.facing * self.animation.speed_m_s
+        return acting_of(self.key, (x, 0.0, z))
 
     @property
     def can_undo(self) -> bool:
@@ -176,8 +185,15 @@ class Editor:
         name = self.project.unused_name(wanted_name)
         self.edit(self.project.with_animation(name, animation), name=name)
 
+    def bring_in(self, name: str, animation: Animation) -> None:
+        """Adds a whole animation, in place of the one that a new project starts with if that is untouched."""
+        if _is_untouched(self.project):
+            self.edit(replace(self.project, animations={name: animation}), name=name)
+        else:
+            self.add_animation(name, animation)
+
     def add_ready_animation(self, name: str, animation: Animation) -> None:
-        self.add_animation(name, animation.with_keys(map(self._fitted, animation.keys)))
+        self.bring_in(name, animation.with_keys(map(self._fitted, animation.keys)))
 
     def rename_animation(self, name: str) -> None:
         name = name.strip()

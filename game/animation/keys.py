@@ -72,9 +72,6 @@ class Project:
     def with_animation(self, name: str, animation: Animation) -> "Project":
         return replace(self, animations={**self.animations, name: animation})
 
-    def only(self, name: str) -> "Project":
-        return replace(self, animations={name: self.animations[name]})
-
     def unused_name(self, wanted: str) -> str:
         numbered = (f"{wanted}-{number}" for number in range(2, len(self.animations) + 3))
         return next(name for name in (wanted, *numbered) if name not in self.animations)

@@ -7,6 +7,7 @@ import pytest
 
 from game.animation.project_file import load_project, save_project
 from game.animation.saving import poses_dir
+from game.render.figure import draw_figure
 from game.scenes.studio import StudioScene
 from game.scenes.studio.handles import handles_of
 from game.window import App
@@ -121,7 +122,15 @@ def test_the_onion_skin_shows_the_other_key(studio):
         press(studio, pygame.K_o)
         studio.draw(studio.app.surface)
         pictures.append(pygame.surfarray.array3d(studio.app.surface.subsurface(studio.stage.orbit.rect)))
-    assert (pictures[0] != pictures[1]).any(axis=-1).sum() > 1000
+    changed = (pictures[0] != pictures[1]).any(axis=-1)
+    other = pygame.Surface(studio.app.size, pygame.SRCALPHA)
+    draw_figure(
+        other, studio.editor.pose_of(studio.editor.animation.keys[1]), studio.stage.view(studio.stage.orbit)
+    )
+    assert changed.sum() > 1000
+    assert (
+        pygame.surfarray.array_alpha(other.subsurface(studio.stage.orbit.rect))[changed] > 0
+    ).mean() > 0.99
 
 
 def test_playback_keeps_to_the_frame_rate(studio):
@@ -158,7 +167,7 @@ def test_a_damaged_autosave_is_set_aside():
     assert (poses_dir() / "autosave.json.unreadable-1").read_text() == '{"format": "gazeling-po'
 
 
-def test_dropped_pins_join_the_project_and_a_bad_file_changes_nothing(studio, tmp_path):
+def test_dropped_pins_replace_an_untouched_start_and_a_bad_file_changes_nothing(studio, tmp_path):
     (tmp_path / "bad.bvh").write_text("HIERARCHY")
     (tmp_path / "step.json").write_text('{"l_ankle": [0.1, 0.07, 0.3], "r_ankle": [-0.1, 0.07, 0]}')
     for name in ("bad.bvh", "step.json"):
@@ -167,4 +176,4 @@ def test_dropped_pins_join_the_project_and_a_bad_file_changes_nothing(studio, tm
         while studio.files.job and time.monotonic() < deadline:
             studio.files.job.wait(1)
             studio.app.step()
-    assert list(studio.editor.project.animations) == ["idle", "step"]
+    assert list(studio.editor.project.animations) == ["step"]

@@ -114,7 +114,7 @@ class Files:
     def export_keys(self) -> None:
         def write(folder: Path) -> None:
             self._keys_folder = folder
-            project = self._editor.project.only(self._editor.name)
+            project = self._editor.project
             self._start(
                 wrote, "game.animation.paint_over:export_keys", project, self.shot, folder, self.every
             )
@@ -124,7 +124,7 @@ class Files:
                 f"Paint over the {len(keys)} keys in {keys[0].parent}, then press Paint between", 10
             )
 
-        start = self._folder / f"{_file_name(self._editor.name)}-keys"
+        start = self._folder / "keys"
         ask_file(self._ui, "Name a new folder for the key frames", write, start, save=True)
 
     def ask_paint(self) -> None:
@@ -152,7 +152,7 @@ class Files:
 
     def _join(self, imported: Project) -> None:
         for name, animation in imported.animations.items():
-            self._editor.add_animation(name, animation)
+            self._editor.bring_in(name, animation)
             self._app.notify(f"Imported {animation.frames} frames as {len(animation.keys)} keys")
         self._on_open()
 

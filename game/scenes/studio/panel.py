@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from game.animation import ready_animations
-from game.animation.baking import HEIGHT_RANGE_PX
+from game.animation.baking import HEIGHT_RANGE_PX, Shot
 from game.animation.control_edits import aimed, faced, pinned, unpinned
 from game.animation.editor import Editor
 from game.animation.keys import Animation
@@ -25,6 +25,7 @@ from inference.posing.geometry import from_rotation_vectors
 from inference.posing.skeleton import CONTROLLERS, JOINTS
 
 _TWIST_STEP_DEG = 15
+_ANGLES = {"Side-on": (Shot.yaw_deg, Shot.pitch_deg), "Isometric": (-45.0, 30.0), "Overhead": (180.0, 85.0)}
 _READY_ANIMATIONS: dict[str, Callable[[], Animation]] = {
     "idle": ready_animations.idle,
     "walk": ready_animations.walk,
@@ -36,7 +37,7 @@ _READY_ANIMATIONS: dict[str, Callable[[], Animation]] = {
 def side_panel(ui: Ui, editor: Editor, stage: Stage, files: Files) -> Tabs:
     pages = {
         "Pose": _pose_page(editor, stage),
-        "Joint": _joint_page(editor),
+        "Joint": _joint_page(editor, stage),
         "Animate": _animate_page(ui, editor),
         "Export": _export_page(stage, files),
     }
@@ -95,7 +96,7 @@ def _pose_page(editor: Editor, stage: Stage) -> list[Widget]:
     ]
 
 
-def _joint_page(editor: Editor) -> list[Widget]:
+def _joint_page(editor: Editor, stage: Stage) -> list[Widget]:
     def joint() -> str:
         return editor.joint or JOINTS[0]
 
@@ -108,12 +109,17 @@ def _joint_page(editor: Editor) -> list[Widget]:
     def coordinate(axis: int, label: str, low: float, high: float) -> Slider:
         def change(value: float) -> None:
             point = editor.pose.positions[joint()].copy()
-            point[axis] = value
+            point[axis] = value + stage.focus[axis]
             editor.set_controls(pinned(faced(editor.key.controls, editor.pose.facing), joint(), point), label)
 
-        return _slider(
-            editor, label, lambda: editor.pose.positions[joint()][axis], low, high, change, "m", 0.01
-        )
+        # The slider spans the stage where she now is, however far she has travelled, but reads in the world.
+        def on_stage() -> float:
+            return editor.pose.positions[joint()][axis] - stage.focus[axis]
+
+        def reading(value: float) -> str:
+            return f"{value + stage.focus[axis]:z.2f} m"
+
+        return _slider(editor, label, on_stage, low, high, change, step=0.01, show=reading)
 
     def aim(on: bool) -> None:
         editor.set_controls(
@@ -227,6 +233,9 @@ def _export_page(stage: Stage, files: Files) -> list[Widget]:
         files.change_shot(yaw_deg=stage.orbit.yaw_deg, pitch_deg=stage.orbit.pitch_deg)
         action()
 
+    def look_from(yaw_deg: float, pitch_deg: float) -> None:
+        stage.orbit.yaw_deg, stage.orbit.pitch_deg = yaw_deg, pitch_deg
+
     def set_height(height_px: float) -> None:
         files.change_shot(height_px=int(height_px))
 
@@ -237,11 +246,12 @@ def _export_page(stage: Stage, files: Files) -> list[Widget]:
             _button("glTF", partial(files.export_motion, ".glb")),
         ),
         _heading("Sprites, from the large view's angle"),
+        Row(*(_button(name, partial(look_from, *angles)) for name, angles in _ANGLES.items())),
         Row(camera("Yaw", "yaw_deg", -180, 180), camera("Pitch", "pitch_deg", 0, 85), gap=20),
         Slider("Her height", lambda: files.shot.height_px, *HEIGHT_RANGE_PX, set_height, "px", 8, log=True),
         Toggle("On the spot", lambda: files.shot.in_place, lambda on: files.change_shot(in_place=on)),
         _button("Bake all animations", partial(filmed, files.bake), primary=True),
-        _heading("Paint over this animation"),
+        _heading("Paint over them"),
         Slider(
             "A key every", lambda: files.every, 1, 12, lambda n: setattr(files, "every", int(n)), "frames", 1
         ),

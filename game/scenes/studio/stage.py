@@ -28,7 +28,7 @@ class Stage:
         self.orbit = Viewport("", *_HOME)
         self.viewports = (self.orbit, Viewport("Front", 0, 0), Viewport("Side", -90, 0))
         self.show_onion, self.show_skeleton, self.show_handles = True, False, True
-        self._focus = np.zeros(3)
+        self.focus = np.zeros(3)
         self._drag: Drag | None = None
         self._dragged = False
         self._camera_drag: tuple[Viewport, bool] | None = None
@@ -50,13 +50,13 @@ class Stage:
         side.rect = front.rect.move(0, area.height - side_height)
 
     def recentre(self) -> None:
-        self._focus = self.editor.pose.rig["pelvis"] * (1, 0, 1)
+        self.focus = self.editor.pose.rig["pelvis"] * (1, 0, 1)
         self.orbit.yaw_deg, self.orbit.pitch_deg = _HOME
         for viewport in self.viewports:
             viewport.zoom, viewport.pan = 1.0, np.zeros(3)
 
     def view(self, viewport: Viewport) -> View:
-        return viewport.view(self._focus, self.editor.project.skeleton.height)
+        return viewport.view(self.focus, self.editor.project.skeleton.height)
 
     def handle(self, event: pygame.event.Event) -> bool:
         if event.type == pygame.MOUSEMOTION:
@@ -80,9 +80,9 @@ class Stage:
         moment = (editor.name, editor.frame)
         if moment != self._followed:
             self._followed = moment
-            away = editor.pose.rig["pelvis"] * (1, 0, 1) - self._focus
+            away = editor.pose.rig["pelvis"] * (1, 0, 1) - self.focus
             leash_m = _LEASH * editor.project.skeleton.height
-            self._focus = self._focus + away * (1 - leash_m / max(float(np.linalg.norm(away)), leash_m))
+            self.focus = self.focus + away * (1 - leash_m / max(float(np.linalg.norm(away)), leash_m))
         shown = (editor.key, *map(self.view, self.viewports))
         self._still_s = self._still_s + dt_s if shown == self._shown else 0.0
         self._shown = shown

@@ -12,9 +12,9 @@ BEFORE, AFTER = (226, 84, 128), (30, 150, 220)
 _SKY, _HORIZON = (196, 224, 232), (246, 240, 226)
 _FLOOR, _GRID, _RIM = (232, 220, 200), (208, 194, 176), (176, 158, 146)
 _FLOOR_RADIUS_M, _GRID_M = 1.25, 0.25
-_GHOST_ALPHA = 70
+_GHOST_ALPHA = 80
 # The stage that a view shows at zoom 1, and the height that it is centred on, in body heights.
-_FRAMED, _CENTRE_HEIGHT = (1.0, 1.5), 0.6
+_FRAMED, _CENTRE_HEIGHT = (1.2, 1.5), 0.6
 
 
 @dataclass(frozen=True)
@@ -101,10 +101,11 @@ def _backdrop(size: tuple[int, int], view: View, scale: float) -> pygame.Surface
 def _draw_ghost(canvas: pygame.Surface, pose: Pose, view: View, colour: tuple[int, int, int]) -> None:
     layer = pygame.Surface(canvas.get_size(), pygame.SRCALPHA)
     area = draw_figure(layer, pose, view)
-    ghost = pygame.transform.grayscale(layer.subsurface(area))
+    # `grayscale` misreads the rows of a subsurface, hence the copy.
+    ghost = pygame.transform.grayscale(layer.subsurface(area).copy())
     tint = pygame.Surface(area.size, pygame.SRCALPHA)
     for rgba, blend in (
-        ((150, 150, 150, _GHOST_ALPHA), pygame.BLEND_RGBA_MULT),
+        ((110, 110, 110, _GHOST_ALPHA), pygame.BLEND_RGBA_MULT),
         (colour, pygame.BLEND_RGB_ADD),
     ):
         tint.fill(rgba)
