@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _PAST_THE_EDGE = 0.25
 # A calibration that was put off for want of a camera or a face starts after this many frames with eyes.
 _FRAMES_BEFORE_CALIBRATING = 30
+_KEYS = {"F2": "Recentre your gaze", "F4": "Calibrate"}
 
 
 class WindowGaze:
@@ -42,6 +43,7 @@ class WindowGaze:
         self._greeted = False
         app.on_event.append(self._shortcut)
         app.on_tick.append(self._offer)
+        app.chrome.extra_keys |= _KEYS
         self.pointer.link.start()
 
     @property
@@ -72,10 +74,11 @@ class WindowGaze:
         self.pointer.confirm(self._app.display.to_screen(point))
 
     def close(self) -> None:
-        for hooks, hook in ((self._app.on_event, self._shortcut), (self._app.on_tick, self._offer)):
-            if hook in hooks:
-                hooks.remove(hook)
         self.pointer.close()
+        self._app.on_event.remove(self._shortcut)
+        self._app.on_tick.remove(self._offer)
+        for key in _KEYS:
+            self._app.chrome.extra_keys.pop(key, None)
 
     @property
     def _may_interrupt(self) -> bool:
@@ -84,7 +87,7 @@ class WindowGaze:
     def _shortcut(self, event: pygame.event.Event) -> bool:
         if (
             event.type != pygame.KEYDOWN
-            or event.key not in (pygame.K_F2, pygame.K_F3)
+            or event.key not in (pygame.K_F2, pygame.K_F4)
             or not self._may_interrupt
         ):
             return False
@@ -104,7 +107,7 @@ class WindowGaze:
             if gaze.latest.notice and self._app.options.headless:
                 logging.getLogger("gazeling").warning(gaze.latest.notice)
             if not self._app.options.headless:
-                self._app.notify("F2 recentres your gaze with one look. F3 calibrates.")
+                self._app.notify("F2 recentres your gaze with one look. F4 calibrates.")
         if self.calibration_put_off:
             self._frames_with_eyes += len(gaze.fresh)
             if self._frames_with_eyes >= _FRAMES_BEFORE_CALIBRATING:

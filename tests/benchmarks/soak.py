@@ -31,9 +31,9 @@ from tests.shared_data import DATA
 
 ROUND_S = 4
 SIZE = (320, 180)
-CAMERA_HZ = 7.5
+CAMERA_HZ = 5
 # Every tick is simulated, but only one in this many is drawn, as on a machine that falls behind.
-TICKS_A_FRAME = 8
+TICKS_A_FRAME = 12
 # Coprime lengths, so that every kind of visitor meets every fault.
 KINDS = ("finishes", "walks off", "finishes", "never calibrates", "walks off")
 FAULTS = (

@@ -29,10 +29,7 @@ class Director:
         self.show(room=True)
 
     def show(self, **cue):
-        """One of `room`, `black`, `look` (display fractions), `clip`, `fault` (a name), `crash` or `hang`.
-
-        With `look`, `aside` moves the person that many pixels and `scale` sets their size.
-        """
+        """One of `room`, `black`, `look` (display fractions), `clip`, `fault` (a name), `crash` or `hang`."""
         if cue != self._cue:
             self._cue = cue
             self._file.seek(0)
@@ -74,9 +71,7 @@ class _Feed:
         self._count += 1
         if "look" in cue:
             files = min(_cleardepth().items(), key=lambda shot: math.dist(shot[0], cue["look"]))[1]
-            frame = np.roll(
-                _small(files[self._count % 5], cue.get("scale", 0.45)), cue.get("aside", 0), axis=1
-            )
+            frame = _small(files[self._count % 5], self._source.cue_path.parent)
         elif "clip" in cue:
             if cue["clip"] != self._clip:
                 self.close()
@@ -104,13 +99,14 @@ def _cleardepth():
     return files
 
 
-@lru_cache(maxsize=10)
-def _small(file, scale):
-    import cv2
+def _small(file, folder):
+    """The "small" form, kept on disk: decoding costs as much as tracking, and a cache in memory reads as a leak."""
+    kept = folder / Path(file).with_suffix(".npy").name
+    if not kept.exists():
+        import cv2
 
-    person = cv2.imread(str(DATA / "gaze" / "cleardepth" / file))
-    person = cv2.resize(person, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        person = cv2.imread(str(DATA / "gaze" / "cleardepth" / file))
+        np.save(kept, cv2.resize(person, None, fx=0.45, fy=0.45, interpolation=cv2.INTER_AREA))
     frame = np.full((480, 640, 3), 128, np.uint8)
-    top, left = (480 - person.shape[0]) // 2, (640 - person.shape[1]) // 2
-    frame[top : top + person.shape[0], left : left + person.shape[1]] = person
+    frame[96:-96, 212:-212] = np.load(kept)
     return frame

@@ -170,7 +170,7 @@ def test_a_game_that_keeps_crashing_is_left_out(stand, caplog):
 def test_only_the_chord_quits_and_the_panel_is_hidden_until_asked_for(stand):
     app = stand.open().app
     app.post(pygame.Event(pygame.QUIT))
-    for key in (pygame.K_ESCAPE, pygame.K_q, pygame.K_F1, pygame.K_F3, pygame.K_o):
+    for key in (pygame.K_ESCAPE, pygame.K_q, pygame.K_F1, pygame.K_F4, pygame.K_o):
         app.press(key, pygame.KMOD_LCTRL)
     stand.wait(0.3)
     assert app.running and app.depth == 1 and not stand.link.previewing

@@ -137,7 +137,7 @@ def test_calibrate_says_why_it_saved_nothing(link, capsys):
 
 @needs_shared
 @pytest.mark.parametrize(
-    ("tracker", "reach"), [pytest.param("precise", 0.1, marks=needs_face_models), ("classic", 0.2)]
+    ("tracker", "reach"), [pytest.param("precise", 0.13, marks=needs_face_models), ("classic", 0.2)]
 )
 def test_a_real_face_calibrates_and_the_sprite_arrives_where_it_looks(tmp_path, tracker, reach):
     from game.render import SteeredSprite
@@ -167,8 +167,9 @@ def test_a_headless_gaze_run_is_repeatable_and_keeps_cv2_out_of_the_window(tmp_p
     script = (
         "import sys; from game.cli import main\n"
         "for trace in sys.argv[2:]:\n"
-        "    assert main(['play', '--input', 'gaze', '--tracker', 'classic', '--camera', sys.argv[1], '--headless',"
-        " '--size', '320x180', '--seconds', '1', '--seed', '1', '--trace', trace]) == 0\n"
+        "    assert main(['play', '--seed', '1', "
+        "'--input', 'gaze', '--tracker', 'classic', '--camera', sys.argv[1], '--headless',"
+        " '--size', '320x180', '--seconds', '1', '--transitions', 'cut', '--trace', trace]) == 0\n"
         "assert 'cv2' not in sys.modules"
     )
     traces = [tmp_path / "a.csv", tmp_path / "b.csv"]

@@ -16,7 +16,8 @@ _RGBA = np.array(
 def density(looks: np.ndarray) -> np.ndarray:
     """(width, height) cells in 0..1, from (N, 2) fractions of the window."""
     width, height = _CELLS
-    counts = np.histogram2d(*np.clip(looks, 0, 1).T, _CELLS, [(0, 1), (0, 1)])[0]
+    x, y = np.clip(looks, 0, 1).T
+    counts = np.histogram2d(x, y, _CELLS, [(0, 1), (0, 1)])[0]
     cells = np.arange(width)
     spread = np.exp(-0.5 * ((cells[:, None] - cells) / (_BLUR * width)) ** 2)
     blurred = spread @ counts @ spread[:height, :height]
