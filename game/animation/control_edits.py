@@ -39,7 +39,7 @@ def moved(
     """Scaled, turned to its left about the origin, and then shifted."""
     turn = yaw_frames(np.array([np.sin(turn_rad), np.cos(turn_rad)]))
     return Controls(
-        {name: turn @ point * scale + shift for name, point in controls.pins.items()},
+        {name: turn @ point * scale + np.asarray(shift) for name, point in controls.pins.items()},
         None if controls.facing is None else turn[::2, ::2] @ controls.facing,
         {name: turn @ value for name, value in controls.orientations.items()},
     )

@@ -1,5 +1,6 @@
 """The project being edited: where the playhead is, the pose there, and undo."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -15,6 +16,7 @@ from inference.posing.pose import Pose
 from inference.posing.skeleton import Skeleton
 
 _UNDO_STEPS = 300
+_BETWEEN_SLACK_M = 0.03
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,14 @@ class Editor:
     @property
     def pose(self) -> Pose:
         return self.pose_of(self.key)
+
+    @property
+    def unreachable(self) -> list[str]:
+        """Between keys a pin cuts the corner of its limb's arc, and that small miss is nobody's mistake."""
+        pose, slack_m = self.pose, 0 if self.on_key else _BETWEEN_SLACK_M
+        return [
+            name for name in pose.unreachable if math.dist(pose.positions[name], pose.rig[name]) > slack_m
+        ]
 
     @property
     def acting(self) -> Acting:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from game.animation.control_edits import fitted
+from game.animation.control_edits import fitted, moved
 from game.animation.curves import Curves
 from game.animation.keys import FPS_RANGE, Animation, Key, Project
 from game.animation.project_file import KIND, load_project
@@ -14,7 +14,7 @@ from inference.errors import InputError
 from inference.posing.pin_file import read_pins
 from inference.posing.pose import Poses
 from inference.posing.retarget import import_bvh
-from inference.posing.skeleton import CONTROLLERS, MAIN_JOINTS, Skeleton
+from inference.posing.skeleton import CONTROLLERS, MAIN_JOINTS, PELVIS, Skeleton
 
 SUFFIXES = (".json", ".bvh")
 _IMPORTED_FPS = 30
@@ -103,11 +103,19 @@ def _step(fps: float) -> int:
 
 
 def keyed(poses: Poses, fps: float) -> Animation:
-    """Motion as an animation of about 30 frames a second, with as few keys as keep its shape."""
+    """Motion as an animation of about 30 frames a second, with as few keys as keep its shape.
+
+    She starts at the origin, and on the whole faces +Z.
+    """
     step = _step(fps)
     poses = poses[::step]
     frames = _turning_points(poses.rig_points, _KEY_TOLERANCE_M * poses.skeleton.height / 1.72)
-    keys = [Key(frame, poses[frame].controls(_IMPORTED_PINS, CONTROLLERS)) for frame in frames]
+    # A capture faces wherever the performer did, but a camera angle is given as if she faced +Z.
+    start, heading = poses.rig_points[0, PELVIS] * (1, 0, 1), float(np.arctan2(*poses.facing.mean(axis=0)))
+    keys = [
+        Key(frame, moved(moved(poses[frame].controls(_IMPORTED_PINS, CONTROLLERS), shift=-start), -heading))
+        for frame in frames
+    ]
     animation = Animation((), len(poses), loop=False).with_keys(keys)
     return replace(animation, fps=float(np.clip(round(fps / step, 3), *FPS_RANGE)))
 

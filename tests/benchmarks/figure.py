@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import tempfile
 import time
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
@@ -9,10 +10,14 @@ os.environ["SDL_VIDEODRIVER"] = "dummy"
 import pygame  # noqa: E402
 
 from game.animation.baking import Shot  # noqa: E402
+from game.animation.control_edits import pinned  # noqa: E402
 from game.animation.curves import Curves  # noqa: E402
 from game.animation.keys import Project  # noqa: E402
 from game.animation.ready_animations import run  # noqa: E402
 from game.render.figure import View, draw_figure, draw_shadow, render_figure  # noqa: E402
+from game.scenes.studio import StudioScene  # noqa: E402
+from game.window import App  # noqa: E402
+from game.window.options import WindowOptions  # noqa: E402
 
 
 def median_ms(draw, poses):
@@ -22,6 +27,33 @@ def median_ms(draw, poses):
         draw(pose, index * 360 / len(poses))
         times.append(time.thread_time() - start)
     return 1000 * statistics.median(times)
+
+
+def studio_ms(poses):
+    """Whole frames of the studio at 1280x720, with three views and both onion skins."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["GAZELING_HOME"] = home
+        with App(WindowOptions(headless=True)) as app:
+            studio = StudioScene(app)
+            app.push(studio)
+            editor = studio.editor
+            editor.add_ready_animation("run", run())
+            app.step(30)
+
+            def frames(change):
+                return median_ms(lambda *args: (change(*args), app.step()), poses)
+
+            def drag(pose, _):
+                editor.set_controls(pinned(editor.key.controls, "l_wrist", pose.rig["l_wrist"]), "drag")
+
+            return {
+                "studio frame, at rest": frames(lambda *_: None),
+                "studio frame, dragging a wrist": frames(drag),
+                "studio frame, orbiting": frames(lambda _, yaw: setattr(studio.stage.orbit, "yaw_deg", yaw)),
+                "studio frame, playing": frames(
+                    lambda *_: setattr(editor, "playing", True) or editor.advance(1)
+                ),
+            }
 
 
 def main():
@@ -42,7 +74,7 @@ def main():
         "fine, 500 px": lambda pose, yaw: draw_figure(window, pose, view(yaw, 500), fine=True),
         "baked, 200 px": lambda pose, yaw: render_figure(pose, view(yaw, 200), (280, 240)),
     }
-    times = {name: median_ms(draw, poses) for name, draw in cases.items()}
+    times = {name: median_ms(draw, poses) for name, draw in cases.items()} | studio_ms(poses)
     print(f"{'':40}{'ms':>7}{'ratio':>7}")
     for name, ms in times.items():
         print(f"{name:40}{ms:7.1f}{ms / next(iter(times.values())):7.1f}")

@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from game.animation.curves import Curves
 from game.animation.importing import open_project
@@ -89,5 +90,8 @@ def test_keys_made_from_motion_capture_keep_its_shape(name):
     path = DATA / "pose" / "bvh-dialects" / f"{name}.bvh"
     animation = open_project(path).animations[name]
     poses, fps = import_bvh(path)
-    solved = Curves(animation, Skeleton()).poses().rig_points
-    assert np.linalg.norm(solved - poses.rig_points[:: round(fps / animation.fps)], axis=-1).mean() < 0.015
+    solved, truth = Curves(animation, Skeleton()).poses(), poses.rig_points[:: round(fps / animation.fps)]
+    ours, theirs = (points.reshape(-1, 3) - points.mean(axis=(0, 1)) for points in (solved.rig_points, truth))
+    turn, _ = Rotation.align_vectors(ours, theirs)
+    assert np.linalg.norm(ours - turn.apply(theirs), axis=-1).mean() < 0.015
+    assert np.arctan2(*solved.facing.mean(axis=0)) == pytest.approx(0, abs=0.05)

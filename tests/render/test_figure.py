@@ -113,10 +113,11 @@ def test_drawing_part_of_her_gives_the_same_pixels():
     assert np.abs(part.astype(int) - whole[60:130, 90:150]).mean() < 0.5
 
 
-def test_nothing_is_drawn_when_she_is_out_of_sight():
+@pytest.mark.parametrize("anchor_px", [(-900, 2000), (110, 2000), (110, -50), (900, 225), (-400, 225)])
+def test_nothing_is_drawn_when_she_is_out_of_sight(anchor_px):
     surface = pygame.Surface(SIZE)
     for draw in (draw_shadow, draw_figure, draw_skeleton):
-        draw(surface, REST, view(anchor_px=(-900, 2000)))
+        draw(surface, REST, view(anchor_px=anchor_px))
     assert not pygame.surfarray.array3d(surface).any()
 
 

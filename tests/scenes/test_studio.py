@@ -133,6 +133,15 @@ def test_the_onion_skin_shows_the_other_key(studio):
     ).mean() > 0.99
 
 
+def test_panning_her_and_her_onion_skin_out_of_sight_leaves_an_empty_view(studio):
+    studio.editor.go_to(20)
+    studio.editor.use_ready_pose("Kick")
+    rect = studio.stage.orbit.rect
+    drag(studio, rect.move(15, 0).midleft, (0, 900), pygame.BUTTON_RIGHT)
+    studio.draw(studio.app.surface)
+    assert pygame.surfarray.array3d(studio.app.surface.subsurface(rect.inflate(0, -80))).min() > 150
+
+
 def test_playback_keeps_to_the_frame_rate(studio):
     press(studio, pygame.K_SPACE)
     studio.app.step(10)

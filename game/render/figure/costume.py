@@ -109,8 +109,8 @@ def _scarf() -> list[Loft]:
             (1.0, -0.076, 0.0, 0.0, M.SCARF, "scarf_tip"),
         ]
         rings = [
-            Ring((sway * along, top - length * along, back + z + sway * along / 4), *rest)
-            for along, z, *rest in tail
+            Ring((sway * along, top - length * along, back + z + sway * along / 4), wide, thick, paint, bones)
+            for along, z, wide, thick, paint, bones in tail
         ]
         lofts.append(Loft(rings, sides=6, axis=(0.0, -1.0, 0.0), front=(0.5, 0.0, 1.0)))
     return lofts

@@ -61,7 +61,9 @@ def paint(bones: np.ndarray, view: View, acting: Acting, bounds: Box, oversample
     low = np.maximum(points[:2].min(axis=1), np.multiply(bounds[:2], oversample)) - margin
     high = np.minimum(points[:2].max(axis=1), np.multiply(bounds[2:], oversample)) + margin
     corner = (low // oversample).astype(int)
-    width, height = (np.maximum(np.ceil(high / oversample).astype(int) - corner, 1) * oversample).tolist()
+    width, height = (
+        np.maximum(np.ceil(high / oversample).astype(int) - corner, margin) * oversample
+    ).tolist()
     points[:2] -= (corner * oversample)[:, None]
     to_screen[:, :2, 3] -= corner * oversample
 

@@ -25,7 +25,7 @@ _LIMBS = (
         )
     ),
 )
-_STARTS, _ENDS = ([INDEX[limb[end]] for limb in _LIMBS] for end in (0, 1))
+_STARTS, _ENDS = np.array([(INDEX[start], INDEX[end]) for start, end, _ in _LIMBS]).T
 _RADII_M = np.array([limb[2] for limb in _LIMBS])
 _ALONG = np.linspace(0, 1, 4)[:, None, None]
 _GRID = (40, 20)

@@ -146,6 +146,6 @@ class Drag:
         direction = unit(
             np.array([x, y, np.copysign(np.sqrt(max(1 - x * x - y * y, 0)), z)]) @ self.view.axes
         )
-        if joint == "head" and np.ndim(controls.orientations.get(joint)) < 2:
+        if joint == "head" and controls.orientations.get(joint, direction).ndim == 1:
             return aimed(controls, joint, direction)
         return aimed(controls, joint, swing(start, direction) @ self.pose.rotations[joint])

@@ -54,7 +54,9 @@ def _button(text: str, on_press: Callable[[], object], primary: bool = False) ->
 
 def _slider(editor: Editor, *args: Any, **options: Any) -> Slider:
     """A slider whose whole drag is one step to undo."""
-    return Slider(*args, on_release=lambda _: editor.end_gesture(), **options)
+    slider = Slider(*args, **options)
+    slider.on_release = lambda _: editor.end_gesture()
+    return slider
 
 
 def _pose_page(editor: Editor, stage: Stage) -> list[Widget]:

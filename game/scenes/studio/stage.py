@@ -1,5 +1,7 @@
 """The three views together, and what the mouse does in them."""
 
+import itertools
+
 import numpy as np
 import pygame
 
@@ -27,6 +29,8 @@ class Stage:
         self.app, self.editor = app, editor
         self.orbit = Viewport("", *_HOME)
         self.viewports = (self.orbit, Viewport("Front", 0, 0), Viewport("Side", -90, 0))
+        # The small views take turns to be redrawn, which keeps a drag quick.
+        self._waiting = itertools.cycle(self.viewports[1:])
         self.show_onion, self.show_skeleton, self.show_handles = True, False, True
         self.focus = np.zeros(3)
         self._drag: Drag | None = None
@@ -101,15 +105,15 @@ class Stage:
             editor.pose, editor.acting, before, None if after is before else after, self.show_skeleton
         )
         at_rest = self._still_s > _SETTLE_S and not (editor.playing or self._drag or self._camera_drag)
-        handles = self._handles()
+        handles, waiting = self._handles(), next(self._waiting)
         for viewport in self.viewports:
             view = self.view(viewport)
-            viewport.draw(surface, picture, view, at_rest)
+            viewport.draw(surface, picture, view, at_rest, may_wait=viewport is waiting)
             surface.set_clip(viewport.rect)
             if handles:
                 radius_px = look.px(7 if viewport is self.orbit else 5)
                 minor = viewport is self._under_mouse()
-                draw_handles(surface, handles, view, radius_px, editor.pose.unreachable, editor.joint, minor)
+                draw_handles(surface, handles, view, radius_px, editor.unreachable, editor.joint, minor)
             look.text(
                 surface,
                 viewport.title,
@@ -131,7 +135,7 @@ class Stage:
         else:
             hint = f"{handle.label}: drag to {'pin' if handle.kind == 'joint' else 'set'} it."
         look.text(surface, hint, rect.topleft, 14, INK, width=rect.width)
-        if unreachable := self.editor.pose.unreachable:
+        if unreachable := self.editor.unreachable:
             text = "Out of reach: " + ", ".join(joint_label(joint).lower() for joint in unreachable)
             look.text(
                 surface,

@@ -43,11 +43,17 @@ class Viewport:
         x, y, z = (focus + self.pan + (0, _CENTRE_HEIGHT * height_m, 0)).tolist()
         return View(self.yaw_deg, self.pitch_deg, max(px_per_m, 1.0), self.rect.center, (x, y, z))
 
-    def draw(self, surface: pygame.Surface, picture: Picture, view: View, at_rest: bool) -> None:
-        """While things move the figure is drawn quickly, and once `at_rest` it is drawn finely."""
+    def draw(
+        self, surface: pygame.Surface, picture: Picture, view: View, at_rest: bool, may_wait: bool
+    ) -> None:
+        """While things move the figure is drawn quickly, and once `at_rest` it is drawn finely.
+
+        With `may_wait`, the last picture will do.
+        """
         view = replace(view, anchor_px=(self.rect.width // 2, self.rect.height // 2))
         wanted = (picture, view, self.rect.size)
-        if self._drawn is None or self._drawn[0] != wanted or (at_rest and not self._drawn[1]):
+        stale = self._drawn is not None and (self._drawn[0] != wanted or (at_rest and not self._drawn[1]))
+        if self._drawn is None or self._drawn[2].size != self.rect.size or (stale and not may_wait):
             canvas = self._staged(picture, view).copy()
             draw_shadow(canvas, picture.pose, view)
             draw_figure(canvas, picture.pose, view, picture.acting, fine=at_rest)
@@ -101,6 +107,8 @@ def _backdrop(size: tuple[int, int], view: View, scale: float) -> pygame.Surface
 def _draw_ghost(canvas: pygame.Surface, pose: Pose, view: View, colour: tuple[int, int, int]) -> None:
     layer = pygame.Surface(canvas.get_size(), pygame.SRCALPHA)
     area = draw_figure(layer, pose, view)
+    if not area:
+        return
     # `grayscale` misreads the rows of a subsurface, hence the copy.
     ghost = pygame.transform.grayscale(layer.subsurface(area).copy())
     tint = pygame.Surface(area.size, pygame.SRCALPHA)
