@@ -29,7 +29,7 @@ def main() -> None:
 def _indexed(cutouts: Cutouts) -> Cutouts:
     """The same pictures in 255 colours and transparency, chosen by k-means on premultiplied pixels."""
     sample = np.concatenate([_shown(cutouts[frame]) for frame in range(0, len(cutouts), 150)])
-    centres = kmeans2(sample, 255, iter=25, minit="++", seed=0)[0]
+    centres = kmeans2(sample, 255, iter=25, minit="points", seed=0)[0]
     nearest = KDTree(centres)
     packed = []
     for frame in range(len(cutouts)):

@@ -35,7 +35,10 @@ _Look = tuple[int, ...]
 
 
 class CrowdView:
-    """`colourings` are 3x3 colour matrices, and `shadow_px` is where shadows fall at scale 1."""
+    """`colourings` are 3x3 colour matrices, and `shadow_px` is where shadows fall at scale 1.
+
+    `most_remade` limits how many sprites get a new picture in one draw.
+    """
 
     def __init__(
         self,
@@ -43,9 +46,11 @@ class CrowdView:
         colourings: Sequence[np.ndarray] | np.ndarray | None = None,
         shadow_px: tuple[float, float] | None = None,
         crisp: bool | None = None,
+        most_remade: int | None = None,
     ) -> None:
         self.texture = texture
         self.shadow_px = shadow_px
+        self._most_remade = most_remade
         self.crisp = is_pixel_art(texture) if crisp is None else crisp
         self._colourings = [None] if colourings is None else list(colourings)
         palette = texture.cutouts.palette
@@ -91,7 +96,8 @@ class CrowdView:
         never_made = int((self._made_at < 0).sum())
         made: list[Stamp] = []
         for look in looks[stale].tolist():
-            if self._made_pixels > _PIXELS_A_DRAW and len(made) >= never_made:
+            spent = self._made_pixels > _PIXELS_A_DRAW or len(made) >= (self._most_remade or len(crowd))
+            if spent and len(made) >= never_made:
                 break
             made.append(self._final(crowd, tuple(look)))
         fresh = stale[: len(made)]

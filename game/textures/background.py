@@ -40,7 +40,7 @@ class BackgroundMatte:
                 ]
             )
         )
-        threshold = np.maximum(min(_SHADOW, 0.5 * contrast) * brightness, 2 + 2 * noise)
+        threshold = np.maximum(min(_SHADOW, 0.42 * contrast) * brightness, 2 + 2 * noise)
         self._gain = (EDGE / threshold).astype(np.float32)
         self._coarse_gain = coarse(self._gain)
         self._is_noisy = bool(np.median(threshold) < 12 * max(noise, 1))

@@ -12,7 +12,7 @@ class _Centred(LazyFrames):
         self._cutouts = cutouts = texture.cutouts
         self._corners = np.rint(cutouts.corners / cutouts.zoom).astype(int)
         shown = np.flatnonzero(texture.track.present)
-        ends = self._corners[shown] + [cutouts[frame].shape[1::-1] for frame in shown]
+        ends = self._corners[shown] + [cutouts[frame].shape[1::-1] for frame in shown.tolist()]
         self.half = np.maximum(np.abs(self._corners[shown]), np.abs(ends)).max(axis=0).clip(1)
 
     def __len__(self) -> int:

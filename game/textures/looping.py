@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from game.textures.playback import Playback, Setting, without_banned
+from game.textures.playback import Boredom, Playback, Setting, without_banned
 
 # A cut-out that cannot walk glides to the target, covering half of the way in this long.
 _GLIDE_HALF_LIFE_S = {"lookahead": 0.25, "angle": 0.15, "distance": 0.03}
-# In nats: how strongly the reference controllers favour cuts whose motion lies, or goes, toward the target.
+# In nats: how much `distance` and `angle` favour frames whose motion lies or goes toward the target, and how
+# much every controller shuns frames shown lately.
 _PULL = 2.0
+_BOREDOM = 6.0
 _HOLD_S = 0.3
 
 
@@ -19,6 +21,7 @@ class Looping:
         self._places -= self._places.mean()
         self._courses = np.roll(self._places, -1) - np.roll(self._places, 1)
         self._surprise = -np.log(np.maximum(setting.texture.graph.probabilities, 1e-30))
+        self._boredom = Boredom(len(setting.texture))
         self.retune()
 
     def retune(self) -> None:
@@ -32,8 +35,10 @@ class Looping:
         setting = self._setting
         away = goals - state.points
         due = setting.due(state, setting.feel.speed * dt_s)
+        self._boredom.fade(dt_s)
         while len(due):
             setting.go_to(state, due, *self._costs(state, due, away[due]))
+            self._boredom.add(state.frames[due], len(goals))
             due = setting.due(state, 0.0)
         if setting.texture.cutout != "none" or len(goals) > 1:
             state.points += away * (1 - 0.5 ** (dt_s / _GLIDE_HALF_LIFE_S[setting.feel.controller]))
@@ -45,6 +50,7 @@ class Looping:
         costs = self._surprise[frames] / (1 + 2 * feel.responsiveness) - self._setting.rng.gumbel(
             size=options.shape
         )
+        costs += _BOREDOM * self._boredom.levels[options]
         if feel.controller != "lookahead":
             vectors = self._places if feel.controller == "distance" else self._courses
             toward = (vectors[options] * np.conj(away / np.maximum(np.abs(away), 1))[:, None]).real

@@ -13,6 +13,7 @@ _ALPHA_NOISE = 8
 # Strength maps put their threshold at this level, which leaves room above it in 8 bits.
 EDGE = 64
 SQUARE = np.ones((3, 3), np.uint8)
+_GREY = np.ones(3) / 3**0.5
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,8 @@ class ChromaMatte:
 
     def __init__(self, colour: np.ndarray, samples: list[np.ndarray]) -> None:
         self._key = self._tint(colour[None, None].astype(np.uint8))[0, 0]
+        self._hue = colour[:3] - colour[:3].mean()
+        self._hue /= np.linalg.norm(self._hue)
         self._reach = float(np.linalg.norm(self._key))
         self._usual_screen = float(
             np.median([np.mean(self._strength(coarse(each)) < EDGE) for each in samples])
@@ -97,7 +100,19 @@ class ChromaMatte:
         kept[0] = False
         body = _filled(kept.astype(np.uint8)[labels], largest_hole=0.01 * areas[1:].max())
         # Video stores colour at half size, so the key bleeds about a pixel into the subject.
-        return softened(frame, cv2.erode(body, SQUARE) * np.uint8(255), strength, (0, 0), spill_px=2)
+        cut = softened(frame, cv2.erode(body, SQUARE) * np.uint8(255), strength, (0, 0), spill_px=2)
+        if cut:
+            self._despill(cut.rgba)
+        return cut
+
+    def _despill(self, rgba: np.ndarray) -> None:
+        """Takes the screen's colour out of the rim, where its light falls on the subject."""
+        alpha = cv2.extractChannel(rgba, 3)
+        inner = cv2.erode(alpha, SQUARE, iterations=3, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+        rim = np.nonzero((alpha > 0) & (inner < 255))
+        colours = rgba[rim][:, :3].astype(np.float32)
+        spill = np.maximum(colours @ self._hue - 0.5 * np.abs(colours @ np.cross(self._hue, _GREY)), 0)
+        rgba[(*rim, slice(3))] = np.clip(colours - spill[:, None] * self._hue, 0, 255)
 
     def _tint(self, image: np.ndarray) -> np.ndarray:
         """(H, W, 2): hue and saturation as a vector, whatever the exposure."""
@@ -133,7 +148,7 @@ def softened(
     rim = np.flatnonzero((feathered > 0) & (cv2.erode(alpha, SQUARE, iterations=spill_px) < 255))
     depth = cv2.blur(alpha, (2 * spill_px + 3,) * 2)
     purity = cv2.addWeighted(depth, 0.5, cv2.min(strength[window], alpha), 0.5, 0).ravel()
-    reach = np.arange(-1, 2) * (spill_px + 1)
+    reach = np.arange(-spill_px, spill_px + 1)
     around = rim[:, None] + (reach[:, None] * alpha.shape[1] + reach).ravel()
     purest = around[np.arange(len(rim)), purity.take(around, mode="clip").argmax(axis=1)]
     pixels = rgba.view(np.uint32).reshape(-1)

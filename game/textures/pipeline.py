@@ -98,8 +98,7 @@ def _prepare(clip: Clip, name: str, cutout: str, report: Callable[[float], None]
         samples = reel.samples(report)
         matte = choose_matte(name, samples, cutout)
         shapes = extraction.measure([matte.cut(frame) for frame in (samples.moved + samples.even)])
-        if matte.name == "background" and cutout == "auto" and not tracking.travels(shapes):
-            # What stays in one place is part of the empty scene, and only its moving parts would be cut out.
+        if matte.name == "background" and cutout == "auto" and not tracking.is_whole_subject(shapes):
             matte = WholeMatte()
         whole_bytes = _JPEG_BYTES_PER_PIXEL * reel.size[0] * reel.size[1]
         needed = len(clip.frames) * (whole_bytes if matte.name == "none" else 4.5 * shapes.areas.mean())

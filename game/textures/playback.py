@@ -12,6 +12,7 @@ from game.textures.texture import Texture
 _FLIP_S = 0.14
 # A painted bridge lasts about as many frames as a smooth cut jumps.
 _BRIDGE_FRAMES = 2
+_BOREDOM_HALF_LIFE_S = 12.0
 
 
 @dataclass
@@ -133,6 +134,21 @@ class Setting:
         due = np.flatnonzero(state.phase >= 1)
         state.phase[due] -= 1
         return due
+
+
+class Boredom:
+    """0..1 for each frame: how much it has been shown lately. As a cost, it keeps playback out of ruts."""
+
+    def __init__(self, count: int) -> None:
+        self.levels = np.zeros(count, np.float32)
+
+    def add(self, frames: np.ndarray, sprites: int) -> None:
+        self.levels[frames] += 0.3 / sprites * (1 - self.levels[frames])
+
+    def fade(self, dt_s: float) -> None:
+        self.levels *= 0.5 ** (dt_s / _BOREDOM_HALF_LIFE_S)
+        # Numbers that fade to subnormal make arithmetic many times slower.
+        self.levels += 1e-9
 
 
 def without_banned(options: np.ndarray, banned: tuple[tuple[int, int], ...]) -> np.ndarray:

@@ -85,8 +85,15 @@ class Reel:
             for frame in itertools.islice(
                 frames.raw(burst.start), 0, burst[-1] - burst.start + 1, burst.step
             ):
-                rgba = converter.reformat(frame, width, height, "rgba", interpolation=method, threads=1)
-                yield np.ascontiguousarray(np.rot90(rgba.to_ndarray(), frames.quarter_turns))
+                if frames.is_hdr:
+                    yield self._reduced(frames.to_rgba(frame))
+                    continue
+                # FFmpeg makes BGRA so much faster than RGBA that swapping afterwards is a gain.
+                bgra = converter.reformat(
+                    frame, width, height, "bgra", interpolation=method, threads=1
+                ).to_ndarray()
+                rgba = cv2.cvtColor(bgra, cv2.COLOR_BGRA2RGBA)
+                yield np.ascontiguousarray(np.rot90(rgba, frames.quarter_turns))
 
     def _reduced(self, rgba: np.ndarray) -> np.ndarray:
         if self.zoom == 1:

@@ -3,16 +3,13 @@
 import numpy as np
 
 from game.textures import planning
-from game.textures.playback import Playback, Setting, without_banned
+from game.textures.playback import Boredom, Playback, Setting, without_banned
 
-# Frames shown lately cost up to this much more, so that idling does not settle into one loop.
-_BOREDOM = 0.12
-_BOREDOM_HALF_LIFE_S = 4.0
+# A cut to frames shown lately costs up to this much more, so that idling does not settle into one loop.
+_BOREDOM = 2.0
 _WHIM = 0.02
 # After a cut, look-ahead makes another within this long only at a dead end.
 _HOLD_S = 0.25
-# The pull toward the target, as a share of the frame's own speed. It is slide, so it stays small.
-_NUDGE = 0.05
 # A side view mirrors when the plan gains this much by it.
 _MIRROR_COST = 0.6
 # The angle controller keeps a direction this long, which is what stops it from flickering.
@@ -45,7 +42,7 @@ class Roaming:
         self._courses = course / np.maximum(np.abs(course), track.cruise_px_s)
         # Playing faster than a frame a tick would skip frames, and a skip is a cut.
         self._fastest_rate = max(1.0, 0.999 * frame_s / _TICK_S)
-        self._boredom = np.zeros(len(texture), np.float32)
+        self._boredom = Boredom(len(texture))
         self.retune()
 
     def retune(self) -> None:
@@ -74,7 +71,7 @@ class Roaming:
             offsets = offsets.real + 0j
         strides = np.abs(offsets)
         rates = np.minimum(planning.playback_rate(strides), self._fastest_rate) * feel.speed
-        self._boredom *= 0.5 ** (dt_s / _BOREDOM_HALF_LIFE_S)
+        self._boredom.fade(dt_s)
         due = setting.due(state, rates * dt_s)
         while len(due):
             self._choose(state, due, np.zeros_like(offsets) if darts else offsets)
@@ -86,7 +83,7 @@ class Roaming:
         elif texture.view == "side":
             self._mirror_and_glide(state, offsets, away, dt_s)
         elif feel.controller == "lookahead":
-            self._rotate_and_nudge(state, offsets, away, dt_s)
+            self._rotate(state, offsets, dt_s)
         state.headings = state.to_room(np.exp(1j * texture.track.headings[state.frames]))
 
     def _choose(self, state: Playback, due: np.ndarray, offsets: np.ndarray) -> None:
@@ -100,7 +97,7 @@ class Roaming:
             offsets = np.zeros_like(offsets)
         if len(due):
             setting.go_to(state, due, *self._planned_costs(state, due, offsets[due]))
-            self._boredom[state.frames[due]] += 0.5 * (1 - self._boredom[state.frames[due]])
+            self._boredom.add(state.frames[due], len(offsets))
 
     def _planned_costs(
         self, state: Playback, due: np.ndarray, offsets: np.ndarray
@@ -109,7 +106,8 @@ class Roaming:
         frames = state.frames[due]
         options = self._options[frames]
         costs = planning.look_up(self._setting.texture.plan, options, offsets)
-        costs += self._cut_costs[frames] * self._reluctance + _BOREDOM * self._boredom[options]
+        costs += self._cut_costs[frames] * self._reluctance
+        costs[:, 1:] += _BOREDOM * self._boredom.levels[options[:, 1:]] ** 2
         costs += _WHIM * self._setting.rng.random(costs.shape, np.float32)
         costs[state.since_cut_s[due] < _HOLD_S, 1:] += 100
         return options, np.where(options < 0, np.inf, costs)
@@ -166,13 +164,12 @@ class Roaming:
             room / 2 + (positions - size / 2) * np.minimum(room / size, _MOST_STRETCH * setting.scale)
         ) @ np.array([1, 1j])
 
-    def _rotate_and_nudge(self, state: Playback, offsets: np.ndarray, away: np.ndarray, dt_s: float) -> None:
+    def _rotate(self, state: Playback, offsets: np.ndarray, dt_s: float) -> None:
         track, strides = self._setting.texture.track, np.abs(offsets)
         pace = np.abs(self._velocities[state.frames]) / track.cruise_px_s
         most = np.radians(self._setting.feel.turn_deg_s) * dt_s * planning.turning_share(strides, pace)
         error = planning.wrapped(np.angle(offsets) - track.headings[state.frames])
         state.angles = planning.wrapped(state.angles + state.facing * planning.turn(error, most, dt_s))
-        state.points += away / np.maximum(np.abs(away), 1) * np.abs(state.own_motion) * _NUDGE
 
     def _mirror_and_glide(self, state: Playback, offsets: np.ndarray, away: np.ndarray, dt_s: float) -> None:
         """Seen from the side, nothing in the frames goes up or down the screen, so that part is slide."""

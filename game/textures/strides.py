@@ -20,17 +20,20 @@ def measure_stride(cutouts: Cutouts, frames: list[int], durations_s: np.ndarray)
     corners = np.round(cutouts.corners[frames] / cutouts.zoom).astype(int)
     height = float(np.median([len(alpha) for alpha in alphas]))
     soles = _soles(alphas, corners, height)
-    shifts = [
-        _shift(sole, after, height) for sole, after in zip(soles, np.roll(soles, -1, axis=0), strict=True)
-    ]
-    speeds = np.array(shifts) / durations_s[frames]
-    speeds = speeds[np.abs(speeds) > _BELIEVABLE[0] * height]
+    shifts, fits = np.array(
+        [_shift(sole, after, height) for sole, after in zip(soles, np.roll(soles, -1, axis=0), strict=True)]
+    ).T
+    speeds = shifts / durations_s[frames]
+    sliding = np.abs(speeds) > _BELIEVABLE[0] * height
     # A planted foot slides backward for longer than a swinging one skims forward.
-    backward = max((speeds[speeds < 0], speeds[speeds > 0]), key=len)
-    if len(backward) < 2 or abs(np.median(backward)) > _BELIEVABLE[1] * height:
-        return Stride(_HEIGHTS_PER_S * height * cutouts.zoom, "right")
-    sure_of_left = backward[0] > 0 and len(backward) > 0.7 * len(speeds)
-    return Stride(abs(float(np.median(backward))) * cutouts.zoom, "left" if sure_of_left else "right")
+    backward = max((sliding & (speeds < 0), sliding & (speeds > 0)), key=np.count_nonzero)
+    if backward.sum() >= 2:
+        # A foot that rolls changes its print. One that lies flat keeps it, and moves with the ground.
+        speed = float(np.median(speeds[backward & (fits >= np.percentile(fits[backward], 60))]))
+        if abs(speed) <= _BELIEVABLE[1] * height:
+            sure_of_left = speed > 0 and backward.sum() > 0.7 * sliding.sum()
+            return Stride(abs(speed) * cutouts.zoom, "left" if sure_of_left else "right")
+    return Stride(_HEIGHTS_PER_S * height * cutouts.zoom, "right")
 
 
 def _soles(alphas: list[np.ndarray], corners: np.ndarray, height: float) -> np.ndarray:
@@ -47,14 +50,15 @@ def _soles(alphas: list[np.ndarray], corners: np.ndarray, height: float) -> np.n
     return soles
 
 
-def _shift(sole: np.ndarray, after: np.ndarray, height: float) -> float:
-    """How far the footprint moved, to a fraction of a pixel, or 0 if either frame is in the air."""
+def _shift(sole: np.ndarray, after: np.ndarray, height: float) -> tuple[float, float]:
+    """How far the footprint moved, to a fraction of a pixel, and how well it kept its shape, in 0..1."""
     match = np.correlate(after, sole, "full")
     shifts = np.arange(len(match)) - (len(sole) - 1)
-    match[np.abs(shifts) > 0.45 * height] = 0
+    # Of two feet that fit alike, the nearer is the same one.
+    match *= (np.abs(shifts) <= 0.45 * height) * (1 - 0.3 * np.abs(shifts) / height)
     if match.max() <= 0:
-        return 0.0
+        return 0.0, 0.0
     peak = np.clip(match - 0.9 * match.max(), 0, None) * (
         np.abs(shifts - shifts[match.argmax()]) < 0.1 * height + 1
     )
-    return float(peak @ shifts / peak.sum())
+    return float(peak @ shifts / peak.sum()), float(2 * match.max() / (sole @ sole + after @ after))

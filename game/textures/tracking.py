@@ -15,12 +15,21 @@ _TRAVEL_LENGTHS = 1.0
 _ELONGATED = 0.3
 
 
-def travels(shapes: Silhouettes) -> bool:
+def travels(shapes: Silhouettes, lengths: float = _TRAVEL_LENGTHS) -> bool:
     found = shapes.areas > 0.3 * _usual_area(shapes) if shapes.areas.any() else shapes.areas > 0
     if found.sum() < 4:
         return False
     low, high = np.percentile(shapes.centroids[found], [4, 96], axis=0)
-    return bool(np.hypot(*(high - low)) > _TRAVEL_LENGTHS * np.median(shapes.lengths[found]))
+    return bool(np.hypot(*(high - low)) > lengths * np.median(shapes.lengths[found]))
+
+
+def is_whole_subject(shapes: Silhouettes) -> bool:
+    """Against a fixed background, what stays in one place is part of the empty scene, and only slivers of it
+    are cut out. They come and go within a small range, where a whole subject keeps its size or goes far."""
+    if not travels(shapes):
+        return False
+    small, large = np.percentile(shapes.areas[shapes.areas > 0], [25, 75])
+    return travels(shapes, 3.0) or small > 0.7 * large
 
 
 def whole_frames(shapes: Silhouettes, size: tuple[int, int]) -> np.ndarray:

@@ -13,6 +13,7 @@ from game.scenes.play.backdrops import still_backdrop
 from game.scenes.play.debug_overlay import DebugOverlay
 from game.scenes.play.trace import Trace
 from game.textures import shipped
+from game.textures.bridges import QUICK, THOROUGH
 from game.textures.crowd import Crowd
 from game.textures.feel import CONTROLLERS, TRANSITIONS, Feel, load_feel
 from game.textures.texture import Texture
@@ -157,7 +158,9 @@ class PlayScene(Scene):
         self._view = CrowdView(texture, koi_colours.MATRICES, SHADOW_OFFSET) if is_koi else CrowdView(texture)
         self._trace = Trace(self._trace_path) if self._trace_path else None
         if self._feel.transitions == "generated" or not app.exact:
-            self._baking = start_job("game.textures.bridges:bake", texture)
+            self._baking = start_job(
+                "game.textures.bridges:bake", texture, self._feel, QUICK if app.exact else THOROUGH
+            )
         if app.exact:
             return
         if texture.kind == "loop" and texture.cutout == "none":

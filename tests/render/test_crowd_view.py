@@ -1,0 +1,57 @@
+import numpy as np
+import pygame
+import pytest
+
+from game.render import SteeredSprite, stamps
+from game.render.crowd_view import CrowdView
+from game.render.koi_colours import MATRICES
+from game.textures import Crowd, analyse, shipped
+from tests.textures.footage import walker
+
+
+def drawn(view, crowd):
+    surface = pygame.Surface((400, 400), pygame.SRCALPHA)
+    view.draw(surface, crowd)
+    return np.dstack([pygame.surfarray.array3d(surface), pygame.surfarray.array_alpha(surface)]).swapaxes(
+        0, 1
+    )
+
+
+@pytest.mark.parametrize("angle", [0, 0.7, -2.5])
+@pytest.mark.parametrize("flip", [1, -1])
+def test_a_sprite_is_drawn_on_its_position_however_it_is_turned(angle, flip):
+    crowd = Crowd(shipped.koi(), room=(400, 400), scale=1.5)
+    crowd.state.angles[:], crowd.state.flip[:] = angle, flip
+    alpha = drawn(CrowdView(crowd.texture), crowd)[..., 3].astype(float)
+    centre = np.array([alpha.sum(axis=0), alpha.sum(axis=1)]) @ np.arange(400) / alpha.sum()
+    assert np.abs(centre - 200).max() < 2.5
+
+
+def test_a_palette_recolours_as_the_matrix_does():
+    crowd = Crowd(shipped.koi(), room=(400, 400))
+    view = CrowdView(crowd.texture, MATRICES[2:3])
+    view.refresh(crowd)
+    direct = stamps.stamp(crowd.texture.cutouts[crowd.frames[0]], 0j, MATRICES[2])
+    assert pygame.image.tobytes(view.stamp_of(0).surface, "RGBA") == pygame.image.tobytes(
+        direct.surface, "RGBA"
+    )
+
+
+def test_a_cross_fade_stays_opaque_where_both_frames_are():
+    red, blue = (
+        stamps.stamp(np.full((4, 4, 4), colour, np.uint8), 0j)
+        for colour in ((255, 0, 0, 255), (0, 0, 255, 255))
+    )
+    assert (
+        np.abs(np.subtract(stamps.mixed(red, blue, 0.25).surface.get_at((1, 1)), (191, 0, 64, 255))).max()
+        <= 2
+    )
+
+
+def test_a_steered_sprite_works_in_a_plain_group():
+    sprite = SteeredSprite(analyse(walker()), (50, 60))
+    group, screen = pygame.sprite.Group(sprite), pygame.Surface((300, 120))
+    for _ in range(240):
+        group.update((200, 60), 1 / 60)
+    group.draw(screen)
+    assert sprite.rect.collidepoint(200, 60) and screen.get_at((200, 55))[:3] == (200, 60, 40)
