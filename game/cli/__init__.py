@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -36,10 +37,16 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # a name in any script, on a terminal of any encoding
     try:
         return _dispatch(list(sys.argv[1:] if argv is None else argv))
     except InputError as error:
         return _refuse(str(error))
+    except ModuleNotFoundError as error:
+        return _refuse(f"{error.name} is not installed; run 'python -m pip install -r requirements.txt'")
     except BrokenPipeError:
         return 0
     except OSError as error:
