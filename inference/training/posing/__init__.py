@@ -1,0 +1,1 @@
+"""Trains the posing cascade from BVH files: `python -m inference.training.posing FOLDER`."""
