@@ -15,7 +15,7 @@ from inference.inbetween.lines import STYLES, trace
 from inference.inbetween.model import Model
 from inference.inbetween.pixel_art import find_pixel_art
 from inference.inbetween.request import SHIPPED_MODEL, checked
-from inference.inbetween.sketches import likest, sketch_lines
+from inference.inbetween.sketches import completed, is_partial, likest, sketch_lines
 from inference.inbetween.stage import Backdrop, Stage
 
 # Ink this faint is the network's rounding noise, not paint.
@@ -102,6 +102,12 @@ class _Scene:
             lines = stage.cropped(lines)
             work_lines = stage.work_lines(lines)
             tracing = likest(work_lines, self._tracings)
+            if is_partial(work_lines, self._tracings[STYLES.index("outline")]):
+                free = model.paint(self._pair.evidence(time, None, self._pair.traced("edges")))
+                work_lines = completed(
+                    work_lines, trace(np.clip(free.ink, 0, 255).astype(np.uint8), "drawing")
+                )
+                lines, tracing = None, self._pair.traced("drawing")
         painting = model.paint(self._pair.evidence(time, work_lines, tracing))
         ink = lifted(painting, self._keys, lines, tracing.style) if stage.reduced else painting.ink
         if not self._backdrop.scenery:

@@ -6,12 +6,16 @@ import cv2
 import numpy as np
 
 from inference.inbetween.evidence import Tracing
-from inference.inbetween.lines import LINE_LEVEL, distance_to
+from inference.inbetween.lines import LINE_LEVEL, distance_to, enclosed
 
 # A mark must stand this many levels clear of the paper, and this many times clear of its grain.
 _FAINTEST_MARK, _GRAIN_MARGIN = 14, 5
 # Strokes count as thick when this share of their pixels has a 2x2 block of stroke around it.
 _THICK_SHARE = 0.25
+# A stroke speaks for the figure this far around it, at the network's size.
+_CLAIMED_PX = 10
+# A partial sketch is at most this share of the outline's length, and leaves at least this share unclaimed.
+_PARTIAL_LENGTH, _PARTIAL_GAP = 0.7, 0.3
 _NEIGHBOUR_BITS = np.array([[128, 1, 2], [64, 0, 4], [32, 16, 8]], np.float32)
 
 
@@ -25,13 +29,13 @@ def sketch_lines(sketch: np.ndarray | None, size: tuple[int, int]) -> np.ndarray
 
 def read_lines(sketch: np.ndarray) -> np.ndarray:
     """RGBA to lines. Thin lines keep their shades; thick strokes become their centre lines."""
-    marks = _marks(sketch)
+    marks, grainy = _marks(sketch)
     if not marks.any():
         return marks
     lines = cv2.convertScaleAbs(marks, alpha=255 / np.percentile(marks[marks > 0], 97))
     lines[lines < LINE_LEVEL] = 0
     strong = (lines > 190).astype(np.uint8)
-    if cv2.erode(strong, np.ones((2, 2), np.uint8)).sum() < _THICK_SHARE * strong.sum():
+    if not grainy and cv2.erode(strong, np.ones((2, 2), np.uint8)).sum() < _THICK_SHARE * strong.sum():
         return lines
     return thinned(lines > 90)
 
@@ -65,6 +69,24 @@ def likest(lines: np.ndarray, tracings: Sequence[Tracing]) -> Tracing:
     return min(tracings, key=lambda tracing: min(unlikeness(tracing.first), unlikeness(tracing.last)))
 
 
+def is_partial(lines: np.ndarray, outlines: Tracing) -> bool:
+    """Whether the sketch shows only a piece of the figure: few lines, open, and far from much of it."""
+    drawn = lines >= LINE_LEVEL
+    keys = [key >= LINE_LEVEL for key in (outlines.first, outlines.last)]
+    if (
+        drawn.sum() > _PARTIAL_LENGTH * min(key.sum() for key in keys)
+        or (enclosed(lines) > 0).sum() > 2 * drawn.sum()
+    ):
+        return False
+    far = distance_to(lines) > _CLAIMED_PX
+    return all(far[key].mean() > _PARTIAL_GAP for key in keys)
+
+
+def completed(lines: np.ndarray, guess: np.ndarray) -> np.ndarray:
+    """A partial sketch with the guessed lines added wherever it says nothing."""
+    return np.where(distance_to(lines) > _CLAIMED_PX, guess, lines)
+
+
 def thinned(mask: np.ndarray) -> np.ndarray:
     """Centre lines, by Zhang and Suen's peeling."""
     kept = mask.astype(np.uint8)
@@ -86,25 +108,25 @@ def _survival(side: int) -> np.ndarray:
 _SURVIVES = (_survival(0), _survival(1))
 
 
-def _marks(sketch: np.ndarray) -> np.ndarray:
-    """uint8 (H, W): how far each pixel stands out from the paper, 0 within the paper's grain."""
+def _marks(sketch: np.ndarray) -> tuple[np.ndarray, bool]:
+    """uint8 (H, W): how far each pixel stands out from the paper, 0 within its grain; and whether it has grain."""
     alpha = sketch[..., 3]
     rgb = cv2.cvtColor(sketch, cv2.COLOR_RGBA2RGB)
     if alpha.min() < 255:
         # Strokes of any colour on a clear sheet; a filled figure instead has its lines in its colours.
         solid = cv2.erode((alpha > 128).astype(np.uint8), np.ones((_widest_stroke(alpha),) * 2, np.uint8))
         if solid.sum() <= 0.1 * (alpha > 128).sum():
-            return np.where(alpha < _FAINTEST_MARK, 0, alpha).astype(np.uint8)
+            return np.where(alpha < _FAINTEST_MARK, 0, alpha).astype(np.uint8), False
         rgb = 255 - cv2.multiply(255 - rgb, cv2.merge([alpha] * 3), scale=1 / 255)
     red, green, blue = cv2.split(cv2.absdiff(rgb, _paper(rgb)))
     marks = np.maximum(np.maximum(red, green), blue)
     grain = float(np.percentile(marks[::2, ::2], 40))
     marks[marks < max(_FAINTEST_MARK, _GRAIN_MARGIN * grain)] = 0
     if grain == 0:
-        return marks
+        return marks, False
     _, labels, stats, _ = cv2.connectedComponentsWithStats(marks)
     marks[(stats[:, cv2.CC_STAT_AREA] < 4)[labels]] = 0
-    return marks
+    return marks, True
 
 
 def _widest_stroke(image: np.ndarray) -> int:

@@ -154,3 +154,14 @@ def test_a_damaged_model_is_refused(tmp_path):
     (tmp_path / "cut.onnx").write_bytes(SHIPPED_MODEL.read_bytes()[:5000])
     with pytest.raises(InputError, match="cut.onnx"):
         Inbetweener(tmp_path / "cut.onnx")
+
+
+def test_a_sketch_of_one_part_leaves_the_rest_to_the_flow():
+    def pair(x, y):
+        return np.maximum(ball(x, y, (128, 64), 12), ball(x + 60, 32, (128, 64), 22))
+
+    sketch = sketch_of(pair(26, 27), "outline")
+    sketch[:, 50:] = sketch[34:] = 255
+    (frame,) = between(pair(23, 32), pair(29, 32), sketches=[sketch])
+    assert psnr(frame[:, 55:], pair(26, 27)[:, 55:]) > 26
+    assert centre(frame[:, :50])[1] < 30.5

@@ -8,7 +8,7 @@ import numpy as np
 
 from inference.inbetween.evidence import WORK_PX
 
-_CANVAS_PX = 3 * WORK_PX
+_OVERSAMPLING = 3
 _SUBPIXEL_BITS = 4
 _TURN = np.linspace(0, 2 * np.pi, 28, endpoint=False)
 _CAP = np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 6))[1:-1]
@@ -24,9 +24,11 @@ class _Part:
     outlined: bool = True
 
 
-def puppet_frames(random: np.random.Generator, steps: Sequence[int]) -> list[np.ndarray]:
+def puppet_frames(
+    random: np.random.Generator, steps: Sequence[int], side_px: int = WORK_PX
+) -> list[np.ndarray]:
     """Straight RGBA frames of one new creature, at these frame numbers of its cycle."""
-    parts = _creature(random)
+    parts, canvas_px = _creature(random), _OVERSAMPLING * side_px
     start, frames_a_cycle = random.uniform(0, 7), np.exp(random.uniform(np.log(8), np.log(48)))
     phases = [start + 2 * np.pi * step / frames_a_cycle for step in steps]
     bob, rock, lag = random.uniform(0, 0.06), random.uniform(0, 0.12), random.uniform(0, 7)
@@ -37,7 +39,7 @@ def puppet_frames(random: np.random.Generator, steps: Sequence[int]) -> list[np.
     ]
     points = np.concatenate([polygon for pose in poses for polygon in pose])
     low, high = complex(points.real.min(), points.imag.min()), complex(points.real.max(), points.imag.max())
-    span, fill = high - low, random.uniform(0.7, 0.98) * _CANVAS_PX
+    span, fill = high - low, random.uniform(0.7, 0.98) * canvas_px
     across = down = fill / max(span.real, span.imag)
     if random.random() < 0.3:
         across, down = fill / span.real, fill / span.imag
@@ -45,15 +47,15 @@ def puppet_frames(random: np.random.Generator, steps: Sequence[int]) -> list[np.
     line_colour = (*(random.uniform(0, 70, 3)), 255)
     frames = []
     for pose in poses:
-        canvas = np.zeros((_CANVAS_PX, _CANVAS_PX, 4), np.uint8)
+        canvas = np.zeros((canvas_px, canvas_px, 4), np.uint8)
         for part, polygon in zip(parts, pose, strict=True):
             centred = polygon - (low + high) / 2
-            place = np.column_stack([centred.real * across, centred.imag * down]) + _CANVAS_PX / 2
+            place = np.column_stack([centred.real * across, centred.imag * down]) + canvas_px / 2
             fixed = [(place * 2**_SUBPIXEL_BITS).astype(np.int32)]
             cv2.fillPoly(canvas, fixed, (*part.colour, 255), shift=_SUBPIXEL_BITS)
             if line_px and part.outlined:
                 cv2.polylines(canvas, fixed, True, line_colour, line_px, shift=_SUBPIXEL_BITS)
-        small = cv2.resize(canvas, (WORK_PX, WORK_PX), interpolation=cv2.INTER_AREA)
+        small = cv2.resize(canvas, (side_px, side_px), interpolation=cv2.INTER_AREA)
         frames.append(cv2.cvtColor(small, cv2.COLOR_mRGBA2RGBA))
     return frames
 
