@@ -15,7 +15,7 @@ from game.scenes.games.rules import FIELD, Moment, Terms
 GROUND_Y = 662
 LANTERNS = 7
 CATCHES_A_LANTERN = 4
-LONGEST_STREAK = 5
+_LONGEST_STREAK = 8
 
 # Fireflies keep over the dark hills, where they stand out, and off the edges, where gaze is at its worst.
 _LEFT, _RIGHT, _HOVER_Y = 130, 1150, 425
@@ -112,7 +112,7 @@ class MeadowRound:
 
     def _catch(self, firefly: Firefly) -> list[Moment]:
         self.caught += 1
-        self.streak = min(self.streak + 1, LONGEST_STREAK)
+        self.streak = min(self.streak + 1, _LONGEST_STREAK)
         moments = [Moment("catch", tuple(firefly.position), _POINTS * self.streak)]
         if self.caught % CATCHES_A_LANTERN == 0:
             bonus = 0

@@ -20,7 +20,9 @@ from game.textures.shipped import koi
 
 LEAD = Part(length=150, speed=235)
 # What a trial run of our koi measures. Knowing it lets the game start at once.
-_KOI_PACE = 330
+_KOI_PACE = 305
+# A full school then animates at 30 frames a second, which halves the cost of drawing it.
+_YOUNG_A_FRAME = 10
 
 
 def cast_koi() -> Cast:
@@ -45,7 +47,7 @@ class PondGame(ClipGame):
         own, others = self._colourings
         x, y = np.divide(SHADOW_OFFSET, self.cast.scale)
         self._leader = CrowdView(texture, own, (x, y))
-        self._young = CrowdView(texture, others, (x, y))
+        self._young = CrowdView(texture, others, (x, y), most_remade=_YOUNG_A_FRAME)
 
     def update(self, round: PondRound, moments: Sequence[Moment], dt_s: float) -> None:
         school, to_px = round.school, self._view.to_px

@@ -1,6 +1,6 @@
 """Pond's rules: lead the koi to food, gather a school, and keep it out of the heron's ring.
 
-Food is worth more the larger the school, so the heron costs points to come rather than points won.
+Food is worth more the larger the school, so the heron costs points to come, never points won.
 """
 
 from dataclasses import dataclass
@@ -21,7 +21,8 @@ _FIRST_FOOD = (920.0, 330.0)
 _MEALS_A_LEVEL = 4
 _TREAT_EVERY = 5
 _BITE_RADIUS = 52
-_MOST_SCARED = 3
+_POINTS_A_FISH = 5
+_GONE_IN_TIME_S = 1.5
 
 
 @dataclass
@@ -87,7 +88,7 @@ class PondRound:
         eaten = [food for food in self.foods if np.linalg.norm(food.position - self.school.mouth) < reach]
         for food in eaten:
             food.age_s = np.inf
-            points = (10 + 5 * self.school.size) * (2 if food.treat else 1)
+            points = _POINTS_A_FISH * (2 + self.school.size) * (2 if food.treat else 1)
             self.score += points
             self.meals += 1
             self.school.grow()
@@ -128,16 +129,21 @@ class PondRound:
             return []
         self.strikes += 1
         self.splashes += [heron.target + offset for offset in ((0, 0), (-30, 18), (26, -22))]
-        if self.school.scare(heron.target, heron.radius, _MOST_SCARED):
+        if self.school.scare(heron.target, heron.radius, most=(self.school.size + 1) // 2):
             return [Moment("miss", tuple(heron.target))]
-        points = 2 * self.school.size
+        points = _POINTS_A_FISH * self.school.size
         self.score += points
         self.dodges += 1
         return [Moment("pop", tuple(heron.target), points, aimed=False)] if points else []
 
     def _send_heron(self) -> None:
         """It waits where the koi is heading, and gives a player with rougher tracking longer to see it."""
-        target = self.school.head if self.wanted is None else self.wanted.position
+        target = self.school.head
+        if self.wanted is not None:
+            # Food that is close will be eaten and left before the strike, so it waits at the next.
+            close = np.linalg.norm(self.wanted.position - target) < _GONE_IN_TIME_S * self._pace
+            others = [food for food in self.foods if food is not self.wanted]
+            target = (others[0] if close and others else self.wanted).position
         warning_s = ramp(self.level - 1, 3.2, 2.2) + self._terms.error / 400
         radius = ramp(self.level - 1, 120, 165)
         self.heron = Heron(target.copy(), radius, warning_s, self._rng.uniform(0, 2 * np.pi))
