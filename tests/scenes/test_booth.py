@@ -159,6 +159,19 @@ def test_an_unplugged_camera_pauses_the_round_and_then_ends_the_turn(stand):
     assert stand.records.total("camera_faults") == 1
 
 
+def test_a_short_camera_fault_costs_neither_the_turn_nor_a_try(stand):
+    stand.open().until("calibrate")
+    stand.wait(2)
+    visitor, look = stand.booth.visitor, stand.link.look
+    stand.link.fault, stand.link.look = Fault.CRASHED, None
+    stand.wait(4)
+    stand.link.fault = None
+    stand.wait(0.3)
+    stand.link.look = look
+    assert stand.until("play") < 11
+    assert stand.booth.visitor is visitor and visitor.forgiveness == 1
+
+
 def test_a_game_that_keeps_crashing_is_left_out(stand, caplog):
     stand.open(("meadow", "meadow", "pond")).until("score", 60)
     stand.link.look = stand.app.display.to_screen(stand.app.scene.again.rect.center)
@@ -234,14 +247,21 @@ def test_no_picture_is_stored_or_sent(tmp_path):
     places = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "GAZELING_HOME"), str(home))
     env = os.environ | places | {"PYTHONPATH": str(hooks), "SOCKET_LOG": str(hooks / "sockets")}
     video = min((DATA / "gaze" / "zju_blink" / "vid").iterdir())
-    run = f"booth --headless --size 256x144 --seconds 5 --tracker classic --trace {hooks / 't.csv'}".split()
+    (hooks / "b.toml").write_text("games = ['reach']\ntracker = 'classic'")
+    run = [
+        "booth",
+        hooks / "b.toml",
+        "--trace",
+        hooks / "t.csv",
+        "--headless",
+        "--size=256x144",
+        "--seconds=3",
+    ]
     subprocess.run([sys.executable, ROOT / "main.py", *run, "--camera", video], cwd=home, env=env, check=True)
     with (hooks / "t.csv").open() as trace:
         assert [row["state"] for row in csv.DictReader(trace)][:2] == ["attract", "position"]
     watched = (hooks / "sockets").read_text().splitlines()
     assert set(watched) == {"watching"} and len(watched) >= 2
-    kept = [
-        path for path in home.rglob("*") if path.is_file() and "cache" not in path.relative_to(home).parts
-    ]
+    kept = [path for path in home.rglob("*") if path.is_file()]
     assert sorted(path.suffix for path in kept) == [".csv", ".json", ".log"]
     assert all(len(path.read_text()) < 1000 for path in kept)

@@ -88,7 +88,7 @@ class Booth:
                 self._on_state(self._app.time_s, state)
 
     def _watch(self) -> None:
-        self._count_camera_faults()
+        self._watch_camera()
         now_s, sight = self._app.time_s, self.gaze.sight
         if sight and sight.face:
             self._seen_s = now_s
@@ -113,9 +113,12 @@ class Booth:
             if self._loading_s > LONGEST_S["play"]:
                 raise TimeoutError(f"{self._shelf.name} did not load")
 
-    def _count_camera_faults(self) -> None:
+    def _watch_camera(self) -> None:
         if self._fault in (None, Fault.OPENING) and self.gaze.fault not in (None, Fault.OPENING):
             self._records.count("camera_faults")
+        elif self._fault and not self.gaze.fault:
+            # The tracker needs a moment to find the visitor again.
+            self._seen_s = self._app.time_s
         self._fault = self.gaze.fault
 
     def _welcome(self, visitor: Visitor) -> None:

@@ -34,7 +34,8 @@ class TargetStep(Step):
     def update(self, dt_s: float) -> None:
         super().update(dt_s)
         self._sparks.update(dt_s)
-        if self.age_s < _LEAD_IN_S:
+        # A booth waits for its camera, rather than count the fault against the visitor.
+        if self.age_s < _LEAD_IN_S or self.gaze.fault and self.app.locked:
             return
         target = self.target_px
         if self.course.update(dt_s, self.gaze.fresh, self.app.display.to_screen(target)):
