@@ -31,7 +31,7 @@ def read_sheet(path: Path, options: SheetOptions) -> Clip:
     if key and not isinstance(key, str):
         layout = replace(layout, key=key)
         cells = np.where(_matches(cells, key, tolerance)[..., None], 0, cells)
-    drawn = cells[..., 3].any(axis=(2, 3))
+    drawn = cells[..., 3].max(axis=(2, 3)) > 0
     if not drawn.any():
         raise InputError(f"{path}: the image is wholly transparent")
     frames, tags = _in_order(cells, drawn)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from game.clips.clip import Frame
 from game.clips.sheet_layout import Layout
@@ -83,7 +84,7 @@ def count_sprites(art: np.ndarray) -> int:
     return int((large >= _SMALLEST_CELL_PX**2).sum())
 
 
-def _runs(inked: np.ndarray) -> list[slice]:
+def _runs(inked: ArrayLike) -> list[slice]:
     edges = np.flatnonzero(np.diff(np.r_[False, inked, False])).reshape(-1, 2)
     return [slice(start, stop) for start, stop in edges]
 

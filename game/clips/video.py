@@ -104,7 +104,7 @@ class VideoFrames(LazyFrames):
                     # The first packet names the encoder, and the decoder needs that to get round old x264's bugs.
                     list(_decode(stream, itertools.islice(container.demux(stream), 1)))
                 container.seek(int(self._index.times[key]), stream=stream)
-            decoded = _decode(stream, container.demux(stream))
+            decoded: Iterator[av.VideoFrame] = _decode(stream, container.demux(stream))
             if key:
                 time = self._index.times[start]
                 decoded = itertools.dropwhile(lambda each: each.pts is not None and each.pts < time, decoded)
@@ -128,6 +128,7 @@ class VideoFrames(LazyFrames):
 
     def to_rgba(self, frame: av.VideoFrame) -> Frame:
         width, height = self._stretched_size
+        pixels: np.ndarray
         if self.is_hdr:
             pixels = tone_map(frame.to_ndarray(format="rgb48le", width=width, height=height), self._curve)
         else:
@@ -161,7 +162,9 @@ def _read_index(path: Path, container: Any, stream: Any) -> _Index:
     indexed = container.format.name.startswith(_INDEXED)
     check_count(path, stream.frames or 1)
     digest = hashlib.sha256()
-    rows, head, packets, corrupt = [], [], 0, False
+    rows: list[tuple[Any, int, bool]] = []  # time, duration, and whether it is a key frame
+    head: list[av.Packet] = []
+    packets, corrupt = 0, False
     for packet in container.demux(stream):
         if not packet.size:
             continue

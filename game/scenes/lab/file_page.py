@@ -31,14 +31,14 @@ class FilePage:
     def widgets(self) -> list[Widget]:
         session, field = self._session, self._field
         reset = Button("Detect it all again", self._reset, size=14)
-        reset.enabled = lambda: session.feel.sheet.cuts
+        reset.visible = lambda: session.feel.sheet.cuts
         key, fps = field("Key colour, or none", "key"), field("Frames a second", "fps")
         grid: list[Widget] = [
             Custom(210, self._draw_sheet),
             Row(field("Cell, px", "cell"), field("Columns × rows", "grid")),
             Row(field("Margin", "margin"), field("Spacing", "spacing"), field("Frames", "frames")),
         ]
-        for widget in (*grid, key, reset):
+        for widget in (*grid, key):
             widget.visible = lambda: session.source.sheet is not None
         hint = Label("Enter applies a value. Clear one to go back to what was found.", 13)
         fps.visible = hint.visible = lambda: session.source.path is not None

@@ -38,7 +38,7 @@ def draw_panes(surface: pygame.Surface, look: Look, bench: Bench, shows_pivot: b
         if shows_pivot:
             _draw_cross(surface, look, pygame.Vector2(*pane.crowd.positions[0]) + rect.topleft)
         if bench.target:
-            target = pygame.Vector2(bench.target) + rect.topleft
+            target = (rect.x + bench.target[0], rect.y + bench.target[1])
             look.ring(surface, target, look.px(10), 1, "deep", 5)
             look.ring(surface, target, look.px(9), 1, "bad" if bench.route.recording else "gold", 2.5)
         title = describe(pane.crowd.feel, bench.panes[0].crowd.feel)
@@ -78,8 +78,8 @@ def _draw_figures(
         ink = "muted" if value is None else "bad" if value > most else "text"
         text = f"! {text}" if ink == "bad" else text
         x, y = rect.x + rect.width * (column + 0.5) / len(_FIGURES), rect.y + look.px(14)
-        shown = look.text(surface, text, (x - look.text_width(aside, 11) / 2, y), 15, ink, "center", True)
-        look.text(surface, aside, (shown.right, y), 11, "muted", "midleft")
+        shown = look.text(surface, text, (x - look.text_width(aside, 10) / 2, y), 14, ink, "center", True)
+        look.text(surface, aside, (shown.right, y), 10, "muted", "midleft")
         look.text(surface, label, (x, rect.y + look.px(31)), 11, "muted", "center")
 
 

@@ -20,6 +20,7 @@ class Session:
         self.ui = ui
         self.app = ui.app
         self.bench = Bench(self.app.seed)
+        self.selection = range(0)
         self._worker = Worker()
         self._begin(path)
         if path is None:

@@ -93,7 +93,7 @@ class WhyPage:
         for cut in self._cuts():
             _draw_dot(surface, look, self._place(cut), cut in self._session.feel.banned)
         if self.cut:
-            look.ring(surface, self._place(self.cut), look.px(9), 1, "gold", 2)
+            look.ring(surface, tuple(self._place(self.cut)), look.px(9), 1, "gold", 2)
         x, y = square.right + look.px(10), square.y
         for text in ("Rows: from", "Columns: to", f"{len(pane.crowd.texture)} frames"):
             y = look.text(surface, text, (x, y), 12, "muted").bottom + look.px(2)

@@ -3,6 +3,7 @@
 import importlib
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -60,7 +61,8 @@ def open_clip(
         clip = load_clip(path, feel.sheet)
     except InputError as error:
         if isinstance(error, UnclearSheet) or feel.sheet.cuts:
-            emit(_preview(path))
+            with suppress(InputError):
+                emit(_preview(path))
         raise
     if clip.layout and path.is_file():
         emit(_preview(path))
