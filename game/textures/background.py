@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from game.textures.mattes import EDGE, SQUARE, Cut, softened
-from game.textures.reel import coarse, coarse_step, largest_channel
+from game.textures.reel import Picture, coarse, coarse_step, largest_channel
 
 # Shadows and reflections dim the scene by less than this share of its brightness.
 _SHADOW = 0.3
@@ -46,7 +46,7 @@ class BackgroundMatte:
         self._is_noisy = bool(np.median(threshold) < 12 * max(noise, 1))
         self._last: np.ndarray | None = None
 
-    def cut(self, frame: np.ndarray) -> Cut | None:
+    def cut(self, frame: Picture) -> Cut | None:
         change, light = self._coarse_change(frame)
         box = self._locate(cv2.multiply(change, self._coarse_gain, dtype=cv2.CV_8U))
         if box is None:
@@ -60,7 +60,7 @@ class BackgroundMatte:
             change = self._change(crop, plate)
         strength = cv2.multiply(change, self._gain[window], dtype=cv2.CV_8U)
         # An edge lies halfway up its slope, however strong the subject is.
-        edge = np.maximum(cv2.dilate(strength, SQUARE, iterations=2) >> 1, EDGE)
+        edge = np.maximum(cv2.dilate(strength, SQUARE, iterations=2) // 2, EDGE)
         alpha = _largest(cv2.compare(strength, edge, cv2.CMP_GT))
         if not self._is_noisy:
             ridges = cv2.compare(
@@ -78,7 +78,7 @@ class BackgroundMatte:
         tint = cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))
         return cv2.max(largest_channel(cv2.absdiff(image, plate)), cv2.convertScaleAbs(tint, alpha=1.5))
 
-    def _coarse_change(self, frame: np.ndarray) -> tuple[np.ndarray, float]:
+    def _coarse_change(self, frame: Picture) -> tuple[np.ndarray, float]:
         """The coarse difference from the plate, and how much brighter the scene is lit now."""
         small, plate = coarse(frame), self._coarse_plate
         ratios = np.sort(

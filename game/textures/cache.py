@@ -16,7 +16,7 @@ from inference.atomic import atomic_path
 from inference.folders import cache_dir
 
 # Part of every key. Raise it when analysis gives other results, and build the shipped textures again.
-VERSION = 1
+VERSION = 2
 # Beyond this, the textures that were used longest ago are deleted.
 _MOST_BYTES = 2e9
 _PLAIN = ("key", "name", "kind", "view", "cutout", "length_px", "tags")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from game.textures.background import BackgroundMatte
 from game.textures.cutouts import pack, pack_lossy, unpack
 from game.textures.mattes import Cut, Matte
 from game.textures.reel import Reel
@@ -37,7 +38,8 @@ def extract(reel: Reel, matte: Matte, report: Callable[[int], None]) -> tuple[tu
     as_jpeg = matte.name == "none" and reel.size[0] * reel.size[1] > _LOSSLESS_WHOLE_PIXELS
     for at, frame in enumerate(reel.frames()):
         report(at)
-        cut = matte.cut(frame)
+        # Only a background matte looks at part of a frame.
+        cut = matte.cut(frame) if isinstance(matte, BackgroundMatte) else matte.cut(frame[:, :])
         rgba = _NOTHING if cut is None else cut.rgba
         packed.append(pack_lossy(rgba, "JPEG", quality=92) if as_jpeg and rgba[..., 3].all() else pack(rgba))
         rows.append(_measured(cut))
@@ -56,7 +58,7 @@ def thumbnails(
         report(at)
         rgba = unpack(each)
         padded = cv2.copyMakeBorder(
-            cv2.cvtColor(rgba, cv2.COLOR_RGBA2mRGBA), *[cell] * 4, cv2.BORDER_CONSTANT
+            cv2.cvtColor(rgba, cv2.COLOR_RGBA2mRGBA), cell, cell, cell, cell, cv2.BORDER_CONSTANT
         )
         left, top = corners[at] - cell
         start = (cell - 1) / 2 - cell * side / 2

@@ -109,10 +109,10 @@ class ChromaMatte:
         """Takes the screen's colour out of the rim, where its light falls on the subject."""
         alpha = cv2.extractChannel(rgba, 3)
         inner = cv2.erode(alpha, SQUARE, iterations=3, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
-        rim = np.nonzero((alpha > 0) & (inner < 255))
-        colours = rgba[rim][:, :3].astype(np.float32)
+        rows, columns = np.nonzero((alpha > 0) & (inner < 255))
+        colours = rgba[rows, columns, :3].astype(np.float32)
         spill = np.maximum(colours @ self._hue - 0.5 * np.abs(colours @ np.cross(self._hue, _GREY)), 0)
-        rgba[(*rim, slice(3))] = np.clip(colours - spill[:, None] * self._hue, 0, 255)
+        rgba[rows, columns, :3] = np.clip(colours - spill[:, None] * self._hue, 0, 255)
 
     def _tint(self, image: np.ndarray) -> np.ndarray:
         """(H, W, 2): hue and saturation as a vector, whatever the exposure."""

@@ -157,7 +157,7 @@ def without_banned(options: np.ndarray, banned: tuple[tuple[int, int], ...]) -> 
         return options
     keys = pair_keys(np.arange(len(options))[:, None], options)
     kept = np.where(np.isin(keys, pair_keys(*np.array(banned, np.int64).T)), -1, options)
-    while (doomed := (kept >= 0) & (kept < 0).all(axis=1)[kept]).any():
+    while (doomed := (kept >= 0) & (kept.max(axis=1) < 0)[kept]).any():
         kept[doomed] = -1
     # A sprite that is already in a dead end leaves it by the old ways.
     return np.where((kept < 0).all(axis=1, keepdims=True), options, kept)

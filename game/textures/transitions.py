@@ -190,7 +190,7 @@ def _largest_circuit(options: np.ndarray) -> np.ndarray:
 def _probabilities(options: np.ndarray, costs: np.ndarray, sigma: float) -> np.ndarray:
     """exp(-cost / sigma), where a step's cost includes the cheapest way to play on from where it lands."""
     immediate = np.where(options >= 0, costs, np.inf).astype(np.float32)
-    dead = (options < 0).all(axis=1)
+    dead = options.max(axis=1) < 0
     future = np.zeros(len(options), np.float32)
     for _ in range(min(len(options), 120)):
         future = np.where(dead, 0, (immediate + _FORESIGHT * future[options]).min(axis=1))
