@@ -158,7 +158,7 @@ def _read_sketch(path: Path, key: np.ndarray) -> np.ndarray:
 def _animation(args: argparse.Namespace, request: Request, painted: list[np.ndarray]) -> Clip:
     """Each frame lasts until the next one's time, so uneven --times play as they were asked for."""
     steps = np.diff([0, *request.times, 1]) * (len(painted) + 1)
-    durations_ms = [*steps, 1] / np.float64(sheet_options(args).fps or _DEFAULT_FPS) * 1000
+    durations_ms = np.append(steps, 1) / (sheet_options(args).fps or _DEFAULT_FPS) * 1000
     frames = [request.first, *painted] + ([] if request.last is None else [request.last])
     kept = slice(1, 1 + len(painted)) if args.no_keys else slice(len(frames))
     return Clip.from_frames(frames[kept], durations_ms[kept].tolist(), name=args.first.stem)

@@ -51,5 +51,10 @@ class Particles:
         for x, y, _, _, age_s, life_s, size_px, *colour in self._sparks.tolist():
             left = 1 - (age_s / life_s) ** 2
             radius_px = max(1, round(size_px * (0.4 + 0.6 * left)))
-            dots.append((glow(radius_px, rgb(colour), 51 * round(left * 5)), (x - radius_px, y - radius_px)))
+            dots.append(
+                (
+                    glow(radius_px, rgb([*map(int, colour)]), 51 * round(left * 5)),
+                    (x - radius_px, y - radius_px),
+                )
+            )
         surface.fblits(dots)

@@ -74,7 +74,7 @@ class Pond:
         self._petals: list[_Floater] = []
         for _ in range(0 if high_contrast else _PETALS):
             picture = pygame.transform.rotate(
-                scaled(load_piece("pond/petal.webp"), 0.1 * scale), 90 * rng.integers(4)
+                scaled(load_piece("pond/petal.webp"), 0.1 * scale), 90 * int(rng.integers(4))
             )
             self._petals.append(_Floater(picture, (rng.uniform(0, width), rng.uniform(0, height)), rng))
 

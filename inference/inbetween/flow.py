@@ -39,7 +39,7 @@ def dense_flow(wanted: np.ndarray, source: np.ndarray, finest_scale: int = 0) ->
 def block_flow(wanted: np.ndarray, source: np.ndarray) -> np.ndarray:
     """Whole-pixel flow with hard borders, which suits parts that slide as one. Sides divide by 4."""
     height, width = wanted.shape
-    padded = cv2.copyMakeBorder(source, *[_SEARCH_PX] * 4, cv2.BORDER_REPLICATE)
+    padded = cv2.copyMakeBorder(source, _SEARCH_PX, _SEARCH_PX, _SEARCH_PX, _SEARCH_PX, cv2.BORDER_REPLICATE)
     shifted = np.lib.stride_tricks.sliding_window_view(padded, wanted.shape)
     stacked = np.tile(wanted, (len(_STEPS), 1))
     rows = [_halve(_halve(cv2.absdiff(row.reshape(-1, width), stacked))) for row in shifted]

@@ -25,7 +25,7 @@ def trace(ink: np.ndarray, style: Style) -> np.ndarray:
         rgb = on_white(ink)
         first, second, third = (cv2.Canny(cv2.blur(rgb, (k, k)), 50, 150) // 3 for k in (3, 5, 7))
         return first + second + third
-    lines = np.zeros(ink.shape[:2], np.uint8)
+    lines: np.ndarray = np.zeros(ink.shape[:2], np.uint8)
     if style == "drawing":
         lines = cv2.Canny(cv2.GaussianBlur(on_white(ink), (0, 0), 1.4), 80, 200)
         lines[cv2.erode(silhouette(ink), np.ones((5, 5), np.uint8)) == 0] = 0

@@ -48,7 +48,7 @@ def resized_lines(lines: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     if shrink < 1:
         return thinned(cv2.resize(lines, size, interpolation=cv2.INTER_LINEAR) > LINE_LEVEL * 1.5)
     small = cv2.convertScaleAbs(
-        cv2.resize(np.float32(lines), size, interpolation=cv2.INTER_AREA), alpha=shrink
+        cv2.resize(lines.astype(np.float32), size, interpolation=cv2.INTER_AREA), alpha=shrink
     )
     return small if ((lines > 0) & (lines < 255)).any() else thinned(small > 70)
 
@@ -89,7 +89,7 @@ def completed(lines: np.ndarray, guess: np.ndarray) -> np.ndarray:
 
 def thinned(mask: np.ndarray) -> np.ndarray:
     """Centre lines, by Zhang and Suen's peeling."""
-    kept = mask.astype(np.uint8)
+    kept: np.ndarray = mask.astype(np.uint8)
     before = -1
     while before != (before := cv2.countNonZero(kept)):
         for survives in _SURVIVES:
@@ -125,7 +125,7 @@ def _marks(sketch: np.ndarray) -> tuple[np.ndarray, bool]:
     if grain == 0:
         return marks, False
     _, labels, stats, _ = cv2.connectedComponentsWithStats(marks)
-    marks[(stats[:, cv2.CC_STAT_AREA] < 4)[labels]] = 0
+    marks[(stats[:, cv2.CC_STAT_AREA] < 4)[np.asarray(labels, np.int32)]] = 0
     return marks, True
 
 

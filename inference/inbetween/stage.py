@@ -64,7 +64,7 @@ class Stage:
     def around(layers: list[np.ndarray], scenery: bool, may_enlarge: bool) -> "Stage":
         """The stage for all that is not zero in these inks and lines."""
         height, width = layers[0].shape[:2]
-        used = np.zeros((height, width), np.uint8)
+        used: np.ndarray = np.zeros((height, width), np.uint8)
         for plane in (plane for layer in layers for plane in cv2.split(layer)):
             used |= plane
         x, y, across, down = cv2.boundingRect(used) if used.any() else (0, 0, width, height)

@@ -49,7 +49,7 @@ class Cast:
         """How far the lowest point of the art usually lies below the point that is steered."""
         cutouts, frames = self.texture.cutouts, np.flatnonzero(self.texture.track.present)
         frames = frames[:: len(frames) // 24 + 1]
-        lowest = [cutouts.corners[frame, 1] + len(cutouts[frame]) * cutouts.zoom for frame in frames]
+        lowest = [cutouts.corners[frame, 1] + len(cutouts[frame]) * cutouts.zoom for frame in frames.tolist()]
         return float(np.median(lowest) - self.feel.pivot_px[1]) * self.scale
 
     def crowd(
