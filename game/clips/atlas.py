@@ -1,9 +1,11 @@
 """Packed sheets that a JSON file describes, as Aseprite and TexturePacker export them."""
 
 import json
+import re
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -13,9 +15,11 @@ from game.clips.clip import Clip, Frame
 from game.clips.embedded_tags import checked_tags
 from game.clips.frame_names import playing_key, split_number, tags_from_names
 from game.clips.images import IMAGE_SUFFIXES, overlap, read_image
-from game.clips.limits import check_held, check_image
+from game.clips.limits import MAX_FRAMES, check_held, check_image
 from game.clips.tag_ranges import DIRECTIONS, named_apart, playing_order
 from inference.errors import InputError
+
+_LAYER_IN_NAME = re.compile(r" \((.+)\).* \d+\.ase(prite)?$")
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class _Entry:
 def read_atlas(path: Path) -> Clip:
     fields = _read_json(path)
     try:
-        entries = _entries(fields)
+        entries = _all_entries(path, fields)
         check_held(path, len(entries), *(max((e.size[axis] for e in entries), default=1) for axis in (0, 1)))
         entries, tags = _ordered(fields, entries)
     except InputError:
@@ -48,6 +52,8 @@ def read_atlas(path: Path) -> Clip:
     frames = [_frame(path, entry, sheets[entry.image], images[entry.image]) for entry in entries]
     mixed = len({entry.size for entry in entries}) > 1
     notes = ["frames of different sizes are padded to stand at the bottom centre"] if mixed else []
+    if len({match[1] for entry in entries if (match := _LAYER_IN_NAME.search(entry.name))}) > 1:
+        notes.append('each layer is a frame of its own; export without "Split layers" to join them')
     durations = [entry.duration_ms for entry in entries]
     return Clip.from_frames(frames, durations, tags, path.stem, source=path, kind="atlas", notes=notes)
 
@@ -55,18 +61,21 @@ def read_atlas(path: Path) -> Clip:
 def atlas_images(path: Path) -> list[Path]:
     """The sheets that a JSON file describes, or none if it is not such a file or they are missing."""
     try:
-        return [_find_image(path, name) for name in {entry.image for entry in _entries(_read_json(path))}]
+        names = {entry.image for entry in _all_entries(path, _read_json(path))}
+        return [_find_image(path, name) for name in names]
     except (ValueError, KeyError, TypeError, AttributeError, OSError):
         return []
 
 
 def _read_json(path: Path) -> Any:
     data = path.read_bytes()
+    # Aseprite does not escape the line breaks in a layer's or a tag's user data.
+    loads = partial(json.loads, strict=False, object_pairs_hook=_keeping_namesakes)
     try:
         try:
-            fields = json.loads(data)
+            fields = loads(data)
         except UnicodeDecodeError:
-            fields = json.loads(data.decode("cp1252"))
+            fields = loads(data.decode("cp1252"))
     except json.JSONDecodeError as error:
         unfinished = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
         cause = (
@@ -80,6 +89,25 @@ def _read_json(path: Path) -> Any:
     if not isinstance(fields, dict) or not ("frames" in fields or "textures" in fields):
         raise InputError(f'{path}: it has no "frames", so it is not an Aseprite or TexturePacker sheet')
     return fields
+
+
+def _keeping_namesakes(pairs: list[tuple[str, Any]]) -> Any:
+    """A name format with no frame number gives several frames one key, so such a hash becomes an array."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs) and all(isinstance(each, dict) and "frame" in each for _, each in pairs):
+        return [{**frame, "filename": name} for name, frame in pairs]
+    return fields
+
+
+def _all_entries(path: Path, fields: Any) -> list[_Entry]:
+    """With those of the other pages, where each page has a JSON file of its own."""
+    entries = _entries(fields)
+    others = (fields.get("meta") or {}).get("related_multi_packs") or ()
+    for name in sorted({PureWindowsPath(each).name for each in others} - {path.name}):
+        if not (page := path.parent / name).is_file():
+            raise InputError(f"{path}: its other page, {name}, is missing; export all the pages together")
+        entries += _entries(_read_json(page))
+    return entries
 
 
 def _entries(fields: Any) -> list[_Entry]:
@@ -96,6 +124,11 @@ def _entry(name: str, image: str | None, frame: Any) -> _Entry:
     box = _numbers(name, frame["frame"], "x", "y", "w", "h")
     placed = frame.get("spriteSourceSize")
     offset = _numbers(name, placed, "x", "y", least=-(2**31)) if placed else (0, 0)
+    if placed and "w" in placed and "h" in placed:
+        # Aseprite's inner padding is counted in the box on the sheet, and nowhere else.
+        across, down = (a - b for a, b in zip(box[2:], _numbers(name, placed, "w", "h"), strict=True))
+        if across == down > 0 and across % 2 == 0:
+            offset = (offset[0] - across // 2, offset[1] - down // 2)
     size = _numbers(name, frame["sourceSize"], "w", "h") if frame.get("sourceSize") else box[2:]
     duration = _numbers(name, frame, "duration")[0] if frame.get("duration") else 0
     return _Entry(name, image, box, frame.get("rotated") in (True, "true"), offset, size, duration)
@@ -112,9 +145,10 @@ def _numbers(name: str, fields: Any, *keys: str, least: int = 0) -> tuple[int, .
 
 def _ordered(fields: Any, entries: list[_Entry]) -> tuple[list[_Entry], dict[str, list[int]]]:
     meta = fields.get("meta") or {}
-    if "frameTags" in meta:
-        return entries, named_apart(_tag(tag, len(entries)) for tag in meta["frameTags"])
     stems = {entry: _stem(entry.name) for entry in entries}
+    if meta.get("frameTags") is not None:
+        numbers = [split_number(stems[entry])[1] for entry in entries]
+        return entries, named_apart(_frame_tags(meta["frameTags"], numbers))
     # Packers list frames alphabetically or as they fitted; editors store timing, and keep the order.
     timed = any(entry.duration_ms for entry in entries)
     if not timed and len({split_number(stem)[0] for stem in stems.values()}) < len(entries):
@@ -128,6 +162,18 @@ def _ordered(fields: Any, entries: list[_Entry]) -> tuple[list[_Entry], dict[str
 def _stem(name: str) -> str:
     stem, dot, suffix = name.rpartition(".")
     return stem if dot and suffix.isalpha() else name
+
+
+def _frame_tags(listed: Any, named_numbers: list[int | None]) -> list[tuple[str, list[int]]]:
+    """Tags may still count the empty frames that an export left out. The frames' names then tell which."""
+    count = len(named_numbers)
+    numbers = sorted({number for number in named_numbers if number is not None})
+    overrun = any(_numbers(str(tag["name"]), tag, "to")[0] >= count for tag in listed if "order" not in tag)
+    if not (overrun and numbers == named_numbers and count <= numbers[-1] - numbers[0] < MAX_FRAMES):
+        return [_tag(tag, count) for tag in listed]
+    places = {number: place for place, number in enumerate(numbers)}
+    tags = (_tag(tag, MAX_FRAMES) for tag in listed)
+    return [(name, kept) for name, order in tags if (kept := [places[n] for n in order if n in places])]
 
 
 def _tag(tag: Any, count: int) -> tuple[str, list[int]]:

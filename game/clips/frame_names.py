@@ -9,12 +9,13 @@ _TRAILING = re.compile(r"(.*?)[\s_.-]*\(?(\d{1,18})\)?", re.DOTALL)
 _LEADING = re.compile(r"(\d{1,18})[\s_.-]+(.*)", re.DOTALL)
 # Online GIF splitters name their frames frame_03_delay-0.1s.
 _DELAY = re.compile(r"_delay-(\d{1,4}(?:\.\d+)?)s$")
+_DENSITY = re.compile(r"@\d(?:\.\d+)?x$")  # run_01@2x
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_a-zA-Z]+")
 
 
 def split_number(stem: str) -> tuple[str, int | None]:
     """'hero_run_01' gives ('hero_run', 1)."""
-    stem = _DELAY.sub("", stem)
+    stem = _DENSITY.sub("", _DELAY.sub("", stem))
     if match := _TRAILING.fullmatch(stem):
         return match[1].rstrip(_SEPARATORS), int(match[2])
     if match := _LEADING.fullmatch(stem):
@@ -47,6 +48,15 @@ def shared_words(groups: Sequence[str]) -> int:
     return count
 
 
+def short_names(groups: Sequence[str]) -> list[str]:
+    """Each without the leading words that all share."""
+    shared = shared_words(groups)
+    starts = ([word.start() for word in _WORD.finditer(group)] for group in groups)
+    return [
+        (group[at[shared] :] if at else group) or "frames" for group, at in zip(groups, starts, strict=True)
+    ]
+
+
 def tags_from_names(stems: Sequence[str]) -> dict[str, list[int]]:
     """Groups names that differ only in their number, and calls each group by what sets it apart."""
     groups: dict[str, list[int]] = {}
@@ -60,11 +70,8 @@ def tags_from_names(stems: Sequence[str]) -> dict[str, list[int]]:
         return {}
     if len(groups) == 1 and not _names_an_action(next(iter(groups))):
         return {}
-    shared = shared_words(list(groups))
     tags: dict[str, list[int]] = {}
-    for group, members in groups.items():
-        starts = [word.start() for word in _WORD.finditer(group)]
-        name = (group[starts[shared] :] if starts else group) or "frames"
+    for (group, members), name in zip(groups.items(), short_names(list(groups)), strict=True):
         tags[group if name in tags else name] = sorted(members, key=numbers.__getitem__)
     return tags
 

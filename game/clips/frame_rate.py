@@ -52,7 +52,7 @@ def _closes(clip: Clip, run: list[int]) -> bool:
 
 
 def _raised_tag(order: list[int], following: list[int], factor: int) -> list[int]:
-    raised = []
+    raised: list[int] = []
     for frame, after in zip(order, order[1:] + order[:1], strict=True):
         if following[frame] == after or (following[frame] == frame and following[after] != frame):
             raised += range(frame * factor, (frame + 1) * factor)

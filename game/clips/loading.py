@@ -16,6 +16,7 @@ from game.clips.gif import read_gif
 from game.clips.images import IMAGE_SUFFIXES
 from game.clips.sheet import read_sheet
 from game.clips.sheet_layout import SheetOptions
+from game.clips.strips import read_strips
 from game.clips.webp import is_animated_webp, read_webp
 from inference.errors import InputError
 
@@ -112,7 +113,7 @@ def _read_folder(folder: Path, options: SheetOptions) -> Clip:
         raise InputError(f"{folder}: it holds several clips and no numbered frames; choose one of {names}")
     if not (frames := frame_files(folder)):
         raise InputError(f"{folder}: the folder holds no frames; put numbered PNG files in it")
-    return read_frames(folder, frames, folder)
+    return read_strips(folder, frames) or read_frames(folder, frames, folder)
 
 
 def _clip_files(folder: Path) -> list[Path]:

@@ -17,7 +17,7 @@ def inserted(clip: Clip, first: int, last: int, frames: Sequence[Frame]) -> Clip
     """The new frames go after `first` and share its time, in every tag that goes from it to `last` or back."""
     count, added = len(clip.frames), len(frames)
     new = list(range(first + 1, first + 1 + added))
-    tags = {}
+    tags: dict[str, list[int]] = {}
     for name, order in clip.tags.items():
         tags[name] = []
         # A loop of two frames is not a to and fro: its way back is a gap of its own.
@@ -25,7 +25,7 @@ def inserted(clip: Clip, first: int, last: int, frames: Sequence[Frame]) -> Clip
         for step in _steps(order):
             tags[name].append(step[0] + added * (step[0] > first))
             tags[name] += new if step == (first, last) else back if step == (last, first) else []
-    times = list(clip.playback_ms)
+    times: list[float] = clip.playback_ms.tolist()
     times[first : first + 1] = [times[first] / (added + 1)] * (added + 1)
     return _spliced(clip, [*range(first + 1), *frames, *range(first + 1, count)], times, tags)
 
@@ -44,7 +44,7 @@ def replaced(clip: Clip, first: int, last: int, frames: Sequence[Frame]) -> Clip
     for name, order in clip.tags.items():
         kept = [n for frame, after in _steps(order) for n in moved(frame)[:: -1 if after == frame - 1 else 1]]
         tags[name] = kept or [first]
-    times = list(clip.playback_ms)
+    times: list[float] = clip.playback_ms.tolist()
     times[first:last] = [sum(times[first:last]) / (new + 1)] * (new + 1)
     return _spliced(clip, [*range(first + 1), *frames, *range(last, len(clip.frames))], times, tags)
 

@@ -6,10 +6,12 @@ import threading
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import av
+import av.filter
 import numpy as np
 
 from game.clips.clip import Clip, Frame, LazyFrames
@@ -49,7 +51,9 @@ class VideoFrames(LazyFrames):
 
     def __init__(self, path: Path, index: _Index, first: av.VideoFrame, aspect: float, curve: int) -> None:
         self.path = path
-        self.quarter_turns = round(first.rotation / 90) % 4
+        self._mirrored = _is_mirrored(first)
+        # FFmpeg's angle is of a mirrored picture flipped top to bottom, and ours is flipped left to right.
+        self.quarter_turns = (round(first.rotation / 90) + 2 * self._mirrored) % 4
         self.has_alpha = any(part.is_alpha for part in first.format.components)
         self.is_hdr = curve in (PQ, HLG)
         self._curve = curve
@@ -91,7 +95,7 @@ class VideoFrames(LazyFrames):
             return self._latest[1]
 
     def digest(self) -> bytes:
-        return self._index.digest + repr((self.quarter_turns, self._stretched_size)).encode()
+        return self._index.digest + repr((self.quarter_turns, self._mirrored, self._stretched_size)).encode()
 
     def raw(self, start: int = 0) -> Generator[av.VideoFrame, None, None]:
         """Exactly the frames from `start` on, decoded on one thread, neither converted nor turned."""
@@ -108,9 +112,9 @@ class VideoFrames(LazyFrames):
             if key:
                 time = self._index.times[start]
                 decoded = itertools.dropwhile(lambda each: each.pts is not None and each.pts < time, decoded)
-            for frame in itertools.islice(decoded, 0 if key else start, len(self) - (start if key else 0)):
-                if (frame.width, frame.height) != self._coded_size:
-                    frame = frame.reformat(*self._coded_size)
+            wanted = itertools.islice(decoded, 0 if key else start, len(self) - (start if key else 0))
+            sized = map(self._at_coded_size, wanted)
+            for frame in _flipped(sized) if self._mirrored else sized:
                 position += 1
                 yield frame
         if position == len(self):
@@ -135,6 +139,9 @@ class VideoFrames(LazyFrames):
             pixels = frame.to_ndarray(format="rgba", width=width, height=height)
         return np.ascontiguousarray(np.rot90(pixels, self.quarter_turns), np.uint8)
 
+    def _at_coded_size(self, frame: av.VideoFrame) -> av.VideoFrame:
+        return frame if (frame.width, frame.height) == self._coded_size else frame.reformat(*self._coded_size)
+
     def _key_before(self, position: int) -> int:
         index = self._index
         earlier = index.key_times[index.key_times <= index.times[position]]
@@ -156,6 +163,26 @@ def read_video(path: Path) -> Clip:
     check_image(path, frames.width, frames.height)
     tags = decode_tags(comment, len(frames))
     return Clip(frames, index.durations_ms, tags, frames.width, frames.height, path.stem, path, "video")
+
+
+def _is_mirrored(frame: av.VideoFrame) -> bool:
+    """A front camera, or a phone's editor, mirrors a video by its display matrix alone."""
+    stored: Any = frame.side_data.get("DISPLAYMATRIX")
+    matrix = np.eye(3) if stored is None else np.frombuffer(stored, np.int32).reshape(3, 3)
+    return bool(np.linalg.det(matrix[:2, :2]) < 0)
+
+
+def _flipped(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    graph: Any = None
+    for frame in frames:
+        if graph is None:
+            graph = av.filter.Graph()
+            source = graph.add_buffer(
+                width=frame.width, height=frame.height, format=frame.format, time_base=Fraction(1, 1000)
+            )
+            graph.link_nodes(source, graph.add("hflip"), graph.add("buffersink")).configure()
+        graph.vpush(frame)
+        yield graph.vpull()
 
 
 def _read_index(path: Path, container: Any, stream: Any) -> _Index:

@@ -81,3 +81,46 @@ def test_a_missing_sheet_is_named(opened, tmp_path):
     (tmp_path / "Hero.PNG").unlink()
     with pytest.raises(InputError, match="hero.png is missing"):
         opened({"frames": [entry(0)]})
+
+
+def test_inner_padding_does_not_shift_the_art(opened, tmp_path):
+    frame = walker(1)[0]
+    save(tmp_path / "padded.png", np.pad(frame[1:, 3:], ((2, 2), (2, 2), (0, 0))))
+    packed = {
+        "frame": {"x": 0, "y": 0, "w": 33, "h": 43},
+        "spriteSourceSize": {"x": 3, "y": 1, "w": 29, "h": 39},
+        "sourceSize": {"w": 32, "h": 40},
+    }
+    assert same_frames(opened({"frames": [packed], "meta": {"image": "padded.png"}}), [frame])
+
+
+def test_frames_that_share_a_key_are_all_kept_and_user_data_may_break_lines(opened, tmp_path):
+    frames = ", ".join(f'"run": {json.dumps(entry(n, duration=50))}' for n in range(3))
+    (tmp_path / "hero.json").write_text(f'{{"frames": {{{frames}}}, "meta": {{"data": "two\nlines"}}}}')
+    assert same_frames(load_clip(tmp_path / "hero.json"), walker(3))
+
+
+def test_tags_that_count_left_out_empty_frames_follow_the_names(opened):
+    frames = {f"hero {number}.aseprite": entry(n) for n, number in enumerate((0, 2, 3))}
+    tags = [{"name": name, "from": a, "to": b} for name, a, b in (("a", 0, 1), ("gap", 1, 1), ("b", 2, 3))]
+    assert opened({"frames": frames, "meta": {"frameTags": tags}}).tags == {"a": [0], "b": [1, 2]}
+
+
+def test_split_layers_are_pointed_out(opened):
+    frames = {f"hero ({layer}) 0.aseprite": entry(n) for n, layer in enumerate(("body", "hat"))}
+    assert "Split layers" in opened({"frames": frames}).notes[0]
+
+
+def test_a_multipack_gathers_its_pages(opened, tmp_path):
+    first = {
+        "frames": {"run_1.png": entry(0), "run_3.png": entry(2)},
+        "animations": {"run": ["run_1.png", "run_2.png", "run_3.png"]},
+        "meta": {"related_multi_packs": ["more.json"]},
+    }
+    with pytest.raises(InputError, match="more.json, is missing"):
+        opened(first)
+    save(tmp_path / "more.png", walker(3)[1])
+    second = {"frames": {"run_2.png": entry(0)}, "meta": {"image": "more.png"}}
+    (tmp_path / "more.json").write_text(json.dumps(second))
+    clip = opened(first)
+    assert same_frames(clip, walker(3)) and clip.tags == {"run": [0, 1, 2]}

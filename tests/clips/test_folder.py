@@ -4,7 +4,7 @@ import pytest
 from game.clips import folder, load_clip
 from game.clips.frame_names import tags_from_names
 from inference.errors import InputError
-from tests.clips.samples import same_frames, save, walker
+from tests.clips.samples import same_frames, save, sheet_of, walker
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,7 @@ from tests.clips.samples import same_frames, save, walker
         ("heroRunLeft2 heroRunLeft10 heroRest1", {"RunLeft": [0, 1], "Rest": [2]}),
         ("Run(2) run(1) Idle(1)", {"Run": [1, 0], "Idle": [2]}),
         ("кот_бег_1 кот_бег_2 кот_сон_1", {"бег": [0, 1], "сон": [2]}),
+        ("run_1@2x run_2@2x idle_1@2x", {"run": [0, 1], "idle": [2]}),
         ("000 001", {}),
         ("frame_1 frame_2", {}),
         ("a b c", {}),
@@ -86,3 +87,28 @@ def test_the_same_frames_in_two_formats_name_the_choice(tmp_path):
         save(tmp_path / name, walker(1)[0])
     with pytest.raises(InputError, match="same frame.*pattern"):
         load_clip(tmp_path)
+
+
+def test_a_strip_for_each_animation_becomes_a_tag(tmp_path):
+    strips = {
+        "Hero_Attack1": 3,
+        "Hero_Attack2": 4,
+        "Hero_Hit": 1,
+        "Hero_Idle (32x40)": 4,
+        "Hero_Run_strip6": 6,
+    }
+    for name, count in strips.items():
+        save(tmp_path / f"{name}.png", sheet_of(walker(count), count))
+    save(tmp_path / "preview.png", np.full((90, 100, 4), 255, np.uint8))
+    clip = load_clip(tmp_path)
+    assert same_frames(clip, [frame for count in strips.values() for frame in walker(count)])
+    lengths = {name: len(order) for name, order in clip.tags.items()}
+    assert lengths == {"Attack1": 3, "Attack2": 4, "Hit": 1, "Idle": 4, "Run": 6}
+    assert "preview.png" in clip.notes[1]
+
+
+def test_wide_frames_are_not_taken_for_strips(tmp_path):
+    frames = walker(4, (96, 40))
+    for name, frame in zip(("idle_1", "idle_2", "run_1", "run_2"), frames, strict=True):
+        save(tmp_path / f"{name}.png", frame)
+    assert same_frames(load_clip(tmp_path), frames)

@@ -50,15 +50,25 @@ def test_streaming_and_seeking_give_the_same_frames(tmp_path, name, codec, pix_f
     assert [number(frame) for frame in pickle.loads(pickle.dumps(clip)).frames[5:8]] == [5, 6, 7]
 
 
-def test_a_phone_held_upright_is_shown_upright(tmp_path):
-    path = film(tmp_path / "phone.mp4", count=2)
+@pytest.mark.parametrize(
+    ("matrix", "shown"),
+    [
+        ((0, 1, -1, 0), lambda frame: np.rot90(frame, -1)),
+        ((-1, 0, 0, 1), np.fliplr),
+        ((1, 0, 0, -1), np.flipud),
+        ((0, 1, 1, 0), lambda frame: frame.swapaxes(0, 1)),
+    ],
+)
+def test_a_phones_turn_and_mirror_are_honoured(tmp_path, matrix, shown):
+    path = film(tmp_path / "phone.mp4", count=8)
+    stored = list(load_clip(path).frames)
     data = path.read_bytes()
     one = 1 << 16
     at = data.index(struct.pack(">5i", one, 0, 0, 0, one), data.index(b"tkhd"))
-    path.write_bytes(data[:at] + struct.pack(">5i", 0, one, 0, -one, 0) + data[at + 20 :])
+    path.write_bytes(data[:at] + struct.pack(">2i4x2i", *(one * each for each in matrix)) + data[at + 20 :])
     clip = load_clip(path)
-    assert (clip.width, clip.height) == (32, 64)
-    assert clip.frames[0][2, -2, 0] > 200  # turned clockwise
+    assert (clip.height, clip.width, 4) == shown(stored[0]).shape
+    assert all(np.array_equal(clip.frames[index], shown(stored[index])) for index in (7, 0, 1))
 
 
 @pytest.mark.parametrize(("curve", "white"), [(16, 0.58), (18, 0.75)])
