@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from game.clips import SheetOptions
+from game.clips.limits import MAX_FRAMES, MAX_SIDE_PX
 from game.documents import read_document, write_document
 from game.textures.planning import DEFAULT_TURN_DEG_S
 from inference.errors import InputError
@@ -50,9 +51,9 @@ class Feel:
             value = getattr(self, name)
             if not _is_number(value) or not low <= value <= high:
                 raise InputError(f"{name} must be a number from {low} to {high}, not {value!r}")
-        if not _is_pair(self.pivot_px):
-            raise InputError(f"pivot_px must be two numbers, not {self.pivot_px!r}")
-        if not isinstance(self.banned, tuple | list) or not all(map(_is_pair, self.banned)):
+        if not _is_pair(self.pivot_px) or max(map(abs, self.pivot_px)) > MAX_SIDE_PX:
+            raise InputError(f"pivot_px must be two numbers within {MAX_SIDE_PX} of 0, not {self.pivot_px!r}")
+        if not isinstance(self.banned, tuple | list) or not all(map(_is_cut, self.banned)):
             raise InputError("banned must be a list of cuts, each two frame numbers")
         for name in ("idle_tag", "run_tag"):
             if not isinstance(getattr(self, name), str | None):
@@ -67,7 +68,10 @@ class Feel:
         given = {name: _frozen(value) for name, value in saved.items() if name not in ("format", "version")}
         if unknown := [name for name in given if name not in known]:
             raise InputError(f"there is no setting '{unknown[0]}'; the settings are {', '.join(known)}")
-        return cls(**{**given, "sheet": SheetOptions.from_fields(saved.get("sheet", {}))})
+        sheet = saved.get("sheet") or {}
+        if not isinstance(sheet, dict) or not isinstance(sheet.get("tags", {}), dict):
+            raise InputError('sheet must be of the form {"cell": "32x48", "tags": {"run": "0-7"}}')
+        return cls(**{**given, "sheet": SheetOptions.from_fields(sheet)})
 
 
 def check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
@@ -94,8 +98,12 @@ def _frozen(value: Any) -> Any:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+    return isinstance(value, int | float) and not isinstance(value, bool) and -math.inf < value < math.inf
 
 
 def _is_pair(value: object) -> bool:
     return isinstance(value, tuple | list) and len(value) == 2 and all(map(_is_number, value))
+
+
+def _is_cut(value: Any) -> bool:
+    return _is_pair(value) and all(isinstance(frame, int) and 0 <= frame < MAX_FRAMES for frame in value)

@@ -59,3 +59,15 @@ def test_erasing_can_be_undone_and_redone():
     assert book.pages[page][10, [0, 100, -1]].tolist() == [255, 0, 255]
     assert book.undo() == page and book.pages[page][10].all()
     assert book.redo() == page and not book.pages[page][10, 100]
+
+
+def test_the_keys_step_together_within_their_tag():
+    clip = Clip.from_frames([ball(x) for x in (30, 34, 38, 42)], 80, {"rest": [0], "roll": [1, 2, 3]})
+    with App(WindowOptions(headless=True, size=(640, 360))) as app:
+        desk = DeskScene(app, clip, print, frame=1)
+        pairs = []
+        for key in (pygame.K_RIGHTBRACKET, pygame.K_RIGHTBRACKET, pygame.K_LEFTBRACKET):
+            desk.handle(pygame.Event(pygame.KEYDOWN, key=key, mod=0))
+            pairs.append((desk.first, desk.last))
+        desk.close()
+    assert pairs == [(2, 3), (3, 1), (2, 3)]

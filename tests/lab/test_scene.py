@@ -9,7 +9,7 @@ import pytest
 
 from game.cli import main
 from game.clips import Clip, SheetOptions, load_clip
-from game.clips.exports import export_clip
+from game.clips.exports import export_clip, export_paths
 from game.scenes.lab import LabScene, watcher
 from game.textures.feel import Feel, feel_path, load_feel, save_feel
 from game.ui.widget import read
@@ -112,6 +112,18 @@ def test_all_panes_follow_a_pointer_that_is_in_one(lab):
     assert [pane.crowd.controller for pane in panes] == ["lookahead", "angle", "distance"]
     for pane in panes:
         assert pane.crowd.positions[0] / pane.rect.size == pytest.approx((0.8, 0.5), abs=0.05)
+
+
+@pytest.mark.parametrize("pivot_px", [(0, 0), (0, 20), (12, -15)])
+def test_the_sprite_stays_in_sight_at_a_panes_corners_wherever_its_pivot_is(lab, pivot_px):
+    lab.session.change(controller="distance", pivot_px=pivot_px)
+    for corner in ((0.001, 0.001), (0.999, 0.999)):
+        steer(lab, corner)
+        wait(lab, 30)
+        pane = lab.session.bench.pane
+        drawn = pygame.Surface(pygame.Vector2(pane.rect.size) + (200, 200), pygame.SRCALPHA)
+        pane.view.draw(drawn, pane.crowd, (100, 100))
+        assert pygame.Rect((100, 100), pane.rect.size).contains(drawn.get_bounding_rect())
 
 
 def test_a_control_acts_in_the_same_tick_and_is_saved_beside_the_clip(lab, sheet):
@@ -249,6 +261,36 @@ def test_frames_kept_at_the_desk_go_into_a_copy_that_the_lab_then_steers(lab, sh
         assert len(lab.session.source.texture) == count
     assert (lab.session.source.name, lab.session.feel.speed) == ("hero-inbetweens", 2)
     assert sheet.read_bytes() == before
+
+
+def test_a_clip_opened_while_kept_frames_are_saved_stays_open(lab, sheet, tmp_path):
+    lab.session.change(speed=2.0)
+    lab.desk.keep(Clip.from_frames(FRAMES, 50, name="hero"))
+    other = save(tmp_path / "other.png", sheet_of(FRAMES[:8], 4))
+    save_feel(other, Feel(transitions="fade"))
+    lab.drop(other)
+    lab.app.step(2)
+    assert lab.session.source.path == other
+    assert load_feel(tmp_path / "hero-inbetweens").speed == 2
+
+
+def test_proposed_export_names_spare_the_clip_and_each_other(lab, sheet):
+    written = [sheet]
+    for format in ("sheet", "godot", "folder", "gif", "apng", "webp"):
+        lab.exports.format = format
+        lab.exports.ask()
+        written += export_paths(lab.ui.dialog.folder / lab.ui.dialog.name.text, format)
+        lab.ui.dialog.dismiss()
+    assert len(set(written)) == len(written) and sheet.with_suffix(".gif") in written
+
+
+def test_a_still_gif_can_be_cut_as_a_sheet(lab, tmp_path):
+    path = export_clip(Clip.from_frames([sheet_of(FRAMES, 4)]), tmp_path / "old.gif")[0]
+    save_feel(path, Feel(transitions="fade"))
+    lab.drop(path)
+    click(lab, "Cell, px", "File")
+    enter(lab, "32x40")
+    assert len(lab.session.source.texture) == 12
 
 
 def test_every_page_draws_something_of_its_own(lab):

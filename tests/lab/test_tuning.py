@@ -1,6 +1,10 @@
+import pytest
+
+from game.documents import write_document
 from game.scenes.lab.presets import load_presets, save_preset
 from game.scenes.lab.tuning import Tuning
-from game.textures.feel import Feel
+from game.textures.feel import Feel, feel_path, load_feel
+from inference.errors import InputError
 
 
 def test_motion_belongs_to_one_pane_and_the_art_to_all():
@@ -31,3 +35,20 @@ def test_presets_are_kept_by_name_and_hold_only_motion():
     save_preset("gone", None)
     (name, motion), *others = load_presets().items()
     assert (name, motion["speed"], "faces" in motion, others) == ("тихо", 0.5, False, [])
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"banned": [[1.5, 2]]}, "two frame numbers"),
+        ({"banned": [[10**30, 2]]}, "two frame numbers"),
+        ({"pivot_px": [1e300, 0]}, "pivot_px"),
+        ({"sheet": "32x32"}, "sheet must be"),
+        ({"sheet": {"tags": ["run"]}}, "sheet must be"),
+        ({"sped": 2}, "no setting 'sped'"),
+    ],
+)
+def test_a_wrong_setting_is_named_with_its_file(tmp_path, fields, cause):
+    write_document(feel_path(tmp_path / "hero.png"), "feel", 1, fields)
+    with pytest.raises(InputError, match=f"hero.png.gazeling.json: .*{cause}"):
+        load_feel(tmp_path / "hero.png")

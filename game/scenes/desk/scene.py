@@ -34,6 +34,7 @@ class DeskScene(Scene):
         ("B / E", "Pen / eraser"),
         ("Ctrl+Z / Ctrl+Y", "Undo / redo"),
         (", / .", "Previous / next sketch"),
+        ("[ / ]", "Previous / next pair of keys"),
         ("T", "Trace the painted frame"),
         ("P", "Play the frames"),
         ("Drop a file", "Load it as this sketch"),
@@ -182,7 +183,15 @@ class DeskScene(Scene):
         return self.first, self.last, Fraction(slot + 1, self.count + 1)
 
     def _pick(self, name: str, value: float) -> None:
+        """While the keys are neighbours, the last goes along with the first."""
+        if name == "first" and self.last == _after(self.clip, self.first):
+            self.last = _after(self.clip, int(value))
         setattr(self, name, int(value))
+        self._set_keys()
+
+    def _next_gap(self, way: int) -> None:
+        self.first = _after(self.clip, self.first, way)
+        self.last = _after(self.clip, self.first)
         self._set_keys()
 
     def _set_keys(self) -> None:
@@ -203,6 +212,8 @@ class DeskScene(Scene):
                 pygame.K_p: partial(setattr, self, "_playing", not self._playing),
                 pygame.K_COMMA: partial(setattr, self, "slot", (self.slot - 1) % self.count),
                 pygame.K_PERIOD: partial(setattr, self, "slot", (self.slot + 1) % self.count),
+                pygame.K_LEFTBRACKET: partial(self._next_gap, -1),
+                pygame.K_RIGHTBRACKET: partial(self._next_gap, 1),
                 pygame.K_t: self._trace,
             }
         if event.key in actions:
@@ -293,6 +304,6 @@ class DeskScene(Scene):
             then()
 
 
-def _after(clip: Clip, frame: int) -> int:
+def _after(clip: Clip, frame: int, way: int = 1) -> int:
     order = next((order for order in clip.tags.values() if frame in order), list(range(len(clip.frames))))
-    return order[(order.index(frame) + 1) % len(order)]
+    return order[(order.index(frame) + way) % len(order)]

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pygame
 
 from game.pointer.source import Point
@@ -9,11 +10,11 @@ from game.render.crowd_view import is_pixel_art
 from game.scenes.lab.backdrops import backdrop_names
 from game.scenes.lab.pane import Pane
 from game.scenes.lab.route import Route
+from game.scenes.lab.thumbnails import reach_px
 from game.textures.feel import Feel
 from game.textures.gaits import RUN, find_gaits
 from game.textures.generated import Generated
 from game.textures.texture import Texture
-from game.ui.easing import clamp
 from game.ui.look import Look
 
 FOOTER = 42  # under each pane, for its figures
@@ -24,6 +25,8 @@ _SIZE_SHARE = {"side": 0.5, "top": 0.26}
 # Quick footage is drawn smaller, so that it has room to turn.
 _SHORTEST_CROSSING_S = 1.5
 _MOST_TICKS_A_STEP = 120
+# However large the sprite, the rest of a pane's width and height is left for steering.
+_MOST_INSET = 0.8
 
 
 class Bench:
@@ -145,13 +148,15 @@ class Bench:
             pane.step(self.target, dt_s)
 
     def _in_pane(self, fractions: Point) -> Point:
-        """Kept off the edges, where most of the sprite would be out of sight."""
-        pane = self.panes[0]
-        inset_px = min(0.65 * pane.crowd.texture.length_px * self.scale, 0.35 * min(pane.rect.size))
-        x, y = (
-            clamp(f * side, inset_px, side - inset_px)
-            for f, side in zip(fractions, pane.rect.size, strict=True)
-        )
+        """Kept off the edges, where part of the sprite would be out of sight."""
+        crowd, size = self.panes[0].crowd, np.array(self.panes[0].rect.size)
+        corners = (np.array(reach_px(crowd.texture)) - crowd.feel.pivot_px) * self.scale
+        insets = corners * [[-1], [1]]
+        # A side view is mirrored, and a top view turns every way.
+        insets[:, 0] = insets[:, 0].max()
+        insets = np.maximum(insets.max() if crowd.texture.view == "top" else insets, np.zeros((2, 2))) + _GAP
+        insets *= np.minimum(1, _MOST_INSET * size / insets.sum(axis=0))
+        x, y = np.clip(size * fractions, insets[0], size - insets[1]).tolist()
         return x, y
 
     def _start_over(self, rewind: bool) -> None:

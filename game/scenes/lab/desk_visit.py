@@ -22,6 +22,7 @@ class DeskVisit:
         self._worker = Worker()
         self._kept: Clip | None = None
         self._folder: Path | None = None
+        self._origin = session.source, session.tuning
 
     def begin(self) -> None:
         from game.scenes.desk import DeskScene
@@ -43,7 +44,7 @@ class DeskVisit:
 
     def keep(self, clip: Clip) -> None:
         """Saves at once, so that the frames outlive the window. A copy made in this sitting is reused."""
-        self._kept = clip
+        self._kept, self._origin = clip, (self._session.source, self._session.tuning)
         if self._folder:
             self._save(self._folder, force=True)
         else:
@@ -52,20 +53,22 @@ class DeskVisit:
             self._save(next(path for name in names if not (path := self._session.folder / name).exists()))
 
     def update(self) -> None:
-        """Once the copy is written, the lab carries on with it."""
+        """Once the copy is written, the lab carries on with it, unless another clip has been opened since."""
         if not (self.saving and self.saving.done and self._folder):
             return
         job, self.saving, session = self.saving, None, self._session
+        source, tuning = self._origin
         try:
             job.result()
             # The copy holds the tags and the timing, and its frames have new numbers.
-            save_feel(self._folder, replace(session.tuning.feels[0], sheet=SheetOptions(), banned=()))
+            save_feel(self._folder, replace(tuning.feels[0], sheet=SheetOptions(), banned=()))
         except (InputError, OSError) as error:
             session.app.notify(str(error), 8, error=True)
             start, self._folder = Path.home() / self._folder.name, None
             ask_file(session.ui, "Where shall the new frames be kept?", self._save, start, save=True)
             return
-        session.open(self._folder)
+        if session.source is source:
+            session.open(self._folder)
         session.app.notify(f"The new frames are kept in {self._folder.name}. The original is as it was", 6)
 
     def close(self) -> None:

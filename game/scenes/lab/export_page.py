@@ -1,5 +1,6 @@
 """Exports from the lab. They run in a worker, and ask before they replace anything."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,7 @@ _FORMATS = {
     "webm": ("WebM", "VP9 video with transparency."),
     "graph": ("Graph JSON", "Each frame's velocity and where it may go next, without your banned cuts."),
 }
+_NAME_ENDINGS = {"sheet": "sheet", "godot": "godot", "folder": "frames", "apng": "animated"}
 _COLUMNS = 3
 _SELECTION = ("selection",)  # no tag can equal it
 
@@ -61,7 +63,7 @@ class ExportPage:
         export.enabled = lambda: self._session.source.texture is not None
         export.visible = lambda: self.job is None
         progress = Progress(
-            lambda: self.job.fraction if self.job else 0, lambda: self.job.text if self.job else ""
+            lambda: self.job.fraction if self.job else 0, lambda: self.job and self.job.text or "Starting"
         )
         cancel = Button("Cancel", self.cancel)
         progress.visible = cancel.visible = lambda: self.job is not None
@@ -78,11 +80,7 @@ class ExportPage:
         texture = self._session.source.texture
         if texture is None or self.job:
             return
-        frames = self._chosen_frames()
-        part = "loop" if self.loop else frames if isinstance(frames, str) else self.format
-        safe = "".join(each if each.isalnum() else "-" for each in part)
-        stem = texture.name if self.format == "graph" else f"{texture.name}-{safe}"
-        start = (self._folder or self._session.folder) / f"{stem}{self._suffix}"
+        start = (self._folder or self._session.folder) / self._proposed_name(texture.name)
         title = f"Export as {_FORMATS[self.format][0]}"
         ask_file(self._session.ui, title, self.export_to, start, save=True, suffixes=(self._suffix,))
 
@@ -122,6 +120,18 @@ class ExportPage:
     @property
     def _suffix(self) -> str:
         return GRAPH_SUFFIX if self.format == "graph" else FORMATS[self.format][0]
+
+    def _proposed_name(self, stem: str) -> str:
+        """Never the clip's own name, nor that of another format's sheet."""
+        if self.format == "graph":
+            return stem + self._suffix
+        frames, source = self._chosen_frames(), self._session.source.path
+        if frames is _SELECTION:
+            frames = f"{self._session.selection[0]}-{self._session.selection[-1]}"
+        parts = [re.sub(r"\W", "-", str(part)) for part in (frames, self.loop and "loop") if part]
+        own = not parts and source is not None and source.suffix.lower() == self._suffix
+        ending = _NAME_ENDINGS.get(self.format) or ("export" if own else "")
+        return "-".join(filter(None, (stem, *parts, ending))) + self._suffix
 
     def _frame_choices(self) -> dict[object, str]:
         texture, selection = self._session.source.texture, self._session.selection

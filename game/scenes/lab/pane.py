@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from dataclasses import dataclass
 
+import numpy as np
 import pygame
 
 from game.pointer.source import Point
@@ -43,6 +44,7 @@ class Pane:
         old = self.crowd
         self.crowd = Crowd(old.texture, 1, seed=self._seed, feel=old.feel, room=old.room, scale=old.scale)
         self.crowd.generated = old.generated
+        self.crowd.positions[0] += np.multiply(old.feel.pivot_px, old.scale)  # the body starts in the middle
         self.trail: deque[tuple[Point, bool]] = deque(maxlen=_TRAIL_TICKS)
         self.footprints: deque[Footprint] = deque(maxlen=_ONION_SKINS + 1)
 

@@ -34,14 +34,14 @@ def draw_panes(surface: pygame.Surface, look: Look, bench: Bench, shows_pivot: b
             _draw_trail(surface, look, pane)
         if bench.onion_skin:
             _draw_onion_skins(surface, pane)
-        pane.view.draw(surface, pane.crowd, rect.topleft)
-        if shows_pivot:
-            _draw_cross(surface, look, pygame.Vector2(*pane.crowd.positions[0]) + rect.topleft)
-        if bench.target:
+        if bench.target:  # under the sprite, so that it hides none of the art
             target = (rect.x + bench.target[0], rect.y + bench.target[1])
             look.ring(surface, target, look.px(10), 1, "deep", 5)
             look.ring(surface, target, look.px(9), 1, "bad" if bench.route.recording else "gold", 2.5)
-        title = describe(pane.crowd.feel, bench.panes[0].crowd.feel)
+        pane.view.draw(surface, pane.crowd, rect.topleft)
+        if shows_pivot:
+            _draw_cross(surface, look, pygame.Vector2(*pane.crowd.positions[0]) + rect.topleft)
+        title = describe(pane.crowd.feel, bench.panes[0].crowd.feel, pane.crowd.texture.view)
         _draw_title(surface, look, rect, LETTERS[number], title, chosen)
         if bench.paused or bench.slow:
             corner = (rect.right - look.px(10), rect.y + look.px(8))

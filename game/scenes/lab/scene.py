@@ -127,7 +127,7 @@ class LabScene(Scene):
         look, bench = self.app.look, self.session.bench
         surface.fill(look.palette.deep)
         draw_panes(surface, look, bench, shows_pivot=self.tabs.current == "Art")
-        draw_status(surface, look, self._status, self.session)
+        draw_status(surface, look, self._status, self.session, self.desk.saving)
 
     def drop(self, path: Path) -> None:
         self.ui.dialog = None
@@ -175,7 +175,9 @@ class LabScene(Scene):
         replay = button("Replay", self._replay, selected=lambda: bench.route.locked)
         replay.enabled = lambda: not bench.route.recording
         desk = button("In-between", self.desk.begin)
-        desk.enabled = lambda: session.source.clip is not None and len(session.source.clip.frames) > 1
+        desk.enabled = lambda: (
+            session.source.clip is not None and len(session.source.clip.frames) > 1 and not self.desk.saving
+        )
         return Row(
             button("Back", self.back),
             button("Open…", self._ask_open),

@@ -5,17 +5,20 @@ import pygame
 from game.scenes.lab.advice_page import advice_for
 from game.scenes.lab.session import Session
 from game.ui.look import Look
+from game.window.jobs import Job
 
 # The command line's words for a correction, and the lab's.
 _ON_SCREEN = {"(--cell WxH)": "(Cell, on the right)", "(--grid 1x1)": "(1x1 columns and rows)"}
 
 
-def draw_status(surface: pygame.Surface, look: Look, rect: pygame.Rect, session: Session) -> None:
+def draw_status(
+    surface: pygame.Surface, look: Look, rect: pygame.Rect, session: Session, saving: Job | None
+) -> None:
     source = session.source
     name = look.text(
         surface, source.name, rect.move(look.px(4), 0).midleft, 15, None, "midleft", True, rect.width // 3
     )
-    doing, fraction = _activity(session)
+    doing, fraction = ("Saving the new frames", saving.fraction) if saving else _activity(session)
     right = look.text(surface, doing, rect.move(-look.px(4), 0).midright, 13, "muted", "midright").x
     if fraction is not None:
         right -= look.px(98)

@@ -28,10 +28,23 @@ def aspect(texture: Texture) -> float:
 
 
 @lru_cache(maxsize=1)
+def reach_px(texture: Texture) -> tuple[np.ndarray, np.ndarray]:
+    """The top left and bottom right of a usual frame, from the sprite's centre."""
+    corners, ends = _boxes(texture)
+    return np.percentile(corners, 20, axis=0), np.percentile(ends, 80, axis=0)
+
+
+@lru_cache(maxsize=1)
 def _framing(texture: Texture) -> tuple[CrowdView, np.ndarray, np.ndarray]:
+    corners, ends = _boxes(texture)
+    return CrowdView(texture), corners.min(axis=0) - 1, ends.max(axis=0) + 1
+
+
+@lru_cache(maxsize=1)
+def _boxes(texture: Texture) -> tuple[np.ndarray, np.ndarray]:
     cutouts, shown = texture.cutouts, np.flatnonzero(texture.track.present)
     frames = np.unique(shown[np.linspace(0, len(shown) - 1, _SAMPLED_FRAMES).astype(int)])
     ends = (
         cutouts.corners[frames] + np.array([cutouts[frame].shape[1::-1] for frame in frames]) * cutouts.zoom
     )
-    return CrowdView(texture), cutouts.corners[frames].min(axis=0) - 1, ends.max(axis=0) + 1
+    return cutouts.corners[frames], ends

@@ -14,6 +14,7 @@ from game.ui.widget import Position, Widget
 
 _TAG_HEIGHT = 17
 _PREVIEW = 150
+_OVERLAP = 1.3  # few frames reach the sides of the box that holds them all
 
 
 class Timeline(Widget):
@@ -90,10 +91,12 @@ class Timeline(Widget):
         top = look.px(_TAG_HEIGHT + 2) if texture.tags else 0
         height = max(1, strip.height - top)
         slots = int(clamp(strip.width / (height * clamp(0.7 * aspect(texture), 0.4, 2)), 1, len(texture)))
+        # With a picture for every frame, each lies under its own tag.
+        slots = len(texture) if len(texture) <= 2 * slots else slots
         for slot in range(slots):
-            size = (max(1, strip.width // slots), height)
+            size = (max(1, round(_OVERLAP * strip.width / slots)), height)
             picture = thumbnail(texture, int((slot + 0.5) * len(texture) / slots), size)
-            strip.blit(picture, (slot * strip.width / slots, top))
+            strip.blit(picture, ((slot + 0.5) * strip.width / slots - size[0] / 2, top))
         # Longer tags go underneath, so that one inside another shows.
         for name, frames in sorted(texture.tags.items(), key=lambda tag: min(tag[1]) - max(tag[1])):
             bar = self._extent(min(frames), max(frames))

@@ -18,10 +18,15 @@ READINGS: dict[str, Callable[[Any], str]] = {
 _LABELS = {"speed": "speed ", "responsiveness": "responsive ", "turn_deg_s": "turn ", "blend_s": "blend "}
 
 
-def describe(feel: Feel, first: Feel) -> str:
-    """The controller, and whatever else differs from the first pane."""
+def describe(feel: Feel, first: Feel, view: str) -> str:
+    """The controller, and whatever else differs from the first pane and has an effect."""
+    unused = {"turn_deg_s": view != "top", "blend_s": feel.transitions == "cut"}
     differing = [name for name in READINGS if getattr(feel, name) != getattr(first, name)]
-    parts = [_LABELS.get(name, "") + READINGS[name](getattr(feel, name)) for name in differing]
+    parts = [
+        _LABELS.get(name, "") + READINGS[name](getattr(feel, name))
+        for name in differing
+        if not unused.get(name)
+    ]
     return " · ".join([CONTROLLER_NAMES[feel.controller], *parts])
 
 

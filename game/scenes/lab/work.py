@@ -64,7 +64,8 @@ def open_clip(
             with suppress(InputError):
                 emit(_preview(path))
         raise
-    if clip.layout and path.is_file():
+    # A still GIF is taken as one picture until it is given a grid.
+    if (clip.layout or (clip.kind == "gif" and len(clip.frames) == 1)) and path.is_file():
         emit(_preview(path))
     return clip, analyse(clip, cutout=feel.cutout, view=feel.view, progress=progress)
 
@@ -99,5 +100,5 @@ def export(clip: Clip | None, texture: Texture | None, feel: Feel, order: Order,
     return f"Wrote {len(clip.frames)} frames to {' and '.join(path.name for path in paths)}"
 
 
-def keep_copy(clip: Clip, folder: Path, force: bool) -> None:
-    export_clip(replace(clip, source=None), folder, "folder", force)
+def keep_copy(clip: Clip, folder: Path, force: bool, progress: Callable[[float], None]) -> None:
+    export_clip(replace(clip, source=None), folder, "folder", force, progress=progress)
