@@ -30,6 +30,8 @@ _MOST_TURN = 0.6
 
 
 class ClassicReader:
+    _flow: FaceFlow | None
+
     def __init__(self) -> None:
         self.forget()
 
@@ -56,7 +58,7 @@ class ClassicReader:
         return self._read(grey, measure=True)
 
     def forget(self) -> None:
-        self._flow: FaceFlow | None = None
+        self._flow = None
         self._marks = np.zeros((4, 2))  # both eyes, then the two points of the midline
         self._frames = self._haar_runs = self._misses = 0
 

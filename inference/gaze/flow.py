@@ -22,6 +22,9 @@ _STALE, _LOST = 0.9, 0.55
 
 
 class FaceFlow:
+    _patch: Patch
+    _key: np.ndarray
+
     def __init__(self, grey: np.ndarray, eyes: np.ndarray) -> None:
         self._rekey(grey, eyes)
 
@@ -29,10 +32,10 @@ class FaceFlow:
         """(N, 2) points on the face, the eyes first, moved on from the last frame to this one."""
         before = self._patch
         image = _levelled(before.cut(grey))
-        spots, found, _ = cv2.calcOpticalFlowPyrLK(
+        spots, status, _ = cv2.calcOpticalFlowPyrLK(
             self._key, image, _SPOTS, np.empty(0), winSize=_WINDOW, maxLevel=2
         )
-        found = found.ravel() > 0
+        found = status.ravel() > 0
         if found.sum() < _LEAST_AGREEING:
             return None
         motion, agreeing = cv2.estimateAffinePartial2D(

@@ -55,7 +55,7 @@ def midline(grey: np.ndarray, eyes: np.ndarray) -> np.ndarray:
     # Logarithms and clipped slopes make the lit and the shaded half of a face look alike.
     shade = cv2.GaussianBlur(cv2.log(patch.cut(grey).astype(np.float32) + 8), (0, 0), 1)
     slope = cv2.Sobel(shade, -1, 1, 0)
-    slope /= np.abs(slope) + 2 * np.abs(slope[8:48, 14:-14]).mean() + 1e-6
+    slope = slope / (np.abs(slope) + 2 * np.abs(slope[8:48, 14:-14]).mean() + 1e-6)
     between = _mirror_column(slope[_BAND_ROW - 20 : _BAND_ROW + 16], _AROUND_EYES)
     nose = _mirror_column(slope[_BAND_ROW + 18 : _BAND_ROW + 46], _ALONG_NOSE)
     return patch.to_frame(np.array([[between, _BAND_ROW], [nose, _BAND_ROW + 32]]))

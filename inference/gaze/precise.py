@@ -35,6 +35,11 @@ _IRIS_DROP, _SHUT_OUTWARD, _SHUTTING = 0.005, 0.028, (0.85, 0.3)
 
 
 class PreciseReader:
+    _margin: int
+    _anchor_offsets: np.ndarray
+    # For each eye and margin: the pupil and both lids from the eye's middle, in spans, upright.
+    _shapes: np.ndarray
+
     def __init__(self) -> None:
         self._mesh = MeshFollower()
         self._model = LandmarkModel(IRIS)
@@ -74,7 +79,6 @@ class PreciseReader:
     def forget(self) -> None:
         self._margin = 0
         self._anchor_offsets = np.zeros((2, 2))
-        # For each eye and margin: the pupil and both lids from the eye's middle, in spans, upright.
         self._shapes = np.full((2, len(_MARGINS), 3, 2), np.inf)
 
     def _read_eye(self, frame: np.ndarray, mesh: Mesh, side: int, margin: int) -> np.ndarray:
