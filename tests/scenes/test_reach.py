@@ -1,10 +1,13 @@
+import itertools
 import math
 
 import numpy as np
 import pygame
 import pytest
 
+from game.render.figure import Acting, View
 from game.scenes.follow import FollowScene
+from game.scenes.follow.flipbook import Flipbook
 from game.scenes.follow.reacher import Reacher
 from game.scenes.follow.stage import to_field
 from game.scenes.games.reach.round import POINTS, RADIUS, Drifter, ReachRound
@@ -103,6 +106,27 @@ def test_a_round_plays_to_its_ending(size):
         assert scene.result.summary == "1 lantern lit"
 
 
+@pytest.mark.parametrize(
+    ("half_s", "exact", "solves"), [(0.001, False, 20), (0.02, False, 12), (0.02, True, 20)]
+)
+def test_a_slow_machine_poses_her_on_every_other_frame_and_moves_her_on_each(half_s, exact, solves):
+    poser, surface, camera = Poser(), pygame.Surface((300, 120)), View(0, 0, 50, (50, 110))
+    flipbook, solved, lefts = Flipbook(itertools.count(0, half_s).__next__), [], []
+    surface.set_colorkey("black")
+    for frame in range(20):
+
+        def pose(x=frame * 0.2):
+            solved.append(x)
+            return poser.solve({"l_ankle": (x + 0.1, 0.07, 0), "r_ankle": (x - 0.1, 0.07, 0)})
+
+        surface.fill("black")
+        flipbook.turn(surface.get_rect(), camera, pose, Acting(), exact)
+        flipbook.draw(surface, frame * 0.2, with_skeleton=False)
+        lefts.append(surface.get_bounding_rect().left)
+    assert abs(len(solved) - solves) <= 1
+    assert np.diff(lefts) == pytest.approx(10, abs=1)
+
+
 def test_the_live_scene_follows_the_pointer():
     with App(WindowOptions(headless=True, size=(640, 360), seed=0)) as app:
         scene = FollowScene(app)
@@ -110,7 +134,7 @@ def test_the_live_scene_follows_the_pointer():
         app.pointer.move_to((160, 290))
         app.press(pygame.K_k)
         app.step(70)
-        pose = scene.performer.pose
+        pose = scene.performer.pose()
         assert math.dist(to_field(*pose.tips["r_fingertip"][:2]), (320, 580)) < 30
         assert pose.rig["pelvis"][1] < 0.7
         assert pose.rotations["head"][0, 2] < -0.3

@@ -1,5 +1,6 @@
 """Puts the painted figure on a surface or into an array."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +9,11 @@ import pygame
 from game.clips.images import overlap
 from game.render.figure.acting import Acting
 from game.render.figure.armature import bone_matrices
-from game.render.figure.painter import Surface, paint, survey
+from game.render.figure.painter import Surface, lay_out, paint, survey
 from game.render.figure.view import View
 from inference.posing.pose import Pose
+
+Finish = Callable[[], tuple[pygame.Surface, tuple[int, int]]]
 
 _MODELLED_HEIGHT_M = 1.72
 # Drawn smaller than this, her face needs three samples each way instead of two.
@@ -22,10 +25,20 @@ def draw_figure(
     surface: pygame.Surface, pose: Pose, view: View, acting: Acting = _AT_EASE, fine: bool = False
 ) -> pygame.Rect:
     """Returns the area drawn. `fine` is smoother and takes about four times as long."""
-    clip = surface.get_clip()
-    painting = paint(*_modelled(pose, view, acting), (*clip.topleft, *clip.bottomright), 2 if fine else 1)
-    height, width = painting.bgra.shape[:2]
-    return surface.blit(pygame.image.frombuffer(painting.bgra.data, (width, height), "BGRA"), painting.corner)
+    return surface.blit(*begin_figure(surface.get_clip(), pose, view, acting, fine)())
+
+
+def begin_figure(area: pygame.Rect, pose: Pose, view: View, acting: Acting, fine: bool = False) -> Finish:
+    """Does about half the work. Calling the result does the rest, and gives a picture and its corner."""
+    bones, view, acting = _modelled(pose, view, acting)
+    layout = lay_out(bones, view, (*area.topleft, *area.bottomright), 2 if fine else 1)
+
+    def finish() -> tuple[pygame.Surface, tuple[int, int]]:
+        painting = paint(layout, acting)
+        height, width = painting.bgra.shape[:2]
+        return pygame.image.frombuffer(painting.bgra.data, (width, height), "BGRA"), painting.corner
+
+    return finish
 
 
 def render_figure(
@@ -33,7 +46,8 @@ def render_figure(
 ) -> np.ndarray:
     """RGBA (height, width, 4) with straight alpha."""
     oversample = 1 if not fine else 3 if view.px_per_m < _SMALL_PX_PER_M else 2
-    painting = paint(*_modelled(pose, view, acting), (0, 0, *size), oversample)
+    bones, view, acting = _modelled(pose, view, acting)
+    painting = paint(lay_out(bones, view, (0, 0, *size), oversample), acting)
     rgba = np.zeros((size[1], size[0], 4), np.uint8)
     canvas, figure = overlap(rgba, painting.bgra, *painting.corner)
     canvas[:] = figure[..., [2, 1, 0, 3]] * (figure[..., 3:] > 0)

@@ -41,12 +41,29 @@ class Surface:
     triangles: np.ndarray  # (3, T): those that face the camera
 
 
+@dataclass(frozen=True)
+class Layout:
+    """The first half of a painting: the posed mesh on its canvas, and which triangle shows at each pixel."""
+
+    bones: np.ndarray
+    view: View
+    oversample: int
+    corner: tuple[int, int]
+    line_px: float
+    to_screen: np.ndarray  # (bones, 3, 4), from the bind pose to the canvas
+    points: np.ndarray  # (3, V)
+    facing: np.ndarray  # (Q,) whether each quad faces the camera
+    materials: np.ndarray  # (T,)
+    light: tuple[np.ndarray, np.ndarray, np.ndarray]  # each triangle's plane of light levels
+    coverage: Coverage
+
+
 @cache
 def _mesh(subdivisions: int) -> Mesh:
     return build_mesh([*body_lofts(), *head_lofts()], subdivisions)
 
 
-def paint(bones: np.ndarray, view: View, acting: Acting, bounds: Box, oversample: int = 1) -> Painting:
+def lay_out(bones: np.ndarray, view: View, bounds: Box, oversample: int = 1) -> Layout:
     """The part of the figure within `bounds`. Oversampling also rounds the mesh, and is much slower."""
     line_px = max(_LINE_M * view.px_per_m, _THINNEST_LINE_PX) * oversample
     x_px, y_px = view.anchor_px
@@ -70,16 +87,26 @@ def paint(bones: np.ndarray, view: View, acting: Acting, bounds: Box, oversample
     facing, corners, materials = _front_triangles(mesh, points)
     x, y, depth_m = points.take(corners, 1)
     coverage = rasterise(x, y, depth_m, (width, height))
+    levels = planes(x, y, (light.take(corners) + 1) * np.float32(LIGHT_STEPS / 2))
+    at = (int(corner[0]), int(corner[1]))
+    return Layout(
+        bones, view, oversample, at, line_px, to_screen, points, facing, materials, levels, coverage
+    )
+
+
+def paint(layout: Layout, acting: Acting) -> Painting:
+    view, coverage, to_screen, oversample = layout.view, layout.coverage, layout.to_screen, layout.oversample
+    height, width = coverage.keys.shape
     pixels = np.flatnonzero(coverage.keys.ravel() > 0)
     keys = coverage.keys.take(pixels)
     triangle = coverage.triangle(keys).astype(np.intp)
     row = pixels // width
     column, row = (pixels - row * width).astype(np.float32), row.astype(np.float32)
 
-    a, b, c = planes(x, y, (light.take(corners) + 1) * np.float32(LIGHT_STEPS / 2))
+    a, b, c = layout.light
     level = (a.take(triangle) * column + b.take(triangle) * row + c.take(triangle)).clip(0, LIGHT_STEPS - 1)
     level *= _lit(coverage, pixels, keys, view.px_per_m)
-    material = materials.take(triangle)
+    material = layout.materials.take(triangle)
     colours = TONE_TABLE.take(material * LIGHT_STEPS + level.astype(np.intp))
 
     face = np.flatnonzero(material == Material.FACE)
@@ -87,17 +114,19 @@ def paint(bones: np.ndarray, view: View, acting: Acting, bounds: Box, oversample
     to_head = np.linalg.inv(to_screen[_HEAD, :, :3])
     on_head = (to_head @ (on_screen - to_screen[_HEAD, :, 3:])).astype(np.float32)
     features = colours.take(face)
-    gaze = _gaze(bones[_HEAD], acting)
+    gaze = _gaze(layout.bones[_HEAD], acting)
     paint_face(features.view(np.uint8).reshape(-1, 4), on_head, gaze, acting, view.px_per_m)
     colours[face] = features
 
     canvas = np.full(width * height, _INK_PIXEL)
     canvas[pixels] = colours
     _soften_joins(canvas, pixels, material, width)
-    ink = ink_lines(mesh, points, facing, coverage, view.px_per_m, line_px)
+    ink = ink_lines(
+        _mesh(min(oversample - 1, 1)), layout.points, layout.facing, coverage, view.px_per_m, layout.line_px
+    )
     _lay_ink(canvas, ink.ravel())
     bgra = canvas.view(np.uint8).reshape(height, width, 4)
-    return Painting(_reduced(bgra, oversample) if oversample > 1 else bgra, (int(corner[0]), int(corner[1])))
+    return Painting(_reduced(bgra, oversample) if oversample > 1 else bgra, layout.corner)
 
 
 def survey(bones: np.ndarray, view: View) -> Surface:

@@ -1,12 +1,13 @@
-"""The body and face of a Reacher: solved on each tick and drawn on the jetty."""
+"""The body and face of a Reacher: solved when they are drawn on the jetty."""
 
 import numpy as np
 import pygame
 
-from game.render.figure import Acting, View, draw_figure, draw_shadow, draw_skeleton
+from game.render.figure import Acting, View
+from game.scenes.follow.flipbook import Flipbook
 from game.scenes.follow.reacher import Reacher
 from game.ui.easing import approach, clamp
-from inference.posing import Pose, Poser
+from inference.posing import Controls, Pose, Poser
 
 _BLINK_EVERY_S, _BLINK_S = 3.7, 0.16
 _CONTENT_SMILE = 0.35
@@ -16,10 +17,15 @@ _BREEZE_M_S = 0.5
 class Performer:
     def __init__(self) -> None:
         self._poser = Poser()
-        self.pose = Pose.rest(self._poser.skeleton)
+        self._flipbook = Flipbook()
+        self._controls = Controls({"pelvis": self._poser.skeleton.rest[0]})
         self._acting = Acting()
         self._time_s = self._wind_m_s = self._wince = 0.0
         self._smile = _CONTENT_SMILE
+
+    def pose(self) -> Pose:
+        controls = self._controls
+        return self._poser.solve(controls.pins, controls.facing, controls.orientations)
 
     def cheer(self) -> None:
         self._smile = 1.3
@@ -28,15 +34,15 @@ class Performer:
         self._smile, self._wince = -1.0, 3.0
 
     def update(self, reacher: Reacher, dt_s: float) -> None:
-        before_m = self.pose.rig["pelvis"][1]
-        self.pose = self._poser.solve_many([reacher.controls()])[0]
+        before_m = self._controls.pins["pelvis"][1]
+        self._controls = reacher.controls()
         self._time_s += dt_s
         self._smile = approach(self._smile, _CONTENT_SMILE, 0.45, dt_s)
         self._wince = approach(self._wince, 0.0, 0.2, dt_s)
         self._wind_m_s = approach(self._wind_m_s, -reacher.speed_m_s, 0.1, dt_s)
         blink = 1 - abs(2 * ((self._time_s + 1) % _BLINK_EVERY_S) / _BLINK_S - 1)
         breeze = _BREEZE_M_S * (1 + 0.6 * np.sin(1.7 * self._time_s))
-        falling_m_s = (before_m - self.pose.rig["pelvis"][1]) / dt_s if dt_s else 0.0
+        falling_m_s = (before_m - self._controls.pins["pelvis"][1]) / dt_s if dt_s else 0.0
         left, right = 0.45 * (1 - reacher.efforts)
         self._acting = Acting(
             look_at=tuple(reacher.point + (0.0, 0.0, 0.4)),
@@ -46,8 +52,7 @@ class Performer:
             wind=(self._wind_m_s + breeze, clamp(falling_m_s, -2.0, 2.0), 0.0),
         )
 
-    def draw(self, surface: pygame.Surface, camera: View, with_skeleton: bool = False) -> None:
-        draw_shadow(surface, self.pose, camera)
-        draw_figure(surface, self.pose, camera, self._acting)
-        if with_skeleton:
-            draw_skeleton(surface, self.pose, camera)
+    def draw(self, surface: pygame.Surface, camera: View, exact: bool, with_skeleton: bool = False) -> None:
+        """An `exact` run draws every pose, however slow the machine."""
+        self._flipbook.turn(surface.get_rect(), camera, self.pose, self._acting, exact)
+        self._flipbook.draw(surface, self._controls.pins["pelvis"][0], with_skeleton)

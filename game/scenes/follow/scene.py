@@ -58,7 +58,7 @@ class FollowScene(Scene):
         time_s = 0.0 if app.settings.reduced_motion else app.time_s
         self._jetty.draw(surface, time_s)
         draw_lanterns(surface, view.rect, [1.0] * LANTERNS, time_s)
-        self.performer.draw(surface, camera_for(view), self.shows_skeleton)
+        self.performer.draw(surface, camera_for(view), app.exact, self.shows_skeleton)
         # A dot that follows the eyes makes them chase it, so gaze gets none.
         if self._point and app.pointer.device != "gaze":
             draw_flame(surface, view.to_px(self._point), 0.7 * view.scale, time_s)

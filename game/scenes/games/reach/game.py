@@ -85,7 +85,7 @@ class ReachGame(Game):
         for drifter in round.drifters:
             if drifter.kind == "burr":
                 self._draw_drifter(surface, drifter, time_s)
-        self._performer.draw(surface, camera_for(view))
+        self._performer.draw(surface, camera_for(view), self.app.exact)
         for drifter in round.bubbles():
             self._draw_drifter(surface, drifter, time_s)
         for flight in self._flights:

@@ -1,0 +1,56 @@
+"""Pictures of a moving figure: one a frame, or on a slow machine one in two frames, made half in each."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+
+import pygame
+
+from game.render.figure import Acting, View, draw_shadow, draw_skeleton
+from game.render.figure.drawing import Finish, begin_figure
+from inference.posing import Pose
+
+# What a picture may cost and leave room in a frame of 16.7 ms for the scene, the display and a slow spell.
+_AFFORDABLE_S = 0.006
+# The cheapest of this many halves is the measure, so that a hiccup changes nothing.
+_HALVES_TIMED = 8
+# She moves no further than this before her picture is replaced.
+_MARGIN_M = 0.3
+
+
+class Flipbook:
+    _shown: tuple[Pose, pygame.Surface, tuple[int, int]]
+
+    def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
+        self._clock = clock
+        self._halves_s = deque([0.0], maxlen=_HALVES_TIMED)
+        self._camera = View(px_per_m=0)
+        self._begun: tuple[Pose, Finish] | None = None
+
+    def turn(
+        self, area: pygame.Rect, camera: View, solve: Callable[[], Pose], acting: Acting, exact: bool
+    ) -> None:
+        """Does this frame's share of the work."""
+        whole = exact or camera != self._camera or 2 * min(self._halves_s) < _AFFORDABLE_S
+        self._camera, finishes = camera, whole or self._begun is not None
+        if whole or self._begun is None:
+            start_s, pose = self._clock(), solve()
+            area = area.inflate(2 * _MARGIN_M * camera.px_per_m, 0)
+            self._begun = pose, begin_figure(area, pose, camera, acting)
+            self._halves_s.append(self._clock() - start_s)
+        if finishes:
+            start_s, (pose, finish) = self._clock(), self._begun
+            self._shown, self._begun = (pose, *finish()), None
+            self._halves_s.append(self._clock() - start_s)
+
+    def draw(self, surface: pygame.Surface, pelvis_x_m: float, with_skeleton: bool) -> None:
+        """The latest picture, moved along the floor to where her pelvis is by now."""
+        pose, picture, (left, top) = self._shown
+        x, y = self._camera.anchor_px
+        moved_px = round((pelvis_x_m - pose.positions["pelvis"][0]) * self._camera.px_per_m)
+        camera = replace(self._camera, anchor_px=(x + moved_px, y)) if moved_px else self._camera
+        draw_shadow(surface, pose, camera)
+        surface.blit(picture, (left + moved_px, top))
+        if with_skeleton:
+            draw_skeleton(surface, pose, camera)
