@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from game.pointer.gaze import GazePointer, Point
+from game.pointer.gaze import ROUGH_ERROR, GazePointer, Point
 from game.pointer.gaze_profiles import DEFAULT_PROFILE, read_profile, require_profile
 from game.pointer.source import Reading
+from game.ui.dialogs import Card
 
 if TYPE_CHECKING:
     from game.window import App
@@ -17,6 +18,7 @@ _PAST_THE_EDGE = 0.25
 # A calibration that was put off for want of a camera or a face starts after this many frames with eyes.
 _FRAMES_BEFORE_CALIBRATING = 30
 _KEYS = {"F2": "Recentre your gaze", "F4": "Calibrate"}
+_TOO_ROUGH = "Your gaze is too rough to choose with: click, or press F4 to calibrate"
 
 
 class WindowGaze:
@@ -42,18 +44,18 @@ class WindowGaze:
         self._frames_with_eyes = 0
         self._greeted = False
         app.on_event.append(self._shortcut)
-        app.on_tick.append(self._offer)
+        app.on_tick += [self._offer, self._withhold_dwell]
         app.chrome.extra_keys |= _KEYS
         self.pointer.link.start()
 
     @property
     def status(self) -> str:
-        fault = self.pointer.fault
-        return (
-            f"{fault.value}. The mouse steers meanwhile."
-            if fault and not self._app.locked
-            else self.pointer.status
-        )
+        app, fault = self._app, self.pointer.fault
+        if fault and not app.locked:
+            return f"{fault.value}. The mouse steers meanwhile."
+        if self._steers_roughly and app.scene.ui.covers(app.pointer.position):
+            return self.pointer.status or _TOO_ROUGH
+        return self.pointer.status
 
     def read(self, time_s: float) -> Reading | None:
         gaze, display = self.pointer, self._app.display
@@ -77,12 +79,25 @@ class WindowGaze:
         self.pointer.close()
         self._app.on_event.remove(self._shortcut)
         self._app.on_tick.remove(self._offer)
+        self._app.on_tick.remove(self._withhold_dwell)
         for key in _KEYS:
             self._app.chrome.extra_keys.pop(key, None)
 
     @property
     def _may_interrupt(self) -> bool:
         return not self._app.locked and getattr(self._app.scene, "gaze_steers", True)
+
+    @property
+    def _steers_roughly(self) -> bool:
+        """A booth is exempt: it has no mouse, and nothing on its screens does harm."""
+        app = self._app
+        return self.pointer.error >= ROUGH_ERROR and app.pointer.device == "gaze" and not app.locked
+
+    def _withhold_dwell(self) -> None:
+        """A rough gaze rests on things by accident, and would change settings or quit."""
+        if self._steers_roughly and not self._app.pointer.down:
+            ui = self._app.scene.ui
+            (ui.dialog.ui if isinstance(ui.dialog, Card) else ui).reset()
 
     def _shortcut(self, event: pygame.event.Event) -> bool:
         if (

@@ -17,6 +17,8 @@ from game.scenes.calibration import CalibrationScene
 from game.scenes.calibration.offer import OfferStep
 from game.scenes.calibration.result import ResultStep, Sitting
 from game.scenes.calibration.targets import TargetStep
+from game.ui.dialogs import Card
+from game.ui.widgets import Button
 from game.window import App, Scene
 from game.window.options import WindowOptions
 from inference.gaze.face_models import models_present
@@ -176,3 +178,18 @@ def test_a_headless_gaze_run_is_repeatable_and_keeps_cv2_out_of_the_window(tmp_p
     subprocess.run([sys.executable, "-c", script, video, *traces], cwd=ROOT, check=True, timeout=300)
     assert traces[0].read_text() == traces[1].read_text()
     assert len(traces[0].read_text().splitlines()) == 61
+
+
+@pytest.mark.parametrize("asked", [False, True], ids=["on the screen", "in a dialog"])
+def test_an_uncalibrated_gaze_steers_but_cannot_choose_quit(app, link, asked):
+    source = app.use_gaze()
+    if asked:
+        app.scene.ui.dialog = Card(app.scene.ui, "Leave?", Button("Quit", app.quit))
+    else:
+        app.scene.ui.add(Button("Quit", app.quit)).rect = pygame.Rect((0, 0), SIZE)
+    source.pointer.recentre([link.player.look((0.5, 0.5))])
+    app.step(150)
+    assert app.running and app.pointer.device == "gaze" and "F4 to calibrate" in app.pointer.status
+    source.pointer.error = 0.1
+    app.step(150)
+    assert not app.running
