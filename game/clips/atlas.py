@@ -146,6 +146,10 @@ def _numbers(name: str, fields: Any, *keys: str, least: int = 0) -> tuple[int, .
 def _ordered(fields: Any, entries: list[_Entry]) -> tuple[list[_Entry], dict[str, list[int]]]:
     meta = fields.get("meta") or {}
     stems = {entry: _stem(entry.name) for entry in entries}
+    # A tool that rewrites JSON may sort a hash's keys, and so put "hero 10" before "hero 2".
+    groups, numbered = zip(*(split_number(stem) for stem in stems.values()), strict=True)
+    if isinstance(fields.get("frames"), dict) and len(set(groups)) == 1 and None not in numbered:
+        entries = sorted(entries, key=lambda entry: playing_key(stems[entry]))
     if meta.get("frameTags") is not None:
         numbers = [split_number(stems[entry])[1] for entry in entries]
         return entries, named_apart(_frame_tags(meta["frameTags"], numbers))

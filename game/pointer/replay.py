@@ -145,7 +145,7 @@ def _pick(rows: Sequence[Row], columns: Sequence[int], width: int) -> list[Row]:
         if len(cells) <= max(columns):
             raise ValueError(f"line {line} has only {len(cells)} of its {width} values")
     picked = ((line, [_UNIT.sub("", cells[column]).strip() for column in columns]) for line, cells in rows)
-    return [(line, cells) for line, cells in picked if any(cells)]
+    return [(line, cells) for line, cells in picked if not all(cell in ("", "-") for cell in cells)]
 
 
 def _decimal_mark(rows: Sequence[Row], delimiter: str) -> str:

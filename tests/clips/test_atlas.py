@@ -124,3 +124,8 @@ def test_a_multipack_gathers_its_pages(opened, tmp_path):
     (tmp_path / "more.json").write_text(json.dumps(second))
     clip = opened(first)
     assert same_frames(clip, walker(3)) and clip.tags == {"run": [0, 1, 2]}
+
+
+def test_a_hash_whose_keys_were_sorted_plays_by_its_numbers(opened):
+    frames = {f"hero {number}.ase": entry(n, duration=50) for number, n in ((10, 2), (8, 0), (9, 1))}
+    assert same_frames(opened({"frames": frames, "meta": {"frameTags": []}}), walker(3))

@@ -20,6 +20,7 @@ SAVED = {
     "no header": b"0, 100, 200.5\n1.25, 1100, 300",
     "sorted backwards": b"time_s,x,y\n1.25,1100,300\n0,100,200.5\n",
     "units": b"time_s,x,y\ns,px,px\n0 s,100 px,200.5px\n1.25s,1100,300\n",
+    "units with dashes": b"time_s,x,y\ns,-,-\n0,100,200.5\n1.25,1100,300\n",
     "scientific": b"time_s,x,y\n0.00E+00,1.00E+02,200.5\n1.25,1.1e3,300\n",
 }
 
