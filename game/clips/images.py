@@ -58,7 +58,7 @@ def to_rgba(image: Image.Image) -> Frame:
         grey = (deep >> 8).astype(np.uint8)
         alpha = np.where(deep == image.info.get("transparency", -1), 0, 255).astype(np.uint8)
         return np.dstack([grey, grey, grey, alpha])
-    return np.asarray(image.convert("RGBA"))
+    return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
 
 
 def encode_image(frame: Frame, format: str, **options: object) -> bytes:

@@ -30,21 +30,23 @@ class _Axis:
 
     ink: np.ndarray
     joined: np.ndarray
+    end: int  # one past the last line with ink
 
     @classmethod
     def across(cls, art: np.ndarray) -> "_Axis":
-        return cls(art.sum(0), np.r_[0, (art[:, 1:] & art[:, :-1]).sum(0), 0])
+        ink = art.sum(0)
+        return cls(ink, np.r_[0, (art[:, 1:] & art[:, :-1]).sum(0), 0], int(np.flatnonzero(ink)[-1]) + 1)
 
     def bands(self, start: int, pitch: int) -> np.ndarray:
         """The ink as (count, pitch), up to the last band that has any."""
-        ink = np.trim_zeros(self.ink[start:], "b")
-        return np.pad(ink, (0, -len(ink) % pitch)).reshape(-1, pitch)
+        ink = self.ink[start : self.end]
+        return np.concatenate([ink, np.zeros(-len(ink) % pitch, ink.dtype)]).reshape(-1, pitch)
 
     def extent(self, start: int, pitch: int) -> int:
         return len(np.trim_zeros(self.bands(start, pitch).sum(0)))
 
     def crossing(self, start: int, pitch: int) -> float:
-        cuts = self.joined[start + pitch : np.flatnonzero(self.ink)[-1] + 1 : pitch]
+        cuts = self.joined[start + pitch : self.end : pitch]
         return float(cuts.mean() / self.ink[self.ink > 0].mean()) if len(cuts) else 0.0
 
     def divides(self, start: int, pitch: int) -> bool:
@@ -117,8 +119,7 @@ def _by_gaps(art: np.ndarray) -> Layout:
 
 def _plain_pitch(axis: _Axis) -> tuple[int, int]:
     """The count and pitch of the finest division from the edge. The sheet may have room to spare."""
-    length = len(axis.ink)
-    end = int(np.flatnonzero(axis.ink)[-1]) + 1
+    length, end = len(axis.ink), axis.end
 
     def misfit(pitch: int) -> tuple[bool, float, float]:
         # The right pitch lines the frames up, so that together they cover least; a round one gets the doubt.

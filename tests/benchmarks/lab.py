@@ -3,6 +3,7 @@
 import os
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pygame
@@ -26,13 +27,21 @@ CONTROLS = (
     {"pivot_px": (5.0, 40.0)},
     {"faces": "left"},
     {"run_tag": "idle"},
+    {"banned": ((3, 80),)},
 )
+VIEWS = (("zoom", 1.0), ("onion_skin", True), ("backdrop", "white"), ("count", 2), ("count", 4))
 
 
 def sprites(folder):
     """100 frames each, and all of different sizes, so that none is found in the cache."""
     tags = {"run": range(80), "idle": range(80, 100)}
-    for name, side in (("small.json", 64), ("a.gif", 256), ("frames", 257), ("large.json", 512)):
+    for name, side in (
+        ("first.json", 48),
+        ("small.json", 64),
+        ("a.gif", 256),
+        ("frames", 257),
+        ("large.json", 512),
+    ):
         frames = walker(80, (side, side)) + walker(20, (side, side), lean=1)
         yield side, export_clip(Clip.from_frames(frames, 40, tags), folder / name)[0]
     yield 255, save(folder / "bare sheet.png", sheet_of(walker(100, (255, 255)), 10))
@@ -51,6 +60,16 @@ def cpu_s(action):
     start_s = time.process_time()
     action()
     return time.process_time() - start_s
+
+
+def slowest_control_s(app, lab):
+    """From a change to the end of the frame that shows it."""
+    bench = lab.session.bench
+    changes = [partial(lab.session.change, **each) for each in CONTROLS]
+    changes += [partial(setattr, bench, *each) for each in VIEWS]
+    slowest_s = max(cpu_s(lambda change=change: (change(), app.step())) for change in changes)
+    bench.onion_skin, bench.backdrop = False, "pond"
+    return slowest_s
 
 
 def main():
@@ -73,9 +92,7 @@ def main():
             worker_s = cpu_s(lambda path=path: work.open_clip(path, Feel(), lambda *_: None, lambda _: None))
             wall_s, window_s = drop(app, lab, path)
             frame_s = cpu_s(lambda: app.step(30)) / 30
-            slowest_s = max(
-                cpu_s(lambda each=each: (lab.session.change(**each), app.step())) for each in CONTROLS
-            )
+            slowest_s = slowest_control_s(app, lab)
             total_s = worker_s + window_s
             print(
                 f"{f'{path.name}, {side} px':<24}{wall_s:>10.2f} s{total_s:>9.2f} s{total_s / reading_s:>11.1f}"
