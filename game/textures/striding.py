@@ -24,6 +24,8 @@ _LONGEST_TURN_S = 0.25
 _MARKING_TIME = 0.4
 # An idle drawn with few frames is a slow breath, not a shiver.
 _SHORTEST_BREATH_S = 0.7
+# Each sprite after the first is slower by up to this share, so that a crowd does not march in step.
+_PACE_SPREAD = 0.15
 
 
 class Striding:
@@ -56,7 +58,8 @@ class Striding:
         state.resting = distances < np.where(state.resting, set_off_px, _ARRIVED_PX)
         ways = away / np.maximum(distances, 1e-9)
         strides = gaits.speeds_px_s * setting.scale
-        speeds = self._speeds(state, distances, strides * setting.feel.speed, dt_s)
+        paces = 1 - _PACE_SPREAD * (np.arange(len(away)) * 0.618 % 1)
+        speeds = self._speeds(state, distances, np.outer(strides * setting.feel.speed, paces), dt_s)
         if setting.texture.view == "top":
             ways, turning = self._rotate(state, ways, dt_s), np.zeros(len(ways), bool)
         else:
@@ -66,7 +69,8 @@ class Striding:
         self._change(state, np.where(turning, TURN, np.where(state.resting, IDLE, moving)))
         # The legs keep time with the ground, so that feet stay planted at any speed.
         rates = np.choose(
-            state.gait, [self._idle_rate, speeds / strides[WALK], speeds / strides[RUN], self._turn_rate]
+            state.gait,
+            [self._idle_rate * paces, speeds / strides[WALK], speeds / strides[RUN], self._turn_rate],
         )
         self._play(state, rates * dt_s)
         state.own_motion = ways * np.minimum(speeds * dt_s, distances) * (state.gait != TURN)

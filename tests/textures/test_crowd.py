@@ -95,3 +95,11 @@ def test_a_wrong_setting_is_named(tmp_path, setting, message):
     feel_path(tmp_path / "hero.gif").write_text(f'{{"format": "gazeling-feel", "version": 1, {setting}}}')
     with pytest.raises(InputError, match=f"hero.gif.gazeling.json: .*{message}"):
         load_feel(tmp_path / "hero.gif")
+
+
+def test_a_crowd_that_sets_off_together_falls_out_of_step():
+    crowd = Crowd(analyse(walker()), 12, "angle")
+    crowd.positions[:] = [(0, 1000 * row) for row in range(12)]
+    crowd.state.frames[:] = crowd.state.frames[0]
+    settle(crowd, crowd.positions + (1e5, 0), 600)
+    assert len(set(crowd.frames)) >= 5
