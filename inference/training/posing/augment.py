@@ -26,9 +26,14 @@ _NUDGES = np.radians(
 # Each pose scales all its nudges by a number with this mean, so most stay near the capture and a few go wild.
 _NUDGE_GAIN = 1.4
 _TWINS = [RIG_INDEX[{"l_": "r_", "r_": "l_"}.get(name[:2], name[:2]) + name[2:]] for name in RIG_JOINTS]
-_ARMS = [[RIG_INDEX[side + joint] for joint in ("shoulder", "elbow", "wrist")] for side in ("l_", "r_")]
-# The chance that an arm is borrowed from another pose.
-_BORROWED_ARM = 0.2
+_BACK = ("lower_back", "spine", "chest")
+_L_ARM, _R_ARM = (
+    tuple(side + joint for joint in ("clavicle", "shoulder", "elbow", "wrist")) for side in ("l_", "r_")
+)
+# Parts that a pose may borrow from another, and the chance of each. New mixes help more than longer training.
+_BORROWED = {_BACK + _L_ARM + _R_ARM: 0.25, _L_ARM: 0.2, _R_ARM: 0.2}
+# The chance that the body stands on something, and the most height of it.
+_RAISED, _RAISED_M = 0.07, 0.8
 # The chance that the whole body is tipped over, and by how much: the mocap has little tumbling.
 _TUMBLE, _TUMBLE_DEG = 0.03, 40
 # The chance that the knees are folded, and how far: nobody in the mocap kneels.
@@ -40,9 +45,9 @@ _AT_EASE_DEG = {"l_hip": (-3, 0, 0), "l_knee": (11, 0, 0), "l_shoulder": (4, 4, 
 
 
 def chances(mocap: Mocap) -> Array:
-    """How often to draw each pose: lively ones more, and a performer by the root of their share."""
+    """How often to draw each pose: a performer with few poses gets somewhat more than their share."""
     _, performer, counts = np.unique(mocap.performer, return_inverse=True, return_counts=True)
-    weights = np.clip(mocap.speed, 0.1, 0.6) / np.sqrt(np.maximum(counts[performer], 1000))
+    weights = np.maximum(counts[performer], 1000) ** -0.25
     return weights / weights.sum()
 
 
@@ -52,9 +57,9 @@ def draw(mocap: Mocap, count: int, rng: np.random.Generator) -> Poses:
     rows = rng.choice(len(odds), count, p=odds)
     local, pelvis = _mirror_half(mocap.local[rows], rng), mocap.pelvis[rows] * UP
     lowest = play(STANDARD, pelvis, world_rotations(local)).points[..., 1].min(1)
-    for arm in _ARMS:
-        borrowers = np.flatnonzero(rng.random(count) < _BORROWED_ARM)
-        local[borrowers[:, None], arm] = local[rng.integers(count, size=(len(borrowers), 1)), arm]
+    for part, chance in _BORROWED.items():
+        borrowers, joints = np.flatnonzero(rng.random(count) < chance), [RIG_INDEX[name] for name in part]
+        local[borrowers[:, None], joints] = local[rng.integers(count, size=(len(borrowers), 1)), joints]
     kneeling = rng.random(count) < _KNEELING
     for knee in (RIG_INDEX["l_knee"], RIG_INDEX["r_knee"]):
         folded = kneeling & (rng.random(count) < 0.8)
@@ -71,13 +76,14 @@ def draw(mocap: Mocap, count: int, rng: np.random.Generator) -> Poses:
     frames = world_rotations(local @ from_rotation_vectors(nudges))
     pelvis[:, 1] += lowest - play(STANDARD, pelvis, frames).points[..., 1].min(1)
     pelvis[:, 1] += rng.normal(0, _FLOOR_ERROR_M, count)
+    pelvis[:, 1] += (rng.random(count) < _RAISED) * rng.uniform(0, _RAISED_M, count)
     return play(STANDARD, pelvis, frames)
 
 
 def draw_locomotion(mocap: Mocap, count: int, rng: np.random.Generator) -> Poses:
     """Walks and runs as captured, and stances of many widths."""
     walks = mocap.where(mocap.is_locomotion) if mocap.is_locomotion.any() else mocap
-    rows = rng.choice(len(walks.speed), count, p=chances(walks))
+    rows = rng.choice(len(walks.pelvis), count, p=chances(walks))
     local, pelvis = _mirror_half(walks.local[rows], rng), walks.pelvis[rows] * UP
     standing = rng.random(count) < _STANDING
     local[standing] = _stances(int(standing.sum()), rng)

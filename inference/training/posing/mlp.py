@@ -13,7 +13,7 @@ from inference.posing.geometry import MIRROR
 Layers = list[tuple[np.ndarray, np.ndarray]]
 
 _BATCH = 512
-_PEAK_RATE = 4e-3
+_PEAK_RATE = 1e-2
 _WEIGHT_DECAY = 0.05
 
 

@@ -30,7 +30,6 @@ class Mocap:
 
     local: Array  # (N, 23, 3, 3) each rig joint's rotation in its parent
     pelvis: Array  # (N, 3)
-    speed: Array  # (N,) how fast the pose changes, in metres a second
     is_locomotion: np.ndarray  # (N,)
     performer: np.ndarray  # (N,) the archive or folder that the clip came from
 
@@ -50,7 +49,7 @@ def load_mocap(folder: Path) -> Mocap:
             clips.append(_clip(retarget(bvh, STANDARD)[::stride], bvh.fps / stride, performer))
         except InputError as error:
             logging.warning("skipped %s: %s", name, error)
-    if not any(len(clip.speed) for clip in clips):
+    if not any(len(clip.pelvis) for clip in clips):
         raise InputError(f"{folder}: no usable .bvh files in it, its folders or its .tar.xz archives")
     return Mocap(*map(np.concatenate, zip(*(vars(clip).values() for clip in clips), strict=True)))
 
@@ -93,7 +92,7 @@ def _clip(poses: Poses, fps: float, performer: str) -> Mocap:
     is_locomotion = _is_locomotion(
         own, points, np.vecdot(travel, poses.facing), np.linalg.norm(travel, axis=1)
     )
-    clip = Mocap(local, pelvis, steps.mean(1) * fps, is_locomotion, np.full(len(points), performer))
+    clip = Mocap(local, pelvis, is_locomotion, np.full(len(points), performer))
     return clip.where((points[..., 1].min(1) > -0.2) & (steps.max(1) < _GLITCH_M))
 
 
