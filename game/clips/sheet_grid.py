@@ -94,6 +94,8 @@ def _runs(inked: ArrayLike) -> list[slice]:
 def _by_gaps(art: np.ndarray) -> Layout:
     axes = (_Axis.across(art), _Axis.across(art.T))
     (columns, across), (rows, down) = (_plain_pitch(axis) for axis in axes)
+    if rows == 1 and columns > 1 and _has_two_rows(art[:, : columns * across], across, axes[1]):
+        rows, down = 2, down // 2
     plain = Layout((across, down), (columns, rows))
     exact = not art.shape[1] % across and not art.shape[0] % down
 
@@ -115,6 +117,19 @@ def _by_gaps(art: np.ndarray) -> Layout:
 
     guttered = [layout for layout in _guttered(axes) if layout.grid != (1, 1)]
     return max([plain, *guttered], key=rank)
+
+
+def _has_two_rows(art: np.ndarray, across: int, axis: _Axis) -> bool:
+    """Two animations may be little alike. But a figure and its shadow are as many, and far from as heavy."""
+    down = len(art) // 2
+    if len(art) % 2 or down < _SMALLEST_CELL_PX or axis.crossing(0, down) > _TOUCHING_SHARE:
+        return False
+    masses = art.reshape(2, down, -1, across).sum(axis=(1, 3))
+    lengths = (masses > 0).sum(1)
+    if lengths.min() < 2:
+        return False
+    lighter, heavier = sorted(masses.sum(1) / lengths)
+    return bool(lighter > heavier / 2 and (lengths[0] != lengths[1] or down == across))
 
 
 def _plain_pitch(axis: _Axis) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from game.clips import load_clip
+from game.clips import Clip, load_clip
 from game.clips.images import read_image
 from inference.errors import InputError
 from tests.clips.samples import sheet_of
@@ -24,8 +24,8 @@ def padded(frames):
     return [np.pad(frame, ((down, 0), (across // 2, across - across // 2), (0, 0))) for frame in frames]
 
 
-def forms(frames):
-    """Yields a name, a sheet, and the frames that it holds."""
+def forms(frames, others):
+    """Yields a name, a sheet, and the frames that it holds. `others` is another animation, if there is one."""
     columns = math.ceil(math.sqrt(len(frames)))
     roomy = padded(frames)
     yield "strip, frames touching", sheet_of(frames, len(frames)), frames
@@ -39,6 +39,18 @@ def forms(frames):
     spare = [(0, 2 ** math.ceil(math.log2(side)) - side) for side in sheet.shape[:2]]
     yield "grid on a power-of-two sheet", np.pad(sheet, [*spare, (0, 0)]), roomy
     yield "one frame alone", roomy[0], roomy[:1]
+    if others:
+        both = padded(Clip.from_frames(frames + others).frames)
+        rows = (both[: len(frames)], both[len(frames) :])
+        yield (
+            "a row for each of two animations",
+            np.vstack([sheet_of(r, max(map(len, rows))) for r in rows]),
+            both,
+        )
+
+
+def frames_of(row):
+    return np.hsplit(read_image(SPRITES / row["file"]), int(row["frames"]))
 
 
 def main(split="test", every="1"):
@@ -47,10 +59,9 @@ def main(split="test", every="1"):
     scores = {}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "sheet.png"
-        for row in rows:
-            for name, sheet, frames in forms(
-                np.hsplit(read_image(SPRITES / row["file"]), int(row["frames"]))
-            ):
+        for row, after in zip(rows, rows[1:] + rows[:1], strict=True):
+            others = frames_of(after) if after["character"] == row["character"] else []
+            for name, sheet, frames in forms(frames_of(row), others):
                 Image.fromarray(sheet).save(path, compress_level=0)
                 try:
                     clip = load_clip(path)
@@ -59,10 +70,12 @@ def main(split="test", every="1"):
                 except InputError:
                     score = (False, False, True)
                 scores.setdefault(name, []).append(score)
-    print(f"{len(rows)} clips of the {split} split\n{'sheet':<30}{'frames':>8}{'and cell':>10}{'asks':>8}")
+    print(
+        f"{len(rows)} clips of the {split} split\n{'sheet':<34}{'count':>6}{'frames':>8}{'and cell':>10}{'asks':>8}"
+    )
     for name, results in scores.items():
         counted, exact, asked = np.mean(results, axis=0)
-        print(f"{name:<30}{counted:>8.0%}{exact:>10.0%}{asked:>8.0%}")
+        print(f"{name:<34}{len(results):>6}{counted:>8.0%}{exact:>10.0%}{asked:>8.0%}")
 
 
 if __name__ == "__main__":

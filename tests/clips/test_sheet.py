@@ -72,3 +72,12 @@ def test_any_image_is_cut_within_its_bounds(tmp_path_factory, width, height, den
     pixels[0, 0] = 255
     clip = load_clip(save(tmp_path_factory.mktemp("noise") / "s.png", pixels))
     assert len(clip.frames) * clip.width * clip.height <= width * height
+
+
+def test_two_unlike_rows_are_two_animations_but_a_shadow_is_no_row(tmp_path):
+    upper, lower, shadow = np.zeros((3, 32, 32, 4), np.uint8)
+    upper[3:18, 9:22] = lower[16:30, 8:23] = shadow[20:23, 9:22] = (200, 80, 40, 255)
+    rows = np.vstack([sheet_of([upper] * 5, 5), sheet_of([lower] * 3, 5)])
+    assert same_frames(load_clip(save(tmp_path / "rows.png", rows)), [upper] * 5 + [lower] * 3)
+    hovering = np.vstack([sheet_of([upper] * 5, 5), sheet_of([shadow] * 5, 5)])
+    assert load_clip(save(tmp_path / "hovering.png", hovering)).height == 64

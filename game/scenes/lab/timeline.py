@@ -113,4 +113,8 @@ class Timeline(Widget):
         look.panel(surface, card, "deep", 10, 245, "line", 1)
         surface.blit(thumbnail(texture, frame, (side, side)), card.move(look.px(10), look.px(8)))
         text = span(self._session.selection if self.held else range(frame, frame + 1))
-        look.text(surface, text, (card.centerx, card.bottom - look.px(17)), 14, "gold", "center")
+        # A short tag's bar has no room for its name.
+        tags = [name for name, order in texture.tags.items() if frame in order and not self.held]
+        text = " · ".join([text, *sorted(tags, key=lambda name: len(texture.tags[name]))[:1]])
+        middle = (card.centerx, card.bottom - look.px(17))
+        look.text(surface, text, middle, 14, "gold", "center", width=card.width - look.px(8))
