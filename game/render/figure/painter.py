@@ -63,6 +63,12 @@ def _mesh(subdivisions: int) -> Mesh:
     return build_mesh([*body_lofts(), *head_lofts()], subdivisions)
 
 
+def build_meshes() -> None:
+    """Spares the first pictures that work."""
+    _mesh(0)
+    _mesh(1)
+
+
 def lay_out(bones: np.ndarray, view: View, bounds: Box, oversample: int = 1) -> Layout:
     """The part of the figure within `bounds`. Oversampling also rounds the mesh, and is much slower."""
     line_px = max(_LINE_M * view.px_per_m, _THINNEST_LINE_PX) * oversample

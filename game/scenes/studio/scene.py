@@ -1,14 +1,17 @@
 """Wires the studio together: views, timeline, panel, files and keys."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pygame
 
 from game.animation.control_edits import unpinned
+from game.animation.curves import poser_for
 from game.animation.editor import Editor, new_project
 from game.animation.importing import is_project, open_project
 from game.animation.saving import Saving
+from game.render.figure.painter import build_meshes
 from game.scenes.studio.files import Files
 from game.scenes.studio.panel import side_panel
 from game.scenes.studio.stage import Stage
@@ -48,7 +51,10 @@ class StudioScene(Scene):
         self.editor = editor = Editor(project)
         self.stage, self.timeline = Stage(app, editor), Timeline(app, editor)
         self.files = files = Files(self.ui, editor, saving, self.stage.recentre)
-        self.stage.recentre()
+        # The networks and the meshes take several frames to load, and the window does not wait for them.
+        loader = ThreadPoolExecutor(1)
+        self._loading = [loader.submit(poser_for, project.skeleton), loader.submit(build_meshes)]
+        loader.shutdown(wait=False)
 
         actions = {"Back": self.back, "New": files.new, "Open": files.ask_open, "Save": files.save}
         actions |= {"Save as": files.save_as, "Undo": editor.undo, "Redo": editor.redo, "Help": self._help}
@@ -69,6 +75,16 @@ class StudioScene(Scene):
         )
         self._job = self.ui.add(Row(progress, Button("Cancel", files.cancel, size=14)))
         self._job.visible = lambda: files.job is not None
+
+    @property
+    def ready(self) -> bool:
+        return not self._loading
+
+    def prepare(self) -> None:
+        if all(task.done() for task in self._loading):
+            while self._loading:
+                self._loading.pop().result()
+            self.stage.recentre()
 
     def layout(self) -> None:
         gap, bar, panel, timeline = (self.app.look.px(size) for size in (_GAP, _BAR, _PANEL, _TIMELINE))
@@ -104,7 +120,8 @@ class StudioScene(Scene):
     def draw(self, surface: pygame.Surface) -> None:
         look = self.app.look
         surface.fill(look.palette.deep)
-        self.stage.draw(surface)
+        if self.ready:
+            self.stage.draw(surface)
         self.timeline.draw(surface, self.stage.show_onion)
         if self.files.job is None:
             caption = f"{self.files.caption}  ·  {self.editor.name}"
