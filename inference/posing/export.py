@@ -21,7 +21,7 @@ def motion_json(poses: Sequence[Pose], fps: float) -> dict[str, Any]:
         return dict(zip(JOINTS, (values.round(6) + 0.0).tolist(), strict=True))
 
     return {
-        "format": "gazeling-poses",
+        "format": "gazeling-solved",
         "version": 1,
         "fps": fps,
         "poses": [

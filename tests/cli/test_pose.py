@@ -37,6 +37,12 @@ def test_a_file_of_pins_is_solved_and_printed(capsys):
     )
 
 
+def test_solved_poses_are_not_taken_for_a_damaged_project(capsys):
+    assert pose("pins.json -o solved.json") == 0
+    assert pose("solved.json") == 2
+    assert "solved.json: not a file of pins" in capsys.readouterr().err
+
+
 def test_an_exported_walk_imports_as_the_same_motion(tmp_path):
     assert pose("hero.json --animation walk --export walk.bvh") == 0
     assert pose("walk.bvh --frames 2-20 --save again.json") == 0
