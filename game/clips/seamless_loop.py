@@ -16,6 +16,9 @@ _WEIGHTS = np.array([1, 4, 6, 4, 1], np.float32) / 16
 # Of two seams that look alike, the longer loop hides its repetition better: doubling is worth 7%.
 _LENGTH_POWER = 0.1
 _BLOCK = 1024
+_VISIBLE_SEAM = 0.5
+# A drawn cycle's closing step may be its largest.
+_LEEWAY = 1.25
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,7 @@ def best_loop(
         if progress:
             progress(index / count)
     longest = max(2 * shortest, round(_LONGEST_S / frame_s))
-    steps = np.array(
-        [np.linalg.norm(b.astype(np.float32) - a) for a, b in zip(looks, looks[1:], strict=False)]
-    )
+    steps = _distances(looks[:-1], looks[1:])
     # A pause joins up perfectly and shows nothing, so a loop is judged against its own liveliness.
     floor = 0.25 * steps.mean() + 1e-3
     travelled = np.r_[0, np.cumsum(steps)]
@@ -61,7 +62,22 @@ def best_loop(
         if costs[at] < lowest:
             lowest = costs[at]
             best = Loop(int(firsts[at[0]]), int(nexts[at[1]]) - 1, float(jumps[at] / liveliness[at]))
+    if best.seam > _VISIBLE_SEAM and count <= longest and _closes(looks, steps):
+        return Loop(0, count - 1, 0.0)
     return best
+
+
+def _distances(looks: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.array([np.linalg.norm(b.astype(np.float32) - a) for a, b in zip(looks, others, strict=True)])
+
+
+def _closes(looks: np.ndarray, steps: np.ndarray) -> bool:
+    """Whether the clip is a loop already: its start is an ordinary step on from its end, and not a step back."""
+    if len(looks) < 4:
+        return False
+    wrap, across = _distances(looks[[-1, -2]], looks[[0, 1]])
+    usual_across = np.percentile(_distances(looks[:-3], looks[3:]), 10)
+    return bool(wrap <= _LEEWAY * np.percentile(steps, 90) and across >= usual_across / _LEEWAY)
 
 
 def _thumbnail(frame: Frame) -> np.ndarray:

@@ -13,6 +13,8 @@ _ARRIVED_PX = 40.0
 _TRIP_PX = 120.0
 # A sprite has responded once it has gone this far toward the target.
 _RESPONDED_PX = 10.0
+# Over a shorter time, the one cut that sets a sprite off would read as a high rate.
+_LEAST_RATE_S = 1.0
 _REMEMBERED_TICKS = 1800
 _REMEMBERED_TRIPS = 20
 
@@ -66,7 +68,7 @@ class Meter:
         return Figures(
             median(self._responses) if self._responses else None,
             median(self._arrivals) if self._arrivals else None,
-            cuts / seconds if seconds else None,
+            cuts / seconds if seconds >= _LEAST_RATE_S else None,
             median(self._jumps) if self._jumps else None,
             min(1.0, slid / travelled) if travelled else None,
         )

@@ -122,3 +122,8 @@ def test_convert_and_inspect_from_the_command_line(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out).items() >= expected.items()
     assert main(["inspect", sheet, "--cell", "big"]) == 2
     assert '--cell "big"' in capsys.readouterr().err
+
+
+def test_a_cycle_that_already_loops_is_its_own_best_loop():
+    loop = best_loop(Clip.from_frames(walker(9)))
+    assert (loop.first, loop.last) == (0, 8)

@@ -92,7 +92,7 @@ class Timeline(Widget):
         height = max(1, strip.height - top)
         slots = int(clamp(strip.width / (height * clamp(0.7 * aspect(texture), 0.4, 2)), 1, len(texture)))
         # With a picture for every frame, each lies under its own tag.
-        slots = len(texture) if len(texture) <= 2 * slots else slots
+        slots = len(texture) if len(texture) <= 1.5 * slots else slots
         for slot in range(slots):
             size = (max(1, round(_OVERLAP * strip.width / slots)), height)
             picture = thumbnail(texture, int((slot + 0.5) * len(texture) / slots), size)
