@@ -27,10 +27,7 @@ class Controls:
     def __init__(
         self, pins: Mapping[str, Any], facing: Any = None, orientations: Mapping[str, Any] | None = None
     ) -> None:
-        points = {
-            known(name, INDEX, "joint"): _numbers(name, point, [(3,)], "a point x, y, z")
-            for name, point in _items("pins", pins)
-        }
+        points = {known(name, INDEX, "joint"): _point(name, point) for name, point in _items("pins", pins)}
         turns = {
             known(_ALIASES.get(name, name), CONTROLLERS, "controller"): _orientation(name, value)
             for name, value in _items("orientations", {} if orientations is None else orientations)
@@ -81,6 +78,16 @@ def _items(name: str, mapping: Any) -> Any:
     if not isinstance(mapping, Mapping):
         raise InputError(f"{name}: expected joint names, each with its numbers")
     return mapping.items()
+
+
+def _point(name: str, value: Any) -> Array:
+    """Three ordinary floats, which is what nearly every pin is, need none of numpy's checks."""
+    plain = value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(plain, list | tuple) and len(plain) == 3:
+        x, y, z = plain
+        if type(x) is type(y) is type(z) is float and abs(x) + abs(y) + abs(z) < _LARGEST:
+            return np.array(plain)
+    return _numbers(name, value, [(3,)], "a point x, y, z")
 
 
 def _numbers(name: str, value: Any, shapes: list[tuple[int, ...]], expected: str) -> Array:

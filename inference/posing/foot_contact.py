@@ -5,6 +5,7 @@ import numpy as np
 from inference.posing.body import Body
 from inference.posing.geometry import (
     FORWARD,
+    IDENTITY,
     LEFT,
     UP,
     Array,
@@ -23,6 +24,7 @@ from inference.posing.geometry import (
 from inference.posing.ik import aimed, oriented
 from inference.posing.skeleton import ANKLES, AS_LEFT, ELBOWS, KNEES, TOES, WRISTS
 
+_UP_CROSS = cross(UP, IDENTITY)
 _FLAT = np.array([1.0, 0.0, 1.0])
 # Heights above a standing ankle between which a foot blends from its T-pose angle to flat.
 _FOOT_BLEND_M = (0.11, 0.01)
@@ -61,7 +63,7 @@ def place_feet(body: Body) -> None:
 def _flattened(shins: Array, near: Array, heights: Array) -> tuple[Array, Array | float]:
     """The feet turned toward flat as far as the ankles bend, and how far each lies on its instep."""
     up = shins[..., 1, :]
-    axis = cross(UP, up)
+    axis = up @ _UP_CROSS
     sine = length(axis)
     # In the shin's axes: about +X the toes go down, and about +Z the foot rolls.
     to_flat = axis * (np.arctan2(sine, up[..., 1:2]) / sine)
@@ -93,10 +95,12 @@ def _lifted(frames: Array, axis: Array, least_rise: Array, lying: Array | float)
 
 def place_hands(body: Body) -> None:
     hands, heights = body.frames[:, ELBOWS].copy(), body.rig[:, WRISTS, 1:2]
-    near = smoothstep(heights / body.scale, *_HAND_BLEND_M)
-    if np.count_nonzero(near):
-        hands = slerp(hands, _FLAT_HANDS, near)
+    lowest = heights.min()
+    if lowest < _HAND_BLEND_M[0] * body.scale:
+        hands = slerp(hands, _FLAT_HANDS, smoothstep(heights / body.scale, *_HAND_BLEND_M))
     for side, setting in body.turned_sides("wrist"):
         hands[:, side] = oriented(hands[:, side], _FINGERS[side], setting)
-    least_rise = (np.minimum(_PALM_M * body.scale, np.maximum(heights, 0.0)) - heights) / body.skeleton.hand
-    body.frames[:, WRISTS] = _lifted(hands, _FINGERS, least_rise, 0.0)
+    if lowest < body.skeleton.hand + _PALM_M * body.scale:
+        least_rise = (clamp(heights, 0.0, _PALM_M * body.scale) - heights) / body.skeleton.hand
+        hands = _lifted(hands, _FINGERS, least_rise, 0.0)
+    body.frames[:, WRISTS] = hands

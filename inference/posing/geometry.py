@@ -1,8 +1,12 @@
 """Vectors (..., 3) and rotation matrices (..., 3, 3), in batches and with few numpy calls.
 
 One pose is solved in a few hundred calls on tiny arrays, so their count sets its speed. `np.cross` and
-`np.linalg.norm` each cost several times what their stand-ins here do.
+`np.linalg.norm` each cost several times what their stand-ins here do, and for a lone vector plain floats
+are quicker still.
 """
+
+import math
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +16,10 @@ Array = NDArray[np.float64]
 LEFT, UP, FORWARD = IDENTITY = np.eye(3)
 MIRROR = np.array([-1.0, 1.0, 1.0])
 _TINY = np.array(1e-60)
+# A vector shorter than this needs the care that the general path takes.
+_SHORT = 1e-3
+# Up to this many numbers, a loop beats numpy's calls.
+_FEW = 6
 # Added to a vector that may vanish, this gives it some direction without a branch.
 _ASKEW = np.array([0.31, 0.83, 0.47]) * 1e-9
 _BARELY_UP = UP * 1e-12
@@ -25,12 +33,19 @@ def dot(a: Array, b: Array) -> Array:
     return np.vecdot(a, b)[..., None]
 
 
+def lone_length(a: Array) -> float:
+    """The length of an array's only vector, or 0 if it holds several."""
+    return math.hypot(*a.ravel().tolist()) if a.size == 3 else 0.0
+
+
 def length(a: Array) -> Array:
     """Shape (..., 1), and never quite zero."""
     return np.sqrt(np.vecdot(a, a) + _TINY)[..., None]
 
 
 def unit(a: Array) -> Array:
+    if (size := lone_length(a)) > _SHORT:
+        return a / size
     return a / np.sqrt(np.vecdot(a, a) + _TINY)[..., None]
 
 
@@ -67,16 +82,36 @@ def side_of(axis: Array, hint: Array) -> Array:
 
 def direction_of(a: Array, otherwise: Array = UP) -> Array:
     """As `unit`, but a vector with no length gets a direction too."""
+    if (size := lone_length(a)) > _SHORT:
+        return a / size
     return unit(a + (_BARELY_UP if otherwise is UP else otherwise * 1e-12))
 
 
 def basis(first: Array, hint: Array) -> Array:
     """The rotation whose first column lies along `first` and whose second is nearest the hint."""
+    if first.size <= _FEW and hint.size in (3, first.size) and (rows := _few_bases(first, hint)):
+        return np.array(rows).reshape(*max(first.shape, hint.shape, key=len), 3)
     first = direction_of(first)
     second = side_of(first, hint)
     columns = np.empty((*second.shape, 3))
     columns[..., 0], columns[..., 1], columns[..., 2] = first, second, cross(first, second)
     return columns
+
+
+def _few_bases(firsts: Array, hints: Array) -> list[float]:
+    """`basis` in plain floats, or nothing if a vector is short or lies along its hint."""
+    rows: list[float] = []
+    for (x, y, z), (u, v, w) in zip(firsts.reshape(-1, 3).tolist(), cycle(hints.reshape(-1, 3).tolist())):
+        if (size := math.hypot(x, y, z)) < _SHORT:
+            return []
+        x, y, z = x / size, y / size, z / size
+        along = x * u + y * v + z * w
+        u, v, w = u - along * x, v - along * y, w - along * z
+        if (size := math.hypot(u, v, w)) < _SHORT:
+            return []
+        u, v, w = u / size, v / size, w / size
+        rows += x, u, y * w - z * v, y, v, z * u - x * w, z, w, x * v - y * u
+    return rows
 
 
 def upright_frames(up: Array, forward: Array) -> Array:
@@ -103,8 +138,8 @@ def _skew(a: Array) -> Array:
 
 def from_rotation_vectors(vectors: Array) -> Array:
     angle = length(vectors)
-    skew = _skew(vectors / angle)
-    return IDENTITY + np.sin(angle)[..., None] * skew + (1 - np.cos(angle))[..., None] * (skew @ skew)
+    skew, angle = _skew(vectors / angle), angle[..., None]
+    return IDENTITY + np.sin(angle) * skew + (1 - np.cos(angle)) * (skew @ skew)
 
 
 def swing(start: Array, end: Array) -> Array:

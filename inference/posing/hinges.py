@@ -4,6 +4,8 @@ An elbow or a knee lies on a circle about the line from the limb's root to its e
 with one angle on that circle, the swivel, so the bones keep their lengths and the joint cannot flip.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from inference.posing.body import Body
@@ -23,7 +25,7 @@ from inference.posing.geometry import (
     unit,
 )
 from inference.posing.ik import bend
-from inference.posing.skeleton import AS_LEFT, INDEX, JOINTS, PELVIS
+from inference.posing.skeleton import AS_LEFT, INDEX, JOINTS, PELVIS, Skeleton
 
 ROOTS = np.array([INDEX[name] for name in ("l_shoulder", "r_shoulder", "l_hip", "r_hip")])
 MIDDLES, ENDS = ROOTS + 1, ROOTS + 2
@@ -42,6 +44,7 @@ _SIGNS = _SIDES[:, :1]
 # opposite home, which is chosen so that this lies through the body, where the limb cannot go.
 _HOMES = unit(_per_limb((1, 0, 1), (0, -0.8, 0.6))) * _SIDES
 _POLES = unit(_per_limb((0.5, -0.7, -0.5), (0, 0.6, 0.8))) * _SIDES
+_OF_ARMS, _OF_LEGS = np.stack([_HOMES, _POLES], axis=1).reshape(2, 4, 3)
 _SWIVEL_LIMITS_RAD = _per_limb(2.2, 1.3)
 # Each limb's direction and hinge axis in the T-pose.
 _FROM_REST = basis(np.array([LEFT, -LEFT, -UP, -UP]), np.array([-UP, UP, LEFT, LEFT])).mT
@@ -49,18 +52,20 @@ _FROM_REST = basis(np.array([LEFT, -LEFT, -UP, -UP]), np.array([-UP, UP, LEFT, L
 
 def circles(body: Body, reach: Array) -> tuple[Array, Array, Array]:
     """For the ways (N, 4, 3) from roots to ends: unit axes, and where swivels of 0 and a quarter turn point."""
-    carried = np.empty((2, *reach.shape))
-    for limbs, carrier in ((slice(2), body.upper), (slice(2, 4), body.frames[:, PELVIS])):
-        carried[0, :, limbs], carried[1, :, limbs] = _HOMES[limbs] @ carrier.mT, _POLES[limbs] @ carrier.mT
-    home, pole = carried
+    carried = np.concatenate([_OF_ARMS @ body.upper.mT, _OF_LEGS @ body.frames[:, PELVIS].mT], axis=1)
+    home, pole = carried[:, ::2], carried[:, 1::2]
     axis = direction_of(reach)
     zero = side_of(axis, pole - (axis + home) * (dot(axis, pole) / (1 + 1e-9 + dot(axis, home))))
     return axis, zero, cross(axis, zero) * _SIGNS
 
 
+@lru_cache(maxsize=8)
+def _bone_lengths(size: Skeleton) -> tuple[Array, Array]:
+    return _per_limb(size.upper_arm, size.thigh), _per_limb(size.forearm, size.shin)
+
+
 def build_limbs(body: Body) -> None:
-    size, roots = body.skeleton, body.rig.take(ROOTS, 1)
-    first, second = _per_limb(size.upper_arm, size.thigh), _per_limb(size.forearm, size.shin)
+    roots, (first, second) = body.rig.take(ROOTS, 1), _bone_lengths(body.skeleton)
     reach = body.goals.take(ENDS, 1) - roots
     axis, zero, quarter = circles(body, reach)
     swivels = clamp(body.swivels, -_SWIVEL_LIMITS_RAD, _SWIVEL_LIMITS_RAD)
@@ -68,8 +73,9 @@ def build_limbs(body: Body) -> None:
     along, off = bend(length(reach), first, second)
     bones = np.empty((2, *roots.shape))
     bones[0] = axis * along + pole * off
-    sunk = JOINT_RADIUS_M - (roots + bones[0])[..., 1:2] / body.scale
-    if np.count_nonzero(sunk > 0):
+    heights = (roots + bones[0])[..., 1:2]
+    if heights.min() < JOINT_RADIUS_M * body.scale:
+        sunk = JOINT_RADIUS_M - heights / body.scale
         up_and_out = UP + body.trunk[:, None, :, 0] * _SIGNS
         pole = side_of(axis, pole + up_and_out * (np.maximum(sunk, 0.0) / _FLOOR_GIVE_M))
         bones[0] = axis * along + pole * off

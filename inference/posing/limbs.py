@@ -91,9 +91,9 @@ def shoulder_inputs(body: Body) -> Array:
 def take_shoulders(body: Body, found: Array) -> None:
     size = body.skeleton.clavicle
     ways = direction_of(found[:, :, 0] * AS_LEFT) @ body.upper.mT
-    least_rise = np.minimum(JOINT_RADIUS_M * body.scale - body.goals[:, NECK, None, 1:2], 0.0) / size
-    if np.count_nonzero(ways[..., 1:2] < least_rise):
-        rise = np.maximum(ways[..., 1:2], least_rise)
+    clearances = body.goals[:, NECK, None, 1:2] - JOINT_RADIUS_M * body.scale
+    if clearances.min() < size:
+        rise = np.maximum(ways[..., 1:2], np.minimum(-clearances, 0.0) / size)
         ways = side_of(UP, ways) * np.sqrt(np.maximum(1 - rise * rise, 0.0)) + UP * rise
     body.clavicles = ways * size
 

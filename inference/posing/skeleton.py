@@ -87,15 +87,15 @@ class Skeleton:
     def scaled(self, factor: float) -> "Skeleton":
         return Skeleton(**{name: size * factor for name, size in dataclasses.asdict(self).items()})
 
-    @property
+    @cached_property
     def leg(self) -> float:
         return self.thigh + self.shin
 
-    @property
+    @cached_property
     def arm(self) -> float:
         return self.upper_arm + self.forearm
 
-    @property
+    @cached_property
     def back(self) -> float:
         return self.lower_back + self.mid_back + self.upper_back
 

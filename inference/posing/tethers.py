@@ -6,13 +6,14 @@ is dragged out of reach. The legs come last, so the feet stay planted and a hand
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from inference.posing.body import SIDES, Body
-from inference.posing.geometry import Array, clamp, length, swing, unit
+from inference.posing.geometry import Array, clamp, length, lone_length, swing, unit
 from inference.posing.ik import swung_into_reach
-from inference.posing.skeleton import CHEST, HEAD, HEAD_TOP, INDEX, NECK, PELVIS, SPINE
+from inference.posing.skeleton import CHEST, HEAD, HEAD_TOP, INDEX, NECK, PELVIS, SPINE, Skeleton
 
 # When one end of the trunk is pulled, the other follows by this share; the rest becomes a lean.
 _FOLLOW = 0.5
@@ -52,7 +53,7 @@ def rough_in(body: Body) -> None:
         return
     rest, slack = body.skeleton.rest, _SLACK_M * body.scale
     tethers = []
-    for end, joint, pin, _, far in _chains(body):
+    for end, joint, pin, _, far in _chains(body.skeleton, body.pinned):
         if joint == end:
             joint, far = pin, 0.0
         tethers.append(
@@ -64,7 +65,7 @@ def rough_in(body: Body) -> None:
 def tighten(body: Body) -> None:
     """Once hips and shoulders are placed: meets every pin exactly, where the bones allow."""
     tethers = []
-    for end, joint, pin, near, far in _chains(body):
+    for end, joint, pin, near, far in _chains(body.skeleton, body.pinned):
         tether = _Tether(end, 0.0, body.goals[:, pin], near, far)
         if joint != end and end == NECK:
             tether.offset = body.clavicles[:, int(joint == INDEX["r_shoulder"])]
@@ -77,9 +78,9 @@ def tighten(body: Body) -> None:
     _relax(body, tethers, _ROUNDS)
 
 
-def _chains(body: Body) -> list[tuple[int, int, int, float, float]]:
+@lru_cache(maxsize=32)
+def _chains(size: Skeleton, pinned: frozenset[str]) -> list[tuple[int, int, int, float, float]]:
     """For the first pin along each chain: the trunk's end, the joint it hangs from, the pin, and its range."""
-    size, pinned = body.skeleton, body.pinned
     chains = []
     for side in SIDES:
         shoulder = INDEX[side + "shoulder"]
@@ -146,6 +147,8 @@ def _relax(body: Body, tethers: list[_Tether], rounds: int) -> None:
 
 def _shortfall(body: Body, gap: Array, near: float, far: float) -> Array | None:
     """The move along `gap` that brings its length into range, or None if no pose needs one."""
+    if (alone := lone_length(gap)) and near <= alone <= far:
+        return None
     distance = length(gap)
     excess = distance - clamp(distance, near, far)
     unmet = np.abs(excess) > _MET_M * body.scale

@@ -5,6 +5,7 @@ import numpy as np
 from inference.posing.body import STANDARD, Body
 from inference.posing.geometry import (
     FORWARD,
+    IDENTITY,
     LEFT,
     Array,
     basis,
@@ -26,6 +27,7 @@ _STRAIGHTNESS = 0.996
 _SLACK_GAIN = 3.0
 # The spine joint twists halfway between the pelvis and the shoulders, and the chest all the way.
 _PELVIS_SHARE = np.array([[0.9], [0.0]])
+_LEFT_CROSS, _SIDEWAYS_LEAN = cross(LEFT, IDENTITY), 0.5 * np.outer(LEFT, FORWARD)
 _HIPS_AT_REST = basis(LEFT, STANDARD.offsets[HIPS].sum(0))
 _BACK_AT_REST = basis(STANDARD.offsets[CHEST : NECK + 1], LEFT)
 
@@ -85,7 +87,7 @@ def take_neck(body: Body, found: Array) -> None:
 
 def _trunk_frames(up: Array) -> Array:
     # The first term survives a somersault and the second a lean to the side.
-    return upright_frames(up, cross(LEFT, up) + FORWARD * (0.5 * np.abs(up[:, :1])))
+    return upright_frames(up, up @ _LEFT_CROSS + np.abs(up) @ _SIDEWAYS_LEAN)
 
 
 def stance_inputs(body: Body) -> Array:

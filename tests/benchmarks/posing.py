@@ -63,7 +63,7 @@ def _speed(poser, truth, name, joints):
         [
             lambda: [poser.solve(each.pins) for each in batch],
             lambda: [network(vectors) for network, vectors in calls],
-            lambda: poser.solve_many(batch),
+            lambda: poser.solve_many(each.pins for each in batch),
             lambda: [measures.two_bone_ik([each]) for each in batch],
         ]
     )

@@ -1,5 +1,6 @@
 """Simulated players' scores in Reach, and what a frame costs: `python -m tests.benchmarks.reach`."""
 
+import argparse
 import os
 import time
 
@@ -15,16 +16,14 @@ from game.window import App  # noqa: E402
 from game.window.options import WindowOptions  # noqa: E402
 from tests.benchmarks.player import TICK_S, RandomPlayer, SimulatedPlayer, play  # noqa: E402
 
-_SEEDS = range(8)
-_FRAMES = 1200
+_FRAMES, _BLOCK = 1200, 30
+_BUSY_FROM_S = 15
 
 
-def _scores(degrees):
+def _scores(degrees, seeds):
     error = GAZE_ERROR * degrees / 3
-    player = [
-        play(ReachRound(Terms(error=error, seed=seed)), SimulatedPlayer(seed, error)) for seed in _SEEDS
-    ]
-    random = [play(ReachRound(Terms(error=error, seed=seed)), RandomPlayer(seed)) for seed in _SEEDS]
+    player = [play(ReachRound(Terms(error=error, seed=seed)), SimulatedPlayer(seed, error)) for seed in seeds]
+    random = [play(ReachRound(Terms(error=error, seed=seed)), RandomPlayer(seed)) for seed in seeds]
     print(
         f"{degrees} degrees: {np.mean(player):.0f} points (worst {min(player)}), "
         f"{np.mean(player) / np.mean(random):.1f} times a random pointer's {np.mean(random):.0f}"
@@ -32,30 +31,36 @@ def _scores(degrees):
 
 
 def _frames(size):
+    """Blocks of frames take turns between the two ways of drawing her, so that a busy machine slows both."""
     with App(WindowOptions(headless=True, size=size, seed=0)) as app:
-        scene, player, times = GameScene(app, "reach"), SimulatedPlayer(), []
+        scene, player, times = GameScene(app, "reach"), SimulatedPlayer(), {True: [], False: []}
         app.push(scene)
         app.step()
         scene.round.terms = Terms(error=GAZE_ERROR)
-        sheet = app.surface.copy()
-        for _ in range(_FRAMES):
+        while scene.round.time_s < _BUSY_FROM_S:
+            scene.round.step(player.point(scene.round), TICK_S)
+        app.step(_BLOCK)
+        for frame in range(_FRAMES):
+            app.exact = frame // _BLOCK % 2 == 0
             if point := player.point(scene.round):
                 app.pointer.move_to(View(size).to_px(point))
-            marks = [time.thread_time()]
-            for job in (app.step, lambda: scene.draw(app.surface), lambda: sheet.blit(app.surface)):
-                job()
-                marks.append(time.thread_time())
-            times.append(np.diff(marks) * 1000)
-    (frame, draw, copy), (slow_frame, slow_draw, _) = np.quantile(times, (0.5, 0.99), axis=0)
-    print(
-        f"{size[0]}x{size[1]}: drawing {draw:.1f} ms (99%: {slow_draw:.1f}), a whole frame {frame:.1f} ms "
-        f"(99%: {slow_frame:.1f}) of {1000 * TICK_S:.1f}; drawing is {draw / copy:.0f} copies of the window"
-    )
+            start = time.thread_time()
+            app.step()
+            times[app.exact].append(1000 * (time.thread_time() - start))
+    for exact, name in ((False, "as played"), (True, "a new pose on every frame")):
+        median, slow = np.quantile(times[exact], (0.5, 0.99))
+        share = np.mean(np.less(times[exact], 1000 * TICK_S))
+        print(
+            f"{size[0]}x{size[1]}, {name}: median {median:.1f} ms, 99% {slow:.1f} ms, {share:.1%} in 16.7 ms"
+        )
 
 
 def main():
-    for degrees in (2, 3, 5):
-        _scores(degrees)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=8, help="rounds for each player; 0 skips the scores")
+    seeds = range(parser.parse_args().seeds)
+    for degrees in (2, 3, 5) if seeds else ():
+        _scores(degrees, seeds)
     for size in ((1280, 720), (1920, 1080)):
         _frames(size)
 

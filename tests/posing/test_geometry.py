@@ -36,6 +36,13 @@ def test_any_two_vectors_give_a_rotation(first, hint):
         assert np.linalg.det(frame) > 0
 
 
+@given(_VECTORS, _VECTORS)
+def test_a_lone_vector_gets_the_answer_that_it_gets_in_a_batch(first, hint):
+    firsts, hints = np.tile(first, (5, 1)), np.tile(hint, (5, 1))
+    assert np.allclose(geometry.direction_of(first), geometry.direction_of(firsts), atol=1e-5)
+    assert np.allclose(geometry.basis(first, hint), geometry.basis(firsts, hints), atol=1e-5)
+
+
 @given(_DIRECTIONS, st.floats(0.11, 0.7), _VECTORS)
 def test_two_bones_meet(way, distance, pole):
     middle = middle_joint(np.zeros(3), way * distance, 0.4, 0.3, pole)
