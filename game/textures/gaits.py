@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.textures.feel import Feel
+from game.textures.looks import squared_distances
 from game.textures.texture import Texture
 
 IDLE, WALK, RUN, TURN = range(4)
@@ -47,10 +48,7 @@ def find_gaits(texture: Texture, feel: Feel) -> Gaits:
     tags = (idle or run, walk, run, _named(texture, TURN) or run)
     cycles = [np.array(texture.tags.get(tag) or range(len(texture))) for tag in tags]
     longest = max(map(len, cycles))
-    everything = np.arange(len(texture))
-    entries = [
-        np.argmin([texture.looks.jump(everything, frame) for frame in cycle], axis=0) for cycle in cycles
-    ]
+    entries = [_entries(texture, cycle, feel.banned) for cycle in cycles]
     entries[TURN][:] = 0
     drawn_left = "left" in run.lower()
     faces = feel.faces if feel.faces != "auto" else "left" if drawn_left else texture.strides[run].faces
@@ -62,6 +60,15 @@ def find_gaits(texture: Texture, feel: Feel) -> Gaits:
         np.array(entries),
         _FORWARD[faces],
     )
+
+
+def _entries(texture: Texture, cycle: np.ndarray, banned: tuple[tuple[int, int], ...]) -> np.ndarray:
+    """The place in `cycle` that looks most like each frame, by a cut that is not banned if there is one."""
+    costs = squared_distances(texture.looks.features[cycle], texture.looks.features)
+    costs[np.arange(len(cycle)), cycle] = -1
+    for left, landing in banned:
+        costs[cycle == landing, left : left + 1] = np.inf
+    return costs.argmin(axis=0)
 
 
 def _named(texture: Texture, gait: int) -> str | None:
