@@ -14,7 +14,7 @@ _DECIBEL_WEIGHT = 0.07
 # Errors below about 37 dB stop mattering.
 _ERROR_FLOOR = 2e-4
 # Without a sketch, fading an uncertain limb lowers the pixel error, so its lines must weigh more.
-_LINE_WEIGHT_SKETCHED, _LINE_WEIGHT_UNSKETCHED = 0.1, 0.4
+_LINE_WEIGHT_SKETCHED, _LINE_WEIGHT_UNSKETCHED = 0.15, 1.0
 # The slope a pixel at which an edge counts as a full line.
 _LINE_SLOPE = 0.1
 # A flow whose error is this much above the best one's deserves a third of its weight.
