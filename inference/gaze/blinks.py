@@ -12,11 +12,11 @@ class _Limits:
 
     closing: float  # the lids count as down below this
     reopened: float  # until they are above this
-    closed: float  # lower than any look down takes them
+    closed: float  # by the first cue alone: lower than any look down takes them
     always_shut: float  # an opening, not a share: shut whatever came before
 
 
-_LIMITS = {"precise": _Limits(0.76, 0.88, 0.5, 0.35), "classic": _Limits(0.84, 0.92, 0.6, 0.0)}
+_LIMITS = {"precise": _Limits(0.7, 0.83, 0.5, 0.35), "classic": _Limits(0.84, 0.92, 0.6, 0.0)}
 # The baseline is this quantile of the open frames of the last moments, so it recovers from a shut start.
 _BASELINE_S, _BASELINE_QUANTILE, _LEAST_FRAMES = 0.8, 0.6, 6
 # Lids down for less than this are a flutter or noise: nothing is read from them, but it is not a blink.
@@ -27,6 +27,8 @@ _HALF_DOWN_S, _HALF_DOWN_FRAMES = 0.22, 30
 _CLOSED_S = 4.0
 # One eye under this share of the other's opening is a wink.
 _WINK = 0.6
+# Lids that rise by this share and fall by it again have blinked twice, even if they never fully opened.
+_REBOUND = 0.2
 
 
 class BlinkDetector:
@@ -34,19 +36,23 @@ class BlinkDetector:
         self._limits = _LIMITS[tracker]
         self._open_frames: deque[tuple[float, np.ndarray]] = deque(maxlen=120)
         self._down_frames = self._half_down_frames = 0
-        self._down_s = self._closed_s = 0.0
+        self._down_s = self._closed_s = self._lowest = self._highest_since = 0.0
 
     def judge(self, openings: np.ndarray, visible: np.ndarray, time_s: float) -> tuple[np.ndarray, bool]:
-        """(2,) which eyes can be read, and whether this is a blink. At least one eye must be visible."""
+        """(2,) which eyes can be read, and whether this is a blink. At least one eye must be visible.
+
+        `openings` is (cues, 2). The cues' shares are multiplied, so a light blink that each only hints at counts.
+        """
         limits, first = self._limits, not self._open_frames and not self._down_frames
         shares = openings / self._baseline(openings)
-        other_open = visible.all() and shares.max() > limits.reopened
-        usable = visible & ~(other_open & (shares < _WINK * min(1.0, shares.max())))
-        shut = openings[usable].max() < limits.always_shut
-        share = 0.0 if shut else shares[usable].mean()
+        other_open = visible.all() and shares.prod(axis=0).max() > limits.reopened
+        usable = visible & ~(other_open & (shares[0] < _WINK * min(1.0, shares[0].max())))
+        shut = openings[0, usable].max() < limits.always_shut
+        by_cue = shares[:, usable].mean(axis=1)
+        share = float(by_cue.prod())
 
-        if share < (limits.reopened if self._down_frames else limits.closing):
-            self._stay_down(share < limits.closed, time_s)
+        if shut or share < (limits.reopened if self._down_frames else limits.closing):
+            self._stay_down(share, shut or by_cue[0] < limits.closed, time_s)
             stuck = not shut and abs(time_s - self._down_s) > _CLOSED_S
             looking_down = (
                 abs(time_s - self._closed_s) > _HALF_DOWN_S or self._half_down_frames > _HALF_DOWN_FRAMES
@@ -61,9 +67,14 @@ class BlinkDetector:
         self._remember(np.where(usable, openings, self._baseline(openings)), time_s)
         return usable, False
 
-    def _stay_down(self, closed: bool, time_s: float) -> None:
+    def _stay_down(self, share: float, closed: bool, time_s: float) -> None:
+        if self._highest_since - max(self._lowest, share) > _REBOUND:
+            self._down_frames = 0
         if not self._down_frames:
             self._down_s = time_s
+        if not self._down_frames or share < self._lowest:
+            self._lowest = self._highest_since = share
+        self._highest_since = max(self._highest_since, share)
         if closed or not self._down_frames:
             self._closed_s, self._half_down_frames = time_s, 0
         self._down_frames += 1

@@ -82,7 +82,7 @@ class ClassicReader:
         turn = np.array([np.clip(yaw, -_MOST_TURN, _MOST_TURN), 0.0])
         # The lids are not located. They rise and fall with the pupils, so that stands in for them.
         lids = (anchors - pupils) @ axes[:, 1] / math.dist(*anchors)
-        return Reading(pupils, anchors, lids, np.array([opening(eye) for eye in eyes]), visible, turn)
+        return Reading(pupils, anchors, lids, np.array([[opening(eye) for eye in eyes]]), visible, turn)
 
     def _correct_marks(self, grey: np.ndarray, pupils: np.ndarray, visible: np.ndarray) -> None:
         eyes = self._marks[:2]

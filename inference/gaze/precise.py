@@ -12,7 +12,7 @@ from inference.gaze.landmark_model import LandmarkModel
 from inference.gaze.mesh import Mesh, MeshFollower
 from inference.gaze.occlusion import visible_eyes
 from inference.gaze.patches import Patch, roll_of
-from inference.gaze.pupils import eye_patches
+from inference.gaze.pupils import eye_patches, opening, without_glints
 from inference.gaze.reading import Reading
 
 _SIDE_PX = 64
@@ -56,7 +56,8 @@ class PreciseReader:
             return None
         middles = mesh.eye_corners.mean(axis=1)
         span_px, axes = math.dist(*middles), rotation(roll_of(middles))
-        visible = visible_eyes([patch.cut(grey) for patch in eye_patches(middles)])
+        cuts = [patch.cut(grey) for patch in eye_patches(middles)]
+        visible = visible_eyes(cuts)
         self._margin = 1 - self._margin
         for side in (0, 1):
             before = self._shapes[side, self._margin].copy()
@@ -72,9 +73,9 @@ class PreciseReader:
         openings = (lower - upper)[:, 1] / _USUAL_OPENING
         shut = min(1.0, max(0.0, (_SHUTTING[0] - openings.mean()) / (_SHUTTING[0] - _SHUTTING[1])))
         pupils = pupils + [[-shut * _SHUT_OUTWARD, _IRIS_DROP], [shut * _SHUT_OUTWARD, _IRIS_DROP]]
-        return Reading(
-            anchors + span_px * pupils @ axes.T, anchors, -upper[:, 1], openings, visible, mesh.turn
-        )
+        # The model can paint a half-open eye over a shut one, which the iris's own shading gives away.
+        cues = np.array([openings, [opening(without_glints(cut)) for cut in cuts]])
+        return Reading(anchors + span_px * pupils @ axes.T, anchors, -upper[:, 1], cues, visible, mesh.turn)
 
     def forget(self) -> None:
         self._margin = 0

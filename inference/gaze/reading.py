@@ -15,7 +15,7 @@ class Reading:
     pupils: np.ndarray
     anchors: np.ndarray
     lids: np.ndarray
-    openings: np.ndarray  # (2,) about 1 for a usual open eye, and falls as it shuts
+    openings: np.ndarray  # (cues, 2) about 1 for a usual open eye, and falls as it shuts; the surest first
     visible: np.ndarray  # (2,) False behind glare or a hand, True for an eye that is merely shut
     turn: np.ndarray
 

@@ -11,10 +11,10 @@ pytestmark = pytest.mark.parametrize("tracker", ["classic", "precise"])
 
 
 def judge(tracker, openings, visible=(True, True), rate_hz=30):
-    """For each frame, which eyes can be read and whether it is a blink. An opening is one number or two."""
+    """For each frame, which eyes can be read and whether it is a blink. An opening broadcasts to (cues, 2)."""
     detector = BlinkDetector(tracker)
     verdicts = [
-        detector.judge(np.ones(2) * opening, np.array(visible), n / rate_hz)
+        detector.judge(np.ones((1, 2)) * opening, np.array(visible), n / rate_hz)
         for n, opening in enumerate(openings)
     ]
     return [usable.tolist() for usable, _ in verdicts], [blinking for _, blinking in verdicts]
@@ -27,12 +27,23 @@ def test_a_blink_is_found_once_and_read_from_its_first_frame_as_shut(tracker, si
     assert usable == [[True, True]] * 30 + [[False, False]] * 6 + [[True, True]] * 30
 
 
+def test_two_blinks_count_twice_though_the_lids_never_fully_open_between_them(tracker):
+    blinking = judge(tracker, OPEN + BLINK + BLINK[1:] + OPEN)[1]
+    assert blink_counts(blinking, [(30, 35), (36, 40)]).tolist() == [2, 0, 0]
+
+
+@pytest.mark.parametrize(("cues", "is_blink"), [((0.87, 1.0), False), ((0.87, 0.78), True)])
+def test_a_light_blink_counts_when_a_second_cue_agrees(tracker, cues, is_blink):
+    openings = np.array([(1.0, 1.0)] * 30 + [cues] * 4 + [(1.0, 1.0)] * 5)
+    assert any(judge(tracker, openings[..., None])[1]) == is_blink
+
+
 def test_one_noisy_frame_is_no_blink(tracker):
-    assert not any(judge(tracker, [*OPEN, 0.7, *OPEN])[1])
+    assert not any(judge(tracker, [*OPEN, 0.65, *OPEN])[1])
 
 
 def test_a_look_down_is_read_again_within_a_third_of_a_second(tracker):
-    usable, blinking = judge(tracker, OPEN + [0.7] * 40)
+    usable, blinking = judge(tracker, OPEN + [0.65] * 40)
     assert all(map(all, usable[40:])) and not any(blinking[40:])
 
 
