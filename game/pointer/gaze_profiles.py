@@ -69,9 +69,9 @@ def save_profile(name: str, measured: Measured) -> Path:
 
 def _parse(fields: Fields) -> dict[str, Measured]:
     entries = [
-        Measured(Calibration.from_fields(entry["calibration"]), float(entry["error"]))
+        Measured(Calibration.from_fields(entry["calibration"]), entry["error"])
         for entry in fields["calibrations"]
     ]
-    if not all(0 <= entry.error < math.inf for entry in entries):
+    if not all(isinstance(entry.error, int | float) and 0 <= entry.error < math.inf for entry in entries):
         raise ValueError('"error" must be a fraction of the display')
     return {str(entry.calibration.tracker): entry for entry in entries}

@@ -80,7 +80,9 @@ class Mirror:
         surface.blit(self._picture, frame)
         if readiness is not None:
             radius = round(0.4 * min(frame.size))
-            look.ring(surface, frame.center, radius, 1, "text", width=2, alpha=150)
+            # Dark under light, so that the ring shows against a white wall and a dark room alike.
+            look.ring(surface, frame.center, radius, 1, "deep", width=7, alpha=150)
+            look.ring(surface, frame.center, radius, 1, "text", width=2)
             look.ring(surface, frame.center, radius, readiness, colour=look.palette.good, width=7)
         if eyes := reading.eyes:
             for (x, y), usable in zip((eyes.pupils + 0.5) / eyes.frame_size, eyes.usable, strict=True):
