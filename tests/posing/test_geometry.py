@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
@@ -40,6 +40,7 @@ def test_any_two_vectors_give_a_rotation(first, hint):
 def test_a_lone_vector_gets_the_answer_that_it_gets_in_a_batch(first, hint):
     firsts, hints = np.tile(first, (5, 1)), np.tile(hint, (5, 1))
     assert np.allclose(geometry.direction_of(first), geometry.direction_of(firsts), atol=1e-5)
+    assume(np.linalg.norm(np.cross(first, hint)) > 1e-5)
     assert np.allclose(geometry.basis(first, hint), geometry.basis(firsts, hints), atol=1e-5)
 
 

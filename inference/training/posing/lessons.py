@@ -97,7 +97,7 @@ def _swivels(body: Body, truth: Poses) -> tuple[Array, Array]:
     roots = body.rig[:, ROOTS]
     axis, zero, quarter = circles(body, body.goals[:, ENDS] - roots)
     # A straight limb still has a hinge, and the upper arm's or thigh's roll tells where.
-    bent = truth.frames[:, ROOTS, :, 2] @ body.yaw * np.array([[-1], [-1], [1], [1]])
+    bent = truth.frames[..., 2][:, ROOTS] @ body.yaw * np.array([[-1], [-1], [1], [1]])
     middle = across(_own(body, truth)[:, MIDDLES] - roots + 0.02 * bent, axis)
     return np.arctan2(dot(middle, quarter), dot(middle, zero)) * UP, length(middle)
 
