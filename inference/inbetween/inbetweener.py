@@ -17,6 +17,7 @@ from inference.inbetween.pixel_art import find_pixel_art
 from inference.inbetween.request import SHIPPED_MODEL, checked
 from inference.inbetween.sketches import completed, is_partial, likest, sketch_lines
 from inference.inbetween.stage import Backdrop, Stage
+from inference.inbetween.travel import find_travel, shifted
 
 # Ink this faint is the network's rounding noise, not paint.
 _DUST_LEVEL = 4
@@ -54,26 +55,35 @@ class Inbetweener:
                 f"sketch {missing[0]} is missing or blank; without a last keyframe every frame needs one"
             )
         still = np.array_equal(first, last)
-        scene = _Scene(first, last, [lines for lines in drawn if lines is not None])
         grid = None if pixel_art is False else find_pixel_art(first, last, insist=bool(pixel_art))
+        backdrop = Backdrop.behind(first, last)
+        inks = [backdrop.ink(first), backdrop.ink(last)]
+        travel = find_travel(inks, request.times, drawn, grid.cell_px if grid else 1, backdrop.scenery)
+        room_px = travel.reach_px
+        inks = [shifted(inks[0], 0 * travel.last, room_px), shifted(inks[1], -travel.last, room_px)]
+        drawn = [
+            None if lines is None else shifted(lines, -shift, room_px)
+            for lines, shift in zip(drawn, travel.frames, strict=True)
+        ]
+        scene = _Scene(inks, [lines for lines in drawn if lines is not None], backdrop.scenery)
         frames = []
-        for time, lines in zip(request.times, drawn, strict=True):
+        for time, lines, shift in zip(request.times, drawn, travel.frames, strict=True):
             if lines is None and (still or time in (0, 1)):
                 frames.append((last if time == 1 else first).copy())
                 continue
-            frame = scene.painted(self._model, 0.5 if still else time, lines)
+            ink = scene.painted(self._model, 0.5 if still else time, lines)
+            frame = backdrop.rgba(shifted(ink, shift, -room_px))
             frames.append(grid.snapped(frame) if grid else frame)
         return frames
 
 
 class _Scene:
-    """Two keyframes on their stage. The costly parts wait until a frame needs them."""
+    """Two keyframes' inks on their stage. The costly parts wait until a frame needs them."""
 
-    def __init__(self, first: np.ndarray, last: np.ndarray, sketches: list[np.ndarray]) -> None:
-        self._size = (first.shape[1], first.shape[0])
-        self._backdrop = Backdrop.behind(first, last)
-        self._inks = [self._backdrop.ink(first), self._backdrop.ink(last)]
-        self._stage = Stage.around(self._inks + sketches, self._backdrop.scenery, may_enlarge=not sketches)
+    def __init__(self, inks: list[np.ndarray], sketches: list[np.ndarray], scenery: bool) -> None:
+        self._size = (inks[0].shape[1], inks[0].shape[0])
+        self._inks, self._scenery = inks, scenery
+        self._stage = Stage.around(inks + sketches, scenery, may_enlarge=not sketches)
         self._keys = (self._stage.cropped(self._inks[0]), self._stage.cropped(self._inks[1]))
 
     @cached_property
@@ -110,8 +120,8 @@ class _Scene:
                 lines, tracing = None, self._pair.traced("drawing")
         painting = model.paint(self._pair.evidence(time, work_lines, tracing))
         ink = lifted(painting, self._keys, lines, tracing.style) if stage.reduced else painting.ink
-        if not self._backdrop.scenery:
+        if not self._scenery:
             red, green, blue, alpha = cv2.split(ink)
             shown = np.maximum(np.maximum(red, green), blue)
             ink = ink * (np.maximum(shown, alpha) >= _DUST_LEVEL)[..., None]
-        return self._backdrop.rgba(stage.restored(ink, self._size))
+        return stage.restored(ink, self._size)

@@ -23,6 +23,24 @@ def test_frames_fall_evenly_between_the_keys():
     assert [centre(frame)[0] for frame in frames] == pytest.approx([37, 40, 43], abs=1.2)
 
 
+def test_a_figure_that_flies_across_the_canvas_stays_whole():
+    frames = between(ball(12, radius=8), ball(68, 16, radius=8))
+    truths = [ball(12 + 14 * step, 32 - 4 * step, radius=8) for step in (1, 2, 3)]
+    assert min(map(psnr, frames, truths)) > 35
+
+
+@pytest.mark.parametrize("style", ["edges", "outline", "drawing"])
+def test_a_sketch_far_from_both_keys_is_filled(style):
+    truth = ball(40, 12, radius=9)
+    (frame,) = between(ball(12, 52, radius=9), ball(68, 52, radius=9), sketches=[sketch_of(truth, style)])
+    assert psnr(frame, truth) > 30
+
+
+def test_a_figure_that_the_canvas_cuts_off_stays_against_its_edge():
+    (frame,) = between(ball(40, 66, radius=24), ball(40, 56, radius=24), 1)
+    assert frame[-1, 30:50, 3].min() > 200
+
+
 def test_times_place_the_frames_and_the_ends_are_the_keys():
     start, late, end = between(FIRST, LAST, times=[0, 0.85, 1])
     assert np.array_equal(start, FIRST) and np.array_equal(end, LAST)
@@ -57,7 +75,7 @@ def test_soft_edges_keep_the_figures_colour(colour):
     edge = frame[(frame[..., 3] > 20) & (frame[..., 3] < 235)]
     assert len(edge) > 20
     assert np.abs(edge[:, :3].astype(int) - colour).max() < 25
-    assert frame[..., 3].sum() == pytest.approx(first[..., 3].sum(), rel=0.08)
+    assert frame[..., 3].mean() == pytest.approx(first[..., 3].mean(), rel=0.08)
 
 
 @pytest.mark.parametrize("backdrop", [(255, 255, 255), (20, 90, 160)])

@@ -1,0 +1,100 @@
+"""Takes a figure's travel across the canvas out before painting, since flow loses a body that moves far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+# Flow follows a move shorter than this share of the figure, or than this many pixels.
+_LEAST_SHARE, _LEAST_PX = 0.08, 3
+# A shift is the body's, and not a limb's, when it leaves at most this share of the mismatch.
+_LEFT_OVER = 0.6
+# A sketch that is narrower or lower than this share of the figure shows only a part of it.
+_WHOLE_SHARE = 0.65
+# An edge of the canvas cuts the figure off when they meet along this share of it.
+_CUT_OFF_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Travel:
+    """Whole (x, y) pixels from the first keyframe's figure to the last one's, and to each wanted frame's."""
+
+    last: np.ndarray
+    frames: list[np.ndarray]
+
+    @property
+    def reach_px(self) -> int:
+        return int(np.abs([self.last, *self.frames]).max())
+
+
+def find_travel(
+    keys: Sequence[np.ndarray],
+    times: Sequence[float],
+    sketches: Sequence[np.ndarray | None],
+    cell_px: int,
+    scenery: bool,
+) -> Travel:
+    """`keys` are two inks, and `sketches` lines of their size. Shifts are multiples of `cell_px`."""
+    covers = [cv2.extractChannel(key, 3) for key in keys]
+    none = np.zeros(2, int)
+    if scenery or not all(cover.any() for cover in covers):
+        return Travel(none, [none] * len(times))
+    boxes = np.array([cv2.boundingRect(cover) for cover in covers])
+    least_px = max(_LEAST_PX, _LEAST_SHARE * boxes[:, 2:].max())
+    free = _free_axes(covers[0], boxes[0]) & _free_axes(covers[1], boxes[1])
+
+    def whole(shift: np.ndarray) -> np.ndarray:
+        return np.rint(shift * free / cell_px).astype(int) * cell_px
+
+    last = whole(_centroid(covers[1]) - _centroid(covers[0]))
+    if np.hypot(*last) < least_px or _mismatch(keys, last) > _LEFT_OVER * _mismatch(keys, none):
+        last = none
+    frames = [whole(time * last) for time in times]
+    for at, (time, lines) in enumerate(zip(times, sketches, strict=True)):
+        if lines is None:
+            continue
+        key, moved = (1, last) if time > 0.5 else (0, none)
+        box = np.array(cv2.boundingRect(lines))
+        drawn = whole(_centre(box) - _centre(boxes[key])) + moved
+        if np.hypot(*(drawn - frames[at])) >= least_px and (box[2:] > _WHOLE_SHARE * boxes[key, 2:]).all():
+            apart = cv2.distanceTransform((lines == 0).astype(np.uint8), cv2.DIST_L2, 3)
+            there, here = (_outline_gap(covers[key], shift - moved, apart) for shift in (drawn, frames[at]))
+            frames[at] = drawn if there < _LEFT_OVER * here else frames[at]
+    return Travel(last, frames)
+
+
+def shifted(image: np.ndarray, by: np.ndarray, grow_px: int) -> np.ndarray:
+    """`image` moved by (x, y), on a canvas that is `grow_px` wider on every side."""
+    if not by.any() and not grow_px:
+        return image
+    matrix = np.array([[1.0, 0, by[0] + grow_px], [0, 1, by[1] + grow_px]])
+    size = (image.shape[1] + 2 * grow_px, image.shape[0] + 2 * grow_px)
+    return cv2.warpAffine(image, matrix, size, flags=cv2.INTER_NEAREST)
+
+
+def _free_axes(cover: np.ndarray, box: np.ndarray) -> np.ndarray:
+    """Whether the figure can move in x and in y without showing where the canvas cut it off."""
+    contacts = [np.count_nonzero(cover[:, [0, -1]], 0).max(), np.count_nonzero(cover[[0, -1]], 1).max()]
+    return np.array(contacts) < _CUT_OFF_SHARE * box[[3, 2]]
+
+
+def _centroid(cover: np.ndarray) -> np.ndarray:
+    moments = cv2.moments(cover)
+    return np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+
+
+def _centre(box: np.ndarray) -> np.ndarray:
+    return box[:2] + box[2:] / 2
+
+
+def _mismatch(keys: Sequence[np.ndarray], shift: np.ndarray) -> float:
+    return cv2.norm(keys[0], shifted(keys[1], -shift, 0), cv2.NORM_L1)
+
+
+def _outline_gap(cover: np.ndarray, shift: np.ndarray, apart: np.ndarray) -> float:
+    """The mean distance from the figure's shifted outline to a sketch, given each pixel's distance to it."""
+    body = (cover > cover.max() // 2).astype(np.uint8)
+    outlines, _ = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    xs, ys = np.clip(np.concatenate(outlines)[:, 0] + shift, 0, np.array(cover.shape[::-1]) - 1).T
+    return float(apart[ys, xs].mean())
