@@ -1,7 +1,9 @@
 import csv
+import gc
 import os
 import subprocess
 import sys
+import weakref
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -103,6 +105,19 @@ def test_a_visitor_goes_round_without_a_key_and_the_next_starts_fresh(stand):
         1,
         0,
     ]
+
+
+def test_past_visitors_screens_do_not_pile_up_in_memory(stand):
+    stand.open().until("score")
+    screen = weakref.ref(stand.app.scene)
+    gc.collect()  # ages the scene, so that only a full collection can free it
+    stand.link.look = None
+    stand.until("attract")
+    stand.link.look = (0.5, 0.5)
+    stand.until("position")
+    stand.link.look = None
+    stand.until("attract")
+    assert screen() is None
 
 
 def test_a_look_plays_the_next_game_until_the_queue_has_waited_enough(stand):

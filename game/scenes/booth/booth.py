@@ -1,5 +1,6 @@
 """Leads each visitor from the attract loop to their score, and recovers from whatever goes wrong."""
 
+import gc
 import logging
 from collections.abc import Callable
 from functools import partial
@@ -69,6 +70,8 @@ class Booth:
         self.gaze.forget_person()
         self.gaze.admits = self._doorway.admits
         self._note("attract")
+        # Closed scenes hold screen-sized pictures in cycles, which Python may not look for all day.
+        gc.collect()
         return AttractScene(self._app, self._config, self._records, self._showcase, self.gaze, self._doorway)
 
     def close(self) -> None:
