@@ -90,7 +90,8 @@ def find_pupils(eyes: list[np.ndarray], visible: np.ndarray) -> np.ndarray:
 
 def opening(eye: np.ndarray) -> float:
     """About 1 for an open eye. A lid hides the iris's upright edges and lightens the place where it was."""
-    shade = cv2.GaussianBlur(eye, (0, 0), 0.8) / (np.percentile(eye, 67) + 4)
+    skin = np.sort(eye, axis=None)[int(0.67 * eye.size)]
+    shade = cv2.GaussianBlur(eye, (0, 0), 0.8) / (skin + 4)
     upright_edges = np.sqrt(np.mean(cv2.Sobel(shade, -1, 1, 0, scale=1 / 8)[13:23, 11:34] ** 2))
     darkness = max(1.15 - float(shade[12:18, 14:31].mean()), 0.01)
     return math.sqrt(upright_edges * darkness) / _USUAL_OPENING
