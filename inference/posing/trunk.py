@@ -23,6 +23,8 @@ from inference.posing.tethers import rough_in
 
 # How nearly straight a free spine is: pelvis to neck, over the spine's length. The mocap's median.
 _STRAIGHTNESS = 0.996
+# A limb folded shorter than this points nowhere in particular, so it has less say.
+_FOLDED_M = 0.35
 # Multiplies the spine's slack, which is a few thousandths, up to the size of the other inputs.
 _SLACK_GAIN = 3.0
 # The spine joint twists halfway between the pelvis and the shoulders, and the chest all the way.
@@ -65,11 +67,26 @@ def limb_inputs(body: Body) -> Array:
 
 
 def take_pelvis(body: Body, found: Array) -> None:
-    body.goals[:, PELVIS] = found[:, 0] * body.scale
+    """`found` is the pelvis, then in +Y its distance from each ankle."""
+    found = found * body.scale
+    moves = _stretches(body, found[:, :1] - body.goals[:, ANKLES], found[:, 1:, 1:2])
+    body.goals[:, PELVIS] = found[:, 0] + (moves[:, 0] + moves[:, 1]) / 2
+
+
+def _stretches(body: Body, limbs: Array, spans: Array) -> Array:
+    """What to add to the ways (N, 2, 3) from two limbs' ends to the trunk, to make them this long.
+
+    A span is a surer guess than a place: one between two likely places bends the limb more than either.
+    """
+    lengths = length(limbs)
+    return limbs * ((spans - lengths) / np.maximum(lengths, _FOLDED_M * body.scale))
 
 
 def take_neck(body: Body, found: Array) -> None:
-    """`found` is the way from the pelvis to the neck, so whichever of them is known places the other."""
+    """`found` is the way from the pelvis to the neck, so whichever of them is known places the other.
+
+    The neck's distance from each wrist follows, in +Y.
+    """
     size = body.skeleton
     up = direction_of(found[:, 0])
     back = up * (size.back * _STRAIGHTNESS)
@@ -77,6 +94,11 @@ def take_neck(body: Body, found: Array) -> None:
         chest = body.turns["chest"] = oriented(_trunk_frames(up), FORWARD, body.turns["chest"])
         lower = (size.back - size.upper_back) * _STRAIGHTNESS
         back = direction_of(up + 1.5 * chest[..., 1]) * lower + chest @ size.offsets[NECK]
+    if needs_pelvis(body):
+        arms = (body.goals[:, PELVIS] + back)[:, None] - body.goals[:, WRISTS]
+        moves = _stretches(body, arms, found[:, 1:, 1:2] * body.scale)
+        for side in body.pinned_sides("wrist"):
+            body.goals[:, PELVIS] += moves[:, side] / 2
     if "neck" in body.pinned:
         body.goals[:, PELVIS] = body.goals[:, NECK] - back
     else:

@@ -72,7 +72,8 @@ def strip(frames, path):
     pictures = [np.dstack([frame] * 3) if frame.ndim == 2 else on_white(frame) for frame in frames]
     rows, columns = np.nonzero(np.min(pictures, axis=(0, 3)) < 250)
     cells = [picture[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1] for picture in pictures]
-    ImageOps.expand(Image.fromarray(np.hstack(cells).astype(np.uint8)), 8, "white").save(path, optimize=True)
+    picture = ImageOps.expand(Image.fromarray(np.hstack(cells).astype(np.uint8)), 8, "white")
+    picture.quantize(128, Image.Quantize.FASTOCTREE).save(path, optimize=True)
 
 
 def measure(name, animation, folder, pictures):

@@ -65,7 +65,9 @@ def _pelvis(body: Body, truth: Poses) -> Answer:
 
 def _neck(body: Body, truth: Poses) -> Answer:
     points = _own(body, truth)
-    return points[:, NECK, None] - points[:, PELVIS, None], 1.0
+    neck = points[:, NECK, None]
+    found = np.concatenate([neck - points[:, PELVIS, None], length(neck - points[:, WRISTS]) * UP], axis=1)
+    return found, np.array([1, *(0.5 * (side in body.pinned_sides("wrist")) for side in (0, 1))])
 
 
 def _hips(body: Body, truth: Poses) -> Answer:
@@ -128,7 +130,7 @@ LESSONS = {
     "direction": Lesson((256, 256, 128), 4, _direction, ((1, 0, 3, 2, 4, 5, 6), (0,))),
     "wrists": Lesson((150, 200, 150, 100), 0.5, _wrists, ((1, 0), (0, 2, 1))),
     "pelvis": Lesson((200, 250, 200, 150), 2, _pelvis, (_LIMBS, (0, 2, 1))),
-    "neck": Lesson((200, 250, 200, 150), 1.5, _neck, (_LIMBS, (0,))),
+    "neck": Lesson((200, 250, 200, 150), 1.5, _neck, (_LIMBS, (0, 2, 1))),
     "pelvis_orientation": Lesson((128, 64, 32), 1, _hips, ((1, 0, 2, 3), (1, 0))),
     "spine": Lesson((128, 64, 32), 1, _spine, ((1, 0, 2, 3, 4, 5), (0, 1))),
     "hands": Lesson((64, 32), 0.5, _hands, None),
