@@ -15,6 +15,11 @@ _HALF = [(8, -20), (22, -22), (36, -23), (50, -19), (55, -3), (6, -4), (8, 12), 
 _SPOTS = np.array([(sign * x, y) for x, y in _HALF for sign in (-1, 1)], np.float32) + np.array(
     [_SIZE[0] / 2, _EYE_ROW], np.float32
 )
+# Where the face's brightness is read: not over the eyes, where glare comes and goes.
+_Y, _X = np.mgrid[: _SIZE[1], : _SIZE[0]]
+_AROUND_LENSES = np.zeros(_X.shape, np.uint8)
+_AROUND_LENSES[16:-16, 24:-24] = 1
+_AROUND_LENSES[np.hypot(np.abs(_X - _SIZE[0] / 2) - SPAN_PX / 2, _Y - _EYE_ROW) < SPAN_PX / 3] = 0
 _WINDOW = (17, 17)
 _AGREEING_PX, _LEAST_AGREEING = 1.5, 7
 # Correlation with the keyframe: below the first it is renewed, and below the second the face is lost.
@@ -49,10 +54,10 @@ class FaceFlow:
         centre = before.to_frame(motion @ np.append(before.from_frame(before.centre), 1))
         roll = before.roll + math.atan2(motion[1, 0], motion[0, 0])
         self._patch = Patch(centre, before.scale * growth, roll, _SIZE)
-        likeness = cv2.matchTemplate(
-            self._patch.cut(grey)[16:-24, 16:-16], self._key[16:-24, 16:-16], cv2.TM_CCOEFF_NORMED
-        ).item()
-        if likeness < _LOST:
+        seen, key = self._patch.cut(grey)[16:-24, 16:-16], self._key[16:-24, 16:-16]
+        likeness = _likeness(seen, key)
+        # Glare on one lens spoils only its half, and a search with one eye would place the eyes far worse.
+        if likeness < _LOST and max(map(_likeness, np.hsplit(seen, 2), np.hsplit(key, 2))) < _LOST:
             return None
         points = self._patch.to_frame(before.from_frame(points))
         if likeness < _STALE:
@@ -66,8 +71,12 @@ class FaceFlow:
         self._key = _levelled(self._patch.cut(grey))
 
 
+def _likeness(image: np.ndarray, other: np.ndarray) -> float:
+    return float(cv2.matchTemplate(image, other, cv2.TM_CCOEFF_NORMED).item())
+
+
 def _levelled(cut: np.ndarray) -> np.ndarray:
     """Flow assumes constant brightness, which a webcam's exposure does not keep."""
-    mean, deviation = cv2.meanStdDev(cut[16:-16, 24:-24])
+    mean, deviation = cv2.meanStdDev(cut, mask=_AROUND_LENSES)
     gain = 40 / (deviation.item() + 1)
     return cv2.addWeighted(cut, gain, cut, 0, 128 - gain * mean.item())
