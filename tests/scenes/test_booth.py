@@ -261,6 +261,7 @@ def test_no_picture_is_stored_or_sent(tmp_path):
     (hooks / "sitecustomize.py").write_text(WATCH_SOCKETS)
     places = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "GAZELING_HOME"), str(home))
     env = os.environ | places | {"PYTHONPATH": str(hooks), "SOCKET_LOG": str(hooks / "sockets")}
+    env.pop("ORT_DISABLE_TELEMETRY", None)
     video = min((DATA / "gaze" / "zju_blink" / "vid").iterdir())
     (hooks / "b.toml").write_text("games = ['reach']\ntracker = 'classic'")
     run = [
