@@ -18,6 +18,7 @@ from game.cli import main
 from game.scenes.booth.booth import Booth
 from game.scenes.booth.heat_map import density
 from game.scenes.booth.operator import PRIVACY_LINE
+from game.scenes.booth.shelf import Shelf
 from game.scenes.games.game import Game
 from game.ui.look import Look
 from game.window import App
@@ -193,6 +194,16 @@ def test_a_game_that_keeps_crashing_is_left_out(stand, caplog):
     stand.until("play")
     assert stand.app.scene.name == "pond" and stand.records.total("scene_crashes") == 2
     assert "a broken game" in caplog.text
+
+
+def test_a_game_that_worked_is_loaded_again_only_after_a_second_crash_in_a_row(stand):
+    shelf = Shelf(stand.app, ("pond",))
+    game = shelf.load()
+    shelf.finished()
+    shelf.crashed()
+    assert shelf.load() is game
+    shelf.crashed()
+    assert shelf.load() is not game
 
 
 def test_only_the_chord_quits_and_the_panel_is_hidden_until_asked_for(stand):

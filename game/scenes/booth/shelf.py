@@ -16,6 +16,7 @@ class Shelf:
         self._app, self._names = app, names
         self._loaded: dict[str, Game] = {}
         self._crashes: Counter[str] = Counter()
+        self._proven: set[str] = set()
         self._turn = 0
 
     @property
@@ -32,6 +33,7 @@ class Shelf:
         return self._loaded[self.name]
 
     def finished(self) -> None:
+        self._proven.add(self.name)
         self._crashes[self.name] = 0
         self._turn += 1
 
@@ -39,7 +41,11 @@ class Shelf:
         name = self.name
         self._crashes[name] += 1
         self._turn += 1
-        self._unload(name)
+        # Loading again takes time, and memory that the system never gets back, so a game whose last round
+        # went well keeps what it has loaded.
+        if name not in self._proven:
+            self._unload(name)
+        self._proven.discard(name)
 
     def close(self) -> None:
         for name in list(self._loaded):
