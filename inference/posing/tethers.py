@@ -13,13 +13,13 @@ import numpy as np
 from inference.posing.body import SIDES, Body
 from inference.posing.geometry import Array, clamp, length, lone_length, swing, unit
 from inference.posing.ik import swung_into_reach
-from inference.posing.skeleton import CHEST, HEAD, HEAD_TOP, INDEX, NECK, PELVIS, SPINE, Skeleton
+from inference.posing.skeleton import CHEST, HEAD, HEAD_TOP, INDEX, JOINTS, NECK, PELVIS, SPINE, Skeleton
 
 # When one end of the trunk is pulled, the other follows by this share; the rest becomes a lean.
 _FOLLOW = 0.5
-_ROUNDS = 30
-# The last rounds let go of the upper body, so that the legs win where both cannot.
-_LEG_ROUNDS = 4
+_ROUNDS, _ROUGH_ROUNDS = 26, 6
+# Further rounds let go of the upper body, so that the legs win where both cannot.
+_LEG_ROUNDS = 8
 # The pelvis starts to tip after this round, if moving it has not been enough.
 _TIP_FROM_ROUND = 3
 _TIP_PER_ROUND_RAD, _SHRUG_PER_ROUND_RAD = 0.15, 0.05
@@ -28,7 +28,10 @@ _MET_M = 2e-4
 _SLACK_M = 0.05
 # The deepest curl of a free spine, as the distance from pelvis to neck over the spine's length.
 _CURL = 0.9
-# The same for the neck and head.
+# How nearly straight it is when left alone. The mocap's median.
+STRAIGHTNESS = 0.996
+_CURLING_PINS = frozenset(JOINTS[SPINE : INDEX["l_hip"]]) - {"l_wrist", "r_wrist"}
+# The deepest nod, measured likewise from the neck to the top of the head.
 _NOD = 0.75
 # Half the trunk's thickness, which keeps a lying body on top of the floor.
 _LYING_HEIGHT_M = 0.09
@@ -47,6 +50,11 @@ class _Tether:
     shrugs: bool = False  # `offset` is a collar bone that may swing, for a pinned elbow
 
 
+def has_easy_back(body: Body) -> bool:
+    """Whether nothing above the pelvis is pinned but wrists. They lean the back and do not curl it."""
+    return _CURLING_PINS.isdisjoint(body.pinned)
+
+
 def rough_in(body: Body) -> None:
     """Before the trunk has a shape: brings it within a few centimetres of every pin."""
     if "pelvis" in body.pinned and "neck" in body.pinned:
@@ -59,7 +67,7 @@ def rough_in(body: Body) -> None:
         tethers.append(
             _Tether(end, body.trunk @ (rest[joint] - rest[end]), body.goals[:, pin], 0.0, far + slack)
         )
-    _relax(body, tethers, _ROUNDS // 3)
+    _relax(body, tethers, _ROUGH_ROUNDS)
 
 
 def tighten(body: Body) -> None:
@@ -126,16 +134,18 @@ def _relax(body: Body, tethers: list[_Tether], rounds: int) -> None:
     may_tip = "pelvis" not in body.turns
     upper = [tether for tether in tethers if tether.end == NECK and NECK in free]
     lower = [t for t in tethers if t.end == PELVIS and (PELVIS in free or (may_tip and t.hip is not None))]
-    for count in range(rounds):
-        moved = False
-        for tether in upper if count < rounds - _LEG_ROUNDS or PELVIS not in free else []:
+    for count in range(rounds + _LEG_ROUNDS):
+        moved, legs_only = False, count >= rounds and PELVIS in free
+        for tether in [] if legs_only else upper:
             if tether.shrugs and count >= _TIP_FROM_ROUND:
                 bone, goal = np.asarray(tether.offset), tether.anchor - free[NECK]
                 bone[:] = swung_into_reach(bone, goal, tether.near, tether.far, _SHRUG_PER_ROUND_RAD)
             moved |= _pull(body, tether, free)
-        moved |= _hold_back(body, free)
+        moved |= _hold_back(body, {NECK: free[NECK]} if legs_only and NECK in free else free)
+        # Tipping for one leg lifts the other hip, so at the last the pelvis only moves.
+        tips = may_tip and not legs_only and (count >= _TIP_FROM_ROUND or PELVIS not in free)
         for tether in lower:
-            if may_tip and tether.hip is not None and (count >= _TIP_FROM_ROUND or PELVIS not in free):
+            if tips and tether.hip is not None:
                 moved |= _tip(body, tether, lower)
             if PELVIS in free:
                 moved |= _pull(body, tether, free)
@@ -172,7 +182,8 @@ def _hold_back(body: Body, free: dict[int, Array]) -> bool:
     gap, reach = body.goals[:, NECK] - body.goals[:, PELVIS], size.back
     if "chest" in body.turns:
         gap, reach = gap - body.turns["chest"] @ size.offsets[NECK], reach - size.upper_back
-    move = _shortfall(body, gap, _CURL * reach, reach)
+    near, far = (STRAIGHTNESS, STRAIGHTNESS) if has_easy_back(body) else (_CURL, 1.0)
+    move = _shortfall(body, gap, near * reach, far * reach)
     if move is None:
         return False
     for end, point in free.items():

@@ -8,6 +8,7 @@ from inference.posing.geometry import (
     IDENTITY,
     LEFT,
     Array,
+    across,
     basis,
     clamp,
     cross,
@@ -19,10 +20,10 @@ from inference.posing.geometry import (
 )
 from inference.posing.ik import bend, middle_joint, oriented, swung_into_reach, toward
 from inference.posing.skeleton import ANKLES, CHEST, HIPS, NECK, PELVIS, SHOULDERS, SPINE, WRISTS
-from inference.posing.tethers import rough_in
+from inference.posing.tethers import STRAIGHTNESS, has_easy_back, rough_in
 
-# How nearly straight a free spine is: pelvis to neck, over the spine's length. The mocap's median.
-_STRAIGHTNESS = 0.996
+# The network's bow is a unit vector when it is sure. Below this length, an easy back straightens.
+_SURE_BOW = 0.7
 # A limb folded shorter than this points nowhere in particular, so it has less say.
 _FOLDED_M = 0.35
 # Multiplies the spine's slack, which is a few thousandths, up to the size of the other inputs.
@@ -89,10 +90,10 @@ def take_neck(body: Body, found: Array) -> None:
     """
     size = body.skeleton
     up = direction_of(found[:, 0])
-    back = up * (size.back * _STRAIGHTNESS)
+    back = up * (size.back * STRAIGHTNESS)
     if "chest" in body.turns:
         chest = body.turns["chest"] = oriented(_trunk_frames(up), FORWARD, body.turns["chest"])
-        lower = (size.back - size.upper_back) * _STRAIGHTNESS
+        lower = (size.back - size.upper_back) * STRAIGHTNESS
         back = direction_of(up + 1.5 * chest[..., 1]) * lower + chest @ size.offsets[NECK]
     if needs_pelvis(body):
         arms = (body.goals[:, PELVIS] + back)[:, None] - body.goals[:, WRISTS]
@@ -169,6 +170,10 @@ def build_trunk(body: Body) -> None:
         up = direction_of(goals[:, NECK] - pelvis)
         span = np.maximum(length(goals[:, NECK] - pelvis) - size.mid_back, 0.0)
         along, off = bend(span, size.lower_back, size.upper_back)
+        if has_easy_back(body):
+            # So the bow passes through straight when it changes sides, and the head does not jump.
+            off = off * np.minimum(length(across(body.bulge, up)) / _SURE_BOW, 1.0)
+            along = np.sqrt(size.lower_back**2 - off * off)
         rig[:, SPINE] = pelvis + up * along + side_of(up, body.bulge) * off
         rig[:, CHEST] = rig[:, SPINE] + up * size.mid_back
     rig[:, NECK] = toward(rig[:, CHEST], goals[:, NECK], size.upper_back)

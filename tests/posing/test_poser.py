@@ -96,6 +96,20 @@ def test_an_unreachable_pin_is_kept_and_named_while_the_feet_stay(poser):
     )
 
 
+@pytest.mark.parametrize("way", [(-0.3, -0.05, -0.95), (0.8, 0.3, 0.5), (0, -0.5, 0.85)])
+def test_a_wrist_pulled_out_of_reach_leans_the_trunk_without_a_jerk(poser, way):
+    path = (0, 1.4, 0) + np.outer(np.arange(0.5, 1.5, 0.005), way)
+    drag = [Controls(STANDING | {"l_wrist": at, "r_wrist": (-0.3, 0.9, 0)}, AHEAD) for at in path]
+    steps = np.linalg.norm(np.diff(poser.solve_many(drag).rig_points, axis=0), axis=-1)
+    assert steps[:, : INDEX["l_shoulder"]].max() < measures.POP_M
+
+
+def test_the_feet_stay_however_far_both_wrists_are_pulled(poser):
+    wrists = np.random.default_rng(0).uniform((-2, 0, -2), (2, 3, 2), (100, 2, 3))
+    poses = poser.solve_many(STANDING | {"l_wrist": left, "r_wrist": right} for left, right in wrists)
+    assert {name for pose in poses for name in pose.unreachable} == {"l_wrist", "r_wrist"}
+
+
 @given(
     st.dictionaries(st.sampled_from(JOINTS), _VECTORS, max_size=8),
     st.dictionaries(
