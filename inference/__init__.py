@@ -1,1 +1,6 @@
 """Eye tracking, in-betweening and posing: arrays in, arrays out."""
+
+import os
+
+# ONNX Runtime otherwise keeps a device identifier and reports its use to Microsoft. It reads this as it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -1,6 +1,5 @@
 """Eye tracking with an ordinary webcam: frame -> `EyeTracker` -> `Eyes` -> `Calibration` -> point."""
 
-import os
 from typing import TYPE_CHECKING, Any
 
 from inference.gaze.calibration import Calibration
@@ -10,9 +9,6 @@ if TYPE_CHECKING:
     from inference.gaze.tracker import EyeTracker
 
 __all__ = ["Calibration", "EyeTracker", "Eyes"]
-
-# ONNX Runtime otherwise keeps a device identifier and reports its use to Microsoft. It reads this as it loads.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def __getattr__(name: str) -> Any:
