@@ -62,6 +62,8 @@ class PlayScene(Scene):
         self._debug: DebugOverlay | None = None
         self._pond: Pond | None = None
         self._baking: Job | None = None
+        # The greeting waits for the first tick, since calibration may come before it.
+        self._greeted = app.exact
         self._analysis = start_job("game.textures.opening:open_texture", path, self._feel) if path else None
         if path is None:
             self._begin(shipped.koi(self._feel.view))
@@ -111,6 +113,8 @@ class PlayScene(Scene):
     def update(self, dt_s: float) -> None:
         assert self.crowd is not None
         pointer = self.app.pointer
+        if not self._greeted:
+            self._greet(self.crowd.texture)
         self._collect_baked()
         self.crowd.step(pointer.last, dt_s)
         if self._pond:
@@ -161,8 +165,9 @@ class PlayScene(Scene):
             self._baking = start_job(
                 "game.textures.bridges:bake", texture, self._feel, QUICK if app.exact else THOROUGH
             )
-        if app.exact:
-            return
+
+    def _greet(self, texture: Texture) -> None:
+        app, self._greeted = self.app, True
         if texture.kind == "loop" and texture.cutout == "none":
             app.notify("This clip goes nowhere, so it plays as an endless texture", 6)
         elif app.pointer.gaze and self._feel.controller == "distance":
