@@ -25,6 +25,7 @@ _GAP, _BAR, _PANEL, _TIMELINE = 8, 36, 316, 64
 
 class StudioScene(Scene):
     title = "Pose studio"
+    notices_above = _TIMELINE + _GAP
     keys = (
         ("Drag a dot or arrow", "Pin or aim it; with Shift, move all of her"),
         ("Right-click it, Delete", "Release it"),
