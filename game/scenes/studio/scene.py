@@ -1,8 +1,9 @@
 """Wires the studio together: views, timeline, panel, files and keys."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import pygame
 
@@ -54,7 +55,10 @@ class StudioScene(Scene):
         self.files = files = Files(self.ui, editor, saving, self.stage.recentre)
         # The networks and the meshes take several frames to load, and the window does not wait for them.
         loader = ThreadPoolExecutor(1)
-        self._loading = [loader.submit(poser_for, project.skeleton), loader.submit(build_meshes)]
+        self._loading: list[Future[Any]] = [
+            loader.submit(poser_for, project.skeleton),
+            loader.submit(build_meshes),
+        ]
         loader.shutdown(wait=False)
 
         actions = {"Back": self.back, "New": files.new, "Open": files.ask_open, "Save": files.save}
