@@ -1,5 +1,6 @@
 """Draws a crowd. A sprite's surface is made again only when what it shows has changed."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Sequence
 
@@ -15,6 +16,7 @@ from game.textures.texture import Texture
 _CACHE_PIXELS = 24_000_000
 # Indexed pictures are so quick to make that a large cache would only take memory.
 _INDEXED_CACHE_PIXELS = 3_000_000
+_INDEXED_PICTURES_A_SPRITE = 8
 # One draw makes at most this many new pixels. The sprites that have waited longest go first, and the
 # rest keep their picture for another tick, so a huge crowd animates less often and still moves smoothly.
 _PIXELS_A_DRAW = 1_700_000
@@ -187,7 +189,8 @@ class CrowdView:
         self._made_pixels += _PIXELS_A_CALL
         self._cache[look] = made
         self._cached_pixels += made.pixels
-        while self._cached_pixels > self._cache_limit and len(self._cache) > 1:
+        most = _INDEXED_PICTURES_A_SPRITE * len(crowd) if self._palettes else math.inf
+        while (self._cached_pixels > self._cache_limit or len(self._cache) > most) and len(self._cache) > 1:
             self._cached_pixels -= self._cache.popitem(last=False)[1].pixels
         return made
 

@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pygame
 import pytest
@@ -5,6 +7,7 @@ import pytest
 from game.render import SteeredSprite, stamps
 from game.render.crowd_view import CrowdView
 from game.render.koi_colours import MATRICES
+from game.render.stamps import Stamp
 from game.textures import Crowd, analyse, shipped
 from tests.textures.footage import walker
 
@@ -55,3 +58,16 @@ def test_a_steered_sprite_works_in_a_plain_group():
         group.update((200, 60), 1 / 60)
     group.draw(screen)
     assert sprite.rect.collidepoint(200, 60) and screen.get_at((200, 55))[:3] == (200, 60, 40)
+
+
+def test_a_pond_left_running_keeps_only_a_few_pictures():
+    def stamps_alive():
+        gc.collect()
+        return sum(isinstance(each, Stamp) for each in gc.get_objects())
+
+    before, screen = stamps_alive(), pygame.Surface((320, 180))
+    crowd, view = Crowd(shipped.koi(), 2, room=(320, 180), scale=0.2), CrowdView(shipped.koi())
+    for tick in range(150):
+        crowd.step((20 + 280 * (tick // 30 % 2), 90), 1 / 20)
+        view.draw(screen, crowd)
+    assert stamps_alive() - before < 30
