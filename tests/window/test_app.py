@@ -247,6 +247,7 @@ def test_a_tune_five_steps_up_is_an_octave_higher():
 
 
 def test_a_missing_audio_device_is_just_silence(monkeypatch):
+    pygame.mixer.quit()
     monkeypatch.setenv("SDL_AUDIODRIVER", "absent")
     Sound().play("win")
     assert pygame.mixer.get_init() is None
