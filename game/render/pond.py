@@ -100,11 +100,13 @@ class Pond:
     def ripple(self, point: tuple[float, float], strength: float = 1.0) -> None:
         self._ripples.splash(point, strength * (0.5 if self._still else 1))
 
-    def draw_below(self, surface: pygame.Surface) -> None:
-        frame = int(self._time_s * _CAUSTIC_FPS) % math.prod(CAUSTIC_GRID)
-        if self._sunlit is not None and frame != self._water_frame:
+    def draw_below(self, surface: pygame.Surface) -> bool:
+        """Returns whether the water was lit anew, which is slow, so that other slow work can wait a frame."""
+        frame, lit = int(self._time_s * _CAUSTIC_FPS) % math.prod(CAUSTIC_GRID), self._water_frame
+        if self._sunlit is not None and frame != lit:
             self._light_water(frame, self._sunlit)
         surface.blit(self._water, (0, 0))
+        return self._water_frame != lit
 
     def draw_above(self, surface: pygame.Surface) -> None:
         self._ripples.draw(surface)

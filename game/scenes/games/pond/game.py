@@ -21,8 +21,8 @@ from game.textures.shipped import koi
 LEAD = Part(length=150, speed=235)
 # What a trial run of our koi measures. Knowing it lets the game start at once.
 _KOI_PACE = 305
-# A full school then animates at 30 frames a second, which halves the cost of drawing it.
-_YOUNG_A_FRAME = 10
+# A full school then animates at 21 frames a second, for a third of the cost of drawing it.
+_YOUNG_A_FRAME = 7
 
 
 def cast_koi() -> Cast:
@@ -59,13 +59,13 @@ class PondGame(ClipGame):
 
     def draw(self, surface: pygame.Surface, round: PondRound) -> None:
         view, school = self._view, round.school
-        self._pond.draw_below(surface)
+        busy = self._pond.draw_below(surface)
         self._marks.draw_aura(surface, school.head)
         self._young.draw(surface, school.young, view.rect.topleft, school.numbers, view.scale)
         self._leader.draw(surface, school.leader, view.rect.topleft, zoom=view.scale)
         self._pond.draw_above(surface)
         if round.heron:
-            self._marks.draw_shadow(surface, round.heron)
+            self._marks.draw_shadow(surface, round.heron, busy)
             self._marks.draw_warning(surface, round.heron)
         for food in round.foods:
             self._marks.draw_food(surface, food, food is round.wanted)

@@ -37,6 +37,8 @@ class Marks:
         self._aura = glow((170, 240, 230), 120 * view.scale, 0.45)
         self._pellet = _pellet(9 * view.scale)
         self._star = _star(30 * view.scale)
+        self._wings: tuple[pygame.Surface, np.ndarray] | None = None
+        self._wings_kept = False
 
     def draw_aura(self, surface: pygame.Surface, position: np.ndarray) -> None:
         """A patch of light that tells the player's own fish from its school."""
@@ -61,7 +63,16 @@ class Marks:
             surface, tuple(centre), _FOOD_RING * scale, left, _GOLD, 6 if wanted else 3, round(255 * opacity)
         )
 
-    def draw_shadow(self, surface: pygame.Surface, heron: Heron) -> None:
+    def draw_shadow(self, surface: pygame.Surface, heron: Heron, busy: bool = False) -> None:
+        """A `busy` frame keeps the last one's wings, unless that did too."""
+        self._wings_kept = busy and not self._wings_kept
+        if self._wings is None or not self._wings_kept:
+            self._wings = self._paint_shadow(heron)
+        picture, offset_px = self._wings
+        stamp(surface, picture, self._view.to_px(heron.position) + offset_px, 4 * (1 - abs(heron.progress)))
+
+    def _paint_shadow(self, heron: Heron) -> tuple[pygame.Surface, np.ndarray]:
+        """The picture, and its middle's place from the bird's."""
         # It glides in, and beats its wings to brake and to leave.
         beating = 0 if self._still else np.clip(1 + 2 * heron.progress, 0.25, 1)
         stroke = beating * np.sin(heron.age_s * 7)
@@ -72,9 +83,13 @@ class Marks:
             outline = np.concatenate([half, half[::-1].conj()]) * np.exp(1j * heron.heading_rad)
             points = (outline * 0.94 + 1 + 1j) * _SKETCH_PX / 2
             pygame.draw.polygon(sketch, self._shadow, [(point.real, point.imag) for point in points])
-        side = max(round(_WINGSPAN * self._view.scale), 1)
-        shadow = pygame.transform.smoothscale(pygame.transform.box_blur(sketch, 1), (side, side))
-        stamp(surface, shadow, self._view.to_px(heron.position), 4 * (1 - abs(heron.progress)))
+        box = sketch.get_bounding_rect().inflate(4, 4).clip(sketch.get_rect())
+        zoom = _WINGSPAN * self._view.scale / _SKETCH_PX
+        size = [max(round(side * zoom), 1) for side in box.size]
+        soft = pygame.transform.box_blur(sketch.subsurface(box).copy(), 1)
+        return pygame.transform.smoothscale(soft, size), (
+            np.add(box.topleft, box.bottomright) - _SKETCH_PX
+        ) * zoom / 2
 
     def draw_warning(self, surface: pygame.Surface, heron: Heron) -> None:
         """A ring whose teeth close in, so that danger is told from food by shape as well as by colour."""
