@@ -1,5 +1,6 @@
 """Paints the posed mesh: skin it, rasterise it, shade it, add the face and ink it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -13,7 +14,7 @@ from game.render.figure.head import head_lofts
 from game.render.figure.ink import ink_lines, pen_reach_px
 from game.render.figure.loft import Mesh, build_mesh
 from game.render.figure.palette import INK, LIGHT_STEPS, TONE_TABLE, Material
-from game.render.figure.raster import Coverage, planes, rasterise
+from game.render.figure.raster import Coverage, begin_raster, planes
 from game.render.figure.view import View
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
@@ -43,7 +44,7 @@ class Surface:
 
 @dataclass(frozen=True)
 class Layout:
-    """The first half of a painting: the posed mesh on its canvas, and which triangle shows at each pixel."""
+    """The first half of a painting: the posed mesh on its canvas, ready to be covered with pixels."""
 
     bones: np.ndarray
     view: View
@@ -55,7 +56,7 @@ class Layout:
     facing: np.ndarray  # (Q,) whether each quad faces the camera
     materials: np.ndarray  # (T,)
     light: tuple[np.ndarray, np.ndarray, np.ndarray]  # each triangle's plane of light levels
-    coverage: Coverage
+    cover: Callable[[], Coverage]
 
 
 @cache
@@ -92,16 +93,14 @@ def lay_out(bones: np.ndarray, view: View, bounds: Box, oversample: int = 1) -> 
 
     facing, corners, materials = _front_triangles(mesh, points)
     x, y, depth_m = points.take(corners, 1)
-    coverage = rasterise(x, y, depth_m, (width, height))
+    cover = begin_raster(x, y, depth_m, (width, height))
     levels = planes(x, y, (light.take(corners) + 1) * np.float32(LIGHT_STEPS / 2))
     at = (int(corner[0]), int(corner[1]))
-    return Layout(
-        bones, view, oversample, at, line_px, to_screen, points, facing, materials, levels, coverage
-    )
+    return Layout(bones, view, oversample, at, line_px, to_screen, points, facing, materials, levels, cover)
 
 
 def paint(layout: Layout, acting: Acting) -> Painting:
-    view, coverage, to_screen, oversample = layout.view, layout.coverage, layout.to_screen, layout.oversample
+    view, coverage, to_screen, oversample = layout.view, layout.cover(), layout.to_screen, layout.oversample
     height, width = coverage.keys.shape
     pixels = np.flatnonzero(coverage.keys.ravel() > 0)
     keys = coverage.keys.take(pixels)

@@ -1,5 +1,6 @@
 """A depth-buffered triangle rasteriser in NumPy: triangles to rows of pixels, and rows to pixels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +46,13 @@ def counting(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def rasterise(x: np.ndarray, y: np.ndarray, depth_m: np.ndarray, size: tuple[int, int]) -> Coverage:
     """Corners are (3, T) float32, in pixels and metres toward the camera. No triangle may have zero area."""
+    return begin_raster(x, y, depth_m, size)()
+
+
+def begin_raster(
+    x: np.ndarray, y: np.ndarray, depth_m: np.ndarray, size: tuple[int, int]
+) -> Callable[[], Coverage]:
+    """Finds the rows of pixels. Calling the result fills them, which is the larger part of the work."""
     width, height = size
     triangle_bits = x.shape[1].bit_length()
     far_m, near_m = float(depth_m.min(initial=0)) - 0.5, float(depth_m.max(initial=0)) + 0.5
@@ -58,18 +66,23 @@ def rasterise(x: np.ndarray, y: np.ndarray, depth_m: np.ndarray, size: tuple[int
     key_step = np.rint(slope).astype(np.int32) << triangle_bits
     start_pixel = row.astype(np.intp) * width + left.astype(np.intp)
 
-    # Both pixel and key advance evenly along a span, so one running sum, with a jump where each span
-    # begins, writes out every fragment.
-    firsts = np.cumsum(length) - length
-    pixels = np.ones(length.sum(), np.intp)
-    pixels[firsts] = start_pixel
-    pixels[firsts[1:]] -= (start_pixel + length - 1)[:-1]
-    fragments = np.repeat(key_step, length)
-    fragments[firsts] = start_key
-    fragments[firsts[1:]] -= (start_key + key_step * (length - 1).astype(np.int32))[:-1]
-    keys = np.zeros(width * height, np.int32)
-    np.maximum.at(keys, np.cumsum(pixels, out=pixels), np.cumsum(fragments, out=fragments))
-    return Coverage(keys.reshape(height, width), triangle_bits, far_m, levels_per_m * (1 << triangle_bits))
+    def fill() -> Coverage:
+        # Both pixel and key advance evenly along a span, so one running sum, with a jump where each span
+        # begins, writes out every fragment.
+        firsts = np.cumsum(length) - length
+        pixels = np.ones(length.sum(), np.intp)
+        pixels[firsts] = start_pixel
+        pixels[firsts[1:]] -= (start_pixel + length - 1)[:-1]
+        fragments = np.repeat(key_step, length)
+        fragments[firsts] = start_key
+        fragments[firsts[1:]] -= (start_key + key_step * (length - 1).astype(np.int32))[:-1]
+        keys = np.zeros(width * height, np.int32)
+        np.maximum.at(keys, np.cumsum(pixels, out=pixels), np.cumsum(fragments, out=fragments))
+        return Coverage(
+            keys.reshape(height, width), triangle_bits, far_m, levels_per_m * (1 << triangle_bits)
+        )
+
+    return fill
 
 
 def _spans(x: np.ndarray, y: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, ...]:

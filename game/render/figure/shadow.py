@@ -34,6 +34,10 @@ _FLATTEST = 0.14
 
 
 def draw_shadow(surface: pygame.Surface, pose: Pose, view: View) -> None:
+    surface.blit(*paint_shadow(surface.get_clip(), pose, view))
+
+
+def paint_shadow(clip: pygame.Rect, pose: Pose, view: View) -> tuple[pygame.Surface, tuple[int, int]]:
     """The light is overhead: what is near the floor casts a dark, tight shadow, and the rest a faint one."""
     starts, ends = pose.rig_points[_STARTS], pose.rig_points[_ENDS]
     blobs = (starts + (ends - starts) * _ALONG).reshape(-1, 3)
@@ -43,10 +47,9 @@ def draw_shadow(surface: pygame.Surface, pose: Pose, view: View) -> None:
     reach = radius_px[:, None] * (1, max(abs(view.axes[2, 1]), _FLATTEST))
     centres = view.project(blobs * (1, 0, 1))[:, :2]
     low, high = (centres - 1.7 * reach).min(axis=0), (centres + 1.7 * reach).max(axis=0)
-    clip = surface.get_clip()
     low, high = np.floor(np.maximum(low, clip.topleft)), np.ceil(np.minimum(high, clip.bottomright))
     if (high <= low).any():
-        return
+        return pygame.Surface((0, 0)), (0, 0)
     across, down = (
         np.exp(-1.5 * ((np.linspace(low[i], high[i], _GRID[i])[:, None] - centres[:, i]) / reach[:, i]) ** 2)
         for i in (0, 1)
@@ -56,4 +59,4 @@ def draw_shadow(surface: pygame.Surface, pose: Pose, view: View) -> None:
     bgra[..., :3] = _COLOUR[::-1]
     bgra[..., 3] = _DARKEST * (1 - np.exp(-1.3 * density))
     small = pygame.image.frombuffer(bgra.data, _GRID, "BGRA")
-    surface.blit(pygame.transform.smoothscale(small, (high - low).tolist()), low.tolist())
+    return pygame.transform.smoothscale(small, (high - low).tolist()), (int(low[0]), int(low[1]))

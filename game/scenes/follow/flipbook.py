@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import pygame
 
-from game.render.figure import Acting, View, draw_shadow, draw_skeleton
+from game.render.figure import Acting, View, draw_skeleton
 from game.render.figure.drawing import Finish, begin_figure
+from game.render.figure.shadow import paint_shadow
 from inference.posing import Pose
 
 # What a picture may cost and leave room in a frame of 16.7 ms for the scene, the display and a slow spell.
@@ -20,7 +21,7 @@ _MARGIN_M = 0.3
 
 
 class Flipbook:
-    _shown: tuple[Pose, pygame.Surface, tuple[int, int]]
+    _shown: tuple[Pose, list[tuple[pygame.Surface, tuple[int, int]]]]
 
     def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
         self._clock = clock
@@ -34,23 +35,21 @@ class Flipbook:
         """Does this frame's share of the work."""
         whole = exact or camera != self._camera or 2 * min(self._halves_s) < _AFFORDABLE_S
         self._camera, finishes = camera, whole or self._begun is not None
+        area = area.inflate(2 * _MARGIN_M * camera.px_per_m, 0)
         if whole or self._begun is None:
             start_s, pose = self._clock(), solve()
-            area = area.inflate(2 * _MARGIN_M * camera.px_per_m, 0)
             self._begun = pose, begin_figure(area, pose, camera, acting)
             self._halves_s.append(self._clock() - start_s)
         if finishes:
             start_s, (pose, finish) = self._clock(), self._begun
-            self._shown, self._begun = (pose, *finish()), None
+            self._shown, self._begun = (pose, [paint_shadow(area, pose, camera), finish()]), None
             self._halves_s.append(self._clock() - start_s)
 
     def draw(self, surface: pygame.Surface, pelvis_x_m: float, with_skeleton: bool) -> None:
         """The latest picture, moved along the floor to where her pelvis is by now."""
-        pose, picture, (left, top) = self._shown
+        pose, layers = self._shown
         x, y = self._camera.anchor_px
         moved_px = round((pelvis_x_m - pose.positions["pelvis"][0]) * self._camera.px_per_m)
-        camera = replace(self._camera, anchor_px=(x + moved_px, y)) if moved_px else self._camera
-        draw_shadow(surface, pose, camera)
-        surface.blit(picture, (left + moved_px, top))
+        surface.fblits([(picture, (left + moved_px, top)) for picture, (left, top) in layers])
         if with_skeleton:
-            draw_skeleton(surface, pose, camera)
+            draw_skeleton(surface, pose, replace(self._camera, anchor_px=(x + moved_px, y)))
