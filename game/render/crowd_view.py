@@ -110,6 +110,17 @@ class CrowdView:
                 0, fresh, [stamps.shadow(each) for each in made], complex(*self.shadow_px) * self._scale
             )
 
+    def renumber(self, before: Sequence[int]) -> None:
+        """Keeps the sprites' pictures when some come or go. `before` has each one's last index, or -1."""
+        old = self._shown, self._made_at, self._surfaces.T, self._corners.T
+        draws, places = self._draws, np.array(before, int)
+        self._forget_sprites(len(places))
+        self._draws, stayed = draws, places >= 0
+        for new, kept in zip(
+            (self._shown, self._made_at, self._surfaces.T, self._corners.T), old, strict=True
+        ):
+            new[stayed] = kept[places[stayed]]
+
     def stamp_of(self, sprite: int) -> Stamp:
         """What a sprite showed at the last `refresh`."""
         return Stamp(self._surfaces[1, sprite], complex(self._corners[1, sprite]))

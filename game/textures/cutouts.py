@@ -32,7 +32,7 @@ class Cutouts:
         """An indexed picture in the colours of any (256, 4) uint8 `palette`."""
         _, width, height = _HEADER.unpack_from(self.packed[frame])
         indices = np.frombuffer(zlib.decompress(self.packed[frame][_HEADER.size :]), np.uint8)
-        return palette.view(np.uint32).take(indices).view(np.uint8).reshape(height, width, 4)
+        return palette.view(np.uint32).take(indices, mode="wrap").view(np.uint8).reshape(height, width, 4)
 
 
 def pack(rgba: np.ndarray) -> bytes:

@@ -71,3 +71,14 @@ def test_a_pond_left_running_keeps_only_a_few_pictures():
         crowd.step((20 + 280 * (tick // 30 % 2), 90), 1 / 20)
         view.draw(screen, crowd)
     assert stamps_alive() - before < 30
+
+
+def test_sprites_keep_their_pictures_when_others_come_and_go():
+    crowd, view = Crowd(shipped.koi(), 3), CrowdView(shipped.koi())
+    view.refresh(crowd)
+    last = view.stamp_of(2).surface
+    crowd.remove([0, 1])
+    crowd.add([(10, 10)])
+    view.renumber([2, -1])
+    view.refresh(crowd)
+    assert view.stamp_of(0).surface is last and view.stamp_of(1).surface.width > 20

@@ -48,6 +48,7 @@ class PondGame(ClipGame):
         x, y = np.divide(SHADOW_OFFSET, self.cast.scale)
         self._leader = CrowdView(texture, own, (x, y))
         self._young = CrowdView(texture, others, (x, y), most_remade=_YOUNG_A_FRAME)
+        self._drawn: dict[int, int] = {}  # each young fish's place in the last draw, by its number
 
     def update(self, round: PondRound, moments: Sequence[Moment], dt_s: float) -> None:
         school, to_px = round.school, self._view.to_px
@@ -61,6 +62,9 @@ class PondGame(ClipGame):
         view, school = self._view, round.school
         busy = self._pond.draw_below(surface)
         self._marks.draw_aura(surface, school.head)
+        if (numbers := school.numbers.tolist()) != list(self._drawn):
+            self._young.renumber([self._drawn.get(number, -1) for number in numbers])
+            self._drawn = {number: place for place, number in enumerate(numbers)}
         self._young.draw(surface, school.young, view.rect.topleft, school.numbers, view.scale)
         self._leader.draw(surface, school.leader, view.rect.topleft, zoom=view.scale)
         self._pond.draw_above(surface)

@@ -97,7 +97,8 @@ class Marks:
             return
         centre, scale = complex(*self._view.to_px(heron.target)), self._view.scale
         radius_px = heron.radius * scale
-        self._look.ring(surface, (centre.real, centre.imag), radius_px, 1, _WARNING, 4)
+        line_px = max(1, round(4 * scale))
+        pygame.draw.aacircle(surface, _WARNING, (centre.real, centre.imag), radius_px + line_px / 2, line_px)
         length = (10 + 50 * (1 + heron.progress)) * scale
         tooth = np.array([radius_px - 9j * scale, radius_px - length, radius_px + 9j * scale]) - scale
         for index in range(14):
