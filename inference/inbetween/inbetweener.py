@@ -10,9 +10,10 @@ import numpy as np
 from inference.errors import InputError
 from inference.inbetween.detail import lifted
 from inference.inbetween.evidence import KeyPair, Tracing
+from inference.inbetween.fog import cleared
 from inference.inbetween.ink import silhouette
 from inference.inbetween.lines import STYLES, trace
-from inference.inbetween.model import Model
+from inference.inbetween.model import Model, Painting
 from inference.inbetween.pixel_art import find_pixel_art
 from inference.inbetween.request import SHIPPED_MODEL, checked
 from inference.inbetween.sketches import completed, is_partial, likest, sketch_lines
@@ -104,21 +105,25 @@ class _Scene:
         ]
         return [*tracings, self._pair.traced("drawing")] if stage.reduced else tracings
 
+    def _unsketched(self, model: Model, time: float) -> Painting:
+        evidence = self._pair.evidence(time, None, self._pair.traced("edges"))
+        return cleared(model.paint(evidence), evidence)
+
     def painted(self, model: Model, time: float, lines: np.ndarray | None) -> np.ndarray:
         stage = self._stage
         if lines is None:
-            work_lines, tracing = None, self._pair.traced("edges")
+            painting, tracing = self._unsketched(model, time), self._pair.traced("edges")
         else:
             lines = stage.cropped(lines)
             work_lines = stage.work_lines(lines)
             tracing = likest(work_lines, self._tracings)
             if is_partial(work_lines, self._tracings[STYLES.index("outline")]):
-                free = model.paint(self._pair.evidence(time, None, self._pair.traced("edges")))
+                free = self._unsketched(model, time)
                 work_lines = completed(
                     work_lines, trace(np.clip(free.ink, 0, 255).astype(np.uint8), "drawing")
                 )
                 lines, tracing = None, self._pair.traced("drawing")
-        painting = model.paint(self._pair.evidence(time, work_lines, tracing))
+            painting = model.paint(self._pair.evidence(time, work_lines, tracing))
         ink = lifted(painting, self._keys, lines, tracing.style) if stage.reduced else painting.ink
         if not self._scenery:
             red, green, blue, alpha = cv2.split(ink)

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from game.clips import load_clip
 from inference.errors import InputError
+from inference.folders import ASSETS
 from inference.inbetween import Inbetweener
 from inference.inbetween.model import Model
 from inference.inbetween.pixel_art import find_pixel_art
@@ -39,6 +41,18 @@ def test_a_sketch_far_from_both_keys_is_filled(style):
 def test_a_figure_that_the_canvas_cuts_off_stays_against_its_edge():
     (frame,) = between(ball(40, 66, radius=24), ball(40, 56, radius=24), 1)
     assert frame[-1, 30:50, 3].min() > 200
+
+
+def test_legs_that_swing_far_with_no_sketch_stay_solid():
+    hero = load_clip(ASSETS / "sprites" / "hero.json")
+    first, last = (hero.frames[hero.tags["walk"][at]] for at in (2, 6))
+
+    def see_through(frame):
+        return np.count_nonzero((frame[..., 3] > 40) & (frame[..., 3] < 215))
+
+    for frame in between(first, last):
+        assert see_through(frame) < 2 * see_through(first)
+        assert frame[..., 3].mean() > 0.88 * min(first[..., 3].mean(), last[..., 3].mean())
 
 
 def test_times_place_the_frames_and_the_ends_are_the_keys():

@@ -1,0 +1,42 @@
+"""Without a sketch, the network paints a limb that it cannot place as fog. This draws it solid instead."""
+
+import cv2
+import numpy as np
+
+from inference.inbetween.evidence import Evidence
+from inference.inbetween.flow import warp
+from inference.inbetween.model import Painting
+
+# Alpha this far from both clear and opaque is wholly see-through.
+_HALF_COVER = 64
+# The shares of see-through pixels nearby at which the keyframe starts to take over, and has.
+_FOG_FROM, _FOG_FULLY = 0.1, 0.2
+# Flow smoothed this much bends a limb without tearing it.
+_STIFFNESS_PX = 8
+
+
+def cleared(painting: Painting, evidence: Evidence) -> Painting:
+    """Where the painting is see-through and neither keyframe is, takes the nearer keyframe, gently warped."""
+    near, far = evidence.keys[..., :4].astype(np.float32)
+    own = cv2.dilate(np.maximum(_see_through(near), _see_through(far)), np.ones((3, 3)))
+    # An anti-aliased edge is one pixel wide, and is no fog.
+    fog = np.maximum(cv2.erode(_see_through(painting.ink), np.ones((2, 2))) - own, 0)
+    nearby = _blurred(cv2.dilate(_blurred(fog, 3), np.ones((9, 9))), 2)
+    share = np.clip((nearby - _FOG_FROM) / (_FOG_FULLY - _FOG_FROM), 0, 1)[..., None]
+    if not share.any():
+        return painting
+    flows, key = list(painting.flows), int(evidence.swapped)
+    flows[key] = flows[key] + share * (_blurred(flows[key], _STIFFNESS_PX) - flows[key])
+    return Painting(
+        painting.ink + share * (warp(near, flows[key], cv2.INTER_CUBIC) - painting.ink),
+        (flows[0], flows[1]),
+        painting.first_share + share[..., 0] * (1 - key - painting.first_share),
+    )
+
+
+def _see_through(ink: np.ndarray) -> np.ndarray:
+    return np.clip(np.minimum(ink[..., 3], 255 - ink[..., 3]) / _HALF_COVER, 0, 1)
+
+
+def _blurred(image: np.ndarray, sigma_px: float) -> np.ndarray:
+    return cv2.GaussianBlur(image, (0, 0), sigma_px)
