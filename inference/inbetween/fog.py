@@ -11,8 +11,8 @@ from inference.inbetween.model import Painting
 _HALF_COVER = 64
 # The shares of see-through pixels nearby at which the keyframe starts to take over, and has.
 _FOG_FROM, _FOG_FULLY = 0.1, 0.2
-# Flow smoothed this much bends a limb without tearing it.
-_STIFFNESS_PX = 8
+# Flow in fog is a poor guess. Smoothed this much and weakened, it bends a limb without pinching it.
+_STIFFNESS_PX, _FOLLOWED = 20, 0.5
 
 
 def cleared(painting: Painting, evidence: Evidence) -> Painting:
@@ -26,7 +26,7 @@ def cleared(painting: Painting, evidence: Evidence) -> Painting:
     if not share.any():
         return painting
     flows, key = list(painting.flows), int(evidence.swapped)
-    flows[key] = flows[key] + share * (_blurred(flows[key], _STIFFNESS_PX) - flows[key])
+    flows[key] = flows[key] + share * (_FOLLOWED * _blurred(flows[key], _STIFFNESS_PX) - flows[key])
     return Painting(
         painting.ink + share * (warp(near, flows[key], cv2.INTER_CUBIC) - painting.ink),
         (flows[0], flows[1]),
