@@ -61,7 +61,7 @@ class CrowdView:
         )
         self._cache_limit = _INDEXED_CACHE_PIXELS if self._palettes else _CACHE_PIXELS
         self._cache: OrderedDict[_Look, Stamp] = OrderedDict()
-        self._cached_pixels = self._made_pixels = 0
+        self._cached_pixels = self._made_pixels = self._draws = 0
         self._made_for: object = None
         self._forget_sprites(0)
 
@@ -113,9 +113,9 @@ class CrowdView:
     def renumber(self, before: Sequence[int]) -> None:
         """Keeps the sprites' pictures when some come or go. `before` has each one's last index, or -1."""
         old = self._shown, self._made_at, self._surfaces.T, self._corners.T
-        draws, places = self._draws, np.array(before, int)
+        places = np.array(before, int)
         self._forget_sprites(len(places))
-        self._draws, stayed = draws, places >= 0
+        stayed = places >= 0
         for new, kept in zip(
             (self._shown, self._made_at, self._surfaces.T, self._corners.T), old, strict=True
         ):
@@ -141,12 +141,11 @@ class CrowdView:
         self._casts_shadows = self.shadow_px is not None and len(crowd) <= _MOST_SHADOWED
 
     def _forget_sprites(self, count: int) -> None:
-        self._draws = 0
-        self._shown = np.full((count, 7), -2)
-        self._made_at = np.full(count, -1)
+        self._shown: np.ndarray = np.full((count, 7), -2)
+        self._made_at: np.ndarray = np.full(count, -1)
         # Row 0 holds the shadows, and row 1 the sprites.
-        self._surfaces = np.empty((2, count), object)
-        self._corners = np.zeros((2, count), complex)
+        self._surfaces: np.ndarray = np.empty((2, count), object)
+        self._corners: np.ndarray = np.zeros((2, count), complex)
 
     def _keep(self, layer: int, sprites: np.ndarray, made: list[Stamp], shift: complex) -> None:
         self._surfaces[layer, sprites] = [each.surface for each in made]
