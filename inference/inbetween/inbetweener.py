@@ -18,7 +18,7 @@ from inference.inbetween.pixel_art import find_pixel_art
 from inference.inbetween.request import SHIPPED_MODEL, checked
 from inference.inbetween.sketches import completed, is_partial, likest, sketch_lines
 from inference.inbetween.stage import Backdrop, Stage
-from inference.inbetween.travel import find_travel, shifted
+from inference.inbetween.travel import cut_off, find_travel, shifted
 
 # Ink this faint is the network's rounding noise, not paint.
 _DUST_LEVEL = 4
@@ -84,7 +84,9 @@ class _Scene:
     def __init__(self, inks: list[np.ndarray], sketches: list[np.ndarray], scenery: bool) -> None:
         self._size = (inks[0].shape[1], inks[0].shape[0])
         self._inks, self._scenery = inks, scenery
-        self._stage = Stage.around(inks + sketches, scenery, may_enlarge=not sketches)
+        # Left bare, the canvas's edge passes for the figure's own, and moves with it. A sketch holds it still.
+        goes_on = not sketches and all(cut_off(ink).any() for ink in inks)
+        self._stage = Stage.around(inks + sketches, scenery, may_enlarge=not sketches, goes_on=goes_on)
         self._keys = (self._stage.cropped(self._inks[0]), self._stage.cropped(self._inks[1]))
 
     @cached_property

@@ -61,8 +61,11 @@ class Stage:
     border: int
 
     @staticmethod
-    def around(layers: list[np.ndarray], scenery: bool, may_enlarge: bool) -> "Stage":
-        """The stage for all that is not zero in these inks and lines."""
+    def around(layers: list[np.ndarray], scenery: bool, may_enlarge: bool, goes_on: bool = False) -> "Stage":
+        """The stage for all that is not zero in these inks and lines.
+
+        Scenery, and a figure that `goes_on` past the canvas, are drawn out over the overhang.
+        """
         height, width = layers[0].shape[:2]
         used: np.ndarray = np.zeros((height, width), np.uint8)
         for plane in (plane for layer in layers for plane in cv2.split(layer)):
@@ -80,7 +83,7 @@ class Stage:
                 work = min(work, WORK_PX)
             spans.append(int(np.ceil(work / step)) * step)
         size = (round(spans[0] / zoom), round(spans[1] / zoom))
-        border = cv2.BORDER_REPLICATE if scenery else cv2.BORDER_CONSTANT
+        border = cv2.BORDER_REPLICATE if scenery or goes_on else cv2.BORDER_CONSTANT
         return Stage(
             x - (size[0] - across) // 2, y - (size[1] - down) // 2, size, (spans[0], spans[1]), border
         )

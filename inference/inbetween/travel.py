@@ -24,8 +24,8 @@ class Travel:
     frames: list[np.ndarray]
 
     @property
-    def reach_px(self) -> int:
-        return int(np.abs([self.last, *self.frames]).max())
+    def reach_px(self) -> np.ndarray:
+        return np.abs([self.last, *self.frames]).max(0)
 
 
 def find_travel(
@@ -42,7 +42,7 @@ def find_travel(
         return Travel(none, [none] * len(times))
     boxes = np.array([cv2.boundingRect(cover) for cover in covers])
     least_px = max(_LEAST_PX, _LEAST_SHARE * boxes[:, 2:].max())
-    free = _free_axes(covers[0], boxes[0]) & _free_axes(covers[1], boxes[1])
+    free = ~(cut_off(keys[0]) | cut_off(keys[1]))
 
     def whole(shift: np.ndarray) -> np.ndarray:
         return np.rint(shift * free / cell_px).astype(int) * cell_px
@@ -64,19 +64,21 @@ def find_travel(
     return Travel(last, frames)
 
 
-def shifted(image: np.ndarray, by: np.ndarray, grow_px: int) -> np.ndarray:
-    """`image` moved by (x, y), on a canvas that is `grow_px` wider on every side."""
-    if not by.any() and not grow_px:
+def shifted(image: np.ndarray, by: np.ndarray, grow_px: np.ndarray) -> np.ndarray:
+    """`image` moved by (x, y), on a canvas that has grown by (x, y) on each side."""
+    if not by.any() and not grow_px.any():
         return image
-    matrix = np.array([[1.0, 0, by[0] + grow_px], [0, 1, by[1] + grow_px]])
-    size = (image.shape[1] + 2 * grow_px, image.shape[0] + 2 * grow_px)
+    matrix = np.column_stack([np.eye(2), by + grow_px])
+    size = (image.shape[1] + 2 * int(grow_px[0]), image.shape[0] + 2 * int(grow_px[1]))
     return cv2.warpAffine(image, matrix, size, flags=cv2.INTER_NEAREST)
 
 
-def _free_axes(cover: np.ndarray, box: np.ndarray) -> np.ndarray:
-    """Whether the figure can move in x and in y without showing where the canvas cut it off."""
+def cut_off(ink: np.ndarray) -> np.ndarray:
+    """Whether the figure goes on past an edge of the canvas, in x and in y."""
+    cover = cv2.extractChannel(ink, 3)
+    _, _, across, down = cv2.boundingRect(cover)
     contacts = [np.count_nonzero(cover[:, [0, -1]], 0).max(), np.count_nonzero(cover[[0, -1]], 1).max()]
-    return np.array(contacts) < _CUT_OFF_SHARE * box[[3, 2]]
+    return np.array(contacts) >= _CUT_OFF_SHARE * np.maximum([down, across], 1)
 
 
 def _centroid(cover: np.ndarray) -> np.ndarray:
@@ -89,7 +91,7 @@ def _centre(box: np.ndarray) -> np.ndarray:
 
 
 def _mismatch(keys: Sequence[np.ndarray], shift: np.ndarray) -> float:
-    return cv2.norm(keys[0], shifted(keys[1], -shift, 0), cv2.NORM_L1)
+    return cv2.norm(keys[0], shifted(keys[1], -shift, 0 * shift), cv2.NORM_L1)
 
 
 def _outline_gap(cover: np.ndarray, shift: np.ndarray, apart: np.ndarray) -> float:

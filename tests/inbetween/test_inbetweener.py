@@ -38,9 +38,11 @@ def test_a_sketch_far_from_both_keys_is_filled(style):
     assert psnr(frame, truth) > 30
 
 
-def test_a_figure_that_the_canvas_cuts_off_stays_against_its_edge():
-    (frame,) = between(ball(40, 66, radius=24), ball(40, 56, radius=24), 1)
-    assert frame[-1, 30:50, 3].min() > 200
+@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize("first, last", [((40, 66), (40, 56)), ((40, 60), (40, 52)), ((30, 60), (50, 58))])
+def test_a_figure_that_the_canvas_cuts_off_stays_against_its_edge(first, last, turns):
+    (frame,) = between(*(np.rot90(ball(*at, radius=24), turns) for at in (first, last)), 1)
+    assert np.rot90(frame, -turns)[-1, 30:50, 3].min() > 200
 
 
 def test_legs_that_swing_far_with_no_sketch_stay_solid():
