@@ -72,9 +72,11 @@ class Inbetweener:
             if lines is None and (still or time in (0, 1)):
                 frames.append((last if time == 1 else first).copy())
                 continue
-            ink = scene.painted(self._model, 0.5 if still else time, lines)
+            # With no sketch to hold it on the grid, pixel art moves by parts of a cell.
+            astride = grid is not None and lines is None
+            ink = scene.painted(self._model, 0.5 if still else time, lines, astride)
             frame = backdrop.rgba(shifted(ink, shift, -room_px))
-            frames.append(grid.snapped(frame) if grid else frame)
+            frames.append(grid.snapped(frame, astride) if grid else frame)
         return frames
 
 
@@ -111,7 +113,7 @@ class _Scene:
         evidence = self._pair.evidence(time, None, self._pair.traced("edges"))
         return cleared(model.paint(evidence), evidence)
 
-    def painted(self, model: Model, time: float, lines: np.ndarray | None) -> np.ndarray:
+    def painted(self, model: Model, time: float, lines: np.ndarray | None, crisp: bool) -> np.ndarray:
         stage = self._stage
         if lines is None:
             painting, tracing = self._unsketched(model, time), self._pair.traced("edges")
@@ -131,4 +133,4 @@ class _Scene:
             red, green, blue, alpha = cv2.split(ink)
             shown = np.maximum(np.maximum(red, green), blue)
             ink = ink * (np.maximum(shown, alpha) >= _DUST_LEVEL)[..., None]
-        return stage.restored(ink, self._size)
+        return stage.restored(ink, self._size, crisp)

@@ -14,7 +14,8 @@ _LONGEST_NATIVE_PX = 176
 _MARGIN_PX = 8
 # Dense flow needs a few pyramid levels to follow long moves.
 _SHORTEST_SIDE_PX = 64
-_MOST_ENLARGEMENT = 3
+# Even, so that half a pixel of small art is whole pixels on the stage.
+_ENLARGEMENTS = (4, 2)
 # A flat backdrop covers most of the border, to within a JPEG's noise.
 _BACKDROP_SHARE, _BACKDROP_NOISE = 0.6, 6
 
@@ -73,15 +74,14 @@ class Stage:
         x, y, across, down = cv2.boundingRect(used) if used.any() else (0, 0, width, height)
         longest = max(across, down)
         zoom = 1.0 if longest <= _LONGEST_NATIVE_PX else min(0.75, _LONGEST_NATIVE_PX / longest)
-        if may_enlarge and 2 * longest <= WORK_PX:
-            zoom = min(_MOST_ENLARGEMENT, WORK_PX // longest)
-        step = 24 if zoom == 3 else 8
+        if may_enlarge:
+            zoom = next((times for times in _ENLARGEMENTS if times * longest <= WORK_PX), zoom)
         spans = []
         for extent in (across, down):
             work = max(_SHORTEST_SIDE_PX, extent * zoom + 2 * _MARGIN_PX)
             if zoom == 1 and not scenery and extent <= WORK_PX:
                 work = min(work, WORK_PX)
-            spans.append(int(np.ceil(work / step)) * step)
+            spans.append(int(np.ceil(work / 8)) * 8)
         size = (round(spans[0] / zoom), round(spans[1] / zoom))
         border = cv2.BORDER_REPLICATE if scenery or goes_on else cv2.BORDER_CONSTANT
         return Stage(
@@ -102,9 +102,11 @@ class Stage:
     def work_lines(self, cropped: np.ndarray) -> np.ndarray:
         return resized_lines(cropped, self.work_size)
 
-    def restored(self, ink: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    def restored(self, ink: np.ndarray, size: tuple[int, int], crisp: bool = False) -> np.ndarray:
         """The stage's ink, back in a picture of (width, height)."""
-        cropped = cv2.resize(ink, self.size, interpolation=cv2.INTER_AREA)
+        cropped = cv2.resize(
+            ink, self.size, interpolation=cv2.INTER_NEAREST_EXACT if crisp else cv2.INTER_AREA
+        )
         return _shifted(cropped, -self.left, -self.top, size, cv2.BORDER_CONSTANT)
 
 

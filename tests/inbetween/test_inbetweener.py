@@ -57,6 +57,21 @@ def test_legs_that_swing_far_with_no_sketch_stay_solid():
         assert frame[..., 3].mean() > 0.88 * min(first[..., 3].mean(), last[..., 3].mean())
 
 
+def test_spots_that_turn_too_far_to_follow_are_not_doubled():
+    def spotted(turn):
+        frame = ball(64, 64, (128, 128), 50, eye=False)
+        for angle in turn + np.arange(5) * 2 * np.pi / 5:
+            place = (int(64 + 30 * np.cos(angle)), int(64 + 30 * np.sin(angle)))
+            cv2.circle(frame, place, 9, (40, 40, 40, 255), -1, cv2.LINE_AA)
+        return frame
+
+    def half_spot(frame):
+        return np.count_nonzero((frame[..., 0] > 70) & (frame[..., 0] < 210) & (frame[..., 3] > 250))
+
+    (frame,) = between(spotted(0), spotted(0.6), 1, pixel_art=False)
+    assert half_spot(frame) < 2 * half_spot(spotted(0))
+
+
 def test_times_place_the_frames_and_the_ends_are_the_keys():
     start, late, end = between(FIRST, LAST, times=[0, 0.85, 1])
     assert np.array_equal(start, FIRST) and np.array_equal(end, LAST)
@@ -136,6 +151,22 @@ def test_pixel_art_stays_on_its_grid_and_in_its_palette(cell, offset):
     assert np.array_equal(frame[offset:, offset:], cells.repeat(cell, 0).repeat(cell, 1))
     assert set(frame.view(np.uint32).flat) <= {*first.view(np.uint32).flat, *last.view(np.uint32).flat}
     assert centre(frame)[0] == pytest.approx(centre(sprite(15))[0], abs=0.8 * cell)
+
+
+@pytest.mark.parametrize("cell", [1, 2, 3, 4])
+def test_pixel_art_that_moves_half_a_cell_keeps_its_outline(cell):
+    outline = (20, 20, 30, 255)
+
+    def crate(x):
+        frame = np.zeros((28, 28, 4), np.uint8)
+        frame[6:22, x : x + 14] = outline
+        frame[7:21, x + 1 : x + 13] = (60, 170, 230, 255)
+        frame[10:13, x + 3 : x + 6] = (30, 90, 160, 255)
+        frame[15:17, x + 5 : x + 10] = (240, 220, 90, 255)
+        return frame.repeat(cell, 0).repeat(cell, 1)
+
+    (frame,) = between(crate(6), crate(7), 1)
+    assert (frame == outline).all(2).sum() >= 0.9 * (crate(6) == outline).all(2).sum()
 
 
 def test_smooth_art_is_not_taken_for_pixel_art():
