@@ -94,6 +94,9 @@ def by_model(inbetweener, **options):
 
 
 def measure(name, row, chosen, methods, worst_folder):
+    if row == "first key only":
+        # A blank sketch is refused there, since nothing else says what the frame shows.
+        chosen = [window for window in chosen if all(lines_of(frame).any() for frame in window[1:4])]
     results, seconds, worst = defaultdict(list), defaultdict(float), []
     for window in chosen:
         lines = [STYLES[row] and lines_of(frame, STYLES[row]) for frame in window[1:4]]
