@@ -17,6 +17,7 @@ from inference.inbetween.model import Model, Painting
 from inference.inbetween.pixel_art import find_pixel_art
 from inference.inbetween.request import SHIPPED_MODEL, checked
 from inference.inbetween.sketches import completed, is_partial, likest, sketch_lines
+from inference.inbetween.spin import find_spins, moved
 from inference.inbetween.stage import Backdrop, Stage
 from inference.inbetween.travel import cut_off, find_travel, shifted
 
@@ -60,22 +61,32 @@ class Inbetweener:
         backdrop = Backdrop.behind(first, last)
         inks = [backdrop.ink(first), backdrop.ink(last)]
         travel = find_travel(inks, request.times, drawn, grid.cell_px if grid else 1, backdrop.scenery)
+        spins = [None] * len(drawn) if backdrop.scenery else find_spins(inks, request.times, drawn)
         room_px = travel.reach_px
-        inks = [shifted(inks[0], 0 * travel.last, room_px), shifted(inks[1], -travel.last, room_px)]
-        drawn = [
+        centred = [
             None if lines is None else shifted(lines, -shift, room_px)
             for lines, shift in zip(drawn, travel.frames, strict=True)
         ]
-        scene = _Scene(inks, [lines for lines in drawn if lines is not None], backdrop.scenery)
+        scene = _Scene(
+            [shifted(inks[0], 0 * travel.last, room_px), shifted(inks[1], -travel.last, room_px)],
+            centred,
+            backdrop.scenery,
+        )
         frames = []
-        for time, lines, shift in zip(request.times, drawn, travel.frames, strict=True):
+        for at, (time, lines, spin) in enumerate(zip(request.times, drawn, spins, strict=True)):
             if lines is None and (still or time in (0, 1)):
                 frames.append((last if time == 1 else first).copy())
                 continue
+            time = 0.5 if still else time
             # With no sketch to hold it on the grid, pixel art moves by parts of a cell.
-            astride = grid is not None and lines is None
-            ink = scene.painted(self._model, 0.5 if still else time, lines, astride)
-            frame = backdrop.rgba(shifted(ink, shift, -room_px))
+            astride = grid is not None and (lines is None or spin is not None)
+            if spin:
+                turned = [moved(ink, move, astride) for ink, move in zip(inks, spin, strict=True)]
+                ink = _Scene(turned, [lines], scenery=False).painted(self._model, time, lines, astride)
+            else:
+                ink = scene.painted(self._model, time, centred[at], astride)
+                ink = shifted(ink, travel.frames[at], -room_px)
+            frame = backdrop.rgba(ink)
             frames.append(grid.snapped(frame, astride) if grid else frame)
         return frames
 
@@ -83,7 +94,8 @@ class Inbetweener:
 class _Scene:
     """Two keyframes' inks on their stage. The costly parts wait until a frame needs them."""
 
-    def __init__(self, inks: list[np.ndarray], sketches: list[np.ndarray], scenery: bool) -> None:
+    def __init__(self, inks: list[np.ndarray], drawn: Sequence[np.ndarray | None], scenery: bool) -> None:
+        sketches = [lines for lines in drawn if lines is not None]
         self._size = (inks[0].shape[1], inks[0].shape[0])
         self._inks, self._scenery = inks, scenery
         # Left bare, the canvas's edge passes for the figure's own, and moves with it. A sketch holds it still.

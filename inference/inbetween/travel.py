@@ -47,7 +47,7 @@ def find_travel(
     def whole(shift: np.ndarray) -> np.ndarray:
         return np.rint(shift * free / cell_px).astype(int) * cell_px
 
-    last = whole(_centroid(covers[1]) - _centroid(covers[0]))
+    last = whole(centroid(covers[1]) - centroid(covers[0]))
     if np.hypot(*last) < least_px or _mismatch(keys, last) > _LEFT_OVER * _mismatch(keys, none):
         last = none
     frames = [whole(time * last) for time in times]
@@ -81,7 +81,7 @@ def cut_off(ink: np.ndarray) -> np.ndarray:
     return np.array(contacts) >= _CUT_OFF_SHARE * np.maximum([down, across], 1)
 
 
-def _centroid(cover: np.ndarray) -> np.ndarray:
+def centroid(cover: np.ndarray) -> np.ndarray:
     moments = cv2.moments(cover)
     return np.array([moments["m10"], moments["m01"]]) / moments["m00"]
 
