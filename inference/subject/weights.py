@@ -16,7 +16,8 @@ WEIGHTS = PinnedFile(
 )
 SIZE_TEXT = f"{WEIGHTS.size_bytes / 1e6:.0f} MB"
 HOW_TO_FETCH = f"run 'gazeling models subject' to download it ({SIZE_TEXT})"
-_DEFAULT_URL = "https://huggingface.co/facebook/sam2.1-hiera-tiny/resolve/main"
+_REVISION = "de431c4043854a71d8101e17995dfe596bf101a5"
+_DEFAULT_URL = f"https://huggingface.co/facebook/sam2.1-hiera-tiny/resolve/{_REVISION}"
 _COMMAND = "models subject"
 
 
