@@ -65,11 +65,15 @@ def framing(project: Project, shot: Shot) -> Framing:
     overhang_px = _OVERHANG * project.skeleton.height * view.px_per_m
     low, high = np.floor(joints.min(axis=0) - overhang_px), np.ceil(joints.max(axis=0) + overhang_px)
     width, height = (int(side) for side in high - low)
-    if width * height * 4 * len(frames) > _MOST_BYTES:
-        raise InputError(
-            f"{len(frames)} frames of {width}x{height} are too many to draw; use fewer frames or a smaller height"
-        )
+    check_bake_size(len(frames), width, height)
     return Framing(frames, durations_ms, tags, replace(view, anchor_px=(-low[0], -low[1])), (width, height))
+
+
+def check_bake_size(count: int, width: int, height: int) -> None:
+    if width * height * 4 * count > _MOST_BYTES:
+        raise InputError(
+            f"{count} frames of {width}x{height} are too many to draw; use fewer frames or a smaller height"
+        )
 
 
 def bake(project: Project, shot: Shot, name: str = "baked", progress: Progress | None = None) -> Clip:

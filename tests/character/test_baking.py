@@ -1,16 +1,21 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
+import pygame
 import pytest
 
 from assets.source.hero import speed_px_s
 from game.character.baking import Shot, bake
 from game.character.control_edits import moved
 from game.character.keys import Animation, Project
+from game.character.puppets.actor import Actor
+from game.character.puppets.baking import bake_puppet, repertoire
 from game.character.ready_poses import READY_POSES
 from game.clips import load_clip
 from inference.support.errors import InputError
 from inference.support.folders import ASSETS
+from tests.puppet.samples import sample
 
 STAND = READY_POSES["Stand"]
 
@@ -76,3 +81,14 @@ def test_the_heros_sole_slides_back_at_the_stated_speed(hero, tag):
     ]
     expected = speed_px_s(tag) * hero.durations_ms[hero.tags[tag][0]] / 1000
     assert np.median(shifts) == pytest.approx(expected, abs=0.8)
+
+
+def test_a_wide_puppet_is_held_to_the_limit_by_its_own_size(monkeypatch):
+    wide = (pygame.Surface((4000, 200), pygame.SRCALPHA), (0, 0))
+    drawn = []
+    shown = SimpleNamespace(picture=wide[0], corner=wide[1])
+    monkeypatch.setattr(Actor, "show", lambda *_, **__: drawn.append(shown) or shown)
+    monkeypatch.setattr("game.character.baking._MOST_BYTES", 100 << 20)
+    with pytest.raises(InputError, match="frames of 4000x200 are too many"):
+        bake_puppet(sample("girl"), repertoire(), Shot(height_px=32))
+    assert len(drawn) == 1
