@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 _SEPARATORS = " _-./\\"
 # A number at the end, perhaps in brackets as Windows puts it; failing that, one at the start.
-_TRAILING = re.compile(r"(.*?)[\s_.-]*\(?(\d{1,18})\)?", re.DOTALL)
+_TRAILING = re.compile(r"\(?(\d{1,18})\)?\Z")
 _LEADING = re.compile(r"(\d{1,18})[\s_.-]+(.*)", re.DOTALL)
 # Online GIF splitters name their frames frame_03_delay-0.1s.
 _DELAY = re.compile(r"_delay-(\d{1,4}(?:\.\d+)?)s$")
@@ -16,8 +16,8 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_a-zA-Z]+")
 def split_number(stem: str) -> tuple[str, int | None]:
     """'hero_run_01' gives ('hero_run', 1)."""
     stem = _DENSITY.sub("", _DELAY.sub("", stem))
-    if match := _TRAILING.fullmatch(stem):
-        return match[1].rstrip(_SEPARATORS), int(match[2])
+    if match := _TRAILING.search(stem):
+        return stem[: match.start()].rstrip().rstrip(_SEPARATORS), int(match[1])
     if match := _LEADING.fullmatch(stem):
         return match[2], int(match[1])
     return stem, None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 from xml.parsers.expat import ExpatError
 
-from game.clips.formats.atlas.regions import Atlas, Pair, Region, mesh_of, number, pair
+from game.clips.formats.atlas.regions import Atlas, Pair, Region, check_region_count, mesh_of, number, pair
 from game.clips.formats.atlas.sparrow import without_declaration, xml_fault
 
 BINARY_SIGNATURE = b"bplist00"
@@ -18,6 +18,7 @@ def parse_cocos(source: str | bytes) -> Atlas:
     fields = _load(source)
     if not isinstance(fields, dict) or not isinstance(fields.get("frames"), dict):
         raise ValueError('it has no "frames", so it is not a Cocos sprite sheet')
+    check_region_count(len(fields["frames"]))
     metadata = fields.get("metadata", {})
     image = metadata.get("realTextureFileName") or metadata.get("textureFileName")
     image = image and str(image)

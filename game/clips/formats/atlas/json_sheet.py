@@ -6,7 +6,14 @@ import re
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from game.clips.formats.atlas.regions import Atlas, Region, in_playing_order, mesh_of, number
+from game.clips.formats.atlas.regions import (
+    Atlas,
+    Region,
+    check_region_count,
+    in_playing_order,
+    mesh_of,
+    number,
+)
 from game.clips.formats.embedded_tags import checked_tags
 from game.clips.frame_names import playing_key, split_number
 from game.clips.limits import MAX_FRAMES
@@ -15,6 +22,7 @@ from inference.support.errors import InputError
 from inference.support.text import decode_text
 
 _LAYER_IN_NAME = re.compile(r" \((.+)\).* \d+\.ase(prite)?$")
+_LONGEST_LAYERED_NAME = 300  # of a name, only this much is searched: the search takes more than linear time
 
 
 def parse_json_sheet(path: Path) -> Atlas:
@@ -22,7 +30,16 @@ def parse_json_sheet(path: Path) -> Atlas:
     fields = _read_json(path)
     regions = _all_regions(path, fields)
     notes = []
-    if len({match[1] for region in regions if (match := _LAYER_IN_NAME.search(region.name))}) > 1:
+    if (
+        len(
+            {
+                match[1]
+                for region in regions
+                if (match := _LAYER_IN_NAME.search(region.name[-_LONGEST_LAYERED_NAME:]))
+            }
+        )
+        > 1
+    ):
         notes.append('each layer is a frame of its own; export without "Split layers" to join them')
     return Atlas(*_ordered(fields, regions), notes)
 
@@ -71,6 +88,7 @@ def _regions(fields: Any) -> list[Region]:
     for page in fields.get("textures") or [fields]:
         image = page.get("image") or (fields.get("meta") or {}).get("image")
         frames = page["frames"]
+        check_region_count(len(regions) + len(frames))
         named = frames.items() if isinstance(frames, dict) else [(f.get("filename", ""), f) for f in frames]
         regions += [_region(str(name), str(image) if image else None, frame) for name, frame in named]
     return regions

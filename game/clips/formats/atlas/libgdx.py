@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from game.clips.formats.atlas.regions import Atlas, Pair, Region, number, pair
+from game.clips.formats.atlas.regions import Atlas, Pair, Region, check_region_count, number, pair
 
 SIGNATURE = re.compile(r"^[ \t]*(xy|bounds)[ \t]*:[ \t]*\d+[ \t]*,", re.MULTILINE)
 # A region's name may hold a colon too, so a field has a known name or only numbers.
@@ -30,6 +30,7 @@ class _Block:
 
 def parse_libgdx(text: str) -> Atlas:
     """Raises ValueError, naming the line."""
+    check_region_count(len(SIGNATURE.findall(text)))
     regions = []
     sizes: dict[str | None, Pair] = {}
     page, previous = None, None

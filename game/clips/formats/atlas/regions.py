@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from game.clips.frame_names import playing_key, split_number, tags_from_names
+from game.clips.limits import MAX_FRAMES
 
 Pair = tuple[int, int]
 
@@ -42,6 +43,12 @@ class Atlas:
     tags: dict[str, list[int]] | None = None
     notes: list[str] = field(default_factory=list)
     image_sizes: dict[str | None, Pair] = field(default_factory=dict)
+
+
+def check_region_count(count: int) -> None:
+    """Raises ValueError. Parsers call it before they make the regions, which is the slow part."""
+    if count > MAX_FRAMES:
+        raise ValueError(f"it is over the limit of {MAX_FRAMES:,} frames; trim it")
 
 
 def in_playing_order(regions: list[Region]) -> list[Region]:

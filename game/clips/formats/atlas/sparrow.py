@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from xml.parsers import expat
 
-from game.clips.formats.atlas.regions import Atlas, Pair, Region, number
+from game.clips.formats.atlas.regions import Atlas, Pair, Region, check_region_count, number
 from game.clips.frame_names import split_number
 
 _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*\?>")
+_SUBTEXTURE = re.compile(r"<(?:\w+:)?SubTexture\b", re.IGNORECASE)
 # Animate puts four digits straight after a symbol's name, even one that ends in a number: "spin 20000".
 _NUMBER_AND_FRAME = re.compile(r"(?<!\d)([1-9]\d*)(\d{4})$")
 _FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False, "": False}
@@ -15,6 +16,7 @@ _FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no"
 
 def parse_sparrow(text: str) -> Atlas:
     """Raises ValueError, naming the line."""
+    check_region_count(len(_SUBTEXTURE.findall(text)))
     regions: list[Region] = []
     images: list[str | None] = []
     sizes: dict[str | None, Pair] = {}
