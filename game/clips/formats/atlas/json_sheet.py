@@ -22,7 +22,7 @@ from inference.support.errors import InputError
 from inference.support.text import decode_text
 
 _LAYER_IN_NAME = re.compile(r" \((.+)\).* \d+\.ase(prite)?$")
-_LONGEST_LAYERED_NAME = 300  # of a name, only this much is searched: the search takes more than linear time
+_LONGEST_LAYERED_NAME = 300  # only this much is searched, since the search is slower than linear
 
 
 def parse_json_sheet(path: Path) -> Atlas:
@@ -30,16 +30,8 @@ def parse_json_sheet(path: Path) -> Atlas:
     fields = _read_json(path)
     regions = _all_regions(path, fields)
     notes = []
-    if (
-        len(
-            {
-                match[1]
-                for region in regions
-                if (match := _LAYER_IN_NAME.search(region.name[-_LONGEST_LAYERED_NAME:]))
-            }
-        )
-        > 1
-    ):
+    matches = (_LAYER_IN_NAME.search(region.name[-_LONGEST_LAYERED_NAME:]) for region in regions)
+    if len({match[1] for match in matches if match}) > 1:
         notes.append('each layer is a frame of its own; export without "Split layers" to join them')
     return Atlas(*_ordered(fields, regions), notes)
 
