@@ -1,14 +1,16 @@
-"""The user's JSON files: versioned, written atomically, and set aside when they cannot be read."""
+"""The user's JSON files: versioned, written atomically, and set aside when they are damaged."""
 
+import errno
 import itertools
 import json
 import logging
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from game.core.locks import lock_path, locked
+from game.core.locks import locked
 from inference.support.atomic import atomic_path
 from inference.support.errors import InputError
 from inference.support.outputs import reading
@@ -16,8 +18,16 @@ from inference.support.outputs import reading
 T = TypeVar("T")
 Fields = dict[str, Any]
 
+_log = logging.getLogger("gazeling")
+# A virus scanner or a sync client holds a file for a moment after each save.
+_READ_PAUSES_S = (0.01, 0.04, 0.15)
+# Files that are there, but whose last read failed. Their reader went on with defaults, which must not replace them.
+_unread: set[Path] = set()
+
 
 def write_document(path: Path, kind: str, version: int, fields: Fields) -> None:
+    if path in _unread:
+        raise OSError(errno.EBUSY, "It could not be read, so it is left as it is", str(path))
     text = json.dumps(
         {"format": f"gazeling-{kind}", "version": version, **fields}, indent=2, ensure_ascii=False
     )
@@ -30,7 +40,7 @@ def read_document(path: Path, kind: str, version: int, parse: Callable[[Fields],
     """Reads a file of at most `version`. `parse` gets its fields and may raise on any that are wrong."""
     reading(path)
     try:
-        fields = json.loads(path.read_bytes())
+        fields = json.loads(_read_patiently(path))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except json.JSONDecodeError as error:
@@ -54,17 +64,35 @@ def read_document(path: Path, kind: str, version: int, parse: Callable[[Fields],
 
 
 def read_or_set_aside(path: Path, kind: str, version: int, parse: Callable[[Fields], T]) -> T | None:
-    """For files that Gazeling saves unasked: None if missing, or if unreadable and so moved aside."""
+    """For files that Gazeling saves unasked. None if it is missing, damaged and so moved aside, or will not open."""
+    if not path.exists():
+        _unread.discard(path)
+        return None
     with ExitStack() as stack:
         # Windows cannot read a file and replace it at once, and what is set aside must be what was read.
         with suppress(OSError):
-            if lock_path(path).exists():
-                stack.enter_context(locked(path))
+            stack.enter_context(locked(path))
+        _unread.discard(path)
         try:
-            return read_document(path, kind, version, parse) if path.exists() else None
+            return read_document(path, kind, version, parse)
         except InputError as error:
-            logging.getLogger("gazeling").warning("%s. It is kept as %s", error, _set_aside(path).name)
+            may_be_sound = isinstance(error.__cause__, OSError) and not path.is_dir()
+            kept = path if may_be_sound else _set_aside(path)
+            if kept == path:
+                _unread.add(path)
+            _log.warning("%s. It is kept as %s", error, kept.name)
             return None
+
+
+def _read_patiently(path: Path) -> bytes:
+    for pause_s in _READ_PAUSES_S:
+        try:
+            return path.read_bytes()
+        except FileNotFoundError:
+            raise
+        except OSError:
+            time.sleep(pause_s)
+    return path.read_bytes()
 
 
 def _set_aside(path: Path) -> Path:

@@ -13,15 +13,11 @@ _WAIT_S = 2.0
 _POLL_S = 0.005
 
 
-def lock_path(path: Path) -> Path:
-    return path.with_name(f".{path.name}.lock")
-
-
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Goes round reading, changing and writing a shared file. It may be nested, and fails as an OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(lock_path(path), is_singleton=True)
+    lock = FileLock(path.with_name(f".{path.name}.lock"), is_singleton=True)
     try:
         lock.acquire(_WAIT_S, _POLL_S)
     except Timeout as error:
