@@ -156,3 +156,15 @@ def test_with_no_card_auto_draws_in_software_and_gpu_says_why_not(monkeypatch):
         assert (app.canvas.name, app.canvas.remark) == ("software", "SDL has no accelerated driver")
     with pytest.raises(InputError, match="--renderer gpu: no graphics card"):
         App(WindowOptions(size=(160, 120), renderer="gpu"))
+
+
+def test_the_speed_test_does_not_time_a_copy_of_the_frame(open_app, monkeypatch):
+    read, copied = device.Device.read, []
+
+    def read_as_direct3d_9(self, size):
+        copied.append(self._renderer.target.get_rect().size)
+        return read(self, size)
+
+    with open_app("gpu") as app:
+        monkeypatch.setattr(device.Device, "read", read_as_direct3d_9)
+        assert app.canvas.device._pixels_per_s() > 0 and set(copied) == {(1, 1)}

@@ -223,11 +223,24 @@ class Device:
     def _pixels_per_s(self) -> float:
         sheet, (width, height) = self.sheet((64, 64)), self.size
         layers = min(1 + _TIMED_PIXELS // (width * height), 400)
-        start_s = time.perf_counter()
-        for _ in range(layers):
-            sheet.draw((0, 0, 64, 64), (0, 0, width, height), (9, 9, 9, 9))
-        self.read((1, 1))
-        return layers * width * height / (time.perf_counter() - start_s)
+        # Direct3D 9 copies the whole target to read any of it. So the wait is for one pixel that needs the frame.
+        pixel = video.Texture(self._renderer, (1, 1), 32, target=True)
+
+        def finish_s(count: int) -> float:
+            start_s = time.perf_counter()
+            for _ in range(count):
+                sheet.draw((0, 0, 64, 64), (0, 0, width, height), (9, 9, 9, 9))
+            self._renderer.target = pixel
+            self._frame.draw()
+            self.read((1, 1))
+            self._renderer.target = self._frame
+            return time.perf_counter() - start_s
+
+        finish_s(0)  # whatever was queued before
+        waiting_s = finish_s(0)
+        busy_s = finish_s(layers)
+        # The round trip is no blending. At most half is put down to it, lest one hiccup pass an emulator.
+        return layers * width * height / max(busy_s - waiting_s, busy_s / 2)
 
 
 @cache
