@@ -50,21 +50,21 @@ class Network:
     def __init__(self, exact: bool = False) -> None:
         check_weights()
         self._sessions = {part: _open(part, not exact) for part in _PARTS}
+        self._on_card: dict[str, Any] = {}
         if card := graphics_card():
             self._move_to(card)
 
     def _move_to(self, card: str) -> None:
         """A provider may be offered and yet lack its driver, round too coarsely or be slow. So it has a trial."""
-        on_processor = self._sessions
         wanted, wanted_s = self._trial()
         # ONNX Runtime's errors share no narrower base class.
         with suppress(Exception):
-            self._sessions = on_processor | {part: _open(part, False, card) for part in _HEAVY_PARTS}
+            self._on_card = {part: _open(part, False, card) for part in _HEAVY_PARTS}
             self._trial()
             found, found_s = self._trial()
             if found_s < wanted_s and np.corrcoef(wanted.ravel(), found.ravel())[0, 1] > _LEAST_AGREEMENT:
                 return
-        self._sessions = on_processor
+        self._on_card = {}
 
     def _trial(self) -> tuple[np.ndarray, float]:
         started_s = time.perf_counter()
@@ -121,6 +121,13 @@ class Network:
         )[0]
 
     def _run(self, part: str, **inputs: np.ndarray) -> list[np.ndarray]:
+        """A card that has passed its trial may still run out of memory or overflow. The processor then takes over."""
+        if part in self._on_card:
+            with suppress(Exception):
+                outputs = self._on_card[part].run(None, inputs)
+                if all(np.isfinite(output).all() for output in outputs):
+                    return outputs
+            self._on_card = {}
         return self._sessions[part].run(None, inputs)
 
 

@@ -9,7 +9,9 @@ from typing import Any
 from inference.support.errors import InputError
 
 _FATAL_ONLY = 4
-_GRAPHICS_CARDS = ("CUDA", "Dml", "MIGraphX", "ROCM", "CoreML")
+# Each comes in a build that the user chose. Core ML is in every Mac's, is untried, and copes badly with the
+# cut-out's memory, whose size changes from frame to frame.
+_GRAPHICS_CARDS = ("CUDA", "Dml", "MIGraphX", "ROCM")
 
 
 class RuntimeUnavailable(InputError):

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from game.clips.excerpts import excerpt
 from game.clips.exports import export_clip
 from inference.subject import network
 from inference.subject.weights import WEIGHTS
+from inference.support import sessions
 from tests.shared_data import DATA, needs_shared
 from tests.subject.filming import overlap
 
@@ -39,3 +41,24 @@ def test_the_camel_is_followed_on_the_processor_when_a_card_does_not_start(tmp_p
 
 def test_the_shipped_graphs_hold_no_weights():
     assert sum(path.stat().st_size for path in network.GRAPHS.iterdir()) < WEIGHTS.size_bytes / 300
+
+
+@pytest.mark.parametrize("failure", [RuntimeError("out of memory"), [np.array([np.nan])] * 3])
+def test_the_processor_takes_over_from_a_card_that_fails_after_its_trial(monkeypatch, failure):
+    processor, card = mock.Mock(), mock.Mock()
+    processor.run.return_value = [np.array([1.0])] * 3
+    card.run.side_effect = [[np.array([2.0])] * 3, failure]
+    trials = [(np.arange(3), seconds) for seconds in (9, 1, 1)]
+    monkeypatch.setattr(network, "check_weights", lambda: None)
+    monkeypatch.setattr(network, "graphics_card", lambda: "CUDAExecutionProvider")
+    monkeypatch.setattr(network, "_open", lambda part, integers, name=None: card if name else processor)
+    monkeypatch.setattr(network.Network, "_trial", mock.Mock(side_effect=trials))
+    model = network.Network()
+    assert [model.encode(np.zeros((2, 2, 3))).fine[0] for _ in range(3)] == [2, 1, 1]
+    assert card.run.call_count == 2
+
+
+def test_a_mac_cuts_out_on_its_processor(monkeypatch):
+    offered = ["CoreMLExecutionProvider", "AzureExecutionProvider", "CPUExecutionProvider"]
+    monkeypatch.setattr(sessions.load_runtime(), "get_available_providers", lambda: offered)
+    assert sessions.graphics_card() is None
