@@ -13,7 +13,7 @@ from game.window import App, Scene
 
 # A calibrated point this far past the display's edge, plus twice its error, is a look at something else.
 _PAST_THE_EDGE = 0.25
-# A calibration that was put off for want of a camera or a face starts after this many frames with eyes.
+# A calibration or centring that was put off for want of a camera or a face starts after this many frames with eyes.
 _FRAMES_BEFORE_CALIBRATING = 30
 _KEYS = {"C, F2": "Recentre with one look", "G, F4": "Calibrate your gaze"}
 _TOO_ROUGH = "Your gaze is too rough to choose with: click, or press G to calibrate"
@@ -38,7 +38,7 @@ class WindowGaze:
             self.pointer.use(require_profile(self.profile, self.pointer.tracker))
         else:
             self.pointer.use(read_profile(self.profile).get(self.pointer.tracker))
-        self.calibration_put_off = False
+        self.calibration_put_off = self.centring_put_off = False
         self.monitored = False
         self._frames_with_eyes = 0
         self._greeted = False
@@ -125,11 +125,12 @@ class WindowGaze:
                 logging.getLogger("gazeling").warning(gaze.latest.notice)
             if not self._app.options.headless:
                 self._app.notify("C recentres with one look. G calibrates your gaze.")
-        if self.calibration_put_off and gaze.device == "gaze":
+        calibrates = self.calibration_put_off and gaze.device == "gaze"
+        if calibrates or self.centring_put_off:
             self._frames_with_eyes += len(gaze.fresh)
             if self._frames_with_eyes >= _FRAMES_BEFORE_CALIBRATING:
-                self.calibration_put_off, self._frames_with_eyes = False, 0
-                self._app.push(self._calibrate(self._app))
+                self._frames_with_eyes = 0
+                self._app.push((self._calibrate if calibrates else self._recentre)(self._app))
 
 
 def window_gaze(app: App) -> WindowGaze:

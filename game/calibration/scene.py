@@ -44,6 +44,7 @@ class OneLookScene(SetupStep):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
+        self.source.centring_put_off = False
         if self.gaze.device == "head":
             self.heading, self.all_set = "Let the camera see your face", "That's it. Sit as you like to."
         self.add_buttons(Button("Skip", app.pop, size=18))
@@ -52,6 +53,11 @@ class OneLookScene(SetupStep):
 
     def go_on(self) -> None:
         self.app.replace(RecentreScene(self.app))
+
+    def make_way(self) -> None:
+        """macOS fails to open the camera for as long as its permission prompt is up, so the look is only put off."""
+        self.source.centring_put_off = True
+        super().make_way()
 
 
 class CalibrationScene(SetupStep):
@@ -65,7 +71,7 @@ class CalibrationScene(SetupStep):
         self._sitting = sitting or Sitting(self.source.profile)
         options = app.options
         self._offer = offer and options.tracker != "classic" and not options.headless and missing_bytes() > 0
-        self.source.calibration_put_off = False
+        self.source.calibration_put_off = self.source.centring_put_off = False
         self.add_buttons(
             Button("Cancel" if insist or self._can_steer else "Use the mouse", self._decline, size=18)
         )
@@ -159,6 +165,7 @@ class RecentreScene(OneLookStep):
     def __init__(self, app: App) -> None:
         by_head = use_gaze(app).pointer.device == "head"
         super().__init__(app, NOSE_WORDS if by_head else "Look at the light", self._recentre)
+        self.source.centring_put_off = False
 
     def _recentre(self, course: Course) -> None:
         look, points = course.recorded()

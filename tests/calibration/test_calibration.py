@@ -226,3 +226,15 @@ def test_an_uncalibrated_gaze_steers_but_cannot_choose_quit(app, link, asked):
     source.pointer.start_from_look([link.player.look((0.5, 0.5))], (0.5, 0.5))
     app.step(150)
     assert not app.running
+
+
+def test_the_head_is_centred_once_the_permission_prompt_is_answered(app, link):
+    link.fault = Fault.MISSING_OR_DENIED
+    steer_by(app, "head")
+    run_until(app, lambda: app.depth == 1, 3)
+    link.fault, link.pose = None, nose_at((0.9, 0.1))  # still turned to the prompt
+    run_until(app, lambda: app.depth == 2, 3)
+    link.pose = nose_at((0.3, 0.4))
+    run_until(app, lambda: app.depth == 1, 4)
+    app.step(200)
+    assert app.depth == 1 and app.pointer.position == pytest.approx((160, 90), abs=4)
