@@ -11,6 +11,7 @@ import numpy as np
 
 from game.camera import v4l2
 from game.camera.faults import CameraError, Fault
+from inference.support.native_noise import stderr_hidden
 
 # Every webcam offers this mode, and it holds enough pixels for eyes at arm's length.
 _WIDTH_PX, _HEIGHT_PX, _RATE_HZ = 640, 480, 30.0
@@ -32,7 +33,9 @@ class DeviceFeed:
 
     def __init__(self, device: int | str) -> None:
         # macOS asks the user for access only when the main thread opens the camera.
-        self._capture = cv2.VideoCapture(device)
+        # There OpenCV prints why it failed, whatever its log level.
+        with stderr_hidden():
+            self._capture = cv2.VideoCapture(device)
         if not self._capture.isOpened():
             raise CameraError(_why_closed(device))
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WIDTH_PX)
