@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from game.character.baking import Progress, Shot, bake
 from game.character.curves import Curves
@@ -10,13 +11,15 @@ from game.character.puppets.baking import bake_puppet
 from game.clips.exports import export_clip
 from inference.posing.export import export_motion
 from inference.puppet.marionette import Marionette
+from inference.support.outputs import set_aside_note, writing
 
 MOTION_SUFFIXES = (".glb", ".gltf", ".bvh", ".json")
 
 
-def write_motion(project: Project, name: str, path: Path) -> Path:
+def write_motion(project: Project, name: str, path: Path, force: bool) -> Path:
     animation = project.animations[name]
-    export_motion(path, Curves(animation, project.skeleton).poses(), animation.fps)
+    with writing(path, force) as scratch:
+        export_motion(scratch, Curves(animation, project.skeleton).poses(), animation.fps)
     return path
 
 
@@ -31,3 +34,8 @@ def write_sprites(
     draw = bake if character is None else partial(bake_puppet, character)
     export_clip(draw(project, shot, path.stem, progress), path, force=force)
     return path
+
+
+def write_sprites_noted(*args: Any, progress: Progress) -> tuple[Path, str]:
+    """`write_sprites` for a window, which must say what was set aside."""
+    return write_sprites(*args, progress=progress), set_aside_note()  # type: ignore[misc]

@@ -4,6 +4,7 @@ Importing this loads cv2, so the window runs it as a job.
 """
 
 import itertools
+import re
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -23,9 +24,8 @@ from game.render.figure.drawing import render_figure, surface_of
 from inference.inbetween import Inbetweener
 from inference.inbetween.ink import on_white, to_ink
 from inference.inbetween.lines import distance_to, trace
-from inference.support.atomic import atomic_files
 from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs, one_run
+from inference.support.outputs import FolderLayout, writing_folder
 
 _KIND, _VERSION = "paint-over", 1
 # What the two neighbouring keys both hide is looked for in this many more.
@@ -63,9 +63,8 @@ def export_keys(
     if not force and folder.is_dir() and any(folder.iterdir()):
         raise InputError(f"{folder}: is not empty, and may hold painted keys; name a new folder")
     plan = _plan(project, shot, every)
-    staged, earlier = plan.staged, _exported_files(folder)
-    guard_outputs([folder, *earlier], force=True)
-    with atomic_files(folder, earlier) as scratch:
+    staged = plan.staged
+    with writing_folder(folder, force, KEYS_LAYOUT) as scratch:
         for index, path in enumerate(_picture_paths(scratch, plan)):
             if progress:
                 progress(index / len(staged.frames), f"Drawing frame {index + 1} of {len(staged.frames)}")
@@ -161,11 +160,15 @@ def _parse(fields: Fields) -> _Plan:
 def _exported_files(folder: Path) -> list[Path]:
     """The manifest of an earlier export and the pictures that it describes, if there is one."""
     try:
-        with one_run():  # asking what to replace does not make the manifest an input
-            plan = read_document(folder / MANIFEST, _KIND, _VERSION, _parse)
+        plan = read_document(folder / MANIFEST, _KIND, _VERSION, _parse)
     except InputError:
         return []
     return [folder / MANIFEST, *_picture_paths(folder, plan)]
+
+
+KEYS_LAYOUT = FolderLayout(
+    re.compile(rf"(key|outlines/outline)-\d{{3,}}\.png|{re.escape(MANIFEST)}", re.IGNORECASE), _exported_files
+)
 
 
 def _picture_paths(folder: Path, plan: _Plan) -> list[Path]:

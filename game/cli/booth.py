@@ -19,10 +19,9 @@ from game.ui.text_runs import undrawable
 from game.window import App, Scene, add_window_arguments
 from game.window.options import WindowOptions
 from inference.gaze.face_models import missing_bytes, models_dir
-from inference.support.atomic import atomic_path
 from inference.support.errors import InputError
 from inference.support.folders import data_dir, probe_writable
-from inference.support.outputs import reading
+from inference.support.outputs import reading, writing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.setup and args.config and not args.config.exists():
-        with atomic_path(args.config) as scratch:
+        with writing(args.config, force=False) as scratch:
             scratch.write_text(TEMPLATE, encoding="utf-8")
         print(f"Wrote {args.config}")
     config = read_config(args.config) if args.config else BoothConfig()
@@ -57,7 +56,8 @@ def run(args: argparse.Namespace) -> int:
     with ExitStack() as stack:
         stack.enter_context(rotating_log(folder / "booth.log"))
         records = stack.enter_context(closing(Records(folder)))
-        trace = stack.enter_context(args.trace.open("wb", buffering=0)) if args.trace else None
+        mode = "wb" if options.force else "xb"  # it is written in place, to be read while the booth runs
+        trace = stack.enter_context(args.trace.open(mode, buffering=0)) if args.trace else None
 
         def write(*cells: str) -> None:
             if trace:

@@ -20,6 +20,7 @@ from game.textures.graph_json import GRAPH_SUFFIX, write_graph
 from game.textures.shortfalls import warn_of_shortfall
 from game.textures.texture import Texture
 from inference.support.errors import InputError
+from inference.support.outputs import writing
 
 # The formats that hold the whole sprite as it was tuned.
 _TUNED = {"graph": GRAPH_SUFFIX, "scene": SCENE_SUFFIX}
@@ -116,9 +117,10 @@ def _write_tuned(args: argparse.Namespace, format: str) -> int:
     check_outputs(clip, paths, args.force)
     texture = _analyse(clip, feel)
     if format == "graph":
-        write_graph(args.output, texture, feel)
+        with writing(args.output, args.force) as scratch:
+            write_graph(scratch, texture, feel)
     else:
         with progress_bar("Painting in-betweens") as progress:
-            write_scene(args.output, texture, feel, progress)
+            write_scene(args.output, texture, feel, progress, args.force)
     print(f"Wrote the {format} of {len(clip.frames)} frames to {', '.join(map(str, paths))}")
     return 0

@@ -25,9 +25,9 @@ from inference.gaze.annotation import annotated
 from inference.gaze.orientation import to_camera, upright
 from inference.gaze.smoothing import Smoother
 from inference.gaze.tracker import KINDS, EyeTracker
-from inference.support.atomic import atomic_path
+from inference.support.atomic import naming
 from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs, reading
+from inference.support.outputs import guard_outputs, reading, writing
 
 _COLUMNS = "frame time_s left_x left_y right_x right_y blinking x y smooth_x smooth_y status".split()  # noqa: SIM905
 
@@ -79,8 +79,8 @@ def run(args: argparse.Namespace) -> int:
             raise InputError(f"{args.source}: it has no frame that can be read")
         if tracker.notice:
             print(tracker.notice, file=sys.stderr)
-        table = csv.writer(stack.enter_context(_text_output(args.output)), lineterminator="\n")
-        record = stack.enter_context(_video_output(args.annotate, first.frame)) if args.annotate else None
+        table = csv.writer(stack.enter_context(_text_output(args.output, args.force)), lineterminator="\n")
+        record = args.annotate and stack.enter_context(_video_output(args.annotate, args.force, first.frame))
         table.writerow(_COLUMNS)
         try:
             for shot in itertools.takewhile(
@@ -90,9 +90,9 @@ def run(args: argparse.Namespace) -> int:
                 point = calibration.point(eyes) if eyes and not eyes.lids_down else None
                 smooth = smoother.update(point, shot.time_s, bool(eyes and eyes.lids_down))
                 status = tracker.sight.trouble.value if tracker.sight.trouble else "ok"
-                table.writerow(
-                    [frames, f"{shot.time_s:.3f}", *_cells(eyes, tracker.rotation, point, smooth), status]
-                )
+                cells = _cells(eyes, tracker.rotation, point, smooth)
+                with naming(args.output or Path("standard output")):
+                    table.writerow([frames, f"{shot.time_s:.3f}", *cells, status])
                 if record:
                     marked = annotated(upright(shot.frame, tracker.rotation), eyes, tracker.sight, smooth)
                     record(upright(marked, -tracker.rotation % 360), shot.duration_s)
@@ -158,15 +158,18 @@ def _shots(name: str, source: DeviceSource | VideoSource) -> Generator[_Shot, No
 
 
 @contextmanager
-def _text_output(path: Path | None) -> Iterator[TextIO]:
+def _text_output(path: Path | None, force: bool) -> Iterator[TextIO]:
     if path is None:
         yield sys.stdout
         return
-    with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with writing(path, force) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         yield file
 
 
 @contextmanager
-def _video_output(path: Path, first: np.ndarray) -> Iterator[Callable[[np.ndarray, float], None]]:
-    with write_animation(path, (first.shape[1], first.shape[0]), quality=85, opaque=True) as writer:
+def _video_output(
+    path: Path, force: bool, first: np.ndarray
+) -> Iterator[Callable[[np.ndarray, float], None]]:
+    size = (first.shape[1], first.shape[0])
+    with writing(path, force) as scratch, write_animation(scratch, size, quality=85, opaque=True) as writer:
         yield lambda bgr, duration_s: writer.add(bgr[..., ::-1], 1000 * duration_s)

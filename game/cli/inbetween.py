@@ -12,8 +12,10 @@ from game.cli.sheet_options import add_sheet_arguments, sheet_options
 from game.clips import Clip, load_clip
 from game.clips.clip import Frame, LazyFrames, whole_ms
 from game.clips.exports import check_outputs, export_clip, export_paths
+from game.clips.formats.folder import FRAMES_LAYOUT
 from game.clips.frame_rate import Step, raised_rate
 from game.clips.images import encode_image, read_image
+from game.clips.loading import files_of
 from game.core.easing import ease_in_out
 from inference.inbetween.comparison import check_comparison, comparison_sheet
 from inference.inbetween.inbetweener import frame_painter
@@ -30,9 +32,8 @@ from inference.inbetween.request import (
     size_text,
 )
 from inference.inbetween.sketches import sketch_lines
-from inference.support.atomic import atomic_path
 from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs, reading
+from inference.support.outputs import guard_outputs, reading, writing
 
 _ANSWERS = {"auto": None, "yes": True, "no": False}
 # Each is a half, or the whole, of one gentle curve.
@@ -151,7 +152,7 @@ def run(args: argparse.Namespace) -> int:
         if whole:
             request = checked(*_widest_step(source), rate - 1)
             painted = list(paint(request))
-        with atomic_path(args.compare) as scratch:
+        with writing(args.compare, args.force) as scratch:
             scratch.write_bytes(encode_image(comparison_sheet(request, painted), "PNG"))
         print(f"Wrote the comparison to {args.compare}")
     return 0
@@ -191,8 +192,8 @@ def _check_outputs(args: argparse.Namespace, outputs: list[Path]) -> None:
         if path
     ]
     # Frames written among the keys would later be read as one clip with them.
-    reading(args.model, *given, *(path.parent for path in given if path.exists()))
-    guard_outputs(outputs, args.force)
+    reading(args.model, *files_of(args.first), *given, *(path.parent for path in given if path.exists()))
+    guard_outputs(outputs, args.force, layout=FRAMES_LAYOUT)
 
 
 def _read_clip(args: argparse.Namespace) -> Clip:

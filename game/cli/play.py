@@ -11,7 +11,6 @@ from game.textures.crowd import MAX_SPRITES
 from game.textures.feel import CONTROLLERS, MOTIONS, TRANSITIONS, Feel, feel_path, load_feel
 from game.tools.play import PlayScene
 from game.window import add_window_arguments
-from game.window.options import check_output
 from inference.support.errors import InputError
 
 _SCALES = (0.01, 32.0)
@@ -47,8 +46,6 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"--scale must be from {_SCALES[0]:g} to {_SCALES[1]:g}, not {args.scale:g}")
     if args.clip and not args.clip.exists():
         raise InputError(f"{args.clip}: no such file or folder")
-    if args.trace:
-        check_output(args.trace)
     feel = _feel(args)
     return run_window(args, lambda app: PlayScene(app, args.clip, feel, args.sprites, args.scale, args.trace))
 

@@ -14,9 +14,10 @@ from game.cli.window import run_window
 from game.menu import tools
 from game.window import add_window_arguments
 from game.window.options import WindowOptions, check_output
+from inference.posing.anatomy.joint_map import map_paths
 from inference.posing.export import export_motion, motion_json
 from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs, reading
+from inference.support.outputs import guard_outputs, reading, writing
 
 if TYPE_CHECKING:
     from game.character.baking import Shot
@@ -50,7 +51,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="paint between its keys; open the lab, or --bake the result",
     )
-    add("--force", action="store_true", help="replace files that exist")
     add = parser.add_argument_group("which frames").add_argument
     add("--animation", metavar="NAME", help="one animation of a project")
     add("--frames", type=_range, metavar="A-B", help="only these frames, counted from 0 as in the studio")
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
     if args.live and (args.file or args.paint or outputs):
         raise InputError("--live reads and writes no files; run it on its own")
     for source in filter(None, (args.file, args.paint)):
-        reading(*(painting_inputs(source) if source.is_dir() else [source]))
+        reading(*(painting_inputs(source) if source.is_dir() else [source, *map_paths(source)]))
     character = _character(args)
     if args.paint:
         return _paint(args, outputs)
@@ -113,7 +113,7 @@ def _character(args: argparse.Namespace) -> "Marionette | None":
 
 def _wants_window(args: argparse.Namespace) -> bool:
     """`--headless` alone does not count: with nothing to end it, it can only mean no window."""
-    options = replace(WindowOptions.from_args(args), headless=False, seed=None)
+    options = replace(WindowOptions.from_args(args), headless=False, seed=None, force=False)
     return bool(args.open or args.character or options != WindowOptions())
 
 
@@ -121,6 +121,7 @@ def _check_outputs(args: argparse.Namespace, outputs: list[Path]) -> None:
     """Refuses before any slow work starts, and before one output is written without the others."""
     from game.character.outputs import MOTION_SUFFIXES
     from game.clips.exports import export_paths
+    from game.clips.formats.folder import FRAMES_LAYOUT
 
     if not (args.file or args.paint or (args.character and outputs == [args.bake])):
         raise InputError(
@@ -130,7 +131,12 @@ def _check_outputs(args: argparse.Namespace, outputs: list[Path]) -> None:
         if path:
             check_output(path, suffixes)
     paths = [part for path in outputs for part in (export_paths(path) if path is args.bake else [path])]
-    guard_outputs(paths, args.force)
+    layout = FRAMES_LAYOUT
+    if args.export_keys:
+        from game.character.paint_over import KEYS_LAYOUT
+
+        layout = KEYS_LAYOUT
+    guard_outputs(paths, args.force, layout=layout)
 
 
 def _write(args: argparse.Namespace, character: "Marionette | None") -> None:
@@ -139,13 +145,15 @@ def _write(args: argparse.Namespace, character: "Marionette | None") -> None:
 
     shot = _shot(args)
     if args.export:
-        export_motion(args.export, *read_motion(args.file, args.animation, args.frames))
+        with writing(args.export, args.force) as scratch:
+            export_motion(scratch, *read_motion(args.file, args.animation, args.frames))
         print(args.export)
     if not (args.save or args.bake or args.export_keys):
         return
     project = excerpt(args.file, args.animation, args.frames) if args.file else _ready_project(args, shot)
     if args.save:
-        save_project(args.save, project)
+        with writing(args.save, args.force) as scratch:
+            save_project(scratch, project)
         print(args.save)
     if args.bake:
         print(write_sprites(project, shot, args.bake, args.force, character))

@@ -9,7 +9,7 @@ from game.window.options import check_output
 from inference.puppet.puppet import JOINTS_OF
 from inference.puppet.rigging import jointed
 from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs, reading
+from inference.support.outputs import guard_outputs, reading, writing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=list(JOINTS_OF),
         help="a figure has limbs and a creature swims (default: by its shape)",
     )
-    add("--force", action="store_true", help="replace a file that exists")
     add_window_arguments(parser)
 
 
@@ -46,6 +45,7 @@ def run(args: argparse.Namespace) -> int:
         from game.menu import tools
 
         return run_window(args, lambda app: tools.rig_editor(app, args.drawing, puppet))
-    save_puppet(args.output, puppet)
+    with writing(args.output, args.force) as scratch:
+        save_puppet(scratch, puppet)
     print(args.output)
     return 0

@@ -13,8 +13,8 @@ import pygame
 from game.window.app import App
 from game.window.options import WindowOptions
 from game.window.scene import Scene
-from inference.support.atomic import atomic_path
 from inference.support.errors import InputError
+from inference.support.outputs import writing
 
 
 def run_window(args: argparse.Namespace | WindowOptions, first_scene: Callable[[App], Scene]) -> int:
@@ -33,18 +33,18 @@ def run_window(args: argparse.Namespace | WindowOptions, first_scene: Callable[[
             steer_by(app, options.input)
         app.run()
         if options.screenshot:
-            _save_picture(app.surface, options.screenshot)
+            _save_picture(app.surface, options.screenshot, options.force)
     return 0
 
 
-def _save_picture(surface: pygame.Surface, path: Path) -> None:
+def _save_picture(surface: pygame.Surface, path: Path, force: bool) -> None:
     # Given a file's name, pygame says nothing when the disk is full.
     encoded = io.BytesIO()
     try:
         pygame.image.save(surface, encoded, path.suffix.lower())
     except pygame.error as error:
         raise InputError(f"{path}: could not be saved ({error})") from error
-    with atomic_path(path) as scratch:
+    with writing(path, force) as scratch:
         scratch.write_bytes(encoded.getvalue())
 
 

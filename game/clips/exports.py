@@ -7,7 +7,7 @@ from pathlib import Path
 from game.clips.animation_writer import check_animation, write_animation
 from game.clips.clip import Clip, Frame, LazyFrames, whole_ms
 from game.clips.excerpts import thinned
-from game.clips.formats.folder import exported_files, files_in_an_export, write_frames
+from game.clips.formats.folder import FRAMES_LAYOUT, write_frames
 from game.clips.formats.gif import SHORTEST_MS
 from game.clips.formats.godot import godot_sprite_frames
 from game.clips.formats.packing import aseprite_json, pack
@@ -15,9 +15,8 @@ from game.clips.images import encode_image
 from game.clips.loading import files_of
 from game.clips.sheet_layout import Colour
 from game.clips.tag_ranges import repeats_of
-from inference.support.atomic import atomic_files, refuse_in_the_way
 from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs
+from inference.support.outputs import guard_outputs, writing, writing_folder
 
 # Each format's suffixes, with the usual one first.
 FORMATS = {
@@ -52,14 +51,10 @@ def export_paths(path: Path, format: str | None = None) -> list[Path]:
     return [path, path.with_suffix(".png")] if format_of(path, format) in ("sheet", "godot") else [path]
 
 
-def check_outputs(clip: Clip, paths: list[Path], force: bool) -> None:
+def check_outputs(clip: Clip, paths: list[Path], force: bool) -> list[Path]:
     """`guard_outputs`, for a clip that another process may have read and for the files inside a folder."""
     sources = [clip.source, *files_of(clip.source)] if clip.source else []
-    guard_outputs(paths, force, sources)
-    for folder in filter(Path.is_dir, paths):
-        present = files_in_an_export(folder)
-        guard_outputs(present, True, sources)
-        refuse_in_the_way(present, exported_files(folder))
+    return guard_outputs(paths, force, sources, FRAMES_LAYOUT)
 
 
 def export_clip(
@@ -84,13 +79,13 @@ def export_clip(
         clip = replace(clip, frames=_Reported(clip.frames, progress))
     try:
         if format == "folder":
-            with atomic_files(path, exported_files(path)) as stage:
+            with writing_folder(path, force, FRAMES_LAYOUT) as stage:
                 write_frames(clip, stage)
         else:
-            with atomic_files(path.parent, paths) as stage:
-                _write_files(clip, format, path, stage, backdrop)
+            with writing(path, force) as scratch:
+                _write_files(clip, format, path, scratch.parent, backdrop)
     except OSError as error:
-        raise InputError(f"{path}: it cannot be written ({error.strerror or error})") from error
+        raise InputError(f"{error.filename}: it cannot be written ({error.strerror})") from error
     return paths
 
 

@@ -58,7 +58,7 @@ class App:
         self._posted: list[pygame.Event] = []
         self._drawn = False
         self._laid_out: Hooks | None = None
-        self._recorder = Recorder(options.record, self.size) if options.record else None
+        self._recorder = Recorder(options.record, self.size, options.force) if options.record else None
 
     def __enter__(self) -> "App":
         return self
@@ -218,6 +218,7 @@ class App:
             pass
         elif event.type == pygame.DROPFILE:
             if not self.locked:
+                self.options.protect(Path(event.file))
                 scene.drop(Path(event.file))
         elif not (scene.ui.handle_first(event) or scene.handle(event) or scene.ui.handle_last(event)):
             self.chrome.handle_last(event)

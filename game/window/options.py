@@ -11,7 +11,7 @@ from pathlib import Path
 from game.camera.rotation import Rotation, add_rotation_argument
 from inference.support.errors import InputError
 from inference.support.folders import data_dir
-from inference.support.outputs import guard_outputs
+from inference.support.outputs import guard_outputs, reading
 
 DEFAULT_SIZE = (1280, 720)
 SMALLEST_SIZE = (160, 120)
@@ -40,6 +40,7 @@ class WindowOptions:
     screenshot: Path | None = None
     record: Path | None = None
     traced: bool = False
+    force: bool = False
 
     @classmethod
     def from_args(cls, args: argparse.Namespace) -> "WindowOptions":
@@ -55,8 +56,13 @@ class WindowOptions:
                 outputs.append(Path(output))
                 check_output(outputs[-1], suffixes)
         if outputs:
-            guard_outputs(outputs, True, _inputs(options, getattr(args, "clip", None)))
+            guard_outputs(outputs, options.force, _inputs(options, getattr(args, "clip", None)))
         return options
+
+    def protect(self, dropped: Path) -> None:
+        """Makes what is dropped on the window an input, so that no output of this run replaces it."""
+        if self.screenshot or self.record or self.traced:
+            reading(*_inputs(self, dropped))
 
 
 def _inputs(options: WindowOptions, clip: Path | None) -> list[Path]:
@@ -102,6 +108,7 @@ def add_window_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=_count, metavar="N", help="seed all randomness")
     add("--screenshot", type=Path, metavar="FILE", help="save the last frame as PNG or JPEG")
     add("--record", type=Path, metavar="FILE", help="save the whole run as GIF, WebP or MP4")
+    parser.add_argument("--force", action="store_true", help="replace what is already there")
 
 
 def _size(text: str) -> tuple[int, int]:

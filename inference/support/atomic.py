@@ -1,13 +1,17 @@
 """Writing files so that a crash, a full disk or a power cut leaves the old ones or the new ones."""
 
+import errno
 import os
 import secrets
 import shutil
-from collections.abc import Callable, Collection, Iterable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from inference.support.errors import InputError
+_SCRATCH = ".part-"
+# Windows will not move a file that is open, and a virus scanner or a thumbnailer opens a new one for a moment.
+_RETRIES_S = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
 
 # Told of each scratch path before it is made, for whoever must clear up after a process that is killed.
 scratch_listeners: list[Callable[[Path], None]] = []
@@ -17,54 +21,61 @@ scratch_listeners: list[Callable[[Path], None]] = []
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yields a scratch path with the same suffix, which becomes `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _scratch(path.parent, path.suffix) as scratch:
-        try:
-            yield scratch
-            with scratch.open("rb+") as written:
-                os.fsync(written.fileno())
-            scratch.replace(path)
-            _sync_folder(path.parent)
-        except OSError as error:
-            if error.filename in (None, str(scratch)):
-                error.filename = str(path)
-            raise
+    with naming(path), _scratch(path.parent, path.suffix) as scratch:
+        yield scratch
+        flush(scratch)
+        _move(scratch, path)
+        _sync_folder(path.parent)
 
 
 @contextmanager
-def atomic_files(folder: Path, replaces: Collection[Path]) -> Iterator[Path]:
-    """Yields a scratch folder whose files, subfolders too, move into `folder` if the block succeeds.
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """Yields a hidden folder in `parent`, which is removed afterwards with whatever is left in it."""
+    parent.mkdir(parents=True, exist_ok=True)
+    with _scratch(parent) as scratch:
+        scratch.mkdir()
+        yield scratch
 
-    `replaces` are the files of `folder` that the new ones supersede: each is overwritten or removed. No other
-    file is touched, and if one is in the way nothing is moved.
+
+def atomic_files(moves: Sequence[tuple[Path, Path]], replacing: Path | None = None) -> None:
+    """Makes every move, each from a source to a target, or none.
+
+    No target may exist but `replacing`. That move cannot be taken back, so it must be the last.
     """
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with _scratch(folder if folder.is_dir() else folder.parent) as stage:
-        stage.mkdir()
-        yield stage
-        if not folder.exists():
-            stage.rename(folder)
-            return
-        moves = {each: folder / each.relative_to(stage) for each in stage.rglob("*") if each.is_file()}
-        refuse_in_the_way(moves.values(), replaces)
-        for target in moves.values():
-            target.parent.mkdir(parents=True, exist_ok=True)
-        for stale in set(replaces) - set(moves.values()):
-            stale.unlink(missing_ok=True)
-        try:
-            _move(moves)
-        except (KeyboardInterrupt, SystemExit):
-            _move(moves)  # stopping now would leave half of each export
+    begun = []
+    try:
+        for source, target in moves:
+            if target != replacing and os.path.lexists(target):
+                raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target))
+            begun.append((source, target))
+            with naming(source if _is_scratch(target) else target):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                _move(source, target)
+    except BaseException:
+        finished = len(begun) == len(moves) and not os.path.lexists(begun[-1][0])
+        for source, target in [] if finished else reversed(begun):
+            if not os.path.lexists(source):
+                with suppress(OSError):
+                    _move(target, source)
+        raise
+    for folder in {target.parent for _, target in moves}:
+        _sync_folder(folder)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """A full disk's error names no file, and others name a scratch file. Both are made to name `path`."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename and not _is_scratch(Path(str(error.filename))):
             raise
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
 
 
-def refuse_in_the_way(targets: Iterable[Path], replaces: Collection[Path]) -> None:
-    ours = set(replaces)
-    for target in sorted(targets):
-        if target.is_dir() or (os.path.lexists(target) and target not in ours):
-            raise InputError(
-                f"{target}: it is in the way, and no earlier export lists it; "
-                "move it, or choose another folder"
-            )
+def flush(path: Path) -> None:
+    with path.open("rb+") as written:
+        os.fsync(written.fileno())
 
 
 def remove_scratch(path: Path) -> None:
@@ -76,7 +87,7 @@ def remove_scratch(path: Path) -> None:
 @contextmanager
 def _scratch(folder: Path, suffix: str = "") -> Iterator[Path]:
     """A hidden name on the same disk as `folder`, so that moving from it is atomic."""
-    scratch = folder / f".part-{secrets.token_hex(4)}{suffix}"
+    scratch = folder / f"{_SCRATCH}{secrets.token_hex(4)}{suffix}"
     for listener in scratch_listeners:
         listener(scratch.absolute())
     try:
@@ -85,10 +96,21 @@ def _scratch(folder: Path, suffix: str = "") -> Iterator[Path]:
         remove_scratch(scratch)
 
 
-def _move(moves: dict[Path, Path]) -> None:
-    for staged, target in moves.items():
-        if staged.exists():
-            staged.replace(target)
+def _is_scratch(path: Path) -> bool:
+    return any(part.startswith(_SCRATCH) for part in path.parts)
+
+
+def _move(source: Path, target: Path) -> None:
+    for wait_s in _RETRIES_S:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(wait_s)
+    try:
+        source.replace(target)
+    except PermissionError as error:
+        reason = f"{error.strerror}; close any program that has it open"
+        raise PermissionError(error.errno, reason, error.filename) from error
 
 
 def _sync_folder(folder: Path) -> None:

@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import signal
@@ -15,9 +16,8 @@ from game.clips import Clip, load_clip
 from game.clips.exports import export_clip
 from game.core.jobs import start_job
 from game.textures.feel import Feel, save_feel
-from inference.support.atomic import atomic_files
 from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs, one_run, reading
+from inference.support.outputs import guard_outputs, one_run, reading, writing
 from tests.clips.samples import walker
 
 ROOT = Path(__file__).parents[2]
@@ -129,17 +129,23 @@ def test_force_replaces_an_earlier_export_and_trusts_no_other_name_in_its_manife
     assert Path("logo.png").exists() and Path("frames/notes.txt").read_text() == "mine"
 
 
-def test_an_interrupt_while_files_move_in_still_moves_them_all(tmp_path, monkeypatch):
-    def interrupted_once(staged, target):
-        monkeypatch.undo()
-        staged.replace(target)
-        raise KeyboardInterrupt
+@pytest.mark.parametrize("moves", [1, 2, 3])
+def test_an_interrupt_while_files_move_in_leaves_all_the_old_or_all_the_new(tmp_path, monkeypatch, moves):
+    replace, count = Path.replace, itertools.count(1)
 
-    with pytest.raises(KeyboardInterrupt), atomic_files(tmp_path, []) as stage:
-        for name in "abc":
-            (stage / name).touch()
-        monkeypatch.setattr(Path, "replace", interrupted_once)
-    assert sorted(path.name for path in tmp_path.iterdir()) == list("abc")
+    def interrupted(source, target):
+        replace(source, target)
+        if next(count) == moves:
+            raise KeyboardInterrupt
+
+    for name in "ab":
+        (tmp_path / name).write_text("old")
+    with pytest.raises(KeyboardInterrupt), writing(tmp_path / "a", force=True) as scratch:
+        for name in "ab":
+            scratch.with_name(name).write_text("new")
+        monkeypatch.setattr(Path, "replace", interrupted)
+    expected = {"a": b"new", "b": b"new", "b.kept-1": b"old"} if moves == 3 else {"a": b"old", "b": b"old"}
+    assert {path.name: data for path, data in contents(tmp_path).items()} == expected
 
 
 @posix
@@ -150,7 +156,7 @@ def test_a_screenshot_that_does_not_fit_keeps_the_old_one(tmp_path, name):
         "import resource, sys; from game.cli import main\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); sys.exit(main())"
     )
-    words = ["pose", "--live", *BRIEFLY.split(), "--screenshot", tmp_path / name]
+    words = ["pose", "--live", *BRIEFLY.split(), "--force", "--screenshot", tmp_path / name]
     done = subprocess.run([sys.executable, "-Bc", script, *words], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 2 and f"{name}: File too large" in done.stderr
     assert contents(tmp_path) == {tmp_path / name: b"old"}

@@ -20,7 +20,10 @@ def traced(folder, *words):
     options = (
         f"--headless --size 480x320 --seconds 1 --seed 4 --transitions fade --pointer {folder}/pointer.csv"
     )
-    assert main(["play", *map(str, words), *options.split(), "--trace", str(folder / "trace.csv")]) == 0
+    assert (
+        main(["play", *map(str, words), *options.split(), "--force", "--trace", str(folder / "trace.csv")])
+        == 0
+    )
     with (folder / "trace.csv").open() as file:
         return list(csv.DictReader(file))
 

@@ -17,7 +17,7 @@ from game.clips.images import IMAGE_SUFFIXES, encode_image, image_size, read_ima
 from game.clips.limits import check_count, check_image
 from game.core.documents import Fields, read_document, write_document
 from inference.support.errors import InputError
-from inference.support.outputs import one_run
+from inference.support.outputs import FolderLayout
 
 MANIFEST = "frames.json"
 _MANIFEST_VERSION = 1
@@ -128,19 +128,16 @@ def write_frames(clip: Clip, folder: Path) -> None:
     )
 
 
-def files_in_an_export(folder: Path) -> list[Path]:
-    """The files named as `write_frames` names its own, which a new export would replace or be mixed with."""
-    return [path for path in sorted(folder.iterdir()) if _EXPORTED_NAME.fullmatch(path.name)]
-
-
-def exported_files(folder: Path) -> list[Path]:
+def _exported_files(folder: Path) -> list[Path]:
     """The manifest of an earlier export and the frames that it lists. None, if it is missing or not ours."""
     try:
-        with one_run():  # asking what to replace does not make the manifest an input
-            names, _, _ = read_document(folder / MANIFEST, "frames", _MANIFEST_VERSION, _parse_manifest)
+        names, _, _ = read_document(folder / MANIFEST, "frames", _MANIFEST_VERSION, _parse_manifest)
     except InputError:
         return []
-    return [folder / name for name in (MANIFEST, *names) if _EXPORTED_NAME.fullmatch(name)]
+    return [folder / name for name in (MANIFEST, *names)]
+
+
+FRAMES_LAYOUT = FolderLayout(_EXPORTED_NAME, _exported_files)
 
 
 def _parse_manifest(fields: Fields) -> tuple[list[str], list[int], dict[str, list[int]]]:

@@ -27,8 +27,8 @@ from game.textures.playback import Setting
 from game.textures.roles import ROLE_NAMES
 from game.textures.striding import turn_s
 from game.textures.texture import Texture
-from inference.support.atomic import atomic_files
 from inference.support.errors import InputError
+from inference.support.outputs import writing
 
 SCENE_SUFFIX = ".tscn"
 _SCRIPTS = Path(__file__).parent
@@ -43,9 +43,9 @@ def scene_paths(path: Path) -> list[Path]:
 
 
 def write_scene(
-    path: Path, texture: Texture, feel: Feel, progress: Callable[[float, str], None]
+    path: Path, texture: Texture, feel: Feel, progress: Callable[[float, str], None], force: bool = False
 ) -> list[Path]:
-    """The caller has guarded the outputs. Returns what was written."""
+    """Returns what was written."""
     paths, forward = scene_paths(path), None
     if texture.kind != "cycle":
         (texture, forward), feel = as_cycle(texture), replace(feel, transitions="fade")
@@ -77,12 +77,9 @@ def write_scene(
     ]
     contents = [("\n\n".join(blocks) + "\n").encode(), encode_image(sheet, "PNG")]
     contents += [(_SCRIPTS / script).read_bytes() for script in ("sprite.gd", "steering.gd")]
-    try:
-        with atomic_files(path.parent, paths) as stage:
-            for each, content in zip(paths, contents, strict=True):
-                (stage / each.name).write_bytes(content)
-    except OSError as error:
-        raise InputError(f"{path}: it cannot be written ({error.strerror or error})") from error
+    with writing(path, force) as scratch:
+        for each, content in zip(paths, contents, strict=True):
+            scratch.with_name(each.name).write_bytes(content)
     return paths
 
 

@@ -60,7 +60,8 @@ class EditorVisit:
         job, self.saving, session = self.saving, None, self._session
         source, tuning = self._origin
         try:
-            job.result()
+            if set_aside := job.result():
+                session.app.notify(set_aside, 20)
             # The copy holds the tags and the timing, and its frames have new numbers.
             save_feel(
                 self._folder,

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from game.clips.exports import FORMATS, check_outputs, export_paths
+from game.clips.formats.folder import FRAMES_LAYOUT
 from game.core.jobs import Job, start_job
 from game.textures.feel import feel_path
 from game.textures.godot.scene import SCENE_SUFFIX, scene_paths
@@ -20,7 +21,7 @@ from game.ui.file_dialog import ask_file
 from game.ui.widget import Widget
 from game.ui.widgets import Button, Choice, Label, Progress, Toggle
 from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs, occupied
+from inference.support.outputs import guard_outputs, replace_question
 
 _FORMATS = {
     "sheet": ("Sheet + JSON", "One packed PNG with Aseprite-style JSON. Keeps pixels, timing and tags."),
@@ -109,12 +110,11 @@ class ExportPage:
             paths = scene_paths(path)
         else:
             paths = [path] if self.format == "graph" else export_paths(path, self.format)
-        if source.path:
-            guard_outputs(paths, True, [feel_path(source.path)])
         if source.clip:
             check_outputs(source.clip, paths, force=True)
-        if taken := occupied(paths):
-            question = f"Replace {' and '.join(each.name for each in taken)}?"
+        settings = [feel_path(source.path)] if source.path else []
+        if in_the_way := guard_outputs(paths, True, settings, FRAMES_LAYOUT):
+            question = replace_question(in_the_way)
             confirm(self._session.ui, question, partial(self._start, replace(order, force=True)), "Replace")
         else:
             self._start(order)
@@ -123,7 +123,10 @@ class ExportPage:
         if self.job and self.job.done:
             job, self.job = self.job, None
             try:
-                self._session.app.notify(job.result(), 6)
+                wrote, set_aside = job.result()
+                self._session.app.notify(wrote, 6)
+                if set_aside:
+                    self._session.app.notify(set_aside, 20)
             except InputError as error:
                 self._session.app.notify(str(error), 8, error=True)
 

@@ -25,6 +25,7 @@ from game.textures.godot.scene import scene_paths, write_scene
 from game.textures.graph_json import write_graph
 from game.textures.texture import Texture
 from inference.support.errors import InputError
+from inference.support.outputs import set_aside_note, writing
 
 _PREVIEW_PX = 800
 
@@ -82,18 +83,26 @@ def _preview(path: Path) -> SheetPreview:
 
 def export(
     clip: Clip | None, texture: Texture | None, feel: Feel, order: ExportOrder, progress: Progress
+) -> tuple[str, str]:
+    """Returns what to tell the designer: what was written, and what was set aside."""
+    return _export(clip, texture, feel, order, progress), set_aside_note()
+
+
+def _export(
+    clip: Clip | None, texture: Texture | None, feel: Feel, order: ExportOrder, progress: Progress
 ) -> str:
-    """Returns what to tell the designer. A graph, a scene and cut-outs need the texture, and our koi has no clip."""
+    """A graph, a scene and cut-outs need the texture, and our koi has no clip."""
     if clip is None:
         assert texture
         clip = cutout_clip(texture)
     if texture and order.format == "graph":
         check_outputs(clip, [order.path], order.force)
-        write_graph(order.path, texture, feel)
+        with writing(order.path, order.force) as scratch:
+            write_graph(scratch, texture, feel)
         return f"Wrote the graph of {len(texture)} frames to {order.path.name}"
     if texture and order.format == "scene":
         check_outputs(clip, scene_paths(order.path), order.force)
-        paths = write_scene(order.path, texture, feel, progress)
+        paths = write_scene(order.path, texture, feel, progress, order.force)
         return f"Wrote {', '.join(path.name for path in paths)}. Copy all four into your Godot project"
     check_outputs(clip, export_paths(order.path, order.format), order.force)
     if texture and order.cut_out:
@@ -111,5 +120,6 @@ def export(
     return f"Wrote {len(clip.frames)} frames to {' and '.join(path.name for path in paths)}"
 
 
-def keep_copy(clip: Clip, folder: Path, force: bool, progress: Callable[[float], None]) -> None:
+def keep_copy(clip: Clip, folder: Path, force: bool, progress: Callable[[float], None]) -> str:
     export_clip(replace(clip, source=None), folder, "folder", force, progress=progress)
+    return set_aside_note()

@@ -220,7 +220,7 @@ class PlayScene(Scene):
         self.crowd = Crowd(texture, self._sprites, seed=app.seed, feel=self._feel, room=app.size, scale=scale)
         is_koi = self._analysis is None
         self._view = CrowdView(texture, koi_colours.MATRICES, SHADOW_OFFSET) if is_koi else CrowdView(texture)
-        self._trace = Trace(self._trace_path) if self._trace_path else None
+        self._trace = Trace(self._trace_path, self.app.options.force) if self._trace_path else None
         if self._feel.transitions == "generated" or not app.exact:
             self._baking = start_job(
                 "game.textures.inbetweens.baking:bake", texture, self._feel, QUICK if app.exact else THOROUGH

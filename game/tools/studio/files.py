@@ -22,8 +22,9 @@ from game.tools.studio.casting import Casting
 from game.ui.dialogs import confirm
 from game.ui.file_dialog import ask_file
 from game.window import Scene
+from inference.posing.anatomy.joint_map import map_paths
 from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs, occupied
+from inference.support.outputs import guard_outputs, replace_question
 
 _AUTOSAVE_S = 1.0
 
@@ -98,7 +99,7 @@ class Files:
         elif is_project(path):
             self._begin(load_project(path), path)
         else:
-            self._inputs.add(path)
+            self._inputs.update((path, *map_paths(path)))
             self._start(
                 self._join, "game.character.importing:open_with_warning", path, self._editor.project.skeleton
             )
@@ -115,8 +116,10 @@ class Files:
         self._ask_output("Save the project", name, (".json",), lambda path: [path], self._save_to)
 
     def export_motion(self, suffix: str) -> None:
-        def write(path: Path) -> None:
-            self._start(self._wrote, "game.character.outputs:write_motion", self._editor.project, name, path)
+        def write(path: Path, force: bool) -> None:
+            self._start(
+                self._wrote, "game.character.outputs:write_motion", self._editor.project, name, path, force
+            )
 
         name = self._editor.name
         suffixes = (suffix, *(other for other in MOTION_SUFFIXES if other not in (suffix, ".json")))
@@ -125,15 +128,15 @@ class Files:
         )
 
     def bake(self) -> None:
-        def write(path: Path) -> None:
+        def write(path: Path, force: bool) -> None:
             project = self._editor.project
             self._start(
                 self._offer_lab,
-                "game.character.outputs:write_sprites",
+                "game.character.outputs:write_sprites_noted",
                 project,
                 self.shot,
                 path,
-                True,
+                force,
                 self.casting.character,
             )
 
@@ -191,7 +194,9 @@ class Files:
             self._app.notify(warning, 20, error=True)
         self._on_open()
 
-    def _save_to(self, path: Path) -> None:
+    def _save_to(self, path: Path, force: bool = True) -> None:
+        if not force:
+            guard_outputs([path], force)
         self.saving.save(self._editor.project, path)
         self._app.notify(f"Saved {path.name}", 2)
 
@@ -212,7 +217,7 @@ class Files:
         name: str,
         suffixes: tuple[str, ...],
         paths_of: Callable[[Path], list[Path]],
-        write: Callable[[Path], None],
+        write: Callable[[Path, bool], None],
     ) -> None:
         def chosen(path: Path) -> None:
             path = path if path.suffix.lower() in suffixes else path.with_name(path.name + suffixes[0])
@@ -221,17 +226,12 @@ class Files:
                 raise InputError(f"{path.name} is a studio project; choose another name for the export")
             if path.suffix.lower() == ".json" and path.is_file() and is_character(path):
                 raise InputError(f"{path.name} is a puppet; choose another name")
-            if not (write == self._save_to and path.is_file() and is_project(path)):
-                guard_outputs(paths_of(path), True, self._inputs)
-            if taken := occupied(paths_of(path)):
-                confirm(
-                    self._ui,
-                    f"Replace {' and '.join(each.name for each in taken)}?",
-                    lambda: write(path),
-                    "Replace",
-                )
+            resaved = write == self._save_to and path.is_file() and is_project(path)
+            in_the_way = [path] if resaved else guard_outputs(paths_of(path), True, self._inputs)
+            if in_the_way:
+                confirm(self._ui, replace_question(in_the_way), lambda: write(path, True), "Replace")
             else:
-                write(path)
+                write(path, False)
 
         ask_file(self._ui, title, chosen, self._folder / name, save=True, suffixes=suffixes)
 
@@ -243,7 +243,10 @@ class Files:
     def _wrote(self, path: Path) -> None:
         self._app.notify(f"Wrote {path}", 5)
 
-    def _offer_lab(self, path: Path) -> None:
+    def _offer_lab(self, baked: tuple[Path, str]) -> None:
+        path, set_aside = baked
+        if set_aside:
+            self._app.notify(set_aside, 20)
         if path.suffix.lower() == ".tres" or self._ui.modal:
             self._wrote(path)
         else:

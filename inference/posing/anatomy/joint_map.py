@@ -42,10 +42,13 @@ def map_path(motion: Path) -> Path:
     return motion.with_name(motion.stem + _SUFFIX)
 
 
+def map_paths(motion: Path) -> tuple[Path, ...]:
+    """Where a BVH file's map is looked for: under its own name, or else its folder's."""
+    return map_path(motion), motion.with_name(motion.name + _SUFFIX), motion.with_name("all" + _SUFFIX)
+
+
 def read_joint_map(motion: Path, tree: Tree) -> JointMap:
-    """The map beside a BVH file: its own, or else its folder's."""
-    paths = (map_path(motion), motion.with_name(motion.name + _SUFFIX), motion.with_name("all" + _SUFFIX))
-    path = next((path for path in paths if path.exists()), None)
+    path = next((path for path in map_paths(motion) if path.exists()), None)
     return read_json(path, lambda fields: _parse(fields, tree)) if path else JointMap()
 
 
