@@ -10,7 +10,7 @@ from game.character.baking import Shot, bake
 from game.character.keys import Project
 from game.character.ready_animations import fall, idle, jump, land, run, turn, walk
 from game.clips.exports import export_clip
-from game.render.figure.palette import INK
+from inference.raster.ink import INK
 from inference.support.folders import ASSETS
 
 # A little short of a profile, so that both eyes show. The camera is level, so both feet share a ground line.

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from game.render.figure.painter import VisiblePoints
-from game.render.figure.raster import planes, rasterise
+from inference.raster.triangles import planes, rasterise
 
 # A point counts as hidden when what shows at its pixel is this much nearer, or is something else behind it.
 _SAME_SURFACE_M = 0.05

@@ -9,12 +9,12 @@ import pygame
 from PIL import Image
 
 from game.render.canvas import WHITE, Canvas
-from game.render.figure.palette import INK
-from game.render.figure.raster import planes, spans
 from game.render.scenery import glow
 from game.render.surfaces import to_surface
 from inference.posing.skeleton import BONES
 from inference.puppet.mesh import Mesh
+from inference.raster.ink import INK
+from inference.raster.triangles import planes, spans
 
 # Pictures are filtered to the size shown and then enlarged, so that the nearest texel is smooth enough.
 _TEXELS_PER_PX, _MOST_TEXELS = 1.5, 3.0

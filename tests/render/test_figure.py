@@ -14,9 +14,9 @@ from game.render.figure import (
     draw_skeleton,
     render_figure,
 )
-from game.render.figure.raster import rasterise
 from inference.posing.pose import Pose
 from inference.posing.skeleton import Skeleton
+from inference.raster.triangles import rasterise
 
 REST = Pose.rest(Skeleton())
 SIZE = (220, 240)

@@ -11,9 +11,9 @@ from game.render.figure.acting import Acting
 from game.render.figure.armature import bone_matrices
 from game.render.figure.painter import VisiblePoints, lay_out, paint, survey
 from game.render.figure.shadow import check_drawable
-from game.render.figure.view import View
 from game.render.surfaces import to_surface
 from inference.posing.pose import Pose
+from inference.raster.view import View
 from inference.support import arguments
 
 Finish = Callable[[], tuple[pygame.Surface, tuple[int, int]]]

@@ -4,7 +4,7 @@ import numpy as np
 
 from game.render.figure.acting import Acting
 from game.render.figure.armature import HEAD_CENTRE
-from game.render.figure.palette import INK
+from inference.raster.ink import INK
 
 _ARC_RADIUS_M = 0.15
 _EYE = (0.068, -0.022)  # metres round the head from the nose, and up from its centre

@@ -11,8 +11,8 @@ from game.render.canvas import Canvas
 from game.render.figure import Acting, View, draw_skeleton
 from game.render.figure.drawing import Finish, begin_figure
 from game.render.figure.shadow import paint_shadow
-from game.render.figure.view import resized
 from inference.posing import Pose
+from inference.raster.view import resized
 
 # What a picture may cost and leave room in a frame of 16.7 ms for the scene, the display and a slow spell.
 _AFFORDABLE_S = 0.006

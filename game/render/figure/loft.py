@@ -7,6 +7,7 @@ import numpy as np
 
 from game.render.figure.armature import BONES
 from game.render.figure.palette import Material
+from inference.raster.ink import Edges, shared_edges
 
 Point = tuple[float, float, float]
 Panels = Callable[[float, Material], Material]
@@ -51,9 +52,7 @@ class Mesh:
     blend_of_point: np.ndarray  # (V,)
     quads: np.ndarray  # (4, Q), counter-clockwise from outside
     materials: np.ndarray  # (Q,)
-    edges: np.ndarray  # (2, E) points, in the winding order of the edge's first quad
-    edge_quads: np.ndarray  # (2, E)
-    seams: np.ndarray  # (E,) True where the material changes
+    edges: Edges  # with a seam wherever the material changes
 
 
 def mirrored(loft: Loft) -> Loft:
@@ -93,7 +92,7 @@ def build_mesh(lofts: Sequence[Loft], subdivisions: int) -> Mesh:
     # A random projection tells rows apart far faster than sorting them would.
     marks = all_weights @ np.random.default_rng(0).random(len(BONES))
     _, example, blend_of_point = np.unique(marks, return_index=True, return_inverse=True)
-    edges, edge_quads = _shared_edges(all_quads)
+    ends, edge_quads, _ = shared_edges(all_quads)
     plain = np.where(all_materials == Material.FACE, Material.SKIN, all_materials)
     return Mesh(
         all_points.astype(np.float32),
@@ -102,9 +101,7 @@ def build_mesh(lofts: Sequence[Loft], subdivisions: int) -> Mesh:
         blend_of_point,
         all_quads,
         all_materials,
-        edges,
-        edge_quads,
-        plain[edge_quads[0]] != plain[edge_quads[1]],
+        Edges(ends, edge_quads, plain[edge_quads[0]] != plain[edge_quads[1]]),
     )
 
 
@@ -152,15 +149,6 @@ def _normals(points: np.ndarray, quads: np.ndarray) -> np.ndarray:
     for corner in quads:
         np.add.at(normals, corner, np.cross(c - a, d - b))
     return _unit(normals)
-
-
-def _shared_edges(quads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    starts, ends = quads.ravel(), np.roll(quads, -1, axis=0).ravel()
-    names = np.minimum(starts, ends) * (starts.max() + 1) + np.maximum(starts, ends)
-    order = np.argsort(names, kind="stable")
-    paired = np.flatnonzero(np.diff(names[order]) == 0)
-    first, second = order[paired], order[paired + 1]
-    return np.stack([starts[first], ends[first]]), np.stack([first, second]) % quads.shape[1]
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

@@ -11,19 +11,16 @@ from game.render.figure.armature import BONES, HEAD_CENTRE
 from game.render.figure.costume import body_lofts
 from game.render.figure.face import paint_face
 from game.render.figure.head import head_lofts
-from game.render.figure.ink import ink_lines, pen_reach_px
 from game.render.figure.loft import Mesh, build_mesh
-from game.render.figure.palette import INK, LIGHT_STEPS, TONE_TABLE, Material
-from game.render.figure.raster import Coverage, begin_raster, planes
-from game.render.figure.view import View
+from game.render.figure.palette import LIGHT_STEPS, TONE_TABLE, Material
+from inference.raster.ink import INK, ink_lines, lay_ink, line_width_px, pen_reach_px
+from inference.raster.triangles import Coverage, begin_raster, planes
+from inference.raster.view import LIGHT, View
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
-# Fixed to the camera (right, up, toward), so that she is well lit from every side.
-_LIGHT = np.array([0.45, 0.6, 0.66]) / np.linalg.norm([0.45, 0.6, 0.66])
 # A pixel lies in a cast shadow when the one this far toward the light is much nearer the camera.
 _CAST_REACH_M, _CAST_STEP_M = 0.022, 0.03
-_LINE_M, _THINNEST_LINE_PX = 0.0085, 1.5
 _INK_PIXEL = np.array([*INK[::-1], 0], np.uint8).view(np.uint32)[0]
 _HEAD = BONES.index("head")
 
@@ -72,7 +69,7 @@ def build_meshes() -> None:
 
 def lay_out(bones: np.ndarray, view: View, bounds: Box, oversample: int = 1) -> PosedMesh:
     """The part of the figure within `bounds`. Oversampling also rounds the mesh, and is much slower."""
-    line_px = max(_LINE_M * view.px_per_m, _THINNEST_LINE_PX) * oversample
+    line_px = line_width_px(view.px_per_m) * oversample
     x_px, y_px = view.anchor_px
     view = replace(
         view, px_per_m=view.px_per_m * oversample, anchor_px=(x_px * oversample, y_px * oversample)
@@ -128,10 +125,9 @@ def paint(layout: PosedMesh, acting: Acting) -> Painting:
     canvas = np.full(width * height, _INK_PIXEL)
     canvas[pixels] = colours
     _soften_joins(canvas, pixels, material, width)
-    ink = ink_lines(
-        _mesh(min(oversample - 1, 1)), layout.points, layout.facing, coverage, view.px_per_m, layout.line_px
-    )
-    _lay_ink(canvas, ink.ravel())
+    edges = _mesh(min(oversample - 1, 1)).edges
+    ink = ink_lines(edges, layout.points, layout.facing, coverage, view.px_per_m, layout.line_px)
+    lay_ink(canvas, ink.ravel(), INK[::-1])
     bgra = canvas.view(np.uint8).reshape(height, width, 4)
     return Painting(_reduced(bgra, oversample) if oversample > 1 else bgra, layout.corner)
 
@@ -148,7 +144,7 @@ def _to_screen(bones: np.ndarray, view: View) -> np.ndarray:
 
 
 def _light_in_bones(bones: np.ndarray, view: View) -> np.ndarray:
-    light = (_LIGHT @ view.axes) @ bones[:, :, :3]
+    light = (LIGHT @ view.axes) @ bones[:, :, :3]
     return light / np.linalg.norm(light, axis=1, keepdims=True)
 
 
@@ -173,7 +169,7 @@ def _front_triangles(mesh: Mesh, points: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 def _lit(coverage: Coverage, pixels: np.ndarray, keys: np.ndarray, px_per_m: float) -> np.ndarray:
-    right, up = (round(float(reach)) for reach in _LIGHT[:2] / _LIGHT[1] * _CAST_REACH_M * px_per_m)
+    right, up = (round(float(reach)) for reach in LIGHT[:2] / LIGHT[1] * _CAST_REACH_M * px_per_m)
     toward_light = coverage.keys.take(pixels + (right - up * coverage.keys.shape[1]), mode="clip")
     return toward_light - keys < int(_CAST_STEP_M * coverage.keys_per_m)
 
@@ -198,15 +194,6 @@ def _soften_joins(canvas: np.ndarray, pixels: np.ndarray, material: np.ndarray, 
     quarters = (canvas.take(joins + np.array([[0], [1], [width], [width + 1]]), mode="clip") >> 2) & 0x3F3F3F
     blurred = quarters.sum(axis=0, dtype=np.uint32)
     canvas[joins] = (blurred - ((blurred >> 2) & 0x3F3F3F)) | np.uint32(0xFF000000)
-
-
-def _lay_ink(canvas: np.ndarray, ink: np.ndarray) -> None:
-    inked = np.flatnonzero(ink > 0)
-    cover = ink.take(inked).astype(np.uint16)
-    under = canvas.take(inked).view(np.uint8).reshape(-1, 4)
-    for channel, value in enumerate((*INK[::-1], 255)):
-        under[:, channel] = (under[:, channel] * (255 - cover) + value * cover) // 255
-    canvas[inked] = under.view(np.uint32).ravel()
 
 
 def _reduced(image: np.ndarray, factor: int) -> np.ndarray:

@@ -4,7 +4,6 @@ from enum import IntEnum
 
 import numpy as np
 
-INK = (44, 24, 52)
 LIGHT_STEPS = 256
 
 

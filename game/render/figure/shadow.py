@@ -3,10 +3,10 @@
 import numpy as np
 import pygame
 
-from game.render.figure.view import View
 from game.render.surfaces import to_surface
 from inference.posing.pose import Pose
 from inference.posing.skeleton import INDEX
+from inference.raster.view import View
 from inference.support import arguments
 
 _COLOUR = (30, 16, 48)

@@ -3,11 +3,11 @@
 import pygame
 
 from game.render.canvas import Canvas
-from game.render.figure.palette import INK
-from game.render.figure.view import View
 from game.render.software import SoftwareCanvas
 from inference.posing.pose import Pose
 from inference.posing.skeleton import BONES, INDEX
+from inference.raster.ink import INK
+from inference.raster.view import View
 
 _SIDE_COLOURS = {"l_": (120, 214, 255), "r_": (255, 170, 200)}
 _TRUNK_COLOUR = (255, 255, 255)

@@ -6,8 +6,8 @@ import pygame
 
 from game.render.canvas import Canvas
 from game.render.figure import View
-from game.render.figure.palette import INK
 from game.tools.studio.handles import Handle
+from inference.raster.ink import INK
 
 SET, FREE, UNREACHABLE = (255, 196, 40), (255, 255, 255), (232, 36, 64)
 _SELECTED = (0, 132, 255)

@@ -8,11 +8,11 @@ import pygame
 from game.character.puppets.actor import Actor
 from game.render.canvas import Canvas
 from game.render.figure import Acting, View, draw_figure, draw_shadow, draw_skeleton
-from game.render.figure.view import resized
 from game.render.puppet import draw_bones, draw_puppet_shadow
 from game.render.software import SoftwareCanvas
 from game.render.surfaces import to_surface
 from inference.posing.pose import Pose
+from inference.raster.view import resized
 
 BEFORE, AFTER = (226, 84, 128), (30, 150, 220)
 _SKY, _HORIZON = (196, 224, 232), (246, 240, 226)

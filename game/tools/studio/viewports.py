@@ -8,12 +8,12 @@ import pygame
 from game.character.editor import Editor
 from game.render.canvas import Canvas
 from game.render.figure import View
-from game.render.figure.palette import INK
 from game.tools.studio.casting import Casting
 from game.tools.studio.handle_marks import UNREACHABLE, draw_handles
 from game.tools.studio.handles import Drag, Handle, handles_of, joint_label, on_puppet, pick, released
 from game.tools.studio.viewport import ViewContents, Viewport
 from game.window import App
+from inference.raster.ink import INK
 
 _HOME = (-28.0, 12.0)
 _PITCH_RANGE_DEG, _ZOOM_RANGE = (0.0, 85.0), (0.3, 3.5)

@@ -5,12 +5,12 @@ import pygame
 
 from game.character.puppets.editing import brushed, with_joint
 from game.render.canvas import WHITE, Canvas
-from game.render.figure.palette import INK
 from game.render.surfaces import to_surface
 from game.tools.studio.handles import joint_label
 from game.tools.studio.rig.session import RigSession
 from game.window import App
 from inference.puppet.puppet import LIMBS, Puppet
+from inference.raster.ink import INK
 
 BRUSH_RANGE_PX = (2, 60)
 TOOLS = {"joints": "Joints", "add": "Add", "erase": "Erase"}

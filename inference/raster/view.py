@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 
 from inference.support import arguments
 
+# Fixed to the camera (right, up, toward), so that a figure is well lit from every side.
+LIGHT = np.array([0.45, 0.6, 0.66]) / np.linalg.norm([0.45, 0.6, 0.66])
+
 
 @dataclass(frozen=True)
 class View:

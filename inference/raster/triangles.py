@@ -5,7 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_KEY_BITS = 31
+# Whether each fragment is drawn, from its triangle and its pixel in the flattened picture.
+AlphaTest = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+# Short keys are faster. Past this many bits of triangle they would leave too few for the depth.
+_SHORT_KEY_TRIANGLE_BITS = 12
+_LONG_KEY_DEPTH_BITS = 24
 
 
 @dataclass(frozen=True)
@@ -16,7 +21,7 @@ class Coverage:
     does the depth test and remembers the winner. Zero is the background.
     """
 
-    keys: np.ndarray  # (height, width) int32
+    keys: np.ndarray  # (height, width) integers
     triangle_bits: int
     far_m: float
     keys_per_m: float
@@ -51,22 +56,25 @@ def rasterise(x: np.ndarray, y: np.ndarray, depth_m: np.ndarray, size: tuple[int
 
 def begin_raster(
     x: np.ndarray, y: np.ndarray, depth_m: np.ndarray, size: tuple[int, int]
-) -> Callable[[], Coverage]:
+) -> Callable[..., Coverage]:
     """Finds the rows of pixels. Calling the result fills them, which is the larger part of the work."""
     width, height = size
     triangle_bits = x.shape[1].bit_length()
     far_m, near_m = float(depth_m.min(initial=0)) - 0.5, float(depth_m.max(initial=0)) + 0.5
-    levels_per_m = (1 << (_KEY_BITS - triangle_bits)) / (near_m - far_m)
+    short = triangle_bits <= _SHORT_KEY_TRIANGLE_BITS
+    key = np.int32 if short else np.int64
+    levels = 1 << (31 - triangle_bits if short else _LONG_KEY_DEPTH_BITS)
+    levels_per_m = levels / (near_m - far_m)
     a, b, c = planes(x, y, (depth_m - np.float32(far_m)) * np.float32(levels_per_m))
 
     triangle, row, left, length = spans(x, y, size)
     slope = a.take(triangle)
     start = slope * left + b.take(triangle) * row + c.take(triangle)
-    start_key = (start.astype(np.int32) << triangle_bits) | triangle.astype(np.int32)
-    key_step = np.rint(slope).astype(np.int32) << triangle_bits
+    start_key = (start.clip(1, levels - 1).astype(key) << triangle_bits) | triangle.astype(key)
+    key_step = np.rint(slope.clip(-levels, levels)).astype(key) << triangle_bits
     start_pixel = row.astype(np.intp) * width + left.astype(np.intp)
 
-    def fill() -> Coverage:
+    def fill(alpha_test: AlphaTest | None = None) -> Coverage:
         # Both pixel and key advance evenly along a span, so one running sum, with a jump where each span
         # begins, writes out every fragment.
         firsts = np.cumsum(length) - length
@@ -75,9 +83,13 @@ def begin_raster(
         pixels[firsts[1:]] -= (start_pixel + length - 1)[:-1]
         fragments = np.repeat(key_step, length)
         fragments[firsts] = start_key
-        fragments[firsts[1:]] -= (start_key + key_step * (length - 1).astype(np.int32))[:-1]
-        keys = np.zeros(width * height, np.int32)
-        np.maximum.at(keys, np.cumsum(pixels, out=pixels), np.cumsum(fragments, out=fragments))
+        fragments[firsts[1:]] -= (start_key + key_step * (length - 1).astype(key))[:-1]
+        np.cumsum(pixels, out=pixels)
+        np.cumsum(fragments, out=fragments)
+        if alpha_test:
+            fragments[~alpha_test(np.repeat(triangle, length), pixels)] = 0
+        keys = np.zeros(width * height, key)
+        np.maximum.at(keys, pixels, fragments)
         return Coverage(
             keys.reshape(height, width), triangle_bits, far_m, levels_per_m * (1 << triangle_bits)
         )

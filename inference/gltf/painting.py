@@ -1,0 +1,101 @@
+"""Paints a model: smoothly shaded, or in two tones with the heroine's ink."""
+
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image
+
+from inference.gltf.model import Model, Stance
+from inference.gltf.sight import FIGURE_M, Sight
+from inference.raster.ink import INK, Edges, ink_lines, lay_ink, line_width_px, pen_reach_px, shared_edges
+from inference.raster.view import View
+
+# What a colour is multiplied by. Shade leans toward violet, as the heroine's does.
+SHADE, LIT = (0.7, 0.66, 0.82), (1.12, 1.1, 1.06)
+LIT_FROM = 0.25
+_STEPS = 256
+_ONE = 128  # a gain of 1, in the tables
+
+
+def _tones(lights: list[float], gains: list[tuple[float, float, float]]) -> np.ndarray:
+    """Packed gains, for each step of light from -1 to 1."""
+    steps = np.linspace(-1, 1, _STEPS)
+    channels = [np.interp(steps, lights, channel) for channel in zip(*gains, strict=True)]
+    return (
+        np.rint(np.column_stack([*channels, np.ones(_STEPS)]) * _ONE).astype(np.uint8).view(np.uint32).ravel()
+    )
+
+
+_TONES = {
+    "shaded": _tones([-1, 0, 0.66, 1], [(0.5, 0.5, 0.58), (0.64, 0.63, 0.69), (1, 1, 1), (1.18, 1.17, 1.13)]),
+    "toon": _tones([LIT_FROM - 0.03, LIT_FROM + 0.03], [SHADE, LIT]),
+}
+_CLEAR = np.array([*INK, 0], np.uint8).view(np.uint32)[0]
+_SOLID = np.array([0, 0, 0, 255], np.uint8).view(np.uint32)[0]
+
+
+def paint_model(
+    model: Model,
+    stance: Stance,
+    view: View,
+    size: tuple[int, int],
+    style: str = "shaded",
+    oversample: int = 2,
+) -> np.ndarray:
+    """RGBA (height, width, 4), with straight alpha. The style is "shaded" or "toon"."""
+    return placed(*paint_patch(model, stance, view, size, style, oversample), size)
+
+
+def paint_patch(
+    model: Model, stance: Stance, view: View, size: tuple[int, int], style: str, oversample: int
+) -> tuple[np.ndarray, tuple[int, int]]:
+    """Only the part of the picture that the model covers, and that part's corner."""
+    line_px = line_width_px(view.px_per_m * model.size / FIGURE_M)
+    sight = Sight(model, stance, view, size, oversample, pen_reach_px(line_px) + 1 if style == "toon" else 1)
+    steps = ((sight.light() + 1) * np.float32((_STEPS - 1) / 2)).astype(np.intp)
+    gains = _TONES[style].take(steps).view(np.uint8)
+    lit = np.minimum(sight.colours(sight.visible).ravel().astype(np.uint16) * gains // _ONE, 255)
+    canvas = np.full(sight.coverage.keys.size, _CLEAR if style == "toon" else 0, np.uint32)
+    canvas[sight.visible.pixels] = lit.astype(np.uint8).view(np.uint32) | _SOLID
+    if style == "toon":
+        lay_ink(canvas, model_ink(sight, line_px * oversample).ravel(), INK)
+    rgba = canvas.view(np.uint8).reshape(*sight.coverage.keys.shape, 4)
+    if oversample > 1:
+        # A shaded canvas is clear black or solid, so it is already premultiplied.
+        mode = "RGBA" if style == "toon" else "RGBa"
+        image = Image.frombuffer(mode, rgba.shape[1::-1], rgba, "raw", mode, 0, 1)
+        rgba = np.asarray(image.reduce(oversample).convert("RGBA"))
+    return rgba, sight.corner
+
+
+def model_ink(sight: Sight, line_px: float) -> np.ndarray:
+    """Ink (height, width) uint8 on the sight's canvas."""
+    two_sided = sight.mesh.materials.two_sided.take(sight.mesh.material_of)
+    # A rim's second face is a twin of its first. It turns the other way whenever the first can be seen.
+    facing = np.concatenate([sight.facing, two_sided & ~sight.facing])
+    ink = ink_lines(_edges(sight.model), sight.points, facing, sight.coverage, sight.px_per_m, line_px)
+    if sight.mesh.materials.cutoffs.any():
+        # A cut-out's outline is in its texture, where there is no edge to follow.
+        covered = sight.coverage.keys > 0
+        reach = max(round(line_px / 2), 1)
+        beside = [np.roll(covered, step, axis) for step in (-reach, reach) for axis in (0, 1)]
+        ink[np.any(beside, axis=0) & ~covered] = 255
+    return ink
+
+
+@lru_cache(maxsize=4)
+def _edges(model: Model) -> Edges:
+    mesh = model.mesh
+    ends, faces, rims = shared_edges(mesh.triangles)
+    solid = mesh.materials.cutoffs[mesh.material_of[faces[0]]] == 0
+    faces[1, rims] += mesh.triangles.shape[1]
+    return Edges(ends[:, solid], faces[:, solid], np.zeros(solid.sum(), bool))
+
+
+def placed(patch: np.ndarray, corner: tuple[int, int], size: tuple[int, int]) -> np.ndarray:
+    """The patch on a clear picture of that size."""
+    left, top = corner
+    picture = np.zeros((size[1], size[0], *patch.shape[2:]), patch.dtype)
+    inside = patch[max(-top, 0) : size[1] - top, max(-left, 0) : size[0] - left]
+    picture[max(top, 0) :, max(left, 0) :][: inside.shape[0], : inside.shape[1]] = inside
+    return picture
