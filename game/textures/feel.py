@@ -8,10 +8,12 @@ from typing import Any
 from game.clips import SheetOptions
 from game.clips.limits import MAX_FRAMES, MAX_SIDE_PX
 from game.clips.subject.choice import SubjectChoice
-from game.core.documents import read_document, write_document
+from game.core.documents import Fields, read_document, read_or_set_aside, write_document
+from game.core.locks import locked
 from game.textures.planning import DEFAULT_TURN_DEG_S
 from inference.support import arguments
 from inference.support.errors import InputError
+from inference.support.folders import data_dir
 
 CONTROLLERS = ("lookahead", "angle", "distance")
 CUTOUTS = ("auto", "alpha", "key", "background", "subject", "none")
@@ -124,6 +126,47 @@ def load_feel(clip_path: Path) -> Feel:
 
 def save_feel(clip_path: Path, feel: Feel) -> None:
     write_document(feel_path(clip_path), _KIND, _VERSION, feel.to_fields())
+
+
+def update_feel(clip_path: Path, before: Feel, after: Feel) -> Feel:
+    """Saves only what changed, as the file may have been edited since. Returns all that it now holds."""
+    # The lock is not beside the clip, where it would litter the user's folder.
+    with locked(data_dir() / _KIND):
+        path = feel_path(clip_path)
+        try:
+            stored = load_feel(clip_path) if path.exists() else None
+        except InputError as error:
+            if isinstance(error.__cause__, OSError) and not path.is_dir():
+                raise error.__cause__ from None
+            stored = read_or_set_aside(path, _KIND, _VERSION, Feel.from_fields)
+        feel = merged(stored or before, before, after)
+        save_feel(clip_path, feel)
+    return feel
+
+
+def merged(feel: Feel, before: Feel, after: Feel) -> Feel:
+    """`feel` with the changes from `before` to `after`. Each tag, rate and banned cut counts by itself."""
+    changed = _merged_fields(feel.to_fields(), before.to_fields(), after.to_fields())
+    lifted = set(before.banned) - set(after.banned)
+    added = [cut for cut in after.banned if cut not in before.banned and cut not in feel.banned]
+    changed["banned"] = [cut for cut in feel.banned if cut not in lifted] + added
+    changed["subject"] = (feel if before.subject == after.subject else after).subject.to_fields()
+    return Feel.from_fields(changed)
+
+
+def _merged_fields(base: Fields, before: Fields, after: Fields) -> Fields:
+    result = dict(base)
+    for name in before | after:
+        old, new = before.get(name), after.get(name)
+        if old == new:
+            continue
+        if name in ("sheet", "tags", "rates") and isinstance(old or new, dict):
+            result[name] = _merged_fields(base.get(name, {}), old or {}, new or {})
+        elif name in after:
+            result[name] = new
+        else:
+            result.pop(name, None)
+    return result
 
 
 def _frozen(value: Any) -> Any:

@@ -48,7 +48,7 @@ def open_puppet(path: Path, kind: str | None = None) -> Puppet:
     if not path.is_file():
         raise InputError(f"{path}: {'it is a folder; name one drawing' if path.is_dir() else 'no such file'}")
     if path.suffix.lower() == ".json":
-        return read_document(path, KIND, VERSION, lambda fields: _puppet(path, fields))
+        return read_document(path, KIND, VERSION, puppet_from)
     if path.suffix.lower() in _UNREAD:
         raise InputError(
             f"{path}: {path.suffix[1:].upper()} is not supported; save the drawing as JPEG or PNG"
@@ -78,7 +78,11 @@ def open_character(path: Path) -> Marionette:
 
 
 def save_puppet(path: Path, puppet: Puppet) -> None:
-    fields = {
+    write_document(path, KIND, VERSION, puppet_fields(puppet))
+
+
+def puppet_fields(puppet: Puppet) -> Fields:
+    return {
         "kind": puppet.kind,
         "joints": {name: _pair(point) for name, point in puppet.joints_in_drawing.items()},
         "fixed": sorted(puppet.fixed),
@@ -88,7 +92,6 @@ def save_puppet(path: Path, puppet: Puppet) -> None:
         "zoom": puppet.zoom,
         "picture": base64.b64encode(encode_image(puppet.picture, "PNG", compress_level=4)).decode(),
     }
-    write_document(path, KIND, VERSION, fields)
 
 
 def _pair(point: complex) -> list[float]:
@@ -107,7 +110,7 @@ def _switch(fields: Fields, name: str) -> bool:
     return value
 
 
-def _puppet(path: Path, fields: Fields) -> Puppet:
+def puppet_from(fields: Fields) -> Puppet:
     kind, fixed = fields["kind"], fields.get("fixed", [])
     if kind not in list(JOINTS_OF):
         raise ValueError(f'"kind" must be {" or ".join(JOINTS_OF)}')
@@ -115,7 +118,7 @@ def _puppet(path: Path, fields: Fields) -> Puppet:
         raise ValueError(f'"fixed" must list some of {", ".join(LIMBS)}')
     if not isinstance(fields["joints"], dict):
         raise ValueError('"joints" must map names to points')
-    picture = _picture(path, fields["picture"])
+    picture = _picture(fields["picture"])
     corner, zoom = _point("corner", fields["corner"]), number("zoom", fields["zoom"], 1e-3, 1e3)
     joints = {name: (_point(name, fields["joints"][name]) - corner) / zoom for name in JOINTS_OF[kind]}
     height, width = picture.shape[:2]
@@ -126,9 +129,9 @@ def _puppet(path: Path, fields: Fields) -> Puppet:
     return Puppet(picture, kind, joints, frozenset(fixed), *switches, corner, zoom)
 
 
-def _picture(path: Path, text: Any) -> np.ndarray:
+def _picture(text: Any) -> np.ndarray:
     try:
-        with open_image(path, base64.b64decode(text)) as image:
+        with open_image(Path("picture"), base64.b64decode(text)) as image:
             fits = _SIDES_PX[0] <= min(image.size) <= max(image.size) <= _SIDES_PX[1]
             picture = to_rgba(image) if fits else None
     except (binascii.Error, TypeError, InputError) as error:

@@ -15,7 +15,7 @@ from game.tools.lab.thumbnails import portrait
 from game.ui.field import TextField
 from game.ui.look import Look
 from game.ui.widget import Position, Widget
-from game.ui.widgets import Choice, Label
+from game.ui.widgets import Button, Choice, Label
 from inference.support.errors import InputError
 
 _KINDS = {
@@ -64,7 +64,9 @@ def directions_widgets(session: Session) -> list[Widget]:
     typed = TextField("In order", lambda: ",".join(_order(session)), on_submit=submit)
     cards = _Cards(session)
     typed.visible = cards.visible = lambda: bool(kind())
-    return [kinds, slot, cards, Label(lambda: _note(session), 13), typed]
+    keep = Button("Keep this guess", session.keep_guess, size=14)
+    keep.visible = lambda: session.source.guess is not None
+    return [kinds, slot, cards, keep, Label(lambda: _note(session), 13), typed]
 
 
 def _order(session: Session) -> list[str]:

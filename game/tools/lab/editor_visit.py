@@ -8,7 +8,7 @@ from pathlib import Path
 from game.clips import Clip, SheetOptions
 from game.clips.subject.choice import SubjectChoice
 from game.core.jobs import Job, Worker
-from game.textures.feel import save_feel
+from game.textures.feel import Feel, feel_path, update_feel
 from game.tools.lab.session import Session
 from game.tools.lab.source import WORK
 from game.ui.file_dialog import ask_file
@@ -51,7 +51,8 @@ class EditorVisit:
         else:
             stem = clip.name.split(_SUFFIX)[0] + _SUFFIX
             names = (stem if count == 1 else f"{stem}-{count}" for count in itertools.count(1))
-            self._save(next(path for name in names if not (path := self._session.folder / name).exists()))
+            paths = (self._session.folder / name for name in names)
+            self._save(next(path for path in paths if not (path.exists() or feel_path(path).exists())))
 
     def update(self) -> None:
         """Once the copy is written, the lab carries on with it, unless another clip has been opened since."""
@@ -63,10 +64,8 @@ class EditorVisit:
             if set_aside := job.result():
                 session.app.notify(set_aside, 20)
             # The copy holds the tags and the timing, and its frames have new numbers.
-            save_feel(
-                self._folder,
-                replace(tuning.feels[0], sheet=SheetOptions(), banned=(), subject=SubjectChoice()),
-            )
+            feel = replace(tuning.feels[0], sheet=SheetOptions(), banned=(), subject=SubjectChoice())
+            update_feel(self._folder, source.saved if source.path == self._folder else Feel(), feel)
         except (InputError, OSError) as error:
             session.app.notify(str(error), 8, error=True)
             start, self._folder = Path.home() / self._folder.name, None

@@ -92,7 +92,7 @@ class FeelPage:
 
     def _name_preset(self) -> None:
         def named(name: str) -> None:
-            if name in self._own:
+            if name in load_presets():
                 confirm(self._session.ui, f'Replace the preset "{name}"?', partial(save, name), "Replace")
             else:
                 save(name)

@@ -63,8 +63,13 @@ class Session:
         if self._may_guess and source.sheet and not source.opening:
             self._may_guess = False
             if (guess := source.sheet.guess) and not feels[0].sheet.cuts:
-                self.change_sheet(directions=guess.directions, directions_in=guess.directions_in)
+                guessed: dict[str, Any] = {
+                    "directions": guess.directions,
+                    "directions_in": guess.directions_in,
+                }
+                self.change_sheet(**guessed)
                 self.guessed, feels = True, self.tuning.feels
+                source.guess = replace(source.saved, sheet=replace(source.saved.sheet, **guessed))
                 source.update(feels[0], paints)
         self.panes.show(source.texture, source.generated, feels, self.app.look)
         if self.selection and self.selection[-1] >= len(source.texture or ()):
@@ -77,7 +82,14 @@ class Session:
             self.panes.remeasure(self.tuning.feels)
             # A correction that stops the clip from opening would stop `play` too.
             if not self.source.opening and not self.source.problem:
-                self.source.save(self.tuning.feels[0])
+                self.save()
+
+    def save(self) -> None:
+        self.tuning.adopt(self.source.save(self.tuning.feels[0]))
+
+    def keep_guess(self) -> None:
+        self.source.guess = None
+        self.save()
 
     def close(self) -> None:
         self._end()
@@ -95,7 +107,7 @@ class Session:
 
     def _end(self) -> None:
         if not self.source.problem:
-            self.source.save(self.tuning.feels[0])
+            self.save()
         self.source.close()
 
 

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from game.clips import Clip
 from game.clips.clip import Frame
-from game.core.documents import read_or_set_aside
 from game.core.jobs import Job, Worker, start_job
-from game.textures.feel import Feel, feel_path, load_feel, save_feel
+from game.textures.feel import Feel, feel_path, load_feel, update_feel
 from game.textures.inbetweens.baking import QUICK, THOROUGH
 from game.textures.inbetweens.generated import Generated
 from game.textures.shipped import koi
@@ -38,6 +37,8 @@ class OpenClip:
         self.opening: Job | None = None
         self.baking: Job | None = None
         self.saved = Feel()
+        self.guess: Feel | None = None  # the settings with guessed directions, until they are saved
+        self._refused: Feel | None = None
         self._worker = worker
         self._notify = app.notify
         self._watcher = Watcher(path) if path else None
@@ -93,16 +94,28 @@ class OpenClip:
             self.baking.cancel()
         self.baking, self._baked_for = None, ()
 
-    def save(self, feel: Feel) -> None:
-        if not self.path or feel == self.saved:
-            return
-        self.saved = feel
+    def save(self, feel: Feel) -> Feel:
+        """Returns `feel` with whatever else has been changed in the file."""
+        if not self.path or feel in (self.guess or self.saved, self._refused):
+            return feel
+        before = self.saved
         try:
-            read_or_set_aside(feel_path(self.path), "feel", 1, Feel.from_fields)
-            save_feel(self.path, feel)
+            # A guess gives way to a layout that somebody has saved since.
+            if load_feel(self.path).sheet.cuts and self.guess:
+                before = self.guess
+        except InputError as error:
+            if not isinstance(error.__cause__, OSError):
+                self._notify(f"{error}. It is set aside, with .unreadable added to its name", 8, error=True)
+        try:
+            self.saved, self.guess, self._refused = update_feel(self.path, before, feel), None, None
         except OSError as error:
+            self._refused = feel
             cause = f"{feel_path(self.path).name} cannot be saved ({error.strerror})"
             self._notify(f"{cause}. Copy the clip to a folder of your own, or save a preset", 8, error=True)
+            return feel
+        if self.saved != feel:
+            self._notify(f"{feel_path(self.path).name} was also edited elsewhere. Both edits are kept", 6)
+        return self.saved
 
     def close(self) -> None:
         self.pause()

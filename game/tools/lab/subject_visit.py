@@ -45,4 +45,4 @@ class SubjectVisit:
         """Saved at once, since the chooser has shown that it works."""
         self._session.change(cutout="subject", subject=choice)
         self._session.source.reopen()
-        self._session.source.save(self._session.tuning.feels[0])
+        self._session.save()

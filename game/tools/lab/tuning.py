@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from game.core.undo import History
-from game.textures.feel import CONTROLLERS, Feel
+from game.textures.feel import CONTROLLERS, Feel, merged
 
 MOST_PANES = 4
 # These may differ between panes. The rest describe the art, and all panes share them.
@@ -43,6 +43,21 @@ class Tuning:
         feels = list(self.feels)
         feels[0], feels[pane] = feels[pane], feels[0]
         self._move_to(tuple(feels), None)
+
+    def adopt(self, saved: Feel) -> None:
+        """Takes in edits that were made to the file elsewhere. Undo and redo keep them too."""
+        mine = self.feels[0]
+        if saved == mine:
+            return
+        shared = replace(saved, **motion_of(mine))
+
+        def with_edits(feels: tuple[Feel, ...]) -> tuple[Feel, ...]:
+            return merged(feels[0], mine, saved), *(merged(feel, mine, shared) for feel in feels[1:])
+
+        self._restore((saved, *with_edits(self.feels)[1:]))
+        for steps in (self.history.past, self.history.future):
+            for _ in range(len(steps)):
+                steps.append(with_edits(steps.popleft()))
 
     def _move_to(self, feels: tuple[Feel, ...], gesture: object) -> None:
         if feels != self.feels:

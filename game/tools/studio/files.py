@@ -1,6 +1,5 @@
 """The studio's dealings with files: open, save, autosave, and the exports that run as jobs."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -14,11 +13,11 @@ from game.character.keys import Project
 from game.character.outputs import MOTION_SUFFIXES
 from game.character.project_file import load_project
 from game.character.puppets.file import is_character
-from game.character.saving import Saving
 from game.clips.exports import export_paths
 from game.clips.images import IMAGE_SUFFIXES
 from game.core.jobs import Job, start_job
 from game.tools.studio.casting import Casting
+from game.tools.studio.keeper import Keeper
 from game.ui.dialogs import confirm
 from game.ui.file_dialog import ask_file
 from game.window import Scene
@@ -26,15 +25,13 @@ from inference.posing.anatomy.joint_map import map_paths
 from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs, replace_question
 
-_AUTOSAVE_S = 1.0
-
 
 class Files:
     def __init__(
         self,
         scene: Scene,
         editor: Editor,
-        saving: Saving,
+        saving: Keeper[Project],
         on_open: Callable[[], None],
         lab: Callable,
         casting: Casting,
@@ -49,8 +46,6 @@ class Files:
         self._folder = saving.path.parent if saving.path else Path.cwd()
         self._keys_folder: Path | None = None
         self._inputs: set[Path] = set()  # read by jobs: imported motion and pins, and painted keys
-        self._since_autosave_s = 0.0
-        self._autosave_failed = False
 
     @property
     def caption(self) -> str:
@@ -58,9 +53,7 @@ class Files:
         return name + (" (edited)" if self.saving.unsaved(self._editor.project) else "")
 
     def update(self, dt_s: float, busy: bool) -> None:
-        self._since_autosave_s += dt_s
-        if self._since_autosave_s >= _AUTOSAVE_S and not busy:
-            self._autosave()
+        self.saving.update(self._editor.project, dt_s, busy)
         if self.job and self.job.done:
             job, self.job = self.job, None
             try:
@@ -70,7 +63,8 @@ class Files:
 
     def close(self) -> None:
         self.cancel()
-        self._autosave()
+        self.saving.autosave(self._editor.project)
+        self.saving.close()
 
     def cancel(self) -> None:
         if self.job:
@@ -179,8 +173,7 @@ class Files:
         self._start(self._open_lab, "game.character.paint_over:write_painted", folder)
 
     def _begin(self, project: Project, path: Path | None) -> None:
-        if kept := self.saving.leave(self._editor.project):
-            self._app.notify(f"Your unsaved work is kept as {kept}", 8)
+        self.saving.leave(self._editor.project)
         self.saving.begin(project, path)
         self._editor.restart(project)
         self._on_open()
@@ -197,19 +190,7 @@ class Files:
     def _save_to(self, path: Path, force: bool = True) -> None:
         if not force:
             guard_outputs([path], force)
-        self.saving.save(self._editor.project, path)
-        self._app.notify(f"Saved {path.name}", 2)
-
-    def _autosave(self) -> None:
-        self._since_autosave_s = 0.0
-        try:
-            self.saving.autosave(self._editor.project)
-        except OSError as error:
-            if not self._autosave_failed:
-                message = f"Autosave is failing ({error.strerror}); save your work elsewhere"
-                logging.getLogger("gazeling").warning(message)
-                self._app.notify(message, 10, error=True)
-            self._autosave_failed = True
+        self.saving.save_or_ask(self._editor.project, path, self.save_as)
 
     def _ask_output(
         self,

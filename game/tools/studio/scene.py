@@ -11,11 +11,13 @@ from game.character.control_edits import unpinned
 from game.character.curves import poser_for
 from game.character.editor import Editor, new_project
 from game.character.importing import is_project, open_with_warning
-from game.character.saving import Saving
+from game.character.keys import Project
+from game.character.saving import POSES
 from game.render.canvas import Canvas
 from game.render.figure.painter import build_meshes
 from game.tools.studio.casting import Casting
 from game.tools.studio.files import Files
+from game.tools.studio.keeper import Keeper
 from game.tools.studio.panel import side_panel
 from game.tools.studio.timeline import Timeline
 from game.tools.studio.viewports import Viewports
@@ -53,16 +55,14 @@ class StudioScene(Scene):
         character: Marionette | None = None,
     ) -> None:
         super().__init__(app)
-        saving = Saving()
+        saving = Keeper[Project](self, POSES)
         project = resumed = saving.resume()
-        for rescued in saving.rescued:
-            app.notify(f"Another studio's unsaved work is kept as {rescued}", 15)
         if path or project is None:
             project, warning = open_with_warning(path) if path else (new_project(), None)
             if warning:
                 app.notify(warning, 20, error=True)
-            if kept := resumed and saving.leave(resumed):
-                app.notify(f"Your unsaved work is kept as {kept}", 8)
+            if resumed:
+                saving.leave(resumed)
             saving.begin(project, path if path and is_project(path) else None)
         self.editor = editor = Editor(project)
         self.casting = Casting(self, character)
@@ -164,7 +164,6 @@ class StudioScene(Scene):
 
     def close(self) -> None:
         self.files.close()
-        self.files.saving.close()
 
     def _shortcuts(self, modifiers: int) -> dict[int, Callable[[], object]]:
         editor, files, viewports = self.editor, self.files, self.viewports

@@ -333,12 +333,57 @@ def test_a_key_plays_a_tag_in_every_pane_and_the_ground_has_a_floor(lab):
         assert pane.crowd.positions[0, 1] + pane.crowd.body.bottom <= pane.crowd.stage.floor_y + 1e-6
 
 
-def test_a_sheet_of_directions_is_noticed_and_a_click_swaps_two_rows(lab, tmp_path):
+@pytest.fixture
+def knight(tmp_path):
     cells = np.zeros((4, 3, 32, 32, 4), np.uint8)
     cells[:, :, 6:28, 11:21] = (200, 120, 60, 255)
     cells[0, :, 10:14, 13:19:2, :3] = 0  # a face
     cells[1, :, 8:16, 5:11] = cells[2, :, 8:16, 21:27] = (250, 40, 40, 255)  # a nose, left and right
-    lab.drop(save(tmp_path / "knight.png", sheet_of(list(cells.reshape(12, 32, 32, 4)), 3)))
+    return save(tmp_path / "knight.png", sheet_of(list(cells.reshape(12, 32, 32, 4)), 3))
+
+
+def test_a_guess_of_directions_is_not_saved_until_it_is_kept(lab, knight):
+    for _ in range(2):
+        lab.drop(knight)
+        wait(lab, 40)
+        assert lab.session.feel.sheet.directions == "S,W,E,N" and not feel_path(knight).exists()
+    lab.tabs.pages["Directions"].children[3].choose()
+    assert load_feel(knight).sheet.directions == "S,W,E,N"
+
+
+@pytest.mark.parametrize(("theirs", "kept"), [(None, "S,W,E,N"), ("N,E,W,S", "N,E,W,S")])
+def test_a_guess_gives_way_to_directions_saved_meanwhile(lab, knight, theirs, kept):
+    lab.drop(knight)
+    wait(lab, 3)
+    save_feel(knight, Feel(transitions="fade", sheet=SheetOptions(directions=theirs)))
+    lab.session.change(speed=2)
+    wait(lab, 40)
+    assert (load_feel(knight).sheet.directions, load_feel(knight).speed) == (kept, 2)
+
+
+def test_settings_edited_elsewhere_outlive_a_change_and_its_undo(lab, sheet):
+    theirs = Feel(
+        transitions="fade",
+        jump_height=3,
+        banned=((1, 5),),
+        rates=(("idle", 2),),
+        sheet=SheetOptions(tags=(("idle", 0, 1),)),
+    )
+    save_feel(sheet, theirs)
+    mine = SheetOptions(tags=(("run", 2, 7),))
+    lab.session.change(controller="angle", banned=((2, 6),), rates=(("run", 3),), sheet=mine)
+    wait(lab, 40)
+    both = load_feel(sheet)
+    assert both == lab.session.feel and (both.jump_height, both.controller) == (3, "angle")
+    assert both.banned == ((1, 5), (2, 6)) and dict(both.rates) == {"idle": 2, "run": 3}
+    assert both.sheet.tags == (("idle", 0, 1), ("run", 2, 7))
+    lab.session.tuning.history.undo()
+    wait(lab, 40)
+    assert load_feel(sheet) == theirs
+
+
+def test_a_sheet_of_directions_is_noticed_and_a_click_swaps_two_rows(lab, knight, tmp_path):
+    lab.drop(knight)
     wait(lab, 3)
     assert lab.tabs.current == "Directions" and lab.session.feel.sheet.directions == "S,W,E,N"
     cards = lab.tabs.pages["Directions"].children[2]

@@ -12,8 +12,9 @@ from game.clips.images import IMAGE_SUFFIXES
 from game.games.catalogue import GAMES
 from game.games.scene import GameScene
 from game.render.canvas import Canvas
+from game.tools.studio.keeper import Keeper
 from game.tools.studio.rig.panel import rig_panel
-from game.tools.studio.rig.session import RigSession
+from game.tools.studio.rig.session import PUPPETS, RigSession
 from game.tools.studio.rig.sheet import TOOLS, Sheet
 from game.ui.containers import Row
 from game.ui.dialogs import choose, confirm
@@ -52,9 +53,13 @@ class RigScene(Scene):
         puppet: Puppet | None = None,
     ) -> None:
         super().__init__(app)
-        self.session = session = RigSession()
+        self._keeper = keeper = Keeper[Puppet](self, PUPPETS)
+        self.session = session = RigSession(keeper)
         self.sheet = Sheet(app, session)
         self._on_use = on_use
+        resumed = keeper.resume()
+        if resumed and keeper.unsaved(resumed):
+            session.puppet = resumed
         if puppet:
             session.begin(puppet, path)
         elif path:
@@ -90,6 +95,8 @@ class RigScene(Scene):
 
     def update(self, dt_s: float) -> None:
         self.prepare()
+        if self.session.puppet:
+            self._keeper.update(self.session.puppet, dt_s, self.sheet.dragging)
 
     def layout(self) -> None:
         look = self.app.look
@@ -127,13 +134,7 @@ class RigScene(Scene):
 
     def drop(self, path: Path) -> None:
         self.sheet.recentre()
-        self._leave(partial(self.session.open, path))
-
-    def back(self) -> None:
-        self._leave(self.app.pop)
-
-    def request_quit(self) -> None:
-        self._leave(self.app.quit)
+        self.session.open(path)
 
     def close(self) -> None:
         self.session.close()
@@ -158,7 +159,7 @@ class RigScene(Scene):
                         floor_px if session.puppet.kind == "figure" else stage.centery + height_px / 2,
                     )
                     session.preview.draw(canvas, feet, height_px, self.app.time_s, self._motion.value)
-            caption = (session.path or session.source or Path("Untitled")).name + (
+            caption = (self._keeper.path or session.source or Path("Untitled")).name + (
                 " (edited)" if session.unsaved else ""
             )
             place, width_px = (
@@ -174,12 +175,6 @@ class RigScene(Scene):
             look.text(canvas, advice, (room.centerx, room.centery + look.px(44)), 17, "muted", "center")
         if session.busy_with:
             look.waiting(canvas, session.busy_with, 0.5, room)
-
-    def _leave(self, action: Callable[[], object]) -> None:
-        if self.session.unsaved:
-            confirm(self.ui, "This rig has changes that are not saved.", action, "Discard them")
-        else:
-            action()
 
     def _use(self) -> None:
         marionette = self.session.marionette
@@ -210,8 +205,8 @@ class RigScene(Scene):
         )
 
     def _save(self, then: Callable[[], object] | None = None) -> None:
-        if self.session.path:
-            self._write(self.session.path, then)
+        if self._keeper.path:
+            self._write(self._keeper.path, then)
         else:
             self._save_as(then)
 
@@ -231,10 +226,8 @@ class RigScene(Scene):
             )
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        self.session.save(path)
-        self.app.notify(f"Saved {path.name}", 2)
-        if then:
-            then()
+        assert self.session.puppet
+        self._keeper.save_or_ask(self.session.puppet, path, partial(self._save_as, then), then)
 
 
 def _button(text: str, action: Callable[[], object], enabled: Callable[[], object]) -> Button:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from game.character.puppets.file import SUFFIX, save_puppet
+from game.character.puppets.file import KIND, SUFFIX, VERSION, puppet_fields, puppet_from
 from game.character.puppets.preview import Preview
+from game.character.saving import FileType, Saving
 from game.core.jobs import Job, Worker
 from game.core.undo import History
 from inference.puppet.marionette import Marionette
@@ -13,17 +14,17 @@ from inference.puppet.puppet import Puppet
 
 # A step may hold a picture of its own, of about 2 MB.
 _UNDO_STEPS = 60
+PUPPETS = FileType(KIND, VERSION, "puppets", puppet_fields, puppet_from)
 
 
 class RigSession:
-    def __init__(self) -> None:
+    def __init__(self, saving: Saving[Puppet]) -> None:
+        self.saving = saving
         self.puppet: Puppet | None = None
         self.preview: Preview | None = None
         self.source: Path | None = None
-        self.path: Path | None = None  # where it was last saved
         self.history = History(self._restore, _UNDO_STEPS)
         self.busy_with = ""
-        self._kept: Puppet | None = None
         self._worker = Worker()
         self._job: Job | None = None
         self._on_done: Callable[[Any], object] = print
@@ -33,7 +34,7 @@ class RigSession:
     @property
     def unsaved(self) -> bool:
         """A rig that nobody has touched can be made again from its drawing."""
-        return self.puppet is not self._kept
+        return self.puppet is not None and self.saving.unsaved(self.puppet)
 
     @property
     def marionette(self) -> Marionette | None:
@@ -43,7 +44,7 @@ class RigSession:
     @property
     def proposed_path(self) -> Path:
         source = self.source or Path.cwd() / "hero"
-        return self.path or source.with_name(source.stem + SUFFIX)
+        return self.saving.path or source.with_name(source.stem + SUFFIX)
 
     def open(self, path: Path) -> None:
         self._start(
@@ -54,8 +55,10 @@ class RigSession:
         )
 
     def begin(self, puppet: Puppet, source: Path | None) -> None:
-        self.puppet = self._kept = puppet
-        self.source, self.path = source, source if source and source.suffix.lower() == ".json" else None
+        if self.puppet:
+            self.saving.leave(self.puppet)
+        self.puppet, self.source = puppet, source
+        self.saving.begin(puppet, source if source and source.suffix.lower() == ".json" else None)
         self.preview = self._meshing = self._meshed = None
         self.history.clear()
 
@@ -66,11 +69,6 @@ class RigSession:
 
     def find_joints(self, kind: str) -> None:
         self._start("Finding the joints", self.edit, "inference.puppet.rigging:jointed", self.puppet, kind)
-
-    def save(self, path: Path) -> None:
-        assert self.puppet
-        save_puppet(path, self.puppet)
-        self.path, self._kept = path, self.puppet
 
     def poll(self) -> None:
         """Takes in finished work, and raises its InputError."""
@@ -91,6 +89,9 @@ class RigSession:
         return not self._job and self.puppet is self._meshed
 
     def close(self) -> None:
+        if self.puppet:
+            self.saving.autosave(self.puppet)
+        self.saving.close()
         self._worker.close()
 
     def _start(self, text: str, on_done: Callable[[Any], object], function: str, *args: Any) -> None:

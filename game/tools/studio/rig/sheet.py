@@ -45,6 +45,10 @@ class Sheet:
         scale = self._zoom * max(min(self.rect.width / width, self.rect.height / height), 0.01)
         return complex(*self.rect.center) + self._pan - scale * complex(width, height) / 2, scale
 
+    @property
+    def dragging(self) -> bool:
+        return self._held is not None
+
     def let_go(self) -> None:
         self._held = self._session.history.gesture = None
 
