@@ -17,6 +17,7 @@ from game.textures.cutout_clip import cutout_clip
 from game.textures.feel import Feel, load_feel
 from game.textures.godot.scene import SCENE_SUFFIX, scene_paths, write_scene
 from game.textures.graph_json import GRAPH_SUFFIX, write_graph
+from game.textures.rates import at_tuned_rates
 from game.textures.shortfalls import warn_of_shortfall
 from game.textures.texture import Texture
 from inference.support.errors import InputError
@@ -71,6 +72,7 @@ def run(args: argparse.Namespace) -> int:
         clip = _matted(clip, feel)
     elif args.cutouts or args.cutout or args.subject or args.trim:
         clip = cutout_clip(_analyse(clip, feel), clip)
+    clip = at_tuned_rates(clip, feel)
     if args.only:
         clip = tag_excerpt(clip, args.only)
     if args.loop:

@@ -18,7 +18,7 @@ Frame = NDArray[np.uint8]
 Tags = Mapping[str, Sequence[int]]
 
 # Browsers show a frame for 100 ms when its delay is 10 ms or less.
-_BROWSER_SHORTEST_MS = 10
+BROWSER_SHORTEST_MS = 10
 _BROWSER_DEFAULT_MS = 100.0
 # Untimed cycles are mostly drawn for 12 frames a second, and anything longer is rendered or filmed at 30.
 _LONGEST_DRAWN_CYCLE = 24
@@ -100,7 +100,7 @@ class Clip:
         """How long each frame shows, (frames,), with the default put in where none is stored."""
         stored = np.asarray(self.durations_ms, float)
         if self.kind in ("gif", "apng", "webp"):
-            shortest = 0 if self.kind == "apng" else _BROWSER_SHORTEST_MS
+            shortest = 0 if self.kind == "apng" else BROWSER_SHORTEST_MS
             return np.where(stored <= shortest, _BROWSER_DEFAULT_MS, stored)
         if stored.any():
             return np.where(stored > 0, stored, np.median(stored[stored > 0]))

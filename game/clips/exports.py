@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from game.clips.animation_writer import check_animation, write_animation
-from game.clips.clip import Clip, Frame, LazyFrames, whole_ms
+from game.clips.clip import BROWSER_SHORTEST_MS, Clip, Frame, LazyFrames, whole_ms
 from game.clips.excerpts import thinned
 from game.clips.formats.folder import FRAMES_LAYOUT, write_frames
 from game.clips.formats.gif import SHORTEST_MS
@@ -129,7 +129,8 @@ def _timed_for(format: str, clip: Clip) -> Clip:
     if format == "gif" and clip.kind == "video" and not clip.tags and clip.playback_ms.mean() < SHORTEST_MS:
         return thinned(clip, SHORTEST_MS)
     kept = Clip(clip.frames, clip.durations_ms, clip.tags, clip.width, clip.height, kind=format)
-    stores_untimed = format == "folder" or format == clip.kind
+    stores_untimed = format == "folder" or (format == clip.kind and format != "sheet")
     if stores_untimed and (kept.playback_ms == clip.playback_ms).all():
         return clip
-    return replace(clip, durations_ms=whole_ms(clip.playback_ms))
+    shortest_ms = BROWSER_SHORTEST_MS + 1 if format == "webp" else 0
+    return replace(clip, durations_ms=whole_ms(clip.playback_ms.clip(shortest_ms)))

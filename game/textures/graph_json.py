@@ -12,6 +12,7 @@ from game.textures.feel import Feel
 from game.textures.gaits import IDLE, RUN, WALK, Gaits, find_gaits
 from game.textures.jumping import Arc
 from game.textures.playback import without_banned
+from game.textures.rates import tag_rates
 from game.textures.roles import ROLE_NAMES
 from game.textures.texture import Texture
 from inference.support.atomic import atomic_path
@@ -33,6 +34,7 @@ def write_graph(path: Path, texture: Texture, feel: Feel) -> None:
         "pivot": feel.pivot_px,
         "tags": texture.tags,
         "repeats": {tag: repeats_of(order) for tag, order in texture.tags.items() if repeats_of(order)},
+        "rates": tag_rates(texture, feel),
         "hitbox": body.boxes(np.zeros(1, complex))[0].round(2).tolist(),
         "feel": feel.to_fields(),
     }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from game.clips.clip import Clip
 from game.clips.compass import COMPASS, mirror_of, split_direction
 from game.textures.feel import Feel
 from game.textures.texture import Texture
@@ -32,23 +33,23 @@ class Roles:
     points: tuple[str, ...]  # the ways that the run is drawn or mirrored in; none for a side or a top view
 
 
-def find_roles(texture: Texture, feel: Feel) -> Roles:
+def find_roles(clip: Clip | Texture, feel: Feel) -> Roles:
     """Goes by the designer's choice, and otherwise by the tags' names."""
-    actions = _grouped(texture.tags, COMPASS)
+    actions = _grouped(clip.tags, COMPASS)
     directed = [name for name, facings in actions.items() if _is_directed(facings)]
-    run = _chosen(actions, feel.run_tag) or _named(directed, RUN) or _likeliest_run(texture, actions, None)
+    run = _chosen(actions, feel.run_tag) or _named(directed, RUN) or _likeliest_run(clip, actions, None)
     points: tuple[str, ...] = ()
     if run in directed:
         drawn = _with_plain(actions[run])
         points = tuple(point for point in COMPASS if point in drawn or mirror_of(point) in drawn)
-        actions = _grouped(texture.tags, points) | {run: drawn}
+        actions = _grouped(clip.tags, points) | {run: drawn}
     else:
-        actions = _grouped(texture.tags, ())
+        actions = _grouped(clip.tags, ())
     names = {role: _named(actions, role) for role in _WORDS}
     names[IDLE] = _chosen(actions, feel.idle_tag) or names[IDLE]
     names[JUMP] = _named((name for name in actions if name not in (names[FALL], names[LAND])), JUMP)
     if not points:
-        run = _chosen(actions, feel.run_tag) or _likeliest_run(texture, actions, names[IDLE])
+        run = _chosen(actions, feel.run_tag) or _likeliest_run(clip, actions, names[IDLE])
     unused = (TURN,) if points else ()
     others = {role: None if name == run or role in unused else name for role, name in names.items()}
     return Roles(actions, tuple((others | {RUN: run}).values()), points)
@@ -86,12 +87,12 @@ def _chosen(actions: dict[str, Facings], choice: str | None) -> str | None:
     return next((name for name, facings in actions.items() if choice in (name, *facings.values())), None)
 
 
-def _likeliest_run(texture: Texture, actions: dict[str, Facings], idle: str | None) -> str:
+def _likeliest_run(clip: Clip | Texture, actions: dict[str, Facings], idle: str | None) -> str:
     others = [_named(actions, role) for role in (TURN, JUMP, FALL, LAND)]
     idle = idle or _named(actions, IDLE)
     return _named(actions, RUN) or max(
         (name for name in actions if name != idle or len(actions[name]) > 1 and len(actions) == 1),
-        key=lambda name: (name not in others, max(len(texture.tags[tag]) for tag in actions[name].values())),
+        key=lambda name: (name not in others, max(len(clip.tags[tag]) for tag in actions[name].values())),
         default="",
     )
 

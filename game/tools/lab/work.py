@@ -23,6 +23,7 @@ from game.textures.cutout_clip import cutout_clip
 from game.textures.feel import Feel
 from game.textures.godot.scene import scene_paths, write_scene
 from game.textures.graph_json import write_graph
+from game.textures.rates import at_tuned_rates
 from game.textures.texture import Texture
 from inference.support.errors import InputError
 from inference.support.outputs import set_aside_note, writing
@@ -107,6 +108,7 @@ def _export(
     check_outputs(clip, export_paths(order.path, order.format), order.force)
     if texture and order.cut_out:
         clip = cutout_clip(texture, clip)
+    clip = at_tuned_rates(clip, feel)
     if isinstance(order.frames, str):
         clip = tag_excerpt(clip, order.frames)
     elif order.frames:
