@@ -76,7 +76,7 @@ def _all_regions(path: Path, fields: Any) -> list[Region]:
 
 
 def _regions(fields: Any) -> list[Region]:
-    regions = []
+    regions: list[Region] = []
     for page in fields.get("textures") or [fields]:
         image = page.get("image") or (fields.get("meta") or {}).get("image")
         frames = page["frames"]
