@@ -115,12 +115,13 @@ def guard_outputs(
     return in_the_way
 
 
-def replace_question(in_the_way: Sequence[Path]) -> str:
+def replace_question(named: Path, in_the_way: Sequence[Path]) -> str:
     """What a window asks, given what `guard_outputs` returned."""
     question = f"Replace {_briefly([path.name for path in in_the_way])}?"
-    if len(in_the_way) > 1:
-        question += f" Changes that you made to any but {in_the_way[0].name} are set aside first."
-    return question
+    if list(in_the_way) == [named]:
+        return question
+    exception = f", except {named.name}," if named.is_file() else ""
+    return f"{question} Any file that holds your own work{exception} is set aside first."
 
 
 def set_aside_note() -> str:
@@ -204,7 +205,7 @@ def _refuse_strangers(folder: Path, files: Sequence[Path], layout: FolderLayout)
 
 
 def _already_there(paths: Sequence[Path]) -> InputError:
-    kept = ", which sets aside what you changed in the others" if len(paths) > 1 else ""
+    kept = ", which sets aside your own work in any that you did not name" if len(paths) > 1 else ""
     return InputError(
         f"{paths[0]}: it already exists{_and_others(paths)}; choose another name, or replace it with --force{kept}"
     )

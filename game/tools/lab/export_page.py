@@ -114,7 +114,7 @@ class ExportPage:
             check_outputs(source.clip, paths, force=True)
         settings = [feel_path(source.path)] if source.path else []
         if in_the_way := guard_outputs(paths, True, settings, FRAMES_LAYOUT):
-            question = replace_question(in_the_way)
+            question = replace_question(path, in_the_way)
             confirm(self._session.ui, question, partial(self._start, replace(order, force=True)), "Replace")
         else:
             self._start(order)

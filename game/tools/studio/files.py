@@ -210,7 +210,7 @@ class Files:
             resaved = write == self._save_to and path.is_file() and is_project(path)
             in_the_way = [path] if resaved else guard_outputs(paths_of(path), True, self._inputs)
             if in_the_way:
-                confirm(self._ui, replace_question(in_the_way), lambda: write(path, True), "Replace")
+                confirm(self._ui, replace_question(path, in_the_way), lambda: write(path, True), "Replace")
             else:
                 write(path, False)
 
