@@ -14,6 +14,7 @@ from game.ui.dialogs import confirm
 from game.ui.file_dialog import ask_file
 from game.ui.widget import Widget
 from game.ui.widgets import Button, Choice, Label, Slider, Toggle
+from inference.support.outputs import writing
 
 
 def view_widgets(session: Session) -> list[Widget]:
@@ -62,14 +63,15 @@ def _ask_load(session: Session) -> None:
 
 
 def _ask_save(session: Session) -> None:
-    def save(file: Path) -> None:
-        write_path(file, rescaled(session.panes.route.path, *session.app.size))
+    def save(file: Path, force: bool = False) -> None:
+        with writing(file, force) as scratch:
+            write_path(scratch, rescaled(session.panes.route.path, *session.app.size))
         session.app.notify(f"Saved {file.name}")
 
     def chosen(file: Path) -> None:
         file = file if file.suffix.lower() == ".csv" else file.with_name(f"{file.name}.csv")
         if file.exists():
-            confirm(session.ui, f"Replace {file.name}?", partial(save, file), "Replace")
+            confirm(session.ui, f"Replace {file.name}?", partial(save, file, force=True), "Replace")
         else:
             save(file)
 
