@@ -33,9 +33,7 @@ class DeviceFeed:
 
     def __init__(self, device: int | str) -> None:
         # macOS asks the user for access only when the main thread opens the camera.
-        # There OpenCV prints why it failed, whatever its log level.
-        with stderr_hidden():
-            self._capture = cv2.VideoCapture(device)
+        self._capture = _open(device)
         if not self._capture.isOpened():
             raise CameraError(_why_closed(device))
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WIDTH_PX)
@@ -87,6 +85,15 @@ class DeviceFeed:
             with self._change:
                 self._stopped.set()
                 self._change.notify()
+
+
+def _open(device: int | str) -> cv2.VideoCapture:
+    """Quietly: whatever the log level, a missing camera makes OpenCV print on macOS, and its FFmpeg on Windows."""
+    if sys.platform == "win32":
+        capture = cv2.VideoCapture(device, cv2.CAP_MSMF)
+        return capture if capture.isOpened() else cv2.VideoCapture(device, cv2.CAP_DSHOW)
+    with stderr_hidden():
+        return cv2.VideoCapture(device)
 
 
 def _why_closed(device: int | str) -> Fault:

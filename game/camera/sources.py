@@ -9,13 +9,8 @@ import numpy as np
 from inference.support.errors import InputError
 
 # For the environment of a process that opens cameras, unless the user has set them. Windows opens some webcams
-# ten times faster without the transforms, and OpenCV's own complaints repeat ours. Its FFmpeg, which it would try
-# besides the system's own camera drivers, prints whatever the log level.
-OPENCV_SETTINGS = {
-    "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS": "0",
-    "OPENCV_LOG_LEVEL": "OFF",
-    "OPENCV_VIDEOIO_PRIORITY_FFMPEG": "0",
-}
+# ten times faster without the transforms, and OpenCV's own complaints repeat ours.
+OPENCV_SETTINGS = {"OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS": "0", "OPENCV_LOG_LEVEL": "OFF"}
 
 
 class Feed(Protocol):

@@ -96,7 +96,7 @@ class FakeDevice:
 @pytest.fixture
 def device(monkeypatch):
     fake = FakeDevice()
-    monkeypatch.setattr(capture.cv2, "VideoCapture", lambda _: fake)
+    monkeypatch.setattr(capture.cv2, "VideoCapture", lambda *_: fake)
     monkeypatch.setattr(capture, "_FAILED_READ_PAUSE_S", 0)
     yield fake
     fake.frames.put(None)

@@ -17,6 +17,8 @@ from tests.camera.stand_in import Director
 from tests.camera.videos import write_steps
 from tests.shared_data import ROOT
 
+pytestmark = pytest.mark.windows
+
 
 @pytest.fixture
 def director(tmp_path):

@@ -10,6 +10,7 @@ from game.core.jobs import JobFailed, Worker, start_job
 from inference.support.errors import InputError
 from tests.shared_data import ROOT
 
+pytestmark = pytest.mark.windows
 WORK = "tests.core.work:"
 
 

@@ -19,6 +19,8 @@ from game.window import App
 from game.window.options import WindowOptions
 from tests.shared_data import ROOT
 
+pytestmark = pytest.mark.windows
+
 
 def named(name):
     project = new_project()

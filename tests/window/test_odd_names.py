@@ -16,7 +16,7 @@ NAME = b"caf\xe9.gif"
 
 
 class Target(Scene):
-    title = os.fsdecode(NAME) + "\x1b\0"
+    title = NAME.decode(errors="surrogateescape") + "\x1b\0"
     dropped = None
 
     def drop(self, path):
