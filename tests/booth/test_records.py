@@ -7,10 +7,14 @@ from contextlib import closing
 from datetime import date
 from unittest import mock
 
+import pytest
+
 from game.booth.logs import rotating_log
 from game.booth.records import Records, Score
 from game.cli import main
 from tests.shared_data import ROOT
+
+pytestmark = pytest.mark.windows
 
 FULL = OSError(errno.ENOSPC, "No space left on device")
 

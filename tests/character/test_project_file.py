@@ -11,6 +11,8 @@ from game.character.ready_animations import idle, turn, walk
 from inference.posing.skeleton import Skeleton
 from inference.support.errors import InputError
 
+pytestmark = pytest.mark.windows
+
 JUNK = st.sampled_from([None, True, -1, 2.5, 1e30, float("nan"), "", "x", [], [1], [[]], {}, {"a": 1}])
 
 

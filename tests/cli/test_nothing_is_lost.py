@@ -20,6 +20,8 @@ from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs, one_run, reading, writing
 from tests.clips.samples import walker
 
+pytestmark = pytest.mark.windows
+
 ROOT = Path(__file__).parents[2]
 BRIEFLY = "--headless --seconds 0.05 --size 320x240"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links, signals and resource limits")
