@@ -124,45 +124,64 @@ def _chains(size: Skeleton, pinned: frozenset[str]) -> list[tuple[int, int, int,
 
 
 def _relax(body: Body, tethers: list[_Tether], rounds: int) -> None:
-    free = {
-        end: body.goals[:, end]
-        for end, name in ((PELVIS, "pelvis"), (NECK, "neck"))
-        if name not in body.pinned
-    }
-    for point in free.values():
-        np.maximum(point[:, 1], _LYING_HEIGHT_M * body.scale, out=point[:, 1])
+    free = _free_ends(body)
+    free_neck = {NECK: free[NECK]} if NECK in free else {}
     may_tip = "pelvis" not in body.turns
     upper = [tether for tether in tethers if tether.end == NECK and NECK in free]
-    lower = [t for t in tethers if t.end == PELVIS and (PELVIS in free or (may_tip and t.hip is not None))]
+    lower = [tether for tether in tethers if tether.end == PELVIS]
     for count in range(rounds + _LEG_ROUNDS):
-        moved, legs_only = False, count >= rounds and PELVIS in free
-        for tether in [] if legs_only else upper:
-            if tether.shrugs and count >= _TIP_FROM_ROUND:
-                bone, goal = np.asarray(tether.offset), tether.anchor - free[NECK]
-                bone[:] = swung_into_reach(bone, goal, tether.near, tether.far, _SHRUG_PER_ROUND_RAD)
-            moved |= _pull(body, tether, free)
-        moved |= _hold_back(body, {NECK: free[NECK]} if legs_only and NECK in free else free)
-        # Tipping for one leg lifts the other hip, so at the last the pelvis only moves.
-        tips = may_tip and not legs_only and (count >= _TIP_FROM_ROUND or PELVIS not in free)
-        for tether in lower:
-            if tips and tether.hip is not None:
-                moved |= _tip(body, tether, lower)
-            if PELVIS in free:
-                moved |= _pull(body, tether, free)
+        is_stuck = count >= _TIP_FROM_ROUND
+        if count < rounds or PELVIS not in free:
+            moved = _meet_upper(body, upper, free, shrugs=is_stuck)
+            moved |= _hold_back(body, free)
+            moved |= _meet_lower(body, lower, free, tips=may_tip and (is_stuck or PELVIS not in free))
+        else:
+            # Tipping for one leg lifts the other hip, so at the last the pelvis only moves.
+            moved = _hold_back(body, free_neck or free)
+            moved |= _meet_lower(body, lower, free, tips=False)
         if not moved:
             return
-    if NECK in free:
-        _hold_back(body, {NECK: free[NECK]})
+    _hold_back(body, free_neck)
+
+
+def _free_ends(body: Body) -> dict[int, Array]:
+    """Views of the goals of the pelvis and the neck, where they are not pinned, lifted onto the floor."""
+    free = {end: body.goals[:, end] for end in (PELVIS, NECK) if JOINTS[end] not in body.pinned}
+    for point in free.values():
+        np.maximum(point[:, 1], _LYING_HEIGHT_M * body.scale, out=point[:, 1])
+    return free
+
+
+def _meet_upper(body: Body, upper: list[_Tether], free: dict[int, Array], shrugs: bool) -> bool:
+    """One round of the neck's tethers. Like every step below, it returns whether anything moved."""
+    moved = False
+    for tether in upper:
+        if shrugs and tether.shrugs:
+            bone, goal = np.asarray(tether.offset), tether.anchor - free[NECK]
+            bone[:] = swung_into_reach(bone, goal, tether.near, tether.far, _SHRUG_PER_ROUND_RAD)
+        moved |= _pull(body, tether, free)
+    return moved
+
+
+def _meet_lower(body: Body, lower: list[_Tether], free: dict[int, Array], tips: bool) -> bool:
+    moved = False
+    for tether in lower:
+        if tips and tether.hip is not None:
+            moved |= _tip(body, tether, lower)
+        if PELVIS in free:
+            moved |= _pull(body, tether, free)
+    return moved
 
 
 def _shortfall(body: Body, gap: Array, near: float, far: float) -> Array | None:
     """The move along `gap` that brings its length into range, or None if no pose needs one."""
-    if (alone := lone_length(gap)) and near <= alone <= far:
+    alone = lone_length(gap)
+    if alone and near <= alone <= far:
         return None
     distance = length(gap)
     excess = distance - clamp(distance, near, far)
     unmet = np.abs(excess) > _MET_M * body.scale
-    return gap * (excess * unmet / distance) if np.count_nonzero(unmet) else None
+    return gap * (np.where(unmet, excess, 0.0) / distance) if np.count_nonzero(unmet) else None
 
 
 def _pull(body: Body, tether: _Tether, free: dict[int, Array]) -> bool:

@@ -79,7 +79,8 @@ def _aligned(patches: Iterable[Patch], count: int, centred: bool) -> list[np.nda
 
     A drawing may be any shape, so the size of its frames is known only as they are drawn.
     """
-    drawn, whole = [], pygame.Rect()
+    drawn: list[tuple[pygame.Surface, pygame.Rect]] = []
+    whole = pygame.Rect()
     for picture, corner in patches:
         box = picture.get_rect(topleft=corner)
         whole = whole.union(box) if drawn else box
