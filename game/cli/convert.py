@@ -14,10 +14,10 @@ from game.clips.seamless_loop import best_loop
 from game.clips.sheet_layout import parse_colour
 from game.textures.analysis.cached import texture_for
 from game.textures.cutout_clip import cutout_clip
+from game.textures.drawn.rates import at_tuned_rates
 from game.textures.feel import Feel, load_feel
 from game.textures.godot.scene import SCENE_SUFFIX, scene_paths, write_scene
 from game.textures.graph_json import GRAPH_SUFFIX, write_graph
-from game.textures.rates import at_tuned_rates
 from game.textures.shortfalls import warn_of_shortfall
 from game.textures.texture import Texture
 from inference.support.errors import InputError

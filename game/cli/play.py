@@ -7,8 +7,9 @@ from pathlib import Path
 from game.cli.sheet_options import add_sheet_arguments, sheet_options
 from game.cli.subject_options import add_subject_arguments, subject_changes
 from game.cli.window import run_window
+from game.textures.controllers import CONTROLLERS
 from game.textures.crowd import MAX_SPRITES
-from game.textures.feel import CONTROLLERS, MOTIONS, TRANSITIONS, Feel, feel_path, load_feel
+from game.textures.feel import MOTIONS, TRANSITIONS, Feel, feel_path, load_feel
 from game.tools.play import PlayScene
 from game.window import add_window_arguments
 from inference.support.errors import InputError

@@ -7,8 +7,9 @@ import numpy as np
 
 from game.textures import Crowd
 from game.textures.analysis.cached import Progress
+from game.textures.drawn.gaits import find_gaits
+from game.textures.drawn.roles import RUN
 from game.textures.feel import Feel, load_feel
-from game.textures.gaits import RUN, find_gaits
 from game.textures.inbetweens.generated import Generated
 from game.textures.opening import open_texture
 from game.textures.shortfalls import shortfall_text

@@ -71,15 +71,15 @@ class CrowdView:
     def _sprites(
         self, crowd: Crowd, offset: complex = 0j, numbers: ArrayLike | None = None, zoom: float = 1.0
     ) -> Sprites:
-        art, state, feel, scale = self._art, crowd.state, crowd.feel, crowd.scale * zoom
+        art, cursor, feel, scale = self._art, crowd.cursor, crowd.feel, crowd.scale * zoom
         art.use(crowd.generated)
         frames, following, which = crowd.painted()
-        pictures, painted = state.frames.copy(), which >= 0
+        pictures, painted = cursor.frames.copy(), which >= 0
         pictures[painted] = art.inbetweens(frames[painted], following[painted], which[painted])
         blend_s = 0 if feel.transitions == "cut" else feel.blend_s
-        fading = (state.since_cut_s < blend_s) & (state.inbetweens_s == 0) & ~painted
-        widths = np.maximum(np.abs(np.sin(state.flip * np.pi / 2)), _NARROWEST)
-        centres, everyone = state.points * zoom + offset, np.arange(len(crowd))
+        fading = (cursor.since_cut_s < blend_s) & (cursor.inbetweens_s == 0) & ~painted
+        widths = np.maximum(np.abs(np.sin(crowd.locomotion.flip * np.pi / 2)), _NARROWEST)
+        centres, everyone = crowd.locomotion.points * zoom + offset, np.arange(len(crowd))
         numbers = everyone if numbers is None else np.array(numbers)
         return Sprites(
             art,
@@ -93,8 +93,8 @@ class CrowdView:
             order=np.argsort(centres.imag) if self.texture.view == "side" else everyone[::-1],
             centres=centres,
             pictures=pictures,
-            ghosts=np.where(fading, state.ghost, -1),
-            fades=np.where(fading, state.since_cut_s / (blend_s or 1), 1),
+            ghosts=np.where(fading, cursor.ghost, -1),
+            fades=np.where(fading, cursor.since_cut_s / (blend_s or 1), 1),
             widths=np.where(crowd.mirrored, -widths, widths),
             angles_deg=crowd.angles_deg,
             colourings=numbers % len(art.colourings),

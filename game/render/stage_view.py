@@ -5,8 +5,8 @@ import pygame
 
 from game.render.canvas import Canvas
 from game.textures.crowd import Crowd
-from game.textures.gaits import RUN
-from game.textures.jumping import Arc
+from game.textures.drawn.roles import RUN
+from game.textures.locomotion.jumps import Arc
 
 _EARTH, _TURF = (58, 48, 56), (126, 190, 120)
 # The arc has a dot for every so long, so that their spacing shows the speed.

@@ -12,7 +12,8 @@ from game.clips import Clip
 from game.render import stamps
 from game.render.crowd_view import CrowdView
 from game.textures import Crowd, analyse
-from game.textures.terrain import Terrain
+from game.textures.drawn.animation_state import DrawnPlayback
+from game.textures.locomotion.terrain import Terrain
 from game.textures.texture import Texture
 from game.textures.tuned import Tuned, open_tuned
 from inference.support import arguments
@@ -66,12 +67,12 @@ class SteeredSprite(pygame.sprite.Sprite):
         """Steers toward `target`, or brakes and rests if it is None."""
         crowd = self._crowd
         crowd.terrain = self._terrain()
-        crowd.state.landed[:] = False
+        crowd.jumps.landed[:] = False
         crowd.step(None if target is None else arguments.point("target", target), dt_s)
         if self._action() != self._doing:
             self._note_change()
         self.events, self._unreported = self._unreported, []
-        if crowd.state.landed[0]:
+        if crowd.jumps.landed[0]:
             self.events.append(Event("landed", self._doing[0]))
         self._show()
 
@@ -90,23 +91,25 @@ class SteeredSprite(pygame.sprite.Sprite):
     @position.setter
     def position(self, position: tuple[float, float]) -> None:
         x, y = arguments.point("position", position, _FARTHEST_PX)
-        state = self._crowd.state
+        jumps = self._crowd.jumps
         # A game that only keeps a jump inside its screen does not mean to raise the floor.
-        if y != self.position[1] and state.fall_px_s[0] >= 0:
-            state.ground_y[:] = y
-        state.points[:] = complex(x, y)
+        if y != self.position[1] and jumps.fall_px_s[0] >= 0:
+            jumps.ground_y[:] = y
+        self._crowd.positions[0] = x, y
         self._show()
 
     @property
     def tag(self) -> str:
         """The tag whose frames are showing, or "" if the clip has none."""
-        gaits, state = self._crowd.gaits, self._crowd.state
-        return gaits.drawn[state.gait[0]][state.way[0]].tag if gaits else ""
+        playback = self._crowd.playback
+        if not isinstance(playback, DrawnPlayback):
+            return ""
+        return playback.context.gaits.drawn[playback.state.gait[0]][playback.state.way[0]].tag
 
     @property
     def facing(self) -> tuple[float, float]:
         """Of length 1."""
-        heading = complex(self._crowd.state.headings[0]) or 1
+        heading = complex(self._crowd.locomotion.headings[0]) or 1
         return heading.real / abs(heading) + 0.0, heading.imag / abs(heading) + 0.0
 
     @property
@@ -125,10 +128,10 @@ class SteeredSprite(pygame.sprite.Sprite):
 
     def _action(self) -> tuple[str, bool]:
         """Its name, and whether `play` began it."""
-        gaits, state = self._crowd.gaits, self._crowd.state
-        if gaits is None:
+        playback = self._crowd.playback
+        if not isinstance(playback, DrawnPlayback):
             return "", False
-        return gaits.tags[state.gait[0]], bool(state.action[0] >= 0)
+        return playback.context.gaits.tags[playback.state.gait[0]], bool(playback.acting[0])
 
     def _note_change(self) -> None:
         ended, self._doing = self._doing, self._action()

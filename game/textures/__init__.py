@@ -1,6 +1,6 @@
 """Video textures: a clip is analysed once, and any number of sprites are then steered through it."""
 
 from game.textures.analysis.cached import analyse
-from game.textures.tuned import Crowd
+from game.textures.crowd import Crowd
 
 __all__ = ["Crowd", "analyse"]

@@ -6,8 +6,9 @@ import numpy as np
 
 from game.clips.compass import split_direction
 from game.clips.direction_guess import Guess
+from game.textures.drawn.gaits import Gaits, find_gaits
+from game.textures.drawn.roles import FALL, FIRST_ACTION, IDLE, JUMP, LAND, RUN, TURN, WALK
 from game.textures.feel import Feel
-from game.textures.gaits import FALL, FIRST_ACTION, IDLE, JUMP, LAND, RUN, TURN, WALK, Gaits, find_gaits
 from game.textures.shortfalls import shortfall_text
 from game.textures.texture import Texture
 
@@ -17,7 +18,7 @@ _TURNING_RAD_S = np.radians(40)
 # Shares of the cruising speed.
 _MOVING, _RESTING = 0.4, 0.2
 # A cut shows from about this many ordinary steps.
-_ROUGH_JUMP = 3.0
+_ROUGH = 3.0
 _FEW_POSES = 6
 _CHOPPY_FPS = 8
 _MOST_NAMED = 6
@@ -59,7 +60,7 @@ def unmatched_tags(texture: Texture, feel: Feel) -> Iterator[str]:
 
 def _listed(names: Iterable[str]) -> str:
     quoted = [f'"{name}"' for name in names]
-    more = f" and {len(quoted) - _MOST_NAMED} more" * (len(quoted) > _MOST_NAMED)
+    more = f" and {len(quoted) - _MOST_NAMED} more" if len(quoted) > _MOST_NAMED else ""
     return ", ".join(quoted[:_MOST_NAMED]) + more
 
 
@@ -68,8 +69,9 @@ def _about_tags(gaits: Gaits, feel: Feel) -> Iterator[str]:
     if feel.motion == "free" and in_the_air:
         yield f"It never jumps. Set it to move on the ground, under Move, to use {_listed(in_the_air)}."
     if feel.motion == "ground" and not gaits.has(JUMP):
-        yield 'No tag is the jump. It leaps on one held frame; tags named "jump", "fall" and "land" would be used.'
-    if unused := [name for name in gaits.actions if name not in gaits.tags[:FIRST_ACTION]]:
+        yield 'No tag is the jump. It jumps on one held frame; tags named "jump", "fall" and "land" would be used.'
+    unused = [name for name in gaits.actions if name not in gaits.tags[:FIRST_ACTION]]
+    if unused:
         yield f"Some tags are unused. Steering never shows {_listed(unused)}; play them under Actions, or from code."
 
 
@@ -88,7 +90,7 @@ def _for_cycle(texture: Texture, feel: Feel) -> Iterator[str]:
     yield from _about_tags(gaits, feel)
     if not gaits.has(IDLE) and not gaits.points:
         yield "No tag is the idle. The sprite marks time when it arrives; choose or name frames for standing."
-    steps = texture.frame_distance.jump(run, np.roll(run, -1))
+    steps = texture.frame_distance.between(run, np.roll(run, -1))
     # Art drawn on twos holds each pose for two frames, so only the steps to a new pose count.
     poses = steps > 0.05 * steps.mean()
     usual = float(np.median(steps[poses])) if poses.any() else 0.0
@@ -96,7 +98,7 @@ def _for_cycle(texture: Texture, feel: Feel) -> Iterator[str]:
         if not poses[-1] and poses[:-1].all():
             yield f"The loop stutters. Frame {run[-1]} repeats frame {run[0]}; leave it out of {name}."
         elif steps[-1] > max(2 * usual, 1.2 * steps[:-1].max()):
-            yield f"The loop jumps. Frame {run[-1]} is far from frame {run[0]}; draw one between, or trim {name}."
+            yield f"The loop pops. Frame {run[-1]} is far from frame {run[0]}; draw one between, or trim {name}."
     count = max(1, int(poses.sum()))
     rate = count / texture.durations_s[run].sum()
     if count < _FEW_POSES or rate < _CHOPPY_FPS:
@@ -105,7 +107,10 @@ def _for_cycle(texture: Texture, feel: Feel) -> Iterator[str]:
         idle = gaits.cycle(IDLE)
         if len(idle) == 1:
             yield "The idle is one frame. The sprite freezes when it arrives; draw a breath or a blink."
-        elif min(texture.frame_distance.jump(gaits.cycle(WALK), frame).min() for frame in idle) > 1.5 * usual:
+        elif (
+            min(texture.frame_distance.between(gaits.cycle(WALK), frame).min() for frame in idle)
+            > 1.5 * usual
+        ):
             yield "Stopping pops. No frame of the run is close to the idle; draw a passing pose, or blend longer."
     if texture.view == "side" and not gaits.has(TURN) and not gaits.points:
         yield 'No frames turn round. The sprite is mirrored instead; a few frames tagged "turn" would be used.'
@@ -113,8 +118,8 @@ def _for_cycle(texture: Texture, feel: Feel) -> Iterator[str]:
 
 def _for_filmed_gait(texture: Texture, gaits: Gaits) -> Iterator[str]:
     run = gaits.cycle(RUN)
-    steps = texture.frame_distance.jump(run, np.roll(run, -1))
-    if steps.max() > _ROUGH_JUMP * np.median(steps):
+    steps = texture.frame_distance.between(run, np.roll(run, -1))
+    if steps.max() > _ROUGH * np.median(steps):
         yield "The loop shows. The subject turns or changes its step; trim to a steady walk, seen from the side."
     if len(gaits.cycle(IDLE)) == 1:
         yield "It never stands still. The sprite rests on one frame; film a second of standing too."
@@ -128,7 +133,8 @@ def _for_footage(texture: Texture, feel: Feel) -> Iterator[str]:
     def lacks(frames: np.ndarray) -> bool:
         return bool(texture.durations_s[frames].sum() < _ENOUGH_S)
 
-    if (missing := 1 - track.present.mean()) > 0.2:
+    missing = 1 - track.present.mean()
+    if missing > 0.2:
         yield f"The subject is lost in {missing:.0%} of the frames. Keep it in view, or try another cut-out."
     if texture.view == "top":
         for way, sign in (("left", -1), ("right", 1)):
@@ -136,7 +142,8 @@ def _for_footage(texture: Texture, feel: Feel) -> Iterator[str]:
                 yield f"No frames turn {way}. The sprite is rotated instead, which looks stiff; film some turns."
     courses = track.velocities / np.maximum(track.speeds_px_s, 1e-9)[:, None]
     ways = list(_WAYS)[: 4 if texture.view == "top" else 2]
-    if unseen := [way for way in ways if lacks(moving & (courses @ _WAYS[way] > 0.7))]:
+    unseen = [way for way in ways if lacks(moving & (courses @ _WAYS[way] > 0.7))]
+    if unseen:
         fix = (
             "Angle cannot steer that way; look-ahead can"
             if texture.view == "top"
@@ -146,7 +153,8 @@ def _for_footage(texture: Texture, feel: Feel) -> Iterator[str]:
     if lacks(alive & (pace < _RESTING)):
         yield "No frames rest. The sprite circles its target; film the subject standing still."
     yield from _about_cuts(texture)
-    if (seconds := texture.durations_s[alive].sum()) < 15:
+    seconds = texture.durations_s[alive].sum()
+    if seconds < 15:
         yield f"Only {seconds:.0f} s are usable. Moves will repeat; a minute of footage gives much more choice."
 
 
@@ -157,8 +165,9 @@ def _for_loop(texture: Texture, feel: Feel) -> Iterator[str]:
 
 def _about_cuts(texture: Texture) -> Iterator[str]:
     graph = texture.graph
-    cuts = graph.jumps[:, 1:][graph.options[:, 1:] >= 0]
-    if len(cuts) and np.median(cuts) > _ROUGH_JUMP:
+    cuts = graph.roughness[:, 1:][graph.options[:, 1:] >= 0]
+    if len(cuts) and np.median(cuts) > _ROUGH:
         yield "Cuts will show. The subject seldom repeats a pose; film for longer, or blend longer."
-    if (dead := 1 - graph.alive.sum() / texture.track.present.sum()) > 0.3:
+    dead = 1 - graph.alive.sum() / texture.track.present.sum()
+    if dead > 0.3:
         yield f"{dead:.0%} of the frames are dead ends. Nothing like them comes again, so they are never played."

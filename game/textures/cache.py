@@ -20,7 +20,7 @@ from inference.support.folders import cache_dir
 VERSION = 3
 # Beyond this, the textures that were used longest ago are deleted.
 _MOST_BYTES = 2e9
-_PLAIN = ("key", "name", "kind", "view", "cutout", "length_px", "tags")
+_PLAIN = ("key", "name", "kind", "view", "cutout", "length_px", "tags", "shortfall")
 
 
 def recall(key: str) -> Texture | None:
@@ -42,14 +42,9 @@ def remember(texture: Texture) -> None:
 
 
 def save_texture(texture: Texture, path: Path) -> None:
-    facts = {name: getattr(texture, name) for name in _PLAIN}
-    strides = {tag: asdict(stride) for tag, stride in texture.strides.items()}
-    facts |= {
-        "size": texture.size,
-        "zoom": texture.cutouts.zoom,
-        "strides": strides,
-        "shortfall": texture.shortfall,
-    }
+    facts = {name: getattr(texture, name) for name in (*_PLAIN, "size")}
+    facts["zoom"] = texture.cutouts.zoom
+    facts["strides"] = {tag: asdict(stride) for tag, stride in texture.strides.items()}
     arrays: dict[str, Any] = {
         "durations_s": texture.durations_s,
         "plan": texture.plan,
@@ -97,7 +92,6 @@ def load_texture(path: Path) -> Texture:
         plan=arrays["plan"],
         strides={tag: Stride(**stride) for tag, stride in facts["strides"].items()},
         plate=arrays.get("plate"),
-        shortfall=facts.get("shortfall", ""),
     )
 
 

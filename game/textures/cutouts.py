@@ -62,7 +62,7 @@ def unpack(packed: bytes) -> np.ndarray:
     if not packed.startswith(_SPARSE):
         from PIL import Image
 
-        return np.array(Image.open(io.BytesIO(packed), formats=("JPEG", "WEBP")).convert("RGBA"))
+        return np.array(Image.open(io.BytesIO(packed), formats=("JPEG",)).convert("RGBA"))
     _, width, height = _HEADER.unpack_from(packed)
     mask_bytes = (width * height + 7) // 8
     shown = np.unpackbits(np.frombuffer(packed, np.uint8, mask_bytes, _HEADER.size), count=width * height)

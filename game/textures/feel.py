@@ -10,19 +10,19 @@ from game.clips.limits import MAX_FRAMES, MAX_SIDE_PX
 from game.clips.subject.choice import SubjectChoice
 from game.core.documents import Fields, read_document, read_or_set_aside, write_document
 from game.core.locks import locked
-from game.textures.planning import DEFAULT_TURN_DEG_S
+from game.textures.controllers import CONTROLLERS
+from game.textures.controllers.planning import DEFAULT_TURN_DEG_S
 from inference.support import arguments
 from inference.support.errors import InputError
 from inference.support.folders import data_dir
 
-CONTROLLERS = ("lookahead", "angle", "distance")
 CUTOUTS = ("auto", "alpha", "key", "background", "subject", "none")
 VIEWS = ("auto", "top", "side")
 TRANSITIONS = ("generated", "fade", "cut")
 FACINGS = ("auto", "right", "left", "up", "down")
 MOTIONS = ("free", "ground")
 _CHOICES = {
-    "controller": CONTROLLERS,
+    "controller": tuple(CONTROLLERS),
     "cutout": CUTOUTS,
     "view": VIEWS,
     "transitions": TRANSITIONS,
@@ -103,10 +103,11 @@ class Feel:
     def from_fields(cls, saved: dict[str, Any]) -> "Feel":
         known = [each.name for each in fields(cls)]
         given = {name: _frozen(value) for name, value in saved.items() if name not in ("format", "version")}
-        if unknown := [name for name in given if name not in known]:
+        unknown = [name for name in given if name not in known]
+        if unknown:
             raise InputError(f"there is no setting '{unknown[0]}'; the settings are {', '.join(known)}")
-        if isinstance(rates := given.get("rates"), dict):
-            given["rates"] = tuple(rates.items())
+        if isinstance(given.get("rates"), dict):
+            given["rates"] = tuple(given["rates"].items())
         sheet = saved.get("sheet") or {}
         if not isinstance(sheet, dict) or not isinstance(sheet.get("tags", {}), dict):
             raise InputError('sheet must be of the form {"cell": "32x48", "tags": {"run": "0-7"}}')

@@ -14,7 +14,7 @@ _SIGMA_SHARE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class FrameDistance:
-    """Distances are jumps: 1 is the median difference of neighbouring frames while the subject moves."""
+    """Across a cut it is called roughness. 1 is the median for neighbouring frames while the subject moves."""
 
     features: np.ndarray  # (N, components) float32
 
@@ -22,9 +22,9 @@ class FrameDistance:
     def sigma(self) -> float:
         """A transition's probability falls by a factor of e with each sigma of distance."""
         frames = np.arange(len(self.features))
-        return _SIGMA_SHARE * max(float(self.jump(frames, frames[::-1]).mean()), 1.0)
+        return _SIGMA_SHARE * max(float(self.between(frames, frames[::-1]).mean()), 1.0)
 
-    def jump(self, frames: np.ndarray | int, others: np.ndarray | int) -> np.ndarray:
+    def between(self, frames: np.ndarray | int, others: np.ndarray | int) -> np.ndarray:
         difference = self.features[frames] - self.features[others]
         return np.sqrt(np.einsum("...i,...i->...", difference, difference))
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from game.clips.tag_ranges import repeats_of
-from game.textures.body import body_of
+from game.textures.drawn.gaits import Gaits, find_gaits
+from game.textures.drawn.rates import tag_rates
+from game.textures.drawn.roles import IDLE, ROLE_NAMES, RUN, WALK
 from game.textures.feel import Feel
-from game.textures.gaits import IDLE, RUN, WALK, Gaits, find_gaits
-from game.textures.jumping import Arc
-from game.textures.playback import without_banned
-from game.textures.rates import tag_rates
-from game.textures.roles import ROLE_NAMES
+from game.textures.footage.graph_walk import without_banned
+from game.textures.locomotion.body import body_of
+from game.textures.locomotion.jumps import Arc
 from game.textures.texture import Texture
 from inference.support.atomic import atomic_path
 
@@ -85,7 +85,7 @@ def _frames(texture: Texture, feel: Feel, velocities: np.ndarray) -> list[dict[s
                 {
                     "to": int(options[frame, column]),
                     "cut": bool(column),
-                    "jump": round(float(graph.jumps[frame, column]), 2),
+                    "jump": round(float(graph.roughness[frame, column]), 2),
                     "probability": round(float(chances[frame, column]), 5),
                 }
                 for column in np.flatnonzero(options[frame] >= 0)

@@ -26,14 +26,14 @@ class Figures:
     response_s: float | None
     arrive_s: float | None
     cuts_per_s: float | None
-    jump: float | None
+    roughness: float | None
     slide: float | None  # the share of the travel that the frames' own motion does not give
 
 
 class Meter:
     def __init__(self) -> None:
         self._ticks: deque[tuple[float, bool, float, float]] = deque(maxlen=_REMEMBERED_TICKS)
-        self._jumps: deque[float] = deque(maxlen=100)
+        self._roughness: deque[float] = deque(maxlen=100)
         self._responses: deque[float] = deque(maxlen=_REMEMBERED_TRIPS)
         self._arrivals: deque[float] = deque(maxlen=_REMEMBERED_TRIPS)
         self._trip_s: float | None = None
@@ -41,14 +41,16 @@ class Meter:
 
     def add(self, crowd: Crowd, target: tuple[float, float] | None, dt_s: float) -> None:
         """Call after each step."""
-        state = crowd.state
-        moved = complex(state.velocities[0]) * dt_s
-        self._ticks.append((dt_s, bool(state.cut[0]), abs(moved), abs(moved - state.own_motion[0])))
-        if state.cut[0]:
-            self._jumps.append(float(crowd.texture.frame_distance.jump(state.previous[0], state.frames[0])))
+        cursor, moving = crowd.cursor, crowd.locomotion
+        moved = complex(moving.velocities[0]) * dt_s
+        self._ticks.append((dt_s, bool(cursor.cut[0]), abs(moved), abs(moved - moving.root_motion[0])))
+        if cursor.cut[0]:
+            self._roughness.append(
+                float(crowd.texture.frame_distance.between(cursor.previous[0], cursor.frames[0]))
+            )
         if target is None:
             return
-        left = complex(*target) - complex(state.points[0])
+        left = complex(*target) - complex(moving.points[0])
         if crowd.feel.motion == "ground":  # it may never get to a target's height
             left, moved = complex(left.real), complex(moved.real)
         if self._trip_s is None and abs(left + moved) > _TRIP_PX:
@@ -71,6 +73,6 @@ class Meter:
             median(self._responses) if self._responses else None,
             median(self._arrivals) if self._arrivals else None,
             cuts / seconds if seconds >= _LEAST_RATE_S else None,
-            median(self._jumps) if self._jumps else None,
+            median(self._roughness) if self._roughness else None,
             min(1.0, slid / travelled) if travelled else None,
         )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from game.textures.cache import load_texture
-from game.textures.planning import solve
+from game.textures.controllers.planning import solve
 from game.textures.texture import Texture
 from inference.support.folders import ASSETS
 

@@ -26,7 +26,8 @@ _FLAWS = {
 
 
 def shortfall_text(texture: Texture) -> str:
-    if why := _WHY_NO_SUBJECT.get(texture.shortfall):
+    why = _WHY_NO_SUBJECT.get(texture.shortfall)
+    if why:
         whole = texture.cutout == "none"
         return f"{'Whole frames are used, which cannot be steered' if whole else 'The cut-out may be ragged'}. {why}"
     return _FLAWS.get(texture.shortfall, "")
@@ -34,5 +35,6 @@ def shortfall_text(texture: Texture) -> str:
 
 def warn_of_shortfall(texture: Texture) -> None:
     """On standard error."""
-    if text := shortfall_text(texture):
+    text = shortfall_text(texture)
+    if text:
         logging.getLogger("gazeling").warning("gazeling: %s: %s", printable(texture.name), text)

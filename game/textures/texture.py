@@ -30,11 +30,11 @@ class Graph:
     """Where playback may go from each frame. Column 0 is the next frame, and -1 stands for none."""
 
     options: np.ndarray  # (N, K)
-    jumps: np.ndarray  # (N, K), each cut's difference over that of ordinary neighbours
+    roughness: np.ndarray  # (N, K), each cut's difference over that of ordinary neighbours
     probabilities: np.ndarray  # (N, K), rows sum to 1
     alive: np.ndarray  # (N,) bool: playback can come here and never meet a dead end
     swerves: np.ndarray  # (N, directions), the best cut that sets off each way, however rough; footage only
-    swerve_jumps: np.ndarray  # (N, directions)
+    swerve_roughness: np.ndarray  # (N, directions)
 
     @property
     def surprise(self) -> np.ndarray:

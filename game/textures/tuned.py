@@ -2,14 +2,10 @@
 
 import os
 import warnings
-from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
-from game.clips.loading import files_of
 from game.core import apart
-from game.textures import crowd
-from game.textures.feel import MOTIONS, Feel, load_feel
+from game.textures.feel import Feel, load_feel
 from game.textures.inbetweens import baking
 from game.textures.inbetweens.generated import Generated
 from game.textures.opening import open_texture
@@ -28,34 +24,6 @@ class Tuned(NamedTuple):
     generated: Generated = Generated()
 
 
-class Crowd(crowd.Crowd):
-    """`texture` may be a clip's path, and everything that the lab saved for it then applies."""
-
-    def __init__(
-        self,
-        texture: Texture | str | os.PathLike[str],
-        count: int = 1,
-        controller: str | None = None,
-        seed: int = 0,
-        *,
-        feel: Feel | None = None,
-        room: tuple[float, float] | None = None,
-        scale: float = 1.0,
-        motion: str | None = None,
-    ) -> None:
-        if isinstance(texture, Texture):
-            tuned = Tuned(texture)
-        elif isinstance(texture, str | os.PathLike) and files_of(Path(texture)):
-            tuned = open_tuned(texture)
-        else:
-            raise arguments.refusal("texture", "what analyse(clip) returns, or the path of a clip", texture)
-        feel = feel or tuned.feel
-        if motion is not None:
-            feel = replace(feel, motion=arguments.choice("motion", motion, MOTIONS))
-        super().__init__(tuned.texture, count, controller, seed, feel=feel, room=room, scale=scale)
-        self.generated = tuned.generated
-
-
 def open_tuned(source: str | os.PathLike[str]) -> Tuned:
     path = arguments.file_path("source", source, "a texture, a clip or a path")
     feel = load_feel(path)
@@ -71,7 +39,8 @@ def open_tuned(source: str | os.PathLike[str]) -> Tuned:
 
 def _inbetweens(texture: Texture, feel: Feel) -> Generated:
     """All that the lab has painted, and at least those that are most seen."""
-    if generated := baking.baked_before(texture, feel):
+    generated = baking.baked_before(texture, feel)
+    if generated:
         return generated
     doing = f"{texture.name}: painting its in-betweens"
     try:

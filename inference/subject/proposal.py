@@ -10,7 +10,7 @@ from inference.subject.marks import Box, Mark
 from inference.subject.masks import Mask, centre_of, crop, whole, window_about
 from inference.subject.network import BOX_END, BOX_START, KEEP, Network
 from inference.subject.prompting import boxed, finished, window_size
-from inference.subject.saliency import own_motion, small_grey
+from inference.subject.saliency import root_motion, small_grey
 
 # Motion is measured at this many moments, over this many steps each. The network sees the clearest few,
 # and the best of what it finds there again from close up.
@@ -50,7 +50,7 @@ def propose(
         report(0.3 * done / len(moments))
         run = range(at, among.stop, step)[: _STEPS + 1]
         if len(run) > 1:
-            saliencies[at] = own_motion([small_grey(frames[each]) for each in run])
+            saliencies[at] = root_motion([small_grey(frames[each]) for each in run])
     leaders = []
     for done, at in enumerate(sorted(saliencies, key=lambda at: -_clearness(saliencies[at]))[:_CLEAREST]):
         report(0.3 + 0.7 * done / _CLEAREST)

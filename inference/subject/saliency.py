@@ -38,7 +38,7 @@ def camera_moves(first: np.ndarray, second: np.ndarray) -> bool:
     return bool(moved.sum() > max(0.35 * _GRID**2, 0.8 * len(moved)))
 
 
-def own_motion(greys: Sequence[np.ndarray]) -> np.ndarray:
+def root_motion(greys: Sequence[np.ndarray]) -> np.ndarray:
     """The saliency in 0..1 of the first of some consecutive `small_grey` pictures, at half of its size."""
     flow = dense_flow(greys[0], greys[1])
     for first, second in zip(greys[1:], greys[2:], strict=False):

@@ -8,7 +8,8 @@ import numpy as np
 
 from game.clips import SheetOptions, load_clip
 from game.textures import Crowd, analyse
-from game.textures.feel import CONTROLLERS, Feel
+from game.textures.controllers import CONTROLLERS
+from game.textures.feel import Feel
 from game.textures.godot.scene import write_scene
 from tests.shared_data import DATA, ROOT
 from tests.textures import godot_trial

@@ -6,7 +6,7 @@ from pathlib import Path
 from game.clips import load_clip
 from game.clips.animation_writer import write_animation
 from game.textures import analyse, shipped
-from game.textures.feel import CONTROLLERS
+from game.textures.controllers import CONTROLLERS
 from tests.benchmarks.steering_trial import HEADER, row, trial
 from tests.shared_data import DATA
 from tests.textures.footage import FRAME_MS, film, floor, wander

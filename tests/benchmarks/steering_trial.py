@@ -14,7 +14,7 @@ class Score:
     reach_s: np.ndarray  # for each target; inf if it was never reached
     end_px: np.ndarray  # the distance when each target's time was up
     cuts_per_s: float
-    jumps: np.ndarray
+    roughness: np.ndarray
     slide: float
     largest_step_px: float
     frames_seen: int
@@ -46,7 +46,7 @@ def trial(texture, controller, room, reach_px=40, targets=40, hold_s=10, seed=0,
         np.array(reach_s),
         np.array(end_px),
         len(cuts) / (len(rows) * TICK_S),
-        _jumps(texture, frames[cuts], frames[cuts + 1]),
+        _roughness(texture, frames[cuts], frames[cuts + 1]),
         _slide(texture, points, frames, angles_deg, mirrored),
         float(np.abs(np.diff(points)).max()),
         len(set(frames)),
@@ -63,7 +63,7 @@ def _slide(texture, points, frames, angles_deg, mirrored):
     return float(np.abs(travel - own).sum() / np.abs(travel).sum())
 
 
-def _jumps(texture, firsts, seconds):
+def _roughness(texture, firsts, seconds):
     """In the cut-outs' full-size pixels, not in the features that the engine chose its cuts by."""
     track = texture.track
     moving = np.flatnonzero(
@@ -89,13 +89,13 @@ def _difference(texture, first, second):
     return float(np.linalg.norm(canvas))
 
 
-HEADER = "reached  median s  cuts/s  jump median  jump 95%  slide  largest step  end px  frames"
+HEADER = "reached  median s  cuts/s  rough median  rough 95%  slide  largest step  end px  frames"
 
 
 def row(score):
-    jumps = score.jumps if len(score.jumps) else [0]
+    roughness = score.roughness if len(score.roughness) else [0]
     return (
-        f"{score.reached():7.0%}  {np.median(score.reach_s):8.2f}  {score.cuts_per_s:6.2f}  {np.median(jumps):11.2f}"
-        f"  {np.percentile(jumps, 95):8.2f}  {score.slide:5.0%}  {score.largest_step_px:12.1f}"
-        f"  {np.median(score.end_px):6.0f}  {score.frames_seen:6d}"
+        f"{score.reached():7.0%}  {np.median(score.reach_s):8.2f}  {score.cuts_per_s:6.2f}"
+        f"  {np.median(roughness):12.2f}  {np.percentile(roughness, 95):9.2f}  {score.slide:5.0%}"
+        f"  {score.largest_step_px:12.1f}  {np.median(score.end_px):6.0f}  {score.frames_seen:6d}"
     )

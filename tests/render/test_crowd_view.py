@@ -41,7 +41,7 @@ def arrows(count=1):
     crowd = Crowd(replace(texture, cutouts=cutouts), count, feel=Feel(transitions="fade", blend_s=0.1))
     row, column = np.divmod(np.arange(count), 14)
     crowd.positions[:] = np.column_stack([20 + 27 * column, 20 + 24 * row]) if count > 1 else 200
-    crowd.state.frames[:] = 0
+    crowd.cursor.frames[:] = 0
     return crowd, CrowdView(crowd.texture, crisp=False)
 
 
@@ -59,7 +59,7 @@ def test_sprites_turn_anticlockwise_after_they_are_mirrored(canvas, count):
         (0, -1, (-9, 0)),
     ):
         crowd, view = arrows(count)
-        crowd.state.angles[:], crowd.state.flip[:] = -np.radians(angle_deg), flip
+        crowd.locomotion.angles[:], crowd.locomotion.flip[:] = -np.radians(angle_deg), flip
         assert crowd.angles_deg == pytest.approx(angle_deg)
         assert under(drawn(canvas, view, crowd), crowd, white_end).min() > 200
 
@@ -68,7 +68,7 @@ def test_sprites_turn_anticlockwise_after_they_are_mirrored(canvas, count):
 def test_each_sprite_shows_its_own_frame_as_that_changes(canvas, count):
     crowd, view = arrows(count)
     for tick in range(4):
-        crowd.state.frames[:] = (np.arange(count) + tick) % 3
+        crowd.cursor.frames[:] = (np.arange(count) + tick) % 3
         assert (under(drawn(canvas, view, crowd), crowd) == COLOURS[crowd.frames]).all()
 
 
@@ -76,21 +76,21 @@ def test_a_sprite_is_drawn_on_its_position_however_it_is_turned(canvas):
     crowd = Crowd(shipped.koi(), room=(400, 400), scale=1.5)
     view = CrowdView(crowd.texture, [np.zeros((3, 3))])
     for angle, flip in itertools.product([0, 0.7, -2.5], [1, -1]):
-        crowd.state.angles[:], crowd.state.flip[:] = angle, flip
+        crowd.locomotion.angles[:], crowd.locomotion.flip[:] = angle, flip
         assert abs(centre_of(255 - drawn(canvas, view, crowd, (255, 255, 255))[..., 0]) - (200 + 200j)) < 3
 
 
 def test_a_cross_fade_stays_opaque_where_both_frames_are(canvas):
     crowd, view = arrows()
-    crowd.state.ghost[:], crowd.state.since_cut_s[:] = 2, 0.05
+    crowd.cursor.ghost[:], crowd.cursor.since_cut_s[:] = 2, 0.05
     assert under(drawn(canvas, view, crowd, (0, 255, 0)), crowd)[0] == pytest.approx((128, 0, 128), abs=3)
 
 
 def test_in_betweens_show_across_a_cut_and_are_replaced_by_better_ones(canvas):
     crowd, view = arrows()
     crowd.feel = Feel(transitions="generated")
-    crowd.state.frames[:] = 0
-    crowd.state.previous[:], crowd.state.since_cut_s[:], crowd.state.inbetweens_s[:] = 2, 0.075, 0.1
+    crowd.cursor.frames[:] = 0
+    crowd.cursor.previous[:], crowd.cursor.since_cut_s[:], crowd.cursor.inbetweens_s[:] = 2, 0.075, 0.1
     for level in (100, 200):
         pictures = [Picture(np.full((8, 8, 4), (red, 9, 9, 255), np.uint8), (-4, -4)) for red in (50, level)]
         crowd.generated = Generated({(1, 0): tuple(pictures[::-1]), (2, 0): tuple(pictures)})
@@ -99,7 +99,7 @@ def test_in_betweens_show_across_a_cut_and_are_replaced_by_better_ones(canvas):
 
 def test_on_the_card_a_large_crowd_keeps_its_fades_shadows_and_colourings(open_app):
     crowd, _ = arrows(200)
-    crowd.state.ghost[:], crowd.state.since_cut_s[:] = 2, 0.05
+    crowd.cursor.ghost[:], crowd.cursor.since_cut_s[:] = 2, 0.05
     view = CrowdView(crowd.texture, [np.eye(3), np.eye(3)[[1, 0, 2]]], shadow_px=(0, 12), crisp=False)
     with open_app("gpu") as app:
         picture = drawn(app.canvas, view, crowd, (200, 200, 200))
@@ -112,7 +112,7 @@ def test_on_the_card_pictures_stay_right_when_their_sheet_fills(open_app, monkey
     crowd, view = Crowd(shipped.koi(), 30, room=(400, 400)), CrowdView(shipped.koi())
     with open_app("gpu") as app:
         for tick in range(4):
-            crowd.state.frames[:] = np.arange(30) * 100 + tick
+            crowd.cursor.frames[:] = np.arange(30) * 100 + tick
             picture = drawn(app.canvas, view, crowd)
         afresh = drawn(SoftwareCanvas(pygame.Surface(app.size)), view, crowd)
     assert np.abs(picture - afresh).mean() < 0.05 * afresh.mean()
@@ -153,9 +153,9 @@ def test_a_pond_left_running_keeps_only_a_few_pictures():
 def test_in_software_sprites_keep_their_pictures_when_others_come_and_go():
     crowd, _ = arrows(3)
     canvas, view = SoftwareCanvas(pygame.Surface((400, 400))), CrowdView(crowd.texture, most_remade=1)
-    crowd.state.frames[:] = 0, 1, 2
+    crowd.cursor.frames[:] = 0, 1, 2
     drawn(canvas, view, crowd, numbers=[5, 6, 7])
     crowd.remove([0])
     crowd.add([(200, 200)])
-    crowd.state.frames[:] = 0
+    crowd.cursor.frames[:] = 0
     assert (under(drawn(canvas, view, crowd, numbers=[6, 7, 8]), crowd) == COLOURS[[1, 2, 0]]).all()

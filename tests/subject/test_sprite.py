@@ -129,7 +129,7 @@ def test_a_pan_over_an_empty_scene_and_an_empty_box_find_nothing():
         texture_for(clip, chosen(SubjectChoice((Mark(2, (20.0, 20.0, 40.0, 40.0)),))))
 
 
-def test_a_tagged_walk_replaces_the_one_found_and_a_top_view_roams():
+def test_a_tagged_walk_replaces_the_one_found_and_a_top_view_is_footage():
     clip, alphas = filmed(count=56, follows=0.0)
     feel = chosen(boxed(alphas, 2, (2, 29)))
     texture = texture_for(replace(clip, tags={"walk": list(range(3, 27))}), feel)

@@ -33,5 +33,5 @@ def steer(crowd, target, seconds):
     tags = []
     for _ in range(round(seconds / TICK_S)):
         crowd.step(target, TICK_S)
-        tags.append(crowd.gaits.drawn[crowd.state.gait[0]][crowd.state.way[0]].tag)
+        tags.append(crowd.gaits.drawn[crowd.playback.state.gait[0]][crowd.locomotion.way[0]].tag)
     return [tag for tag, _ in itertools.groupby(tags)]

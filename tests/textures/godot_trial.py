@@ -37,7 +37,7 @@ def trial(scene, crowd, targets):
     values = {name: text for name, text in scene_values(scene).items() if "Resource" not in text}
     values["ways"] = values["ways"].replace("Packed", "Pool")
     values |= {"size": str(crowd.scale), "position": "Vector2({}, {})".format(*crowd.positions[0])}
-    values["way"] = str(crowd.state.way[0])
+    values["way"] = str(crowd.locomotion.way[0])
     if crowd.stage:
         boxes = (
             f"Rect2({x}, {y}, {right - x}, {bottom - y})" for x, y, right, bottom in crowd.stage.platforms
@@ -61,7 +61,7 @@ def path_in_the_lab(crowd, targets):
     rows = []
     for target in targets:
         crowd.step(target, 1 / 60)
-        rows.append((*crowd.positions[0], crowd.state.way[0], crowd.state.facing[0]))
+        rows.append((*crowd.positions[0], crowd.locomotion.way[0], crowd.locomotion.facing[0]))
     return np.array(rows)
 
 

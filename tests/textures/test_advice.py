@@ -6,8 +6,8 @@ from game.clips import Clip, load_clip
 from game.clips.direction_guess import Guess
 from game.textures import analyse
 from game.textures.advice import advise
+from game.textures.drawn.gaits import find_gaits
 from game.textures.feel import Feel
-from game.textures.gaits import find_gaits
 from tests.shared_data import DATA, needs_shared
 from tests.textures.characters import FOUR_WAYS, SIDE_VIEW, character
 

@@ -3,7 +3,8 @@ import pytest
 
 from game.clips import Clip, load_clip
 from game.textures import Crowd, analyse, shipped
-from game.textures.feel import CONTROLLERS, Feel
+from game.textures.controllers import CONTROLLERS
+from game.textures.feel import Feel
 from game.textures.inbetweens.generated import Generated, Picture
 from game.textures.meter import Meter
 from tests.benchmarks.steering_trial import trial
@@ -23,7 +24,7 @@ def run(crowd, target, seconds):
 def test_lookahead_arrives_smoothly_and_stays(bug):
     score = trial(bug[0], "lookahead", (400, 300), targets=5, hold_s=8)
     assert score.reached() == 1 and np.median(score.end_px) < 60
-    assert score.cuts_per_s <= 2 and np.percentile(score.jumps, 95) <= 3
+    assert score.cuts_per_s <= 2 and np.percentile(score.roughness, 95) <= 3
     assert score.slide <= 0.2 and score.largest_step_px <= 25
 
 
@@ -115,4 +116,4 @@ def test_the_real_mouse_is_cut_out_and_steered():
     texture = analyse(load_clip(DATA / "clips" / "mouse_openfield.mp4"))
     score = trial(texture, "lookahead", (640, 480), targets=6)
     assert texture.cutout == "background" and texture.track.present.mean() > 0.98
-    assert score.reached() == 1 and score.cuts_per_s <= 2 and np.percentile(score.jumps, 95) <= 3
+    assert score.reached() == 1 and score.cuts_per_s <= 2 and np.percentile(score.roughness, 95) <= 3

@@ -4,8 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
-from game.textures import Crowd, analyse, cache, shipped, spacing
-from game.textures.feel import CONTROLLERS, Feel, feel_path, load_feel, save_feel
+from game.textures import Crowd, analyse, cache, shipped
+from game.textures.controllers import CONTROLLERS
+from game.textures.feel import Feel, feel_path, load_feel, save_feel
+from game.textures.locomotion import school
 from inference.support.errors import InputError
 from tests.textures.footage import walker
 
@@ -36,7 +38,7 @@ def test_a_thousand_sprites_of_any_size_follow_the_target_and_bunch_round_it(art
 
 @given(st.integers(2, 300), st.floats(4, 200), st.floats(20, 900), st.floats(20, 900))
 def test_a_school_fits_its_room(count, body_px, width, height):
-    places, apart = spacing.school(count, body_px, (width, height), np.random.default_rng(0))
+    places, apart = school.lattice(count, body_px, (width, height))
     assert len(places) == count and apart <= body_px
     assert np.ptp(places.real) <= width + 0.7 * apart and np.ptp(places.imag) <= height + 0.2 * apart
     assert pdist(np.column_stack([places.real, places.imag])).min() > 0.7 * apart
@@ -103,6 +105,6 @@ def test_a_wrong_setting_is_named(tmp_path, setting, message):
 def test_a_crowd_that_sets_off_together_falls_out_of_step():
     crowd = Crowd(analyse(walker()), 12, "angle")
     crowd.positions[:] = [(0, 1000 * row) for row in range(12)]
-    crowd.state.frames[:] = crowd.state.frames[0]
+    crowd.cursor.frames[:] = crowd.cursor.frames[0]
     settle(crowd, crowd.positions + (1e5, 0), 600)
     assert len(set(crowd.frames)) >= 5

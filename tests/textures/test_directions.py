@@ -7,8 +7,10 @@ import pytest
 from game.clips import SheetOptions, load_clip
 from game.clips.compass import COMPASS, vector
 from game.textures import Crowd, analyse
-from game.textures.feel import CONTROLLERS, Feel
-from game.textures.gaits import IDLE, RUN, find_gaits
+from game.textures.controllers import CONTROLLERS
+from game.textures.drawn.gaits import find_gaits
+from game.textures.drawn.roles import IDLE, RUN
+from game.textures.feel import Feel
 from tests.shared_data import DATA, needs_shared
 from tests.textures.characters import FOUR_WAYS, TICK_S, character, steer
 
@@ -32,7 +34,7 @@ def placed(texture, controller="lookahead", **feel):
 def test_it_walks_upright_and_idles_facing_the_way_it_went(hero, controller, way, tag, mirrored):
     crowd = placed(hero, controller, view="top")
     assert steer(crowd, np.multiply(way, 60), 2) == [tag]
-    assert crowd.state.gait[0] == IDLE and crowd.frames[0] in hero.tags[tag]
+    assert crowd.playback.state.gait[0] == IDLE and crowd.frames[0] in hero.tags[tag]
     assert crowd.mirrored[0] == mirrored and crowd.angles_deg[0] == 0
     assert crowd.directions[0] == pytest.approx(way)
 
@@ -42,7 +44,7 @@ def test_a_shaky_diagonal_does_not_flicker(hero, controller):
     crowd, rng, ways = placed(hero, controller), np.random.default_rng(0), set()
     for _ in range(180):
         crowd.step(crowd.positions[0] + 200 + rng.uniform(-25, 25, 2), TICK_S)
-        ways.add(int(crowd.state.way[0]))
+        ways.add(int(crowd.locomotion.way[0]))
     assert len(ways) == 1
 
 
@@ -111,6 +113,6 @@ def test_real_sheets_show_the_right_cells_each_way(name):
     for _ in range(120):
         crowd.step(targets, 1 / 50)
         shown.append(crowd.frames)
-    assert (crowd.state.gait == RUN).all()
+    assert (crowd.playback.state.gait == RUN).all()
     for point, frames, mirrored in zip(points, np.array(shown).T, crowd.mirrored, strict=True):
         assert set(frames) == set(map(int, (row[point] or row["E"]).split())) and mirrored != bool(row[point])

@@ -13,7 +13,8 @@ from game.clips import load_clip
 from game.clips.exports import export_clip
 from game.clips.tag_ranges import played_once, repeated, repeats_of
 from game.textures import Crowd, shipped
-from game.textures.feel import CONTROLLERS, Feel, save_feel
+from game.textures.controllers import CONTROLLERS
+from game.textures.feel import Feel, save_feel
 from game.textures.godot.scene import write_scene
 from game.textures.inbetweens import baking
 from game.textures.inbetweens.generated import Picture

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from game.clips.tag_ranges import repeated
 from game.textures import Crowd, shipped
-from game.textures.feel import CONTROLLERS, Feel
+from game.textures.controllers import CONTROLLERS
+from game.textures.feel import Feel
+from game.textures.locomotion.terrain import Terrain
 from game.textures.meter import Meter
-from game.textures.terrain import Terrain
 from tests.textures.characters import SIDE_VIEW, TICK_S, character, steer
 
 ROOM = (400, 300)
@@ -44,7 +45,7 @@ def test_a_jump_is_never_cross_faded(hero):
     crowd = grounded(hero)
     for _ in range(60):
         crowd.step((16, -90), TICK_S)
-        assert crowd.state.since_cut_s[0] > crowd.feel.blend_s
+        assert crowd.cursor.since_cut_s[0] > crowd.feel.blend_s
 
 
 def test_a_point_no_higher_than_its_head_is_run_to(hero):
@@ -93,7 +94,7 @@ def test_art_with_no_jump_tag_leaps_on_one_frame_of_its_run():
     for _ in range(30):
         crowd.step((16, -90), TICK_S)
         frames.add(int(crowd.frames[0]))
-    assert len(frames) == 1 and crowd.state.airborne[0]
+    assert len(frames) == 1 and crowd.jumps.airborne[0]
 
 
 def test_footage_jumps_too():

@@ -54,4 +54,4 @@ def test_the_judge_keeps_the_cut_over_a_bad_frame():
     assert "see-through" in fault(first, [ghosts], last)
     assert "vanishes" in fault(first, [maimed], last)
     assert "doubled" in fault(first, [np.maximum(first, last)], last)
-    assert "as far" in fault(first, [first], last)
+    assert "as rough" in fault(first, [first], last)

@@ -6,8 +6,8 @@ import pytest
 from game.cli import main
 from game.clips import Clip, SheetOptions, load_clip
 from game.clips.tag_ranges import repeated, repeats_of
+from game.textures.drawn.rates import at_tuned_rates, tag_rates
 from game.textures.feel import Feel, save_feel
-from game.textures.rates import at_tuned_rates, tag_rates
 from game.tools.lab.work import ExportOrder, export
 from tests.clips.samples import same_frames, save, sheet_of, walker
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from game.textures.analysis.mattes import EDGE, SQUARE, Cut, softened
+from game.textures.analysis.mattes import EDGE, SQUARE, Foreground, softened
 from game.textures.analysis.reel import Picture, coarse, coarse_step, largest_channel
 
 # Shadows and reflections dim the scene by less than this share of its brightness.
@@ -41,7 +41,7 @@ class BackgroundMatte:
         self._is_noisy = bool(np.median(threshold) < 12 * max(noise, 1))
         self._last: np.ndarray | None = None
 
-    def cut(self, frame: Picture) -> Cut | None:
+    def foreground(self, frame: Picture) -> Foreground | None:
         change, light = self._coarse_change(frame)
         box = self._locate(cv2.multiply(change, self._coarse_gain, dtype=cv2.CV_8U))
         if box is None:

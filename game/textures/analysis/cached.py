@@ -21,7 +21,7 @@ Watch = Callable[[Frame], None]
 def analyse(
     clip: Clip, *, cutout: str = "auto", view: str = "auto", progress: Progress | None = None
 ) -> Texture:
-    """Cuts the subject out and finds where playback may jump.
+    """Cuts the subject out and finds where playback may cut.
 
     `cutout` is auto, alpha, key, background, subject or none; `view` is auto, top or side. `progress` is called
     with a fraction and a few words. Raises `InputError` if the clip has no subject.

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from game.textures.analysis.background import BackgroundMatte
-from game.textures.analysis.mattes import Cut, Matte
+from game.textures.analysis.mattes import Foreground, Matte
 from game.textures.analysis.reel import Reel
 from game.textures.cutouts import pack, pack_jpeg, unpack
 
@@ -29,8 +29,8 @@ class Silhouettes:
     boxes: np.ndarray  # (N, 4): left, top, right, bottom
 
 
-def measure(cuts: list[Cut | None]) -> Silhouettes:
-    return gather([measured(cut) for cut in cuts])
+def measure(foregrounds: list[Foreground | None]) -> Silhouettes:
+    return gather([measured(foreground) for foreground in foregrounds])
 
 
 def extract(reel: Reel, matte: Matte, report: Callable[[int], None]) -> tuple[tuple[bytes, ...], Silhouettes]:
@@ -39,10 +39,12 @@ def extract(reel: Reel, matte: Matte, report: Callable[[int], None]) -> tuple[tu
     for at, frame in enumerate(reel.frames()):
         report(at)
         # Only a background matte looks at part of a frame.
-        cut = matte.cut(frame) if isinstance(matte, BackgroundMatte) else matte.cut(frame[:, :])
-        rgba = NOTHING if cut is None else cut.rgba
+        foreground = (
+            matte.foreground(frame) if isinstance(matte, BackgroundMatte) else matte.foreground(frame[:, :])
+        )
+        rgba = NOTHING if foreground is None else foreground.rgba
         packed.append(pack_jpeg(rgba) if as_jpeg and rgba[..., 3].all() else pack(rgba))
-        rows.append(measured(cut))
+        rows.append(measured(foreground))
     return tuple(packed), gather(rows)
 
 
@@ -68,18 +70,18 @@ def thumbnails(
     return result, cell
 
 
-def measured(cut: Cut | None) -> list[float]:
-    if cut is None:
+def measured(foreground: Foreground | None) -> list[float]:
+    if foreground is None:
         return [0.0] * 10
-    left, top = cut.corner
-    moments = cv2.moments(cv2.extractChannel(cut.rgba, 3))
+    left, top = foreground.corner
+    moments = cv2.moments(cv2.extractChannel(foreground.rgba, 3))
     mass = max(moments["m00"], 1.0)
     spread = (moments["mu20"] + moments["mu02"]) / mass + 1e-6
     axis = complex(moments["mu20"] - moments["mu02"], 2 * moments["mu11"]) / mass / spread
     # An ellipse is four standard deviations long.
     length = 4 * (spread * (1 + abs(axis)) / 2) ** 0.5
     centroid = (left + moments["m10"] / mass + 0.5, top + moments["m01"] / mass + 0.5)
-    box = (left, top, left + cut.rgba.shape[1], top + cut.rgba.shape[0])
+    box = (left, top, left + foreground.rgba.shape[1], top + foreground.rgba.shape[0])
     return [mass / 255, *centroid, axis.real, axis.imag, length, *box]
 
 

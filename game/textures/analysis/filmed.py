@@ -11,11 +11,10 @@ from game.clips import Clip
 from game.clips.images import overlap
 from game.clips.subject.choice import SubjectChoice
 from game.clips.subject.cutter import Cutter, NoSubject
-from game.textures import planning
 from game.textures.analysis import extraction, tracking
-from game.textures.analysis.mattes import Cut, cropped
+from game.textures.analysis.builder import assemble_texture
+from game.textures.analysis.mattes import Foreground, cropped
 from game.textures.analysis.strides import measure_stride
-from game.textures.analysis.transitions import authored_graph, build_graph
 from game.textures.cutouts import Cutouts, pack, unpack
 from game.textures.frame_distance import FrameDistance, frame_distance_of
 from game.textures.texture import Stride, Texture, Track
@@ -33,8 +32,8 @@ _LONGEST_PX, _MOST_BYTES = 900, 250e6
 _SWAY_S = 0.3
 # With fewer clear frames in a row than this, those that are partly hidden or cut off must be played too.
 _LEAST_RUN = 5
-# From a tripod and with this much to choose among, a subject may be seen from above and roam.
-_ROAMING_S, _TRIPOD_SIZES = 5.0, 0.5
+# From a tripod and with this much to choose among, a subject may be seen from above and played as footage.
+_AMPLE_S, _TRIPOD_SIZES = 5.0, 0.5
 # A walk is hurried to this many of the subject's sizes a second, but to no more than this many times its own pace.
 _BRISK_SIZES_S, _MOST_HURRY = 0.6, 2.5
 _NETWORK_SHARE = 0.88
@@ -60,7 +59,7 @@ class _Motion:
 
     view: str
     origins: np.ndarray  # complex: the sprite's centre along the subject's path
-    roaming: Track | None = None
+    root_motion: Track | None = None
     cycle: Cycle | None = None
     tags: dict[str, list[int]] = field(default_factory=dict)
 
@@ -97,40 +96,32 @@ def filmed_texture(
     cutouts = Cutouts(packed, placed(corners * sprites.zoom), sprites.zoom)
     tags = {name: [kept.start + at for at in members] for name, members in motion.tags.items()} | clip.tags
     track = tracking.stand(np.array([clip.width, clip.height]) / 2, placed(usable))
-    if motion.roaming:
-        rows = vars(motion.roaming)
-        track = replace(motion.roaming, **{name: placed(rows[name]) for name in rows if np.ndim(rows[name])})
+    if motion.root_motion:
+        rows = vars(motion.root_motion)
+        track = replace(
+            motion.root_motion, **{name: placed(rows[name]) for name in rows if np.ndim(rows[name])}
+        )
     strides: dict[str, Stride] = {}
-    plan = np.zeros((0, 0, 0), np.float16)
     if tags:
         steps_px = placed(np.diff(np.pad(motion.origins.real, (0, 1), "reflect", reflect_type="odd")))
         strides, durations_s = _strides(tags, steps_px, cutouts, durations_s, travel.size_px)
-        # The rest is one of the walk's frames, and must not end the walk there.
-        graph = authored_graph(count, dict(reversed(tags.items())))
-    else:
-        graph = build_graph(frame_distance, track, durations_s, steered=bool(motion.roaming))
-    if motion.roaming:
-        plan = planning.solve(graph, track, durations_s, rotates=True)
-    progress(1.0, "Ready")
-    return Texture(
-        key=key,
-        name=clip.name,
-        kind="cycle" if tags else "footage" if motion.roaming else "loop",
+    texture = assemble_texture(
+        clip,
+        key,
+        kind="cycle" if tags else "footage" if motion.root_motion else "loop",
         view=motion.view,
         cutout="subject",
-        size=(clip.width, clip.height),
         length_px=travel.size_px,
         durations_s=durations_s,
         tags=tags,
         cutouts=cutouts,
         track=track,
         frame_distance=frame_distance,
-        graph=graph,
-        plan=plan,
         strides=strides,
-        plate=None,
-        shortfall=shortfall or ("" if tags or motion.roaming else "no_gait"),
+        shortfall=shortfall or ("" if tags or motion.root_motion else "no_gait"),
     )
+    progress(1.0, "Ready")
+    return texture
 
 
 def _cut_out(
@@ -165,10 +156,10 @@ def _motion(
     walked = replace(sprites.shapes, centroids=_pairs(travel.path) / sprites.zoom)
     track = tracking.follow(walked, usable, durations_s, sprites.zoom)
     if view == "auto":
-        ample = usable.sum() * frame_s >= _ROAMING_S and travel.camera_px < _TRIPOD_SIZES * travel.size_px
+        ample = usable.sum() * frame_s >= _AMPLE_S and travel.camera_px < _TRIPOD_SIZES * travel.size_px
         view = tracking.guess_view(walked, track) if ample and tracking.travels(walked) else "side"
     if not own_tags and view == "top" and tracking.travels(walked):
-        return _Motion(view, track.positions @ np.array([1, 1j]), roaming=track)
+        return _Motion(view, track.positions @ np.array([1, 1j]), root_motion=track)
     origins = smoothed(travel.path.real, _SWAY_S / frame_s) + 1j * smoothed(
         travel.path.imag, _SWAY_S / frame_s
     )
@@ -195,13 +186,13 @@ def _steadied(frames: Iterator[np.ndarray], masks: list[Mask], travel: Travel) -
     packed, rows = [], []
     for frame, mask, centre, turn in zip(frames, masks, travel.centres, travel.steadying, strict=True):
         found = matte(frame, mask)
-        cut = _turned(found[0], complex(*found[1]) - centre, turn / zoom) if found else None
-        packed.append(pack(cut.rgba if cut else extraction.NOTHING))
-        rows.append(extraction.measured(cut))
+        foreground = _turned(found[0], complex(*found[1]) - centre, turn / zoom) if found else None
+        packed.append(pack(foreground.rgba if foreground else extraction.NOTHING))
+        rows.append(extraction.measured(foreground))
     return _Sprites(packed, extraction.gather(rows), zoom)
 
 
-def _turned(rgba: np.ndarray, corner: complex, turn: complex) -> Cut | None:
+def _turned(rgba: np.ndarray, corner: complex, turn: complex) -> Foreground | None:
     """Scaled and turned about the point from which `corner` is measured."""
     height, width = rgba.shape[:2]
     ends = _pairs((corner + np.array([0, width, 1j * height, width + 1j * height])) * turn)
@@ -213,8 +204,10 @@ def _turned(rgba: np.ndarray, corner: complex, turn: complex) -> Cut | None:
         picture = cv2.GaussianBlur(picture, (0, 0), 0.35 / abs(turn))
     # Linear sampling blurs by an amount that changes from frame to frame, which shimmers.
     picture = cv2.warpAffine(picture, matrix, (stop - start).astype(int).tolist(), flags=cv2.INTER_CUBIC)
-    cut = cropped(cv2.cvtColor(np.minimum(picture, picture[..., 3:]), cv2.COLOR_mRGBA2RGBA))
-    return cut and Cut(cut.rgba, (cut.corner[0] + int(start[0]), cut.corner[1] + int(start[1])))
+    foreground = cropped(cv2.cvtColor(np.minimum(picture, picture[..., 3:]), cv2.COLOR_mRGBA2RGBA))
+    return foreground and Foreground(
+        foreground.rgba, (foreground.corner[0] + int(start[0]), foreground.corner[1] + int(start[1]))
+    )
 
 
 def _usable(travel: Travel, shows: np.ndarray) -> tuple[np.ndarray, str]:
@@ -247,8 +240,9 @@ def _close(packed: list[bytes], corners: np.ndarray, cycle: Cycle) -> None:
         for canvas, picture, place in zip(canvases, pictures, places, strict=True):
             target, pixels = overlap(canvas, picture, *place)
             target[...] = pixels
-        if cut := cropped(morph(canvases[0], canvases[1], (step + 1) / (cycle.seam + 1))):
-            packed[pair[1]], corners[pair[1]] = pack(cut.rgba), start + cut.corner
+        foreground = cropped(morph(canvases[0], canvases[1], (step + 1) / (cycle.seam + 1)))
+        if foreground:
+            packed[pair[1]], corners[pair[1]] = pack(foreground.rgba), start + foreground.corner
 
 
 def _strides(

@@ -12,7 +12,7 @@ from game.clips.images import overlap
 from game.clips.subject.choice import SubjectChoice
 from game.clips.subject.cutter import Cutter
 from game.textures.analysis.handheld import is_handheld
-from game.textures.analysis.mattes import Cut
+from game.textures.analysis.mattes import Foreground
 from game.textures.analysis.pipeline import plain_matte
 from game.textures.analysis.reel import Reel
 from game.textures.feel import Feel
@@ -20,16 +20,17 @@ from inference.subject.matting import matte
 
 
 class _Matted(LazyFrames):
-    def __init__(self, clip: Clip, cut: Callable[[int], Cut | None]) -> None:
-        self._clip, self._cut = clip, cut
+    def __init__(self, clip: Clip, foreground: Callable[[int], Foreground | None]) -> None:
+        self._clip, self._foreground = clip, foreground
 
     def __len__(self) -> int:
         return len(self._clip.frames)
 
     def frame(self, index: int) -> Frame:
         canvas = np.zeros((self._clip.height, self._clip.width, 4), np.uint8)
-        if cut := self._cut(index):
-            target, pixels = overlap(canvas, cut.rgba, *cut.corner)
+        foreground = self._foreground(index)
+        if foreground:
+            target, pixels = overlap(canvas, foreground.rgba, *foreground.corner)
             target[...] = pixels
         return canvas
 
@@ -40,15 +41,15 @@ def matted_clip(clip: Clip, feel: Feel, progress: Callable[[float, str], None]) 
         plain = plain_matte(clip, Reel(clip, math.inf), feel.cutout, lambda _: None)[0]
         if feel.cutout != "auto" or plain.name != "none":
             return replace(
-                clip, frames=_Matted(clip, lambda at: plain.cut(clip.frames[at])), kind=_kind(clip)
+                clip, frames=_Matted(clip, lambda at: plain.foreground(clip.frames[at])), kind=_kind(clip)
             )
     masks = dict(Cutter(clip).masks(feel.subject if feel.cutout == "subject" else SubjectChoice(), progress))
 
-    def cut(at: int) -> Cut | None:
+    def foreground(at: int) -> Foreground | None:
         found = matte(clip.frames[at], masks[at]) if at in masks else None
-        return found and Cut(*found)
+        return found and Foreground(*found)
 
-    return replace(clip, frames=_Matted(clip, cut), kind=_kind(clip))
+    return replace(clip, frames=_Matted(clip, foreground), kind=_kind(clip))
 
 
 def _kind(clip: Clip) -> str:

@@ -1,4 +1,4 @@
-"""Ways to tell the subject from the rest of a frame. Each maps an RGBA frame to a `Cut` or None."""
+"""Ways to tell the subject from the rest of a frame. Each maps an RGBA frame to a `Foreground` or None."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -21,7 +21,7 @@ _GREY = np.ones(3) / 3**0.5
 
 
 @dataclass(frozen=True)
-class Cut:
+class Foreground:
     rgba: np.ndarray
     corner: tuple[int, int]
 
@@ -29,20 +29,20 @@ class Cut:
 class Matte(Protocol):
     name: str
 
-    def cut(self, frame: np.ndarray) -> Cut | None: ...
+    def foreground(self, frame: np.ndarray) -> Foreground | None: ...
 
 
 class WholeMatte:
     name = "none"
 
-    def cut(self, frame: np.ndarray) -> Cut:
-        return Cut(frame, (0, 0))
+    def foreground(self, frame: np.ndarray) -> Foreground:
+        return Foreground(frame, (0, 0))
 
 
 class AlphaMatte:
     name = "alpha"
 
-    def cut(self, frame: np.ndarray) -> Cut | None:
+    def foreground(self, frame: np.ndarray) -> Foreground | None:
         return cropped(frame)
 
 
@@ -57,7 +57,7 @@ class FlatKeyMatte:
         self._colour = tuple(float(value) for value in colour[:3]) + (255.0,)
         self._is_neutral = np.ptp(colour[:3]) < 100
 
-    def cut(self, frame: np.ndarray) -> Cut | None:
+    def foreground(self, frame: np.ndarray) -> Foreground | None:
         distance = largest_channel(cv2.absdiff(frame, np.array([self._colour])))
         solid = (distance > self._TOLERANCE).astype(np.uint8)
         solid = _inside_outline(solid) if self._is_neutral else solid
@@ -91,7 +91,7 @@ class ChromaMatte:
             np.median([np.mean(self._strength(coarse(each)) < EDGE) for each in samples])
         )
 
-    def cut(self, frame: np.ndarray) -> Cut | None:
+    def foreground(self, frame: np.ndarray) -> Foreground | None:
         strength = self._strength(frame)
         body = (strength > EDGE).astype(np.uint8)
         if 1 - body.mean() < self._LEAST_SCREEN * self._usual_screen:
@@ -171,7 +171,7 @@ def _filled(body: np.ndarray, largest_hole: float = np.inf) -> np.ndarray:
 
 def softened(
     frame: np.ndarray, alpha: np.ndarray, strength: np.ndarray, corner: tuple[int, int], spill_px: int
-) -> Cut | None:
+) -> Foreground | None:
     """Feathers `alpha`, and repaints its rim with the purest colour nearby, so that no backdrop shows."""
     left, top, width, height = cv2.boundingRect(alpha)
     if not width:
@@ -188,10 +188,10 @@ def softened(
     pixels = rgba.view(np.uint32).reshape(-1)
     pixels[rim] = pixels.take(purest, mode="clip")
     rgba[..., 3] = feathered
-    return Cut(rgba, (corner[0] + window[1].start, corner[1] + window[0].start))
+    return Foreground(rgba, (corner[0] + window[1].start, corner[1] + window[0].start))
 
 
-def cropped(rgba: np.ndarray) -> Cut | None:
+def cropped(rgba: np.ndarray) -> Foreground | None:
     shown = cv2.threshold(cv2.extractChannel(rgba, 3), _ALPHA_NOISE, 1, cv2.THRESH_BINARY)[1]
     left, top, width, height = cv2.boundingRect(shown)
-    return Cut(rgba[top : top + height, left : left + width].copy(), (left, top)) if width else None
+    return Foreground(rgba[top : top + height, left : left + width].copy(), (left, top)) if width else None

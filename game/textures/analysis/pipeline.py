@@ -8,15 +8,14 @@ import numpy as np
 from game.clips import Clip
 from game.clips.subject.choice import SubjectChoice, TooLong
 from game.clips.subject.cutter import NoSubject
-from game.textures import planning
 from game.textures.analysis import extraction, tracking
+from game.textures.analysis.builder import assemble_texture
 from game.textures.analysis.filmed import filmed_texture
 from game.textures.analysis.handheld import is_handheld
 from game.textures.analysis.matte_choice import choose_matte, no_subject
 from game.textures.analysis.mattes import Matte, WholeMatte
 from game.textures.analysis.reel import Reel
 from game.textures.analysis.strides import measure_stride
-from game.textures.analysis.transitions import authored_graph, build_graph
 from game.textures.cutouts import Cutouts
 from game.textures.frame_distance import frame_distance_of
 from game.textures.texture import Texture, Track
@@ -88,46 +87,35 @@ def build_texture(
     del pictures
     cutouts = Cutouts(packed, corners * reel.zoom, reel.zoom)
     progress(0.9, "Finding cuts")
-    strides, plan = {}, np.zeros((0, 0, 0), np.float16)
-    if kind == "cycle":
-        graph = authored_graph(count, clip.tags)
-        cycles = {"": list(range(count)), **clip.tags}
-        strides = {tag: measure_stride(cutouts, frames, durations_s) for tag, frames in cycles.items()}
-    else:
-        graph = build_graph(frame_distance, track, durations_s, steered=kind == "footage")
-    if kind == "footage":
-        progress(0.95, "Planning ahead")
-        plan = planning.solve(graph, track, durations_s, rotates=view == "top")
-    progress(1.0, "Ready")
+    cycles = {"": list(range(count)), **clip.tags} if kind == "cycle" else {}
     sides = (shapes.boxes[:, 2:] - shapes.boxes[:, :2]).max(axis=1)
+    lengths = shapes.lengths if kind == "footage" else sides
     plate = getattr(matte, "plate", None)
-    return Texture(
-        key=key,
-        name=clip.name,
+    texture = assemble_texture(
+        clip,
+        key,
         kind=kind,
         view=view,
         cutout=matte.name,
-        size=(clip.width, clip.height),
-        length_px=float(np.median((shapes.lengths if kind == "footage" else sides)[track.present]))
-        * reel.zoom,
+        length_px=float(np.median(lengths[track.present])) * reel.zoom,
         durations_s=durations_s,
         tags=dict(clip.tags),
         cutouts=cutouts,
         track=track,
         frame_distance=frame_distance,
-        graph=graph,
-        plan=plan,
-        strides=strides,
-        plate=None if plate is None else plate[..., :3].copy(),
+        strides={tag: measure_stride(cutouts, frames, durations_s) for tag, frames in cycles.items()},
         shortfall=shortfall,
+        plate=None if plate is None else plate[..., :3].copy(),
     )
+    progress(1.0, "Ready")
+    return texture
 
 
 def plain_matte(clip: Clip, reel: Reel, cutout: str, report: Callable[[float], None]) -> tuple[Matte, float]:
     """The best that needs no model, and the mean area of what it cuts out."""
     samples = reel.samples(report)
     matte = choose_matte(str(clip.source or clip.name), samples, cutout)
-    shapes = extraction.measure([matte.cut(frame) for frame in (samples.moved + samples.even)])
+    shapes = extraction.measure([matte.foreground(frame) for frame in (samples.moved + samples.even)])
     if matte.name == "background" and cutout == "auto" and not tracking.is_whole_subject(shapes):
         matte = WholeMatte()
     return matte, float(shapes.areas.mean())

@@ -43,8 +43,8 @@ def whole_frames(shapes: Silhouettes, size: tuple[int, int]) -> np.ndarray:
     steps = np.hypot(*np.diff(shapes.centroids, axis=0).T)
     paired = present[1:] & present[:-1]
     if paired.any():
-        leap = max(np.median(shapes.lengths[present]), 4 * np.percentile(steps[paired], 90))
-        present[1:] &= ~(paired & (steps > leap))
+        teleport_px = max(np.median(shapes.lengths[present]), 4 * np.percentile(steps[paired], 90))
+        present[1:] &= ~(paired & (steps > teleport_px))
     return present
 
 

@@ -11,10 +11,10 @@ from game.textures.texture import Graph, Track
 _TAPS = (-2, -1, 0, 1)
 _TAP_WEIGHTS = np.array([1, 3, 3, 1]) / 8
 _FILTER_COMPONENTS = 40
-# A change of velocity by the cruising speed counts as this jump.
-_VELOCITY_JUMP = 2.0
+# A change of velocity by the cruising speed counts as this much roughness.
+_VELOCITY_ROUGHNESS = 2.0
 # Cuts rougher than this are pruned, unless too little of the clip would stay alive.
-_LARGEST_JUMP = 3.0
+_ROUGHEST = 3.0
 _ALIVE_SHARE = 0.5
 # A shorter cut backward is a stutter.
 _SHORTEST_LOOP_S = 0.3
@@ -34,9 +34,9 @@ def authored_graph(count: int, tags: dict[str, list[int]]) -> Graph:
     following = (np.arange(count) + 1) % count
     for frames in tags.values():
         following[frames] = np.roll(frames, -1)
-    jumps, probabilities, alive = np.zeros((count, 1)), np.ones((count, 1)), np.ones(count, bool)
+    roughness, probabilities, alive = np.zeros((count, 1)), np.ones((count, 1)), np.ones(count, bool)
     no_swerves = np.zeros((count, 0), np.int32), np.zeros((count, 0), np.float32)
-    return Graph(following[:, None], jumps, probabilities, alive, *no_swerves)
+    return Graph(following[:, None], roughness, probabilities, alive, *no_swerves)
 
 
 def build_graph(frame_distance: FrameDistance, track: Track, durations_s: np.ndarray, steered: bool) -> Graph:
@@ -57,26 +57,28 @@ def build_graph(frame_distance: FrameDistance, track: Track, durations_s: np.nda
     best, costs = _best_of_groups(filtered, groups + directions, shortest)
     options = np.column_stack([np.where(continues, frames + 1, -1), best[:, : len(groups)]])
     costs, swerve_costs = np.column_stack([np.zeros(count), costs[:, : len(groups)]]), costs[:, len(groups) :]
-    seen = np.column_stack([np.zeros(count), *(frame_distance.jump(frames, cuts) for cuts in options.T[1:])])
+    seen = np.column_stack(
+        [np.zeros(count), *(frame_distance.between(frames, cuts) for cuts in options.T[1:])]
+    )
     options[~track.present] = -1
     if not steered:
         options[:, 1:][_reverses(frame_distance, options[:, 1:])] = -1
-    jumps = np.maximum(seen, costs)
-    options, alive = _pruned(options, jumps, track.present)
+    roughness = np.maximum(seen, costs)
+    options, alive = _pruned(options, roughness, track.present)
     if not alive.any():
         return _closed_loop(track.present)
     probabilities = _probabilities(options, costs, frame_distance.sigma)
     swerves = best[:, len(groups) :]
     swerves = np.where(alive[swerves] & (swerves >= 0), swerves, -1).astype(np.int32)
     return Graph(
-        options.astype(np.int32), jumps.astype(np.float32), probabilities, alive, swerves, swerve_costs
+        options.astype(np.int32), roughness.astype(np.float32), probabilities, alive, swerves, swerve_costs
     )
 
 
 def _filtered_features(frame_distance: FrameDistance, track: Track) -> tuple[np.ndarray, np.ndarray]:
     """Rows and columns whose distance is the filtered D[i + 1, j] of a cut from i to j."""
     count = len(frame_distance.features)
-    motion = track.velocities * (_VELOCITY_JUMP / max(track.cruise_px_s, 1.0))
+    motion = track.velocities * (_VELOCITY_ROUGHNESS / max(track.cruise_px_s, 1.0))
     features = np.column_stack([frame_distance.features[:, :_FILTER_COMPONENTS], motion]).astype(np.float32)
     # Past an end the clip is continued straight, which keeps the direction of its motion.
     padded = np.pad(features, ((2, 2), (0, 0)), mode="reflect", reflect_type="odd")
@@ -146,16 +148,16 @@ def _reverses(frame_distance: FrameDistance, cuts: np.ndarray) -> np.ndarray:
     return np.column_stack([np.einsum("ij,ij->i", change, change[column]) < 0 for column in cuts.T])
 
 
-def _pruned(options: np.ndarray, jumps: np.ndarray, present: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _pruned(options: np.ndarray, roughness: np.ndarray, present: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Keeps the smoothest cuts that let playback come back to most of the clip, and drops all dead ends."""
-    limit, best = _LARGEST_JUMP, (options, np.zeros(len(options), bool))
+    limit, best = _ROUGHEST, (options, np.zeros(len(options), bool))
     while True:
-        kept = np.where(jumps <= limit, options, -1)
+        kept = np.where(roughness <= limit, options, -1)
         alive = _largest_circuit(kept)
         # A rougher limit has to earn its place with much more of the clip.
         if alive.sum() > 1.5 * best[1].sum():
             best = np.where(alive[:, None] & alive[kept], kept, -1), alive
-        if best[1].sum() >= _ALIVE_SHARE * present.sum() or limit > jumps.max():
+        if best[1].sum() >= _ALIVE_SHARE * present.sum() or limit > roughness.max():
             return best
         limit *= 1.15
 

@@ -1,13 +1,19 @@
-"""What a controller decides for each kind of texture. It overrides the answers in which it differs."""
+"""A controller is a set of costs. Each kind of playback takes the cheapest of what it can do."""
+
+from abc import ABC, abstractmethod
+from enum import Enum
 
 import numpy as np
 
-from game.textures import planning
-from game.textures.gaits import RUN
-from game.textures.playback import Playback, Setting
+from game.textures.texture import Texture
 
-# A side view mirrors when the plan gains this much by it.
-_MIRROR_COST = 0.6
+
+class Approach(Enum):
+    """How a sprite closes on its target. The values are the names that an exported Godot scene knows."""
+
+    EASE = "lookahead"  # it speeds up, plans ahead and slows to arrive
+    STRAIGHT = "angle"  # it goes at full speed, and footage may swerve by a rough cut
+    DART = "distance"  # it is there at once
 
 
 def cosines(ways: np.ndarray, away: np.ndarray) -> np.ndarray:
@@ -15,51 +21,29 @@ def cosines(ways: np.ndarray, away: np.ndarray) -> np.ndarray:
     return (np.conj(away / np.maximum(np.abs(away), 1e-9))[:, None] * ways).real
 
 
-class Controller:
-    """Points are complex. `away` is the way to the target in the room's px, and `offsets` that in strides,
-    in the frame's axes. What must outlast a change of feel belongs in `Playback`."""
+class Controller(ABC):
+    """Vectors are complex. `reluctance`, from the designer's responsiveness, should multiply a cut's cost."""
 
-    glide_half_life_s: float  # a loop cannot walk, so it glides to the target
-    plays_turns = True  # whether a cycle waits for its turning frames
+    name: str  # in settings and on the command line
+    label: str
+    summary: str
+    approach = Approach.EASE
 
-    def __init__(self, setting: Setting) -> None:
-        self.setting = setting
+    def __init__(self, texture: Texture, reluctance: float) -> None:
+        self.texture, self.reluctance = texture, reluctance
 
-    def aim(self, state: Playback, goals: np.ndarray) -> np.ndarray:
-        """Footage: the points to steer for in this step."""
-        state.home[:], state.asked[:] = state.points, np.inf
-        return goals
+    @abstractmethod
+    def frame_costs(self, frames: np.ndarray, options: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """Footage: (n, K), the cost of going from each of (n,) `frames` to its `options`.
 
-    def choose(self, state: Playback, due: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        """Footage: gives the `due` sprites their next frames, and returns those that are to idle instead."""
-        return due
-
-    def correct(self, state: Playback, away: np.ndarray, offsets: np.ndarray, dt_s: float) -> None:
-        """Footage: adds what the frames' own motion cannot. A side view mirrors, and glides up and down."""
-        setting, texture = self.setting, self.setting.texture
-        if texture.view == "side":
-            plan, frames = texture.plan, state.frames[:, None]
-            gain = (planning.look_up(plan, frames, offsets) - planning.look_up(plan, frames, -offsets))[:, 0]
-            state.facing[(gain > _MIRROR_COST * setting.reluctance) & (state.flip == state.facing)] *= -1
-            most = texture.track.cruise_px_s * setting.scale * setting.feel.speed * dt_s
-            state.points += 1j * np.clip(away.imag * 3 * dt_s, -most, most)
-
-    def speeds(self, state: Playback, distances: np.ndarray, strides: np.ndarray, dt_s: float) -> np.ndarray:
-        """Cycle: the px/s of each sprite that is under way. `strides` is that of its gaits, (gaits, n)."""
-        return strides[RUN]
-
-    def travel(self, state: Playback, away: np.ndarray, dt_s: float) -> np.ndarray:
-        """Cycle: how far each sprite moves in this step."""
-        return state.own_motion
+        The options are the graph's, and then its swerves if the approach is straight. `offsets` (n, 1) is the way
+        to the target in strides, in the frame's axes. A dart has them from where each option was filmed, (n, K).
+        """
 
     def direction_costs(self, ways: np.ndarray, away: np.ndarray) -> np.ndarray:
-        """Direction sheet: (n, ways), the cost of facing each way. A right angle costs about 1."""
-        raise NotImplementedError
-
-    def jumps(self, state: Playback, away: np.ndarray, rise_s: float) -> np.ndarray:
-        """On the ground: which sprites are near enough to take off for a target above them."""
-        return np.abs(away.real) < self.setting.body.height / 2
+        """Direction sheet: (n, ways), the cost of facing each way. `away` (n,) is in the body's lengths."""
+        return 1 - cosines(ways, away)
 
     def pulls(self, centres: np.ndarray) -> np.ndarray:
-        """Loop: (N,) vectors from its centres of motion. A frame whose vector points at the target is favoured."""
+        """Loop: (N,) vectors from its centres of motion. A frame whose vector points at the target is cheaper."""
         return np.zeros_like(centres)

@@ -23,7 +23,7 @@ def as_cycle(texture: Texture) -> tuple[Texture, complex]:
 
     seconds = over_loops(texture.durations_s)
     courses = over_loops(track.velocities @ np.array([1, 1j]) * texture.durations_s) / seconds
-    costs = graph.jumps[lasts, columns] + 10 * np.abs(np.log(seconds / np.clip(seconds, *_LOOP_RANGE_S)))
+    costs = graph.roughness[lasts, columns] + 10 * np.abs(np.log(seconds / np.clip(seconds, *_LOOP_RANGE_S)))
     costs += 100 * over_loops(~track.present)
     if texture.kind == "footage":
         costs += 10 * np.abs(np.abs(courses) / track.cruise_px_s - 1)

@@ -14,18 +14,18 @@ from game.clips.formats.godot import Animation, animations_line, quoted, sheet_b
 from game.clips.formats.packing import pack
 from game.clips.images import encode_image
 from game.clips.tag_ranges import played_once, repeats_of
-from game.textures.animator import gait_rates, landing_s
-from game.textures.body import body_of
+from game.textures.context import Context
 from game.textures.cutout_clip import CentredPictures, cutout
+from game.textures.drawn.animation_state import gait_rates, landing_s
+from game.textures.drawn.gaits import Drawn
+from game.textures.drawn.roles import FIRST_ACTION, IDLE, JUMP, ROLE_NAMES, RUN, WALK
 from game.textures.feel import Feel
-from game.textures.gaits import FIRST_ACTION, IDLE, JUMP, RUN, WALK, Drawn
 from game.textures.godot.as_cycle import as_cycle
 from game.textures.inbetweens.baking import THOROUGH, bake
 from game.textures.inbetweens.generated import Generated, Picture
+from game.textures.locomotion.body import body_of
+from game.textures.locomotion.steering import turn_s
 from game.textures.pixel_art import is_pixel_art
-from game.textures.playback import Setting
-from game.textures.roles import ROLE_NAMES
-from game.textures.striding import turn_s
 from game.textures.texture import Texture
 from inference.support.errors import InputError
 from inference.support.outputs import writing
@@ -49,27 +49,27 @@ def write_scene(
     paths, forward = scene_paths(path), None
     if texture.kind != "cycle":
         (texture, forward), feel = as_cycle(texture), replace(feel, transitions="fade")
-    setting = Setting(texture, feel, np.random.default_rng(0))
+    context = Context(texture, feel, np.random.default_rng(0))
     generated = Generated()
     if feel.transitions == "generated":
-        generated = bake(texture, feel, THOROUGH, progress, only=setting.gaits.steps())
-    reel = _Reel(texture, generated)
-    values = _steering(setting) | _art(setting, reel)
+        generated = bake(texture, feel, THOROUGH, progress, only=context.gaits.steps())
+    gathered = _Animations(texture, generated)
+    values = _steering(context) | _art(context, gathered)
     if forward:
         values["ways"] = np.array([forward])
-    count, zoom = len(reel.pictures), texture.cutouts.zoom
-    pictures = CentredPictures(reel.pictures.__getitem__, count, range(count), zoom, feel.pivot_px)
+    count, zoom = len(gathered.pictures), texture.cutouts.zoom
+    pictures = CentredPictures(gathered.pictures.__getitem__, count, range(count), zoom, feel.pivot_px)
     clip = Clip(pictures, [0] * count, {}, pictures.width, pictures.height)
     sheet, placements = pack(clip, path)
     image, *frames = sheet_blocks(clip, placements, paths[1].name)
-    shown = {"scale": complex(zoom, zoom), "texture_filter": _NEAREST_FILTER * is_pixel_art(texture)}
+    shown = {"scale": complex(zoom, zoom), "texture_filter": _NEAREST_FILTER if is_pixel_art(texture) else 0}
     name = re.sub(r'[.:@/"%\\\s]', "_", path.stem)
     blocks = [
         f"[gd_scene load_steps={len(placements) + 5} format=3]",
         image,
         *(f'[ext_resource type="Script" path={quoted(paths[n].name)} id="{n}"]' for n in (2, 3)),
         *frames,
-        f'[sub_resource type="SpriteFrames" id="frames"]\n{animations_line(reel.animations.values())}',
+        f'[sub_resource type="SpriteFrames" id="frames"]\n{animations_line(gathered.animations.values())}',
         f'[node name={quoted(name)} type="Node2D"]\nscript = ExtResource("2")\n'
         f'{_properties(values)}steering_script = ExtResource("3")',
         f'[node name="Frames" type="AnimatedSprite2D" parent="."]\n{_properties(shown)}'
@@ -83,7 +83,7 @@ def write_scene(
     return paths
 
 
-class _Reel:
+class _Animations:
     """Gathers the animations, and the pictures that they show."""
 
     def __init__(self, texture: Texture, generated: Generated) -> None:
@@ -120,15 +120,15 @@ class _Reel:
         return self._numbers[key]
 
 
-def _steering(setting: Setting) -> dict[str, Any]:
-    texture, feel, gaits = setting.texture, setting.feel, setting.gaits
+def _steering(context: Context) -> dict[str, Any]:
+    texture, feel, gaits = context.texture, context.feel, context.gaits
     body, speeds = body_of(texture, feel), gaits.speeds_px_s * feel.speed * feel.travel
     numbers = {
         "responsiveness": feel.responsiveness,
         "run_speed": speeds[RUN],
         "walk_speed": speeds[WALK],
         "turn_rate": feel.turn_deg_s,
-        "turn_time": turn_s(setting, gaits),
+        "turn_time": turn_s(context),
         "brake_time": feel.brake_s,
         "jump_height": feel.jump_height,
         "rise_time": feel.rise_s,
@@ -138,7 +138,7 @@ def _steering(setting: Setting) -> dict[str, Any]:
         "length": texture.length_px,
     }
     return {
-        "controller": feel.controller,
+        "controller": context.controller.approach.value,
         "on_ground": feel.motion == "ground",
         **{name: float(number) for name, number in numbers.items()},
         "ways": gaits.ways,
@@ -147,12 +147,12 @@ def _steering(setting: Setting) -> dict[str, Any]:
     }
 
 
-def _art(setting: Setting, reel: _Reel) -> dict[str, Any]:
-    gaits, rates = setting.gaits, gait_rates(setting)
+def _art(context: Context, gathered: _Animations) -> dict[str, Any]:
+    gaits, rates = context.gaits, gait_rates(context)
 
     def shown(gait: int) -> list[list[object]]:
         loops = bool(gaits.loops[gait])
-        return [[reel.add(each, loops), each.mirrored, float(rates[gait])] for each in gaits.drawn[gait]]
+        return [[gathered.add(each, loops), each.mirrored, float(rates[gait])] for each in gaits.drawn[gait]]
 
     roles = [role for role in range(FIRST_ACTION) if role in (IDLE, RUN, JUMP) or gaits.has(role)]
     # Those that loop come first, so that an animation which is shared with them loops.
@@ -161,9 +161,9 @@ def _art(setting: Setting, reel: _Reel) -> dict[str, Any]:
         "gaits": {ROLE_NAMES[role]: shown(role) for role in roles},
         "actions": {gaits.tags[gait]: shown(gait) for gait in range(FIRST_ACTION, len(gaits.tags))},
         "strides": {
-            ROLE_NAMES[role]: float(gaits.speeds_px_s[role] * setting.feel.travel) for role in (WALK, RUN)
+            ROLE_NAMES[role]: float(gaits.speeds_px_s[role] * context.feel.travel) for role in (WALK, RUN)
         },
-        "landing_time": landing_s(setting),
+        "landing_time": landing_s(context),
     }
 
 

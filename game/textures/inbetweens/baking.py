@@ -41,7 +41,8 @@ def bake(
     def generated() -> Generated:
         return Generated({(gap.first, gap.last): baked[gap] for gap in gaps if baked.get(gap)})
 
-    if missing := [gap for gap in gaps if gap not in baked]:
+    missing = [gap for gap in gaps if gap not in baked]
+    if missing:
         from inference.inbetween import Inbetweener
 
         inbetweener = Inbetweener()

@@ -31,7 +31,7 @@ def fault(first: np.ndarray, painted: Sequence[np.ndarray], last: np.ndarray) ->
         return "the detail is smeared"
     steps = [np.linalg.norm(after - before) for before, after in zip(frames, frames[1:], strict=False)]
     if max(steps) > _LARGEST_STEP * np.linalg.norm(frames[-1] - frames[0]):
-        return "it jumps as far as the cut"
+        return "it is as rough as the cut"
     return None
 
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.textures.crowd import Crowd
+from game.textures.drawn.gaits import find_gaits
 from game.textures.feel import Feel
-from game.textures.gaits import find_gaits
 from game.textures.texture import Texture
 
 Pair = tuple[int, int]
 # Art slower than the first rate is smoothed toward the second. A longer frame than this is a deliberate hold.
 _SLOW_FPS, _SMOOTH_FPS, _HOLD_S = 16, 30, 0.5
 _MOST_PICTURES = 3
-# A cut that jumps less than ordinary neighbours do is not seen; over this it takes two pictures.
-_UNSEEN_JUMP, _WIDE_JUMP = 1.0, 3.0
+# A cut less rough than an ordinary step is not seen; over the second it takes two pictures.
+_UNSEEN, _ROUGH = 1.0, 3.0
 _REHEARSAL_SPRITES, _REHEARSAL_TARGETS, _TARGET_HELD_S, _REHEARSAL_STEP_S = 48, 12, 2.0, 1 / 50
 # Far enough apart that rehearsing sprites never push each other.
 _APART_LENGTHS = 60
@@ -29,7 +29,7 @@ class Gap:
 
 
 def wanted_gaps(texture: Texture, feel: Feel) -> list[Gap]:
-    """Ranks by how often a rehearsing crowd meets each gap, times how far the picture jumps there."""
+    """Ranks by how often a rehearsing crowd meets each gap, times how rough it is."""
     met, cuts = _rehearse(texture, feel)
     if texture.kind == "cycle":
         gaits = find_gaits(texture, feel)
@@ -40,16 +40,25 @@ def wanted_gaps(texture: Texture, feel: Feel) -> list[Gap]:
         met = Counter({pair: times for pair, times in met.items() if pair in steps or pair in changes})
     ranked = []
     for (first, last), times in met.items():
-        jump, seconds = float(texture.frame_distance.jump(first, last)), texture.durations_s[first]
+        roughness = float(texture.frame_distance.between(first, last))
         if (first, last) in cuts:
-            seen = jump > (0 if texture.kind == "cycle" else _UNSEEN_JUMP)
-            pictures = seen * (1 + (jump > _WIDE_JUMP or texture.kind == "cycle"))
+            pictures = _across_a_cut(roughness, drawn=texture.kind == "cycle")
         else:
-            slow = 1 / _SLOW_FPS < seconds <= _HOLD_S and jump > 0
-            pictures = slow * min(_MOST_PICTURES, int(seconds * _SMOOTH_FPS + 0.25) - 1)
+            pictures = _across_a_step(roughness, texture.durations_s[first])
         if pictures:
-            ranked.append((-times * jump / pictures, first, last, int(pictures)))
+            ranked.append((-times * roughness / pictures, first, last, pictures))
     return [Gap(*gap) for _, *gap in sorted(ranked)]
+
+
+def _across_a_cut(roughness: float, drawn: bool) -> int:
+    if roughness <= (0 if drawn else _UNSEEN):
+        return 0
+    return 2 if drawn or roughness > _ROUGH else 1
+
+
+def _across_a_step(roughness: float, seconds: float) -> int:
+    is_slow = 1 / _SLOW_FPS < seconds <= _HOLD_S and roughness > 0
+    return min(_MOST_PICTURES, int(seconds * _SMOOTH_FPS + 0.25) - 1) if is_slow else 0
 
 
 def _rehearse(texture: Texture, feel: Feel) -> tuple[Counter[Pair], set[Pair]]:
@@ -66,11 +75,11 @@ def _rehearse(texture: Texture, feel: Feel) -> tuple[Counter[Pair], set[Pair]]:
         for _ in range(round(_TARGET_HELD_S / _REHEARSAL_STEP_S)):
             before = crowd.frames
             crowd.step(targets, _REHEARSAL_STEP_S)
-            pairs = np.column_stack([np.where(crowd.cut, crowd.state.previous, before), crowd.frames])
+            pairs = np.column_stack([np.where(crowd.cut, crowd.cursor.previous, before), crowd.frames])
             played = (pairs[:, 1] == before + 1) & (texture.kind != "cycle")
             met.update(map(tuple, pairs[crowd.cut | played].tolist()))
             cuts.update(map(tuple, pairs[crowd.cut].tolist()))
             if texture.kind == "cycle":
-                moved = (pairs[:, 0] != pairs[:, 1]) & ~crowd.cut & (crowd.state.upcoming >= 0)
-                met.update(zip(pairs[moved, 1].tolist(), crowd.state.upcoming[moved].tolist(), strict=True))
+                moved = (pairs[:, 0] != pairs[:, 1]) & ~crowd.cut & (crowd.cursor.upcoming >= 0)
+                met.update(zip(pairs[moved, 1].tolist(), crowd.cursor.upcoming[moved].tolist(), strict=True))
     return met, cuts

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from game.textures.gaits import FIRST_ACTION, RUN
+from game.textures.drawn.roles import FIRST_ACTION, RUN
 from game.tools.lab.move_page import slide_reading
 from game.tools.lab.session import Session
 from game.ui.containers import Row

@@ -3,8 +3,8 @@
 from functools import partial
 
 from game.clips.sheet_layout import parse_tag
+from game.textures.drawn.roles import IDLE, RUN
 from game.textures.feel import CUTOUTS, FACINGS, VIEWS
-from game.textures.gaits import IDLE, RUN
 from game.tools.lab.feel_page import bound
 from game.tools.lab.session import Session
 from game.tools.lab.wording import span

@@ -8,7 +8,7 @@ from game.clips import SheetOptions
 from game.clips.compass import COMPASS, SKIPPED, vector
 from game.clips.direction_sheets import ORDERS
 from game.render.canvas import Canvas
-from game.textures.gaits import RUN
+from game.textures.drawn.roles import RUN
 from game.textures.texture import Texture
 from game.tools.lab.session import Session
 from game.tools.lab.thumbnails import portrait

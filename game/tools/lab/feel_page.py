@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
+from game.textures.drawn.roles import RUN
 from game.textures.feel import feel_path
-from game.textures.gaits import RUN
 from game.tools.lab.presets import BUILT_IN, load_presets, save_preset
 from game.tools.lab.session import Session
 from game.tools.lab.tuning import motion_of

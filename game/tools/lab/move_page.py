@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from game.textures.gaits import RUN
+from game.textures.drawn.roles import RUN
 from game.tools.lab.feel_page import bound
 from game.tools.lab.session import Session
 from game.tools.lab.wording import READINGS

@@ -67,7 +67,7 @@ class Pane:
         x, y = crowd.positions[0].tolist()
         self.trail.append(((x, y), bool(crowd.cut[0])))
         if crowd.cut[0]:
-            self.cuts[int(crowd.state.previous[0]), self.frame] += 1
+            self.cuts[int(crowd.cursor.previous[0]), self.frame] += 1
         if not self.footprints or self.footprints[-1].frame != self.frame:
             angle_deg, mirrored = float(crowd.angles_deg[0]), bool(crowd.mirrored[0])
             self.footprints.append(Footprint(self.frame, (x, y), angle_deg, mirrored))

@@ -22,7 +22,7 @@ _FIGURES: tuple[tuple[str, str, Callable[[float], str], str, float], ...] = (
     ("response_s", "responds in", lambda seconds: f"{1000 * seconds:.0f}", " ms", math.inf),
     ("arrive_s", "arrives in", "{:.2f}".format, " s", math.inf),
     ("cuts_per_s", "cuts a second", "{:.1f}".format, "", 2),
-    ("jump", "jump", "{:.1f}".format, "", 3),
+    ("roughness", "roughness", "{:.1f}".format, "", 3),
     ("slide", "slide", lambda share: f"{100 * share:.0f}", "%", 0.2),
 )
 

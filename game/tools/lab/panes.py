@@ -6,12 +6,12 @@ import numpy as np
 import pygame
 
 from game.pointer.source import Point
-from game.textures.body import body_of
+from game.textures.drawn.gaits import find_gaits
+from game.textures.drawn.roles import RUN, find_roles
 from game.textures.feel import Feel
-from game.textures.gaits import RUN, find_gaits
 from game.textures.inbetweens.generated import Generated
+from game.textures.locomotion.body import body_of
 from game.textures.pixel_art import is_pixel_art
-from game.textures.roles import find_roles
 from game.textures.texture import Texture
 from game.tools.lab.backdrops import backdrop_names
 from game.tools.lab.pane import Pane

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from game.core.jobs import Worker
+from game.textures.drawn.gaits import Gaits, find_gaits
 from game.textures.feel import Feel, feel_path
-from game.textures.gaits import Gaits, find_gaits
 from game.textures.texture import Texture
 from game.tools.lab.panes import Panes
 from game.tools.lab.source import WORK, OpenClip

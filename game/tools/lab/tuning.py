@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from game.core.undo import History
-from game.textures.feel import CONTROLLERS, Feel, merged
+from game.textures.controllers import CONTROLLERS
+from game.textures.feel import Feel, merged
 
 MOST_PANES = 4
 # These may differ between panes. The rest describe the art, and all panes share them.
@@ -19,7 +20,7 @@ class Tuning:
 
     def __init__(self, feel: Feel) -> None:
         others = [controller for controller in CONTROLLERS if controller != feel.controller]
-        rivals = [replace(feel, controller=controller) for controller in others]
+        rivals = [replace(feel, controller=controller) for controller in others[: MOST_PANES - 2]]
         self.feels = (feel, *rivals, replace(feel, speed=min(1.5 * feel.speed, 4), responsiveness=1.0))
         self.quiet_s = _GESTURE_S
         self.history = History(self._restore)

@@ -73,7 +73,7 @@ class WhyPage:
 
     def _next_roughest(self) -> None:
         if texture := self._session.source.texture:
-            cuts = sorted(self._cuts(), key=lambda cut: -float(texture.frame_distance.jump(*cut)))
+            cuts = sorted(self._cuts(), key=lambda cut: -float(texture.frame_distance.between(*cut)))
             self._choose(cuts[(cuts.index(self.cut) + 1) % len(cuts) if self.cut in cuts else 0])
 
     def _toggle_ban(self) -> None:
@@ -116,10 +116,10 @@ class WhyPage:
             return
         first, last = self.cut
         in_turn = self.cut[int(self._session.app.time_s / _FLICKER_S) % 2]
-        jump = f"jump {float(texture.frame_distance.jump(first, last)):.1f}"
+        roughness = f"roughness {float(texture.frame_distance.between(first, last)):.1f}"
         size = (rect.width // 3, max(1, rect.height - look.px(26)))
         for column, (frame, text) in enumerate(
-            ((first, f"from {first}"), (in_turn, jump), (last, f"to {last}"))
+            ((first, f"from {first}"), (in_turn, roughness), (last, f"to {last}"))
         ):
             place = canvas.draw(
                 thumbnail(texture, frame, size), (rect.x + column * size[0], rect.y + look.px(4))

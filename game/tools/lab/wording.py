@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from game.textures.controllers import CONTROLLERS
 from game.textures.feel import Feel
 from game.tools.lab.tuning import ON_GROUND
 
 LETTERS = "ABCD"
-CONTROLLER_NAMES = {"lookahead": "Look-ahead", "angle": "Angle", "distance": "Distance"}
+CONTROLLER_NAMES = {name: controller.label for name, controller in CONTROLLERS.items()}
 TRANSITION_NAMES = {"generated": "In-betweens", "fade": "Cross-fade", "cut": "Hard cut"}
 READINGS: dict[str, Callable[[Any], str]] = {
     "speed": "{:.2f}×".format,

@@ -20,10 +20,10 @@ from game.clips.images import read_image
 from game.clips.seamless_loop import best_loop
 from game.textures.analysis.cached import Progress, texture_for
 from game.textures.cutout_clip import cutout_clip
+from game.textures.drawn.rates import at_tuned_rates
 from game.textures.feel import Feel
 from game.textures.godot.scene import scene_paths, write_scene
 from game.textures.graph_json import write_graph
-from game.textures.rates import at_tuned_rates
 from game.textures.texture import Texture
 from inference.support.errors import InputError
 from inference.support.outputs import set_aside_note, writing

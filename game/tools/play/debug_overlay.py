@@ -46,7 +46,7 @@ class DebugOverlay:
             look.text(canvas, value, (box.right - look.px(16), y), 15, anchor="midright")
 
     def _rows(self, crowd: Crowd, fps: float) -> list[tuple[str, str]]:
-        figures, state = self._meter.figures(), crowd.state
+        figures = self._meter.figures()
 
         def shown(value: float | None, form: str) -> str:
             return "–" if value is None else format(value, form)
@@ -54,10 +54,10 @@ class DebugOverlay:
         return [
             ("Frame rate", f"{fps:.0f} fps"),
             ("Controller", crowd.controller),
-            ("Frame", f"{state.frames[0]} of {len(crowd.texture)}"),
+            ("Frame", f"{crowd.frames[0]} of {len(crowd.texture)}"),
             ("Target (ring)", "{:.0f}, {:.0f}".format(*self._target) if self._target else "–"),
-            ("Velocity (line)", f"{abs(state.velocities[0]):.0f} px/s"),
+            ("Velocity (line)", f"{abs(crowd.locomotion.velocities[0]):.0f} px/s"),
             ("Cuts (dots)", f"{shown(figures.cuts_per_s, '.1f')} a second"),
-            ("Jump", shown(figures.jump, ".1f")),
+            ("Roughness", shown(figures.roughness, ".1f")),
             ("Slide", shown(figures.slide, ".0%")),
         ]

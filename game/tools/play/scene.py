@@ -15,10 +15,11 @@ from game.render.crowd_view import CrowdView
 from game.render.sizing import check_scale, fitting_scale
 from game.render.stage_view import draw_arc, draw_stage
 from game.textures import shipped
+from game.textures.controllers import CONTROLLERS
 from game.textures.crowd import Crowd
-from game.textures.feel import CONTROLLERS, TRANSITIONS, Feel, load_feel
+from game.textures.drawn.roles import find_roles
+from game.textures.feel import TRANSITIONS, Feel, load_feel
 from game.textures.inbetweens.baking import QUICK, THOROUGH
-from game.textures.roles import find_roles
 from game.textures.shortfalls import shortfall_text, warn_of_shortfall
 from game.textures.texture import Texture
 from game.tools.play.action_bar import ActionBar
@@ -31,13 +32,8 @@ from game.window import App, Scene, action_keys
 from inference.subject.weights import ModelMissing
 from inference.support.errors import InputError
 
-_CONTROLLER_WORDS = {
-    "lookahead": "Look-ahead: plans its cuts, slows and arrives",
-    "angle": "Angle: takes the frame that heads for you",
-    "distance": "Distance: appears where you point, at once",
-}
 _TRANSITION_WORDS = {"generated": "Generated in-betweens", "fade": "Cross-fades", "cut": "Hard cuts"}
-_CONTROLLER_KEYS = dict(zip((pygame.K_1, pygame.K_2, pygame.K_3), CONTROLLERS, strict=True))
+_CONTROLLER_KEYS = dict(zip((pygame.K_1, pygame.K_2, pygame.K_3, pygame.K_4), CONTROLLERS, strict=False))
 _OPEN_CLIP = "game.tools.play.opening:open_clip"
 _RESPONSIVENESS_KEYS = {pygame.K_LEFTBRACKET: -0.1, pygame.K_RIGHTBRACKET: 0.1}
 
@@ -48,7 +44,7 @@ class PlayScene(Scene):
     keys_steer = True
     keys = (
         ("Mouse, touch, arrows, stick", "Steer"),
-        ("Tab, or 1 2 3", "Controller: look-ahead, angle, distance"),
+        ("Tab, or 1 2 3", "Controller: " + ", ".join(each.label.lower() for each in CONTROLLERS.values())),
         action_keys.HELP,
         ("Space", "Play the first tag once"),
         ("[  ]", "Smoother, or more responsive"),
@@ -115,8 +111,9 @@ class PlayScene(Scene):
             return False
         feel = self.crowd.feel
         if event.key == pygame.K_TAB or event.key in _CONTROLLER_KEYS:
-            self.crowd.controller = _CONTROLLER_KEYS.get(event.key) or _after(feel.controller, CONTROLLERS)
-            self.app.notify(_CONTROLLER_WORDS[self.crowd.controller])
+            name = _CONTROLLER_KEYS.get(event.key) or _after(feel.controller, tuple(CONTROLLERS))
+            self.crowd.controller = name
+            self.app.notify(f"{CONTROLLERS[name].label}: {CONTROLLERS[name].summary}")
         elif event.key == pygame.K_t:
             self.crowd.feel = replace(feel, transitions=_after(feel.transitions, TRANSITIONS))
             self.app.notify(_TRANSITION_WORDS[self.crowd.feel.transitions])

@@ -4,7 +4,8 @@ import pytest
 from game.clips import Clip, load_clip
 from game.textures import Crowd, analyse
 from game.textures.analysis.transitions import _probabilities
-from game.textures.feel import CONTROLLERS, Feel
+from game.textures.controllers import CONTROLLERS
+from game.textures.feel import Feel
 from game.textures.frame_distance import squared_distances
 from tests.shared_data import DATA, needs_shared
 from tests.textures.footage import pendulum

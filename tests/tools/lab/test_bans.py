@@ -13,7 +13,7 @@ def test_a_drawn_cycle_makes_no_banned_cut():
         for tick in range(480):
             crowd.step((40 * (tick // 120 % 2), 20), 1 / 60)
             if crowd.cut[0]:
-                made.add((int(crowd.state.previous[0]), int(crowd.frames[0])))
+                made.add((int(crowd.cursor.previous[0]), int(crowd.frames[0])))
         return made
 
     usual = cuts(())

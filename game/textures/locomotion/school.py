@@ -1,6 +1,7 @@
 """A crowd as a school: each sprite hurries to its own place in it, and neighbours push each other off."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,12 +21,15 @@ _WIDEST = 0.56
 _HURRIED_LENGTH = 1 / 6
 # Up to this many are watched one by one, and would be seen to slide.
 _UNHURRIED = 16
+# A lone sprite's centre may come this near to the room's edge; a crowd keeps its bodies inside.
+_EDGE_PX = 12.0
+Room = tuple[float, float] | None
 
 
-def school(
-    count: int, body_px: float, room: tuple[float, float] | None, rng: np.random.Generator
-) -> tuple[np.ndarray, float]:
+@lru_cache(maxsize=16)
+def lattice(count: int, body_px: float, room: Room) -> tuple[np.ndarray, float]:
     """(count,) complex places about 0, nearest first, and their spacing: a body's length, if `room` allows."""
+    body_px, rng = max(body_px, 1.0), np.random.default_rng(count)
     across = 2 * math.sqrt(count * _ROW / math.pi)  # in spacings
     spacing = body_px if room is None else min(body_px, _WIDEST * min(room) / across)
     columns = rows = math.ceil(across / _ROW) + 3
@@ -37,9 +41,27 @@ def school(
     return places, spacing
 
 
+def places_about(centre: complex, count: int, body_px: float, room: Room) -> np.ndarray:
+    """A school about `centre`, moved as little as it takes to be inside the room."""
+    if count < 2:
+        return np.full(count, centre)
+    places = lattice(count, body_px, room)[0]
+    corners = centre + np.array([complex(end(places.real), end(places.imag)) for end in (np.min, np.max)])
+    shift = (inside(corners, body_px, room) - corners).sum()
+    return inside(centre + places + shift, body_px, room)
+
+
+def inside(points: np.ndarray, body_px: float, room: Room) -> np.ndarray:
+    if room is None:
+        return points
+    margin = body_px / 2 if len(points) > 1 else min(body_px / 2, _EDGE_PX)
+    x, y = min(margin, room[0] / 4), min(margin, room[1] / 4)
+    return np.clip(points.real, x, room[0] - x) + 1j * np.clip(points.imag, y, room[1] - y)
+
+
 def hurry(away: np.ndarray, body_px: float, room: tuple[float, float]) -> np.ndarray:
     """(n,): how many times its own motion each sprite adds, fading to none as it nears its place."""
-    hurried_px = _HURRIED_LENGTH * min(room)
+    body_px, hurried_px = max(body_px, 1.0), _HURRIED_LENGTH * min(room)
     most = max(1.0, min(hurried_px / body_px, math.sqrt(len(away) / _UNHURRIED)))
     return (most - 1) * np.clip((np.abs(away) - body_px) / (2 * hurried_px), 0, 1)
 

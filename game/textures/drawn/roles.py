@@ -10,6 +10,7 @@ from game.textures.feel import Feel
 from game.textures.texture import Texture
 
 IDLE, WALK, RUN, TURN, JUMP, FALL, LAND = range(7)
+FIRST_ACTION = LAND + 1
 ROLE_NAMES = ("idle", "walk", "run", "turn", "jump", "fall", "land")
 _WORDS = {
     IDLE: ("idle", "stand", "rest", "wait", "breath"),
@@ -101,7 +102,8 @@ def _named(names: Iterable[str], role: int) -> str | None:
     names = list(names)
     for word in _WORDS[role]:
         starts_a_word = re.compile(rf"(?<![a-z]){word}|{word.title()}|{word.upper()}")
-        if found := [name for name in names if starts_a_word.search(name)]:
+        found = [name for name in names if starts_a_word.search(name)]
+        if found:
             # Of `jump`, `jump_right` and `jump_left`, the plainest or the side view is the one to mirror.
             return min(
                 found,

@@ -21,9 +21,9 @@ _HORIZON_S = 1.2
 _ARRIVED = 0.4
 # Playback runs from the first rate at the target to the second far from it.
 _RATES = (0.75, 1.5)
-# A cut costs as much as being a stride away for this long, and more as its jump grows.
+# A cut costs as much as being a stride away for this long, and more the rougher it is.
 _CUT_S = 0.3
-_CUT_S_PER_JUMP_SQUARED = 0.05
+_CUT_S_PER_ROUGHNESS_SQUARED = 0.05
 
 
 def stride_px(track: Track) -> float:
@@ -44,9 +44,9 @@ def turn(error: np.ndarray, most: np.ndarray, seconds: np.ndarray | float) -> np
     return np.clip(error * np.minimum(seconds / _TURN_EASE_S, 1), -most, most)
 
 
-def cut_costs(jumps: np.ndarray) -> np.ndarray:
-    """(N, K) jumps to costs, with column 0, the next frame, free."""
-    costs = (_CUT_S + _CUT_S_PER_JUMP_SQUARED * jumps**2).astype(np.float32)
+def cut_costs(roughness: np.ndarray) -> np.ndarray:
+    """(N, K) roughness to costs, with column 0, the next frame, free."""
+    costs = (_CUT_S + _CUT_S_PER_ROUGHNESS_SQUARED * roughness**2).astype(np.float32)
     costs[:, 0] = 0
     return costs
 
@@ -71,7 +71,7 @@ def solve(graph: Graph, track: Track, durations_s: np.ndarray, rotates: bool) ->
     onward = csr_matrix((weights.ravel(), columns.ravel(), starts), shape=(count * places,) * 2)
     moves = [
         (rows, graph.options[rows, column], costs[rows, None])
-        for column, costs in enumerate(cut_costs(graph.jumps).T)
+        for column, costs in enumerate(cut_costs(graph.roughness).T)
         if len(rows := np.flatnonzero(graph.options[:, column] >= 0))
     ]
     plan = step_costs

@@ -2,20 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from game.clips.compass import mirror_of, vector
 from game.clips.tag_ranges import played_once, repeats_of
+from game.textures.drawn.roles import FALL, FIRST_ACTION, IDLE, JUMP, RUN, WALK, Facings, Roles, find_roles
 from game.textures.feel import Feel
 from game.textures.frame_distance import squared_distances
-from game.textures.roles import FALL, IDLE, JUMP, LAND, RUN, TURN, WALK, Facings, Roles, find_roles
 from game.textures.texture import Texture
 
-__all__ = ["FALL", "FIRST_ACTION", "IDLE", "JUMP", "LAND", "RUN", "TURN", "WALK", "Gaits", "find_gaits"]
-
-FIRST_ACTION = LAND + 1
 _FORWARD = {"right": 1 + 0j, "left": -1 + 0j, "up": -1j, "down": 1j}
 # Feet seen from above or at a slant tell little, so a direction sheet walks at least this many lengths a cycle.
 _LEAST_LENGTHS = 0.9
@@ -40,6 +38,7 @@ class Gaits:
     points: tuple[str, ...]  # of the compass; none for a side or a top view
     ways: np.ndarray  # (ways,) complex: those points, or else the one way that the art faces
     drawn: list[list[Drawn]]  # by gait and way
+    drawn_s: list[float]  # how long each gait lasts as it was drawn
     loops: np.ndarray  # (gaits,) bool
     speeds_px_s: np.ndarray  # (3,): the stride of IDLE, WALK and RUN
     entries: np.ndarray  # (3, ways, N): the place in those gaits that looks most like each frame
@@ -91,52 +90,68 @@ class Gaits:
 
     def changes(self) -> set[Pair]:
         """Every cut between standing, walking and running. Other gaits begin at once, with no in-betweens."""
-        return {
-            (frame, landing)
-            for way in range(len(self.ways))
-            for left in (self.drawn[gait][way] for gait in range(RUN + 1))
-            for gait in range(RUN + 1)
-            if (entered := self.drawn[gait][way]) != left and entered.mirrored == left.mirrored
-            for frame in left.frames
-            if (landing := entered.frames[self.entries[gait, way, frame]]) != frame
-        }
+        cuts = set()
+        for way, old, new in product(range(len(self.ways)), (IDLE, WALK, RUN), (IDLE, WALK, RUN)):
+            left, entered = self.drawn[old][way], self.drawn[new][way]
+            if entered != left and entered.mirrored == left.mirrored:
+                cuts |= {(frame, entered.frames[self.entries[new, way, frame]]) for frame in left.frames}
+        return {(frame, landing) for frame, landing in cuts if frame != landing}
 
 
 def find_gaits(texture: Texture, feel: Feel) -> Gaits:
     roles = find_roles(texture, feel)
-    names = list(roles.names)
-    run = names[RUN] or ""
+    names, run = list(roles.names), roles.names[RUN] or ""
     runs = _in_each_way(texture, roles, roles.actions.get(run, {None: ""}), [])
-    drawn = {name: _in_each_way(texture, roles, facings, runs) for name, facings in roles.actions.items()}
+    actions = {name: _in_each_way(texture, roles, facings, runs) for name, facings in roles.actions.items()}
     run_px_s = _stride_px_s(texture, roles, runs)
-    walk_px_s = _stride_px_s(texture, roles, drawn[walk]) if (walk := names[WALK]) else run_px_s
-    if walk_px_s >= run_px_s:
-        names[WALK], walk_px_s = None, run_px_s
-    rows = [drawn[name] if name and role != RUN else runs for role, name in enumerate(names)]
+    walk_px_s = min(_stride_px_s(texture, roles, actions.get(names[WALK] or run, runs)), run_px_s)
+    if walk_px_s == run_px_s:
+        names[WALK] = None
+    rows = _role_rows(texture, roles, names, actions, runs)
+    rows += [_once(texture, row) for row in actions.values()]
+    loops = np.arange(len(rows)) <= RUN
+    loops[FALL] = not repeats_of(texture.tags.get(rows[FALL][0].tag, ()))
+    ways = [vector(point) for point in roles.points] or [_forward(texture, feel, run, runs[0].tag)]
+    entries = [[_entries(texture, each.frames, feel.banned) for each in row] for row in rows[: RUN + 1]]
+    return Gaits(
+        tags=(*(name or run for name in names), *actions),
+        points=roles.points,
+        ways=np.array(ways),
+        drawn=rows,
+        drawn_s=[float(texture.durations_s[row[0].frames].sum()) for row in rows],
+        loops=loops,
+        speeds_px_s=np.array([run_px_s, walk_px_s, run_px_s]),
+        entries=np.array(entries),
+    )
+
+
+def _role_rows(
+    texture: Texture,
+    roles: Roles,
+    names: list[str | None],
+    actions: dict[str, list[Drawn]],
+    runs: list[Drawn],
+) -> list[list[Drawn]]:
+    """What each role shows: its own action, or else a stand-in made from the run, the jump or the fall."""
+    rows = [actions[name] if name and role != RUN else runs for role, name in enumerate(names)]
     if roles.points:
         rows[IDLE] = _idles(texture, roles, runs)
     if not names[JUMP]:
         rows[JUMP] = rows[FALL] if names[FALL] else [_held(each, _widest(texture, each)) for each in runs]
     if not names[FALL]:
         rows[FALL] = [_held(each, each.frames[-1]) for each in rows[JUMP]]
-    rows += drawn.values()
-    loops = np.arange(len(rows)) <= RUN
-    loops[FALL] = not repeats_of(texture.tags.get(rows[FALL][0].tag, ()))
-    for gait in range(FALL, len(rows)):
-        if gait >= FIRST_ACTION or names[gait]:
-            rows[gait] = [each._replace(frames=played_once(texture.tags[each.tag])) for each in rows[gait]]
-    entries = [[_entries(texture, each.frames, feel.banned) for each in row] for row in rows[: RUN + 1]]
-    faces = feel.faces if feel.faces != "auto" else texture.strides[runs[0].tag].faces
-    faces = "left" if feel.faces == "auto" and "left" in run.lower() else faces
-    return Gaits(
-        (*(name or run for name in names), *drawn),
-        roles.points,
-        np.array([vector(point) for point in roles.points] or [_FORWARD[faces]]),
-        rows,
-        loops,
-        np.array([run_px_s, walk_px_s, run_px_s]),
-        np.array(entries),
-    )
+    return [_once(texture, row) if role >= FALL and names[role] else row for role, row in enumerate(rows)]
+
+
+def _once(texture: Texture, row: list[Drawn]) -> list[Drawn]:
+    return [each._replace(frames=played_once(texture.tags[each.tag])) for each in row]
+
+
+def _forward(texture: Texture, feel: Feel, run: str, run_tag: str) -> complex:
+    """The way that art with no directions faces: as the designer says, the run's name says, or its feet show."""
+    if feel.faces != "auto":
+        return _FORWARD[feel.faces]
+    return _FORWARD["left" if "left" in run.lower() else texture.strides[run_tag].faces]
 
 
 def _in_each_way(texture: Texture, roles: Roles, facings: Facings, runs: list[Drawn]) -> list[Drawn]:
@@ -153,7 +168,8 @@ def _in_each_way(texture: Texture, roles: Roles, facings: Facings, runs: list[Dr
 def _offers(texture: Texture, roles: Roles, facings: Facings, runs: list[Drawn]) -> dict[str, Drawn]:
     """By point. A tag that names no direction faces as the run that it looks most like."""
     own = {point: Drawn(tag, list(texture.tags[tag])) for point, tag in facings.items() if point}
-    if plain := facings.get(None):
+    plain = facings.get(None)
+    if plain:
         features = texture.frame_distance.features
         look = features[texture.tags[plain]].mean(axis=0)
         unlike = [
@@ -180,7 +196,7 @@ def _held(drawn: Drawn, frame: int) -> Drawn:
 
 
 def _widest(texture: Texture, run: Drawn) -> int:
-    """The frame in which the legs are furthest apart, which passes for a leap."""
+    """The frame in which the legs are furthest apart, which passes for a jump."""
 
     def spread(frame: int) -> float:
         alpha = texture.cutouts[frame][..., 3]

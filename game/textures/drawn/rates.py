@@ -5,8 +5,8 @@ from dataclasses import replace
 from game.clips.clip import Clip, whole_ms
 from game.clips.excerpts import excerpt
 from game.clips.tag_ranges import repeated, repeats_of
+from game.textures.drawn.roles import find_roles
 from game.textures.feel import Feel
-from game.textures.roles import find_roles
 from game.textures.texture import Texture
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.textures.drawn.roles import IDLE, RUN, find_roles
 from game.textures.feel import Feel
-from game.textures.roles import IDLE, RUN, find_roles
 from game.textures.texture import Texture
 
 # This share of the body lies outside the box on either side: an arm, a tail or the brim of a hat.

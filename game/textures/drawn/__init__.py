@@ -1,0 +1,1 @@
+"""Drawn playback: tags, directions and actions, and the animation state that picks among them."""

@@ -1,0 +1,62 @@
+"""Playback through the transition graph: when a frame is over, the cheapest of its options comes next."""
+
+import numpy as np
+
+from game.core.easing import damp
+from game.textures.context import Context
+from game.textures.inbetweens.generated import pair_keys
+from game.textures.playback import Playback
+
+_BOREDOM_HALF_LIFE_S = 12.0
+# A showing by every sprite takes a frame this share of the way to being wholly boring.
+_BOREDOM_A_SHOWING = 0.3
+# More than any other cost, so that a cut during a hold is the last resort.
+_HELD_COST = 100
+
+
+class GraphWalk(Playback):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        # 0..1 for each frame: how much it has been shown lately. As a cost, it keeps playback out of ruts.
+        self._boredom = np.zeros(len(context.texture), np.float32)
+
+    def tune(self) -> None:
+        self._options = without_banned(self.context.texture.graph.options, self.context.feel.banned)
+
+    def go_to(self, sprites: np.ndarray, options: np.ndarray, costs: np.ndarray, hold_s: float) -> None:
+        """Moves each sprite to the cheapest of its (n, K) options. For `hold_s` after a cut, only a dead end cuts."""
+        cursor = self.cursor
+        costs[cursor.since_cut_s[sprites] < hold_s, 1:] += _HELD_COST
+        costs[options < 0] = np.inf
+        if sprites[0] == 0:
+            self.weighed = options[0], costs[0]
+        chosen = options[np.arange(len(sprites)), costs.argmin(axis=1)]
+        cuts = chosen != cursor.frames[sprites] + 1
+        cursor.cut_to(sprites[cuts], chosen[cuts], self.context)
+        cursor.frames[sprites] = chosen
+        # What is fading out plays on too, so that a cross-fade does not stall the motion.
+        ghosts = cursor.ghost[sprites]
+        cursor.ghost[sprites] = np.maximum(self.context.texture.graph.options[ghosts, 0], ghosts)
+
+    def _add_boredom(self, sprites: np.ndarray) -> None:
+        frames = self.cursor.frames[sprites]
+        self._boredom[frames] += _BOREDOM_A_SHOWING / len(self.cursor.frames) * (1 - self._boredom[frames])
+
+    def _fade_boredom(self, dt_s: float) -> None:
+        # Numbers that fade to subnormal make arithmetic many times slower.
+        self._boredom = damp(self._boredom, 0, _BOREDOM_HALF_LIFE_S, dt_s) + 1e-9
+
+
+def without_banned(options: np.ndarray, banned: tuple[tuple[int, int], ...]) -> np.ndarray:
+    """A graph's options less the banned cuts and the dead ends that they leave, unless nothing would remain."""
+    if not banned:
+        return options
+    keys = pair_keys(np.arange(len(options))[:, None], options)
+    kept = np.where(np.isin(keys, pair_keys(*np.array(banned, np.int64).T)), -1, options)
+    while True:
+        dead_ends = kept.max(axis=1) < 0
+        doomed = (kept >= 0) & dead_ends[kept]
+        if not doomed.any():
+            # A sprite that is already in a dead end leaves it by the old ways.
+            return np.where(dead_ends[:, None], options, kept)
+        kept[doomed] = -1

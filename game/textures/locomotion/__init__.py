@@ -1,0 +1,1 @@
+"""How a sprite travels: speed, facing, jumps and collisions."""
