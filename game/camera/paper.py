@@ -20,12 +20,12 @@ _SKIN_REDNESS = 0.13
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Paper:
     corners: np.ndarray  # in the frame's pixels
     outline: np.ndarray  # (N, 2): of the paper that can be seen, which goes round the fingers
 
 
-def find_sheet(frame: np.ndarray) -> Sheet | None:
+def find_sheet(frame: np.ndarray) -> Paper | None:
     """`frame` is BGR. The sheet is a bright, four-sided region, told by its edges or else by its brightness."""
     scale = _SEARCH_PX / max(frame.shape[:2])
     small = cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -40,7 +40,7 @@ def find_sheet(frame: np.ndarray) -> Sheet | None:
             if area < _SMALLEST * grey.size or (fit := _fitted(outline, area, grey)) is None:
                 continue
             if fit[1] > best_worth:
-                best, best_worth = Sheet((fit[0] + 0.5) / scale, (outline[:, 0] + 0.5) / scale), fit[1]
+                best, best_worth = Paper((fit[0] + 0.5) / scale, (outline[:, 0] + 0.5) / scale), fit[1]
     return best
 
 
@@ -82,7 +82,7 @@ def _fitted(outline: np.ndarray, area: float, grey: np.ndarray) -> tuple[np.ndar
     return np.roll(corners, -top, axis=0), area**0.5 * (area / whole) ** 4 * brightness
 
 
-def flattened(frame: np.ndarray, sheet: Sheet) -> tuple[np.ndarray, np.ndarray]:
+def flattened(frame: np.ndarray, sheet: Paper) -> tuple[np.ndarray, np.ndarray]:
     """The page as if scanned, in RGB, and where it is surely paper: not its edge, and nothing that reaches in."""
     sides = np.linalg.norm(np.roll(sheet.corners, -1, axis=0) - sheet.corners, axis=1)
     width, height = ((sides[:2] + sides[2:]) * _PAGE_PX / (sides[:2] + sides[2:]).max()).astype(int).tolist()

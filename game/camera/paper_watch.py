@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from game.camera.paper import Sheet, find_sheet, flattened
+from game.camera.paper import Paper, find_sheet, flattened
 from game.camera.showing import Hint, Showing
 from inference.gaze.faces import shows_real_face
 from inference.puppet.cutout import NoFigure
@@ -36,7 +36,7 @@ class PaperWatch:
         self._held_s = self._seen_s = self._refused_s = -math.inf
         self._is_there = False
         self._refusal = Hint.HOLD_STILL
-        self._sharpest: tuple[float, np.ndarray, Sheet] | None = None
+        self._sharpest: tuple[float, np.ndarray, Paper] | None = None
 
     def see(self, frame: np.ndarray, time_s: float) -> Showing:
         """`frame` is upright. A drawing that was taken is given again and again, since reports may be dropped."""
@@ -83,18 +83,18 @@ class PaperWatch:
         return self._last
 
 
-def _is_near(sheet: Sheet, frame: np.ndarray) -> bool:
+def _is_near(sheet: Paper, frame: np.ndarray) -> bool:
     return cv2.contourArea(sheet.corners.astype(np.float32)) >= _NEAR_ENOUGH * math.prod(frame.shape[:2])
 
 
-def _is_marked(sheet: Sheet, frame: np.ndarray) -> bool:
+def _is_marked(sheet: Paper, frame: np.ndarray) -> bool:
     page, clear = flattened(frame, sheet)
     grey = cv2.blur(page[::2, ::2].min(axis=2), (2, 2))
     is_ink = grey < _INK_SHARE * cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
     return bool((is_ink & clear[::2, ::2]).mean() > _LEAST_INK)
 
 
-def take_drawing(frame: np.ndarray, sheet: Sheet) -> Showing:
+def take_drawing(frame: np.ndarray, sheet: Paper) -> Showing:
     """A figure is taken only if clear paper lies all round it, so no hand and nothing behind can be part of it."""
     page, clear = flattened(frame, sheet)
     if clear.mean() < 0.5:
@@ -136,6 +136,6 @@ def _in_preview(points: np.ndarray, frame: np.ndarray) -> np.ndarray:
     return (1, 0) + points / frame.shape[1::-1] * (-1, 1)
 
 
-def _sharpness(frame: np.ndarray, sheet: Sheet) -> float:
+def _sharpness(frame: np.ndarray, sheet: Paper) -> float:
     x, y, width, height = cv2.boundingRect(sheet.corners.clip(0).astype(np.int32))
     return float(cv2.Laplacian(frame[y : y + height : 2, x : x + width : 2, 1], cv2.CV_32F).var())

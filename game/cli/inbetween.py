@@ -13,7 +13,7 @@ from game.clips import Clip, load_clip
 from game.clips.clip import Frame, LazyFrames, whole_ms
 from game.clips.exports import check_outputs, export_clip, export_paths
 from game.clips.formats.folder import FRAMES_LAYOUT
-from game.clips.frame_rate import Step, raised_rate
+from game.clips.frame_rate import KeyGap, raised_rate
 from game.clips.images import encode_image, read_image
 from game.clips.loading import files_of
 from game.core.easing import ease_in_out
@@ -123,7 +123,7 @@ def run(args: argparse.Namespace) -> int:
 
         return _MadeWhenRead(len(request.times), frame)
 
-    def paint_step(step: Step) -> Sequence[Frame]:
+    def paint_step(step: KeyGap) -> Sequence[Frame]:
         before, after = (None if n is None else source.frames[n] for n in (step.before, step.after))
         first, last = source.frames[step.first], source.frames[step.last]
         return paint(

@@ -11,7 +11,7 @@ from game.clips.holds import Drawing, find_drawings
 
 
 @dataclass(frozen=True)
-class Step:
+class KeyGap:
     """The move from one drawing to the next, by frame numbers. The keys on either side are evenly spaced."""
 
     before: int | None
@@ -22,7 +22,7 @@ class Step:
 
 
 # Paints a frame for each of a step's times.
-Between = Callable[[Step], Sequence[Frame]]
+Between = Callable[[KeyGap], Sequence[Frame]]
 # Drawings are evenly spaced when their times differ by less than this factor.
 _EVEN = 1.3
 # An end that is this many times further from the start than any step of the run does not loop.
@@ -43,7 +43,7 @@ def raised_rate(
     drawings = find_drawings(clip, following, smooth_holds)
     earlier = {drawing.following: drawing for drawing in drawings.values()}
     durations = np.repeat(clip.playback_ms / factor, factor).reshape(-1, factor)
-    painted: dict[int, tuple[Step, int]] = {}
+    painted: dict[int, tuple[KeyGap, int]] = {}
     for first, drawing in drawings.items():
         if drawing.following == first:
             continue
@@ -70,7 +70,7 @@ def raised_rate(
     )
 
 
-def _step(earlier: Drawing | None, drawing: Drawing, later: Drawing, times: tuple[float, ...]) -> Step:
+def _step(earlier: Drawing | None, drawing: Drawing, later: Drawing, times: tuple[float, ...]) -> KeyGap:
     def even(other: Drawing) -> bool:
         return 1 / _EVEN < other.moving_ms / drawing.moving_ms < _EVEN
 
@@ -81,7 +81,7 @@ def _step(earlier: Drawing | None, drawing: Drawing, later: Drawing, times: tupl
         else None
     )
     after = later.following if later.following != last and even(later) and not later.held else None
-    return Step(before, first, last, after, times)
+    return KeyGap(before, first, last, after, times)
 
 
 def _timing_notes(drawings: list[Drawing]) -> list[str]:
@@ -132,7 +132,7 @@ def _raised_tag(order: list[int], following: list[int], factor: int) -> list[int
 
 class _Raised(LazyFrames):
     def __init__(
-        self, clip: Clip, factor: int, painted: dict[int, tuple[Step, int]], between: Between
+        self, clip: Clip, factor: int, painted: dict[int, tuple[KeyGap, int]], between: Between
     ) -> None:
         """`painted` gives the step and the place in it of each frame that is not the clip's own."""
         self._source, self._factor, self._painted = clip.frames, factor, painted

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 
-class Graph:
+class GraphBuilder:
     def __init__(self) -> None:
         self._parts: list[tuple[int, bytes]] = []
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from inference.gaze.onnx_graph import Graph
+from inference.gaze.onnx_graph import GraphBuilder
 
 _DTYPES = {"f16": "<f2", "f32": "<f4", "i32": "<i4", "i64": "<i8", "u64": "<u8"}
 # Every value keeps four axes here, so the layers that only add or drop axes of length 1 do nothing.
@@ -21,7 +21,7 @@ def to_onnx(xml: bytes, weights: bytes) -> bytes:
     sources: dict[str, list[str]] = defaultdict(list)
     for edge in sorted(net.iterfind("edges/edge"), key=lambda edge: int(edge.attrib["to-port"])):
         sources[edge.attrib["to-layer"]].append(edge.attrib["from-layer"])
-    graph, input_shapes = Graph(), {}
+    graph, input_shapes = GraphBuilder(), {}
     values: dict[str, str | np.ndarray] = {}
     for layer in net.iterfind("layers/layer"):
         key, kind = layer.attrib["id"], layer.attrib["type"]
@@ -39,7 +39,7 @@ def to_onnx(xml: bytes, weights: bytes) -> bytes:
 
 
 def _translate(
-    graph: Graph, kind: str, settings: dict[str, str], inputs: list[str | np.ndarray]
+    graph: GraphBuilder, kind: str, settings: dict[str, str], inputs: list[str | np.ndarray]
 ) -> str | np.ndarray:
     if kind in _UNCHANGED:
         return inputs[0]

@@ -9,7 +9,7 @@ import struct
 
 import numpy as np
 
-from inference.gaze.onnx_graph import Graph
+from inference.gaze.onnx_graph import GraphBuilder
 
 _ADD, _CONV, _DEPTHWISE, _DEQUANTIZE, _MAX_POOL, _RESHAPE, _PAD, _PRELU = 0, 3, 4, 6, 17, 22, 34, 54
 _DTYPES = {0: "<f4", 1: "<f2", 2: "<i4"}
@@ -25,7 +25,7 @@ def to_onnx(tflite: bytes) -> bytes:
         for index, tensor in enumerate(source.tables(0))
         if (data := buffers[tensor.number(2, "I")].array(0, "u1")).size
     }
-    graph = Graph()
+    graph = GraphBuilder()
     names = {source.array(1)[0]: "image"}
     for operator in source.tables(3):
         code, inputs, output = codes[operator.number(0, "I")], operator.array(1), operator.array(2)[0]
@@ -40,7 +40,7 @@ def to_onnx(tflite: bytes) -> bytes:
 
 
 def _translate(
-    graph: Graph, code: int, operator: "_Table", flowing: list[str], fixed: list[np.ndarray]
+    graph: GraphBuilder, code: int, operator: "_Table", flowing: list[str], fixed: list[np.ndarray]
 ) -> str:
     """Adds one operator, moving its channels from the last axis to the second."""
     if code in (_CONV, _DEPTHWISE, _MAX_POOL):

@@ -13,7 +13,7 @@ import numpy as np
 from inference.posing.anatomy import Anatomy, find_anatomy
 from inference.posing.anatomy.choice import NotABody
 from inference.posing.anatomy.joint_map import JointMap, map_path, read_joint_map
-from inference.posing.anatomy.parts import Limb
+from inference.posing.anatomy.parts import LimbChain
 from inference.posing.anatomy.tree import Tree
 from inference.posing.bvh import Bvh, parse_bvh
 from inference.posing.fidelity import errors_deg, misfits
@@ -189,7 +189,7 @@ class _Source:
         frames["neck"] = basis(neck, left) @ basis(self.skeleton.offsets[INDEX["head"]], LEFT).T
         return frames
 
-    def _hinged(self, limb: Limb, along: Array, hinge: Array, carrier: Array) -> tuple[Array, Array]:
+    def _hinged(self, limb: LimbChain, along: Array, hinge: Array, carrier: Array) -> tuple[Array, Array]:
         """The rotations of a limb's two bones, which point exactly as the source's do."""
         upper, lower = self._bone(limb.root, limb.middle), self._bone(limb.middle, limb.end)
         usual = turn(swing(turn(carrier, along), upper) @ carrier, hinge)
@@ -202,7 +202,7 @@ class _Source:
         """The joint's rotations with the same offset as another's, for parts that line up at rest."""
         return self.bvh.frames[:, joint] @ self.bvh.frames[:, model].mT @ model_frames
 
-    def arm(self, side: str, sign: int, arm: Limb, chest: Array) -> dict[str, Array]:
+    def arm(self, side: str, sign: int, arm: LimbChain, chest: Array) -> dict[str, Array]:
         along, hinge = sign * LEFT, -sign * UP
         upper, lower = self._hinged(arm, along, hinge, chest)
         if self.standing is not None:
@@ -219,7 +219,7 @@ class _Source:
             side + "wrist": hand,
         }
 
-    def leg(self, side: str, leg: Limb, pelvis: Array) -> dict[str, Array]:
+    def leg(self, side: str, leg: LimbChain, pelvis: Array) -> dict[str, Array]:
         thigh, shin = self._hinged(leg, -UP, LEFT, pelvis)
         toe = leg.beyond[0] if len(leg.beyond) > 1 else leg.end
         if self.standing is not None:

@@ -22,7 +22,7 @@ _HELD, _LOOSE = 60.0, 1e-4
 
 
 @dataclass(frozen=True)
-class Layer:
+class PartPicture:
     """One part's picture. It is RGBA, and `rim` is the alpha of the white edge beneath it."""
 
     picture: np.ndarray
@@ -45,7 +45,7 @@ class Bones:
 class Mesh:
     points: np.ndarray  # (V,), as drawn
     cells: np.ndarray  # (C, 4)
-    layers: list[Layer]
+    layers: list[PartPicture]
     starts: np.ndarray  # (B,), as drawn
     spans: np.ndarray  # (B,): from each bone's start to its end
     owners: np.ndarray  # (V,): the bone that each point follows
@@ -142,7 +142,7 @@ class _Grid:
         self.pixels = np.arange(width) + 0.5 + 1j * (np.arange(height)[:, None] + 0.5)
         self._points = np.zeros(0, complex)
         self._cells = np.zeros((0, 4), int)
-        self._layers: list[Layer] = []
+        self._layers: list[PartPicture] = []
 
     def around(self, centre: complex, radius_px: float) -> tuple[slice, ...]:
         return tuple(
@@ -180,7 +180,9 @@ class _Grid:
         is_new = numbers < 0
         numbers[is_new] = len(self._points) + np.arange(is_new.sum())
         self._layers.append(
-            Layer(picture, rim, corner, slice(len(self._cells), len(self._cells) + len(corners)), is_solid)
+            PartPicture(
+                picture, rim, corner, slice(len(self._cells), len(self._cells) + len(corners)), is_solid
+            )
         )
         self._points = np.concatenate([self._points, places[is_new]])
         self._cells = np.concatenate([self._cells, numbers[cells].reshape(-1, 4)])

@@ -15,9 +15,9 @@ from game.character.ready_poses import READY_POSES
 from game.render.figure import View
 from game.render.puppet import to_rgba
 from inference.posing import Skeleton
-from inference.puppet.flattening import flatten
 from inference.puppet.marionette import make_marionette
 from inference.puppet.masks import pieces
+from inference.puppet.retargeting import retarget
 from tests.puppet.samples import sample, sample_path
 
 SIDE_ON = View(-70, 0, 100)
@@ -33,7 +33,7 @@ def walk():
 
 
 def flat(name, pose, view=SIDE_ON):
-    return flatten(sample(name).build, sample(name).mesh, pose, view.axes, False)
+    return retarget(sample(name).build, sample(name).mesh, pose, view.axes, False)
 
 
 @pytest.mark.parametrize("name", ["girl", "monster"])

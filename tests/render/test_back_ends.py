@@ -112,7 +112,7 @@ def test_a_card_that_is_reset_is_opened_again(open_app):
 def test_a_card_that_fails_loses_no_frame_and_is_given_up_if_it_goes_on(
     open_app, monkeypatch, failures, back_end
 ):
-    draw, faults = device.Sheet.draw, iter(range(failures))
+    draw, faults = device.GpuTexture.draw, iter(range(failures))
 
     def failing(*args):
         if next(faults, None) is not None:
@@ -121,7 +121,7 @@ def test_a_card_that_fails_loses_no_frame_and_is_given_up_if_it_goes_on(
 
     with open_app("gpu") as app:
         app.push(Blank(app, GOLD))
-        monkeypatch.setattr(device.Sheet, "draw", failing)
+        monkeypatch.setattr(device.GpuTexture, "draw", failing)
         app.step()
         assert isinstance(app.canvas, back_end) and app.surface.get_at((9, 9))[:3] == GOLD
 

@@ -3,7 +3,7 @@ import pytest
 from game.clips.subject import cutter
 from game.core import jobs
 from game.textures.analysis import cached
-from inference.subject import following, proposal, saliency
+from inference.subject import mask_tracking, proposal, saliency
 from tests.subject.filming import ByColour
 from tests.tools.lab.test_scene import submit_at_once
 
@@ -15,7 +15,7 @@ def no_weights(tmp_path, monkeypatch):
     monkeypatch.setattr(jobs, "_send", lambda pipe, message: pipe.send(message))
     monkeypatch.setattr(saliency, "_FLOW_PIXELS", 240 * 160)
     monkeypatch.setattr(proposal, "_MOMENTS", 2)
-    monkeypatch.setattr(following, "_FLOW_SIZE", (80, 80))
+    monkeypatch.setattr(mask_tracking, "_FLOW_SIZE", (80, 80))
 
 
 @pytest.fixture

@@ -15,8 +15,8 @@ from game.render.puppet import PuppetPainter
 from inference.posing import Pose
 from inference.posing.body import STANDARD
 from inference.posing.skeleton import MAIN_JOINTS
-from inference.puppet.flattening import Aim, flatten
 from inference.puppet.marionette import Marionette
+from inference.puppet.retargeting import Aim, retarget
 
 # A puppet is drawn as tall as the heroine. A wide one is smaller, as if this share of its width were its height.
 _WIDTH_SHARE = 0.75
@@ -76,7 +76,9 @@ class Actor:
         """`pose` is on its own skeleton. `origin`, and the points of `aims`, are x + iy on the screen."""
         marionette, scale = self.marionette, view.px_per_m * DRAWN_HEIGHT * height_m / self._size_px
         aims = tuple(Aim(aim.side, (aim.point - origin) / scale, aim.effort) for aim in aims)
-        flat = flatten(marionette.build, marionette.mesh, pose, view.axes, marionette.puppet.faces_left, aims)
+        flat = retarget(
+            marionette.build, marionette.mesh, pose, view.axes, marionette.puppet.faces_left, aims
+        )
         points = marionette.mesh.bent(flat.bones)
         points.real *= flat.mirror
         picture, corner = self._painter.paint(origin + scale * points, scale, flat.order, area)

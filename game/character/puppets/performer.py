@@ -11,8 +11,8 @@ from game.render.figure import View
 from game.render.puppet import draw_bones, draw_puppet_shadow
 from inference.posing.body import STANDARD
 from inference.posing.geometry import UP
-from inference.puppet.flattening import Aim
 from inference.puppet.marionette import Marionette
+from inference.puppet.retargeting import Aim
 
 # Short legs step faster, up to this many times the heroine's rate. Shorter ones than that overreach.
 _MOST_PATTER = 2.6

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.clips.binary import reporting_damage
 from game.clips.clip import Clip, Frame
-from game.clips.formats.aseprite_file import Cel, CelImage, Layer, Sprite, parse_sprite
+from game.clips.formats.aseprite_file import AsepriteLayer, Cel, CelImage, Sprite, parse_sprite
 from game.clips.formats.blend_modes import blend, scale
 from game.clips.images import overlap
 from game.clips.limits import check_image
@@ -63,7 +63,7 @@ def _drawn_layers(sprite: Sprite, numbers: range) -> list[tuple[int, range]]:
     return drawn
 
 
-def _pixels(path: Path, sprite: Sprite, frame: int, layer: Layer, cel: Cel) -> Frame:
+def _pixels(path: Path, sprite: Sprite, frame: int, layer: AsepriteLayer, cel: Cel) -> Frame:
     if cel.picture.tile_masks:
         stored = _tiled(path, sprite, layer, cel.picture)
     else:
@@ -86,7 +86,7 @@ def _unpack(picture: CelImage, pixel_bytes: int) -> Frame:
     return np.frombuffer(data, np.uint8, size).reshape(picture.height, picture.width, pixel_bytes)
 
 
-def _tiled(path: Path, sprite: Sprite, layer: Layer, picture: CelImage) -> Frame:
+def _tiled(path: Path, sprite: Sprite, layer: AsepriteLayer, picture: CelImage) -> Frame:
     if layer.tileset not in sprite.tilesets:
         raise InputError(f"{path}: a tilemap's tileset is not in the file; embed it and save again")
     count, column = sprite.tilesets[layer.tileset]

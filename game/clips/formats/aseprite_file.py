@@ -20,7 +20,7 @@ _DEEPEST_GROUP = 64
 
 
 @dataclass(frozen=True)
-class Layer:
+class AsepriteLayer:
     shown: bool
     is_background: bool
     is_group: bool
@@ -58,7 +58,7 @@ class Sprite:
     pixel_bytes: int
     transparent_index: int
     composes_groups: bool
-    layers: list[Layer] = field(default_factory=list)
+    layers: list[AsepriteLayer] = field(default_factory=list)
     cels: list[dict[int, Cel]] = field(default_factory=list)  # for each frame, by layer
     palettes: list[np.ndarray] = field(default_factory=list)  # for each frame, (256, 4)
     durations_ms: list[int] = field(default_factory=list)
@@ -106,7 +106,7 @@ def _text(chunk: Bytes) -> str:
     return chunk.take(chunk.number("H")).decode("utf-8", "replace")
 
 
-def _layer(chunk: Bytes, has_opacity: bool) -> Layer:
+def _layer(chunk: Bytes, has_opacity: bool) -> AsepriteLayer:
     flags, kind, level, mode, opacity = chunk.unpack("HHH4xHB3x")
     name = _text(chunk)
     if mode >= len(MODES) or level > _DEEPEST_GROUP:
@@ -115,7 +115,7 @@ def _layer(chunk: Bytes, has_opacity: bool) -> Layer:
     tileset = chunk.number("I") if kind == _TILEMAP_LAYER else None
     opacity = opacity if has_opacity and not background else 255
     shown = bool(visible and not reference)
-    return Layer(shown, bool(background), kind == _GROUP_LAYER, level, mode, opacity, tileset)
+    return AsepriteLayer(shown, bool(background), kind == _GROUP_LAYER, level, mode, opacity, tileset)
 
 
 def _add_cel(path: Path, chunk: Bytes, sprite: Sprite) -> None:

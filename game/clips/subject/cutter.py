@@ -9,8 +9,8 @@ import numpy as np
 from game.clips.clip import Clip, Frame
 from game.clips.subject.choice import SMALLEST_BOX_PX, SubjectChoice
 from game.clips.subject.store import Store
-from inference.subject.following import follow
 from inference.subject.marks import Mark
+from inference.subject.mask_tracking import track_masks
 from inference.subject.masks import Mask, crop
 from inference.subject.network import Network
 from inference.subject.prompting import outline
@@ -106,7 +106,7 @@ class Cutter:
             return
         windows, logits = [], []
         waiting: deque[Frame] = deque()
-        for mask in follow(self._network, self._frames(leg, waiting), mark, self._stride):
+        for mask in track_masks(self._network, self._frames(leg, waiting), mark, self._stride):
             frame = waiting.popleft()
             if self._watch:
                 self._watch(_glimpse(frame, mask))

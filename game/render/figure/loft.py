@@ -45,7 +45,7 @@ class Loft:
 
 
 @dataclass(frozen=True)
-class Mesh:
+class Skin:
     points: np.ndarray  # (V, 3)
     normals: np.ndarray  # (V, 3)
     blends: np.ndarray  # (K, bones): each distinct set of bone weights
@@ -73,7 +73,7 @@ def _twin(bone: str) -> str:
     return "r_" + bone[2:] if bone.startswith("l_") else bone
 
 
-def build_mesh(lofts: Sequence[Loft], subdivisions: int) -> Mesh:
+def build_mesh(lofts: Sequence[Loft], subdivisions: int) -> Skin:
     """Each subdivision doubles every loft's rings and sides."""
     points, weights, quads, materials = [], [], [], []
     first = 0
@@ -94,7 +94,7 @@ def build_mesh(lofts: Sequence[Loft], subdivisions: int) -> Mesh:
     _, example, blend_of_point = np.unique(marks, return_index=True, return_inverse=True)
     ends, edge_quads, _ = shared_edges(all_quads)
     plain = np.where(all_materials == Material.FACE, Material.SKIN, all_materials)
-    return Mesh(
+    return Skin(
         all_points.astype(np.float32),
         _normals(all_points, all_quads).astype(np.float32),
         all_weights[example].astype(np.float32),

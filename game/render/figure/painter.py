@@ -11,7 +11,7 @@ from game.render.figure.armature import BONES, HEAD_CENTRE
 from game.render.figure.costume import body_lofts
 from game.render.figure.face import paint_face
 from game.render.figure.head import head_lofts
-from game.render.figure.loft import Mesh, build_mesh
+from game.render.figure.loft import Skin, build_mesh
 from game.render.figure.palette import LIGHT_STEPS, TONE_TABLE, Material
 from inference.raster.ink import INK, ink_lines, lay_ink, line_width_px, pen_reach_px
 from inference.raster.triangles import Coverage, begin_raster, planes
@@ -57,7 +57,7 @@ class PosedMesh:
 
 
 @cache
-def _mesh(subdivisions: int) -> Mesh:
+def _mesh(subdivisions: int) -> Skin:
     return build_mesh([*body_lofts(), *head_lofts()], subdivisions)
 
 
@@ -148,7 +148,7 @@ def _light_in_bones(bones: np.ndarray, view: View) -> np.ndarray:
     return light / np.linalg.norm(light, axis=1, keepdims=True)
 
 
-def _skin(mesh: Mesh, to_screen: np.ndarray, light_in_bone: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _skin(mesh: Skin, to_screen: np.ndarray, light_in_bone: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Screen points (3, V), and how squarely each faces the light."""
     per_bone = np.column_stack([to_screen.reshape(-1, 12), light_in_bone]).astype(np.float32)
     per_point = (mesh.blends @ per_bone).T.take(mesh.blend_of_point, 1)
@@ -157,7 +157,7 @@ def _skin(mesh: Mesh, to_screen: np.ndarray, light_in_bone: np.ndarray) -> tuple
     return points, (per_point[12:] * mesh.normals.T).sum(axis=0)
 
 
-def _front_triangles(mesh: Mesh, points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _front_triangles(mesh: Skin, points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Whether each quad faces the camera; the corners (3, T) and materials of the triangles that do."""
     x, y = points[:2].take(mesh.quads, 1)
     x, y = x[1:] - x[0], y[1:] - y[0]

@@ -2,13 +2,13 @@
 
 import pygame
 
-from game.render.gpu.device import Sheet
+from game.render.gpu.device import GpuTexture
 
 
-class Atlas:
+class ShelfPacker:
     """Packs in shelves. Nothing is taken off singly: when it is full, its owner starts again."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: GpuTexture) -> None:
         self.sheet = sheet
         self.clear()
 

@@ -13,7 +13,7 @@ from pygame.typing import RectLike
 
 from game.render import shapes
 from game.render.canvas import WHITE, Blend, Canvas, Ink, Place, Quad
-from game.render.gpu.device import Batch, Device, Mode
+from game.render.gpu.device import Device, Mode, QuadBatch
 from game.render.gpu.pictures import Pictures
 from game.render.gpu.sprites import SpriteSheet
 from game.render.sprites import SpriteArt, Sprites
@@ -162,7 +162,7 @@ class GpuCanvas(Canvas):
             opacities = alphas.clip(0, 255)
             inks = np.column_stack([tints * opacities[:, None] / 255, opacities * (blend != "add")])
             areas = np.broadcast_to(area, (len(centres), 4))
-            sheet.draw_many(Batch(areas, centres @ (1, 1j), sizes, angles_deg, inks), _MODES[blend])
+            sheet.draw_many(QuadBatch(areas, centres @ (1, 1j), sizes, angles_deg, inks), _MODES[blend])
 
 
 def _ink(colour: Ink, alpha: float, blend: Blend = "over") -> tuple[int, int, int, int]:

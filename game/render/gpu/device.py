@@ -47,7 +47,7 @@ def has_card() -> bool:
     return sys.platform != "linux" or any(map(os.path.exists, _LINUX_CARDS))
 
 
-class Batch(NamedTuple):
+class QuadBatch(NamedTuple):
     """Quads of one sheet, a row each."""
 
     areas: np.ndarray  # (n, 4)
@@ -56,11 +56,11 @@ class Batch(NamedTuple):
     angles_deg: np.ndarray
     inks: np.ndarray  # (n, 4)
 
-    def part(self, rows: slice | np.ndarray) -> "Batch":
-        return Batch._make(column[rows] for column in self)
+    def part(self, rows: slice | np.ndarray) -> "QuadBatch":
+        return QuadBatch._make(column[rows] for column in self)
 
 
-class Sheet:
+class GpuTexture:
     """A texture. Boxes are in the frame's pixels, angles are anticlockwise, and `ink` multiplies RGBA."""
 
     def __init__(self, device: "Device", texture: video.Texture) -> None:
@@ -85,7 +85,7 @@ class Sheet:
         left, top = self._device.origin
         self._texture.draw(area, (box[0] - left, box[1] - top, box[2], box[3]), -angle_deg, None, mirrored)
 
-    def draw_many(self, batch: Batch, mode: Mode = "over") -> None:
+    def draw_many(self, batch: QuadBatch, mode: Mode = "over") -> None:
         areas, middles, sizes, angles_deg, inks = batch
         widths, (left, top) = np.abs(sizes.real), self._device.origin
         boxes = (middles.real - widths / 2 - left, middles.imag - sizes.imag / 2 - top, widths, sizes.imag)
@@ -129,7 +129,7 @@ class Device:
     def __init__(self, window: pygame.Window, vsync: bool) -> None:
         """Raises DeviceError if no driver works. SDL_RENDER_DRIVER names the only one to try."""
         os.environ.setdefault("SDL_RENDER_BATCHING", "1")  # which SDL turns off once a driver is named
-        self._sheets: WeakSet[Sheet] = WeakSet()
+        self._sheets: WeakSet[GpuTexture] = WeakSet()
         self.origin = self.size = 0, 0
         wanted, fault = os.environ.get("SDL_RENDER_DRIVER", "").lower(), "SDL has no accelerated driver"
         for index, driver in enumerate(video.get_drivers()):
@@ -150,8 +150,8 @@ class Device:
         for mode in _FACTORS:
             self._frame.blend_mode = _blend_mode(mode)  # or refuses it
 
-    def sheet(self, size: tuple[int, int], crisp: bool = False) -> Sheet:
-        made = Sheet(self, video.Texture(self._renderer, size, 32, scale_quality=int(not crisp)))
+    def sheet(self, size: tuple[int, int], crisp: bool = False) -> GpuTexture:
+        made = GpuTexture(self, video.Texture(self._renderer, size, 32, scale_quality=int(not crisp)))
         self._sheets.add(made)
         return made
 

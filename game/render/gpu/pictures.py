@@ -6,8 +6,8 @@ from weakref import ref
 import numpy as np
 import pygame
 
-from game.render.gpu.atlas import Atlas
-from game.render.gpu.device import LARGEST_SIDE_PX, Device, Sheet
+from game.render.gpu.atlas import ShelfPacker
+from game.render.gpu.device import LARGEST_SIDE_PX, Device, GpuTexture
 from game.render.surfaces import to_surface, with_alpha
 
 _ATLAS_PX = 2048
@@ -15,16 +15,16 @@ _ATLAS_PX = 2048
 _WIDEST_SHARED_PX, _TALLEST_SHARED_PX = 1024, 94
 
 
-class Region(NamedTuple):
-    sheet: Sheet
+class Upload(NamedTuple):
+    sheet: GpuTexture
     area: tuple[int, int, int, int]
 
 
 class Pictures:
     def __init__(self, device: Device) -> None:
         self._device = device
-        self._atlas = Atlas(device.sheet((_ATLAS_PX, _ATLAS_PX)))
-        self._kept: dict[tuple, tuple[ref[pygame.Surface], Region]] = {}
+        self._atlas = ShelfPacker(device.sheet((_ATLAS_PX, _ATLAS_PX)))
+        self._kept: dict[tuple, tuple[ref[pygame.Surface], Upload]] = {}
         self._dead: list[tuple] = []
 
     def region(
@@ -33,7 +33,7 @@ class Pictures:
         part: tuple[int, ...] | None = None,
         crisp: bool = False,
         scale: float = 1.0,
-    ) -> Region:
+    ) -> Upload:
         """The picture, or a `part` of it alone, made smaller by halves if it is to be drawn at a small `scale`."""
         halvings = 0 if crisp or scale >= 0.5 else int(-np.log2(scale))
         key = (id(picture), part, crisp, halvings)
@@ -51,17 +51,17 @@ class Pictures:
             if key in self._kept and self._kept[key][0]() is None:
                 del self._kept[key]
 
-    def _upload(self, picture: pygame.Surface, crisp: bool) -> Region:
+    def _upload(self, picture: pygame.Surface, crisp: bool) -> Upload:
         width, height = picture.size
         if crisp or width > _WIDEST_SHARED_PX or height > _TALLEST_SHARED_PX:
             sheet = self._device.sheet(picture.size, crisp)
             sheet.upload(picture)
-            return Region(sheet, (0, 0, width, height))
+            return Upload(sheet, (0, 0, width, height))
         bordered, atlas = _bordered(picture), self._atlas
         while not (corner := atlas.add(bordered)):
             atlas.clear()
             self._kept = {key: kept for key, kept in self._kept.items() if kept[1].sheet is not atlas.sheet}
-        return Region(atlas.sheet, (corner[0] + 1, corner[1] + 1, width, height))
+        return Upload(atlas.sheet, (corner[0] + 1, corner[1] + 1, width, height))
 
 
 def _premultiplied(picture: pygame.Surface, halvings: int) -> pygame.Surface:

@@ -6,8 +6,8 @@ import numpy as np
 import pygame
 
 from game.render import stamps
-from game.render.gpu.atlas import Atlas
-from game.render.gpu.device import LARGEST_SIDE_PX, Batch, Device
+from game.render.gpu.atlas import ShelfPacker
+from game.render.gpu.device import LARGEST_SIDE_PX, Device, QuadBatch
 from game.render.sprites import SpriteArt, Sprites
 from game.render.surfaces import to_surface
 
@@ -51,11 +51,13 @@ class SpriteSheet:
             darkness = shares if exact else is_ghost == (fades < 0.5)
             inks = np.outer(darkness, (0, 0, 0, stamps.SHADOW_ALPHA))
             wide = _sized(sprites, who, rows, _SHADOW_SIZE)
-            shadows = Batch(rows[:, _SHADOW_AREA], middles + sprites.shadow, wide, angles_deg, inks)
+            shadows = QuadBatch(rows[:, _SHADOW_AREA], middles + sprites.shadow, wide, angles_deg, inks)
             sheet.draw_many(shadows.part(darkness > 0))
         # Of two quads, the one behind lingers, so that little shows through where both are.
         levels = shares if exact else np.where(is_ghost, 1 - fades**4, fades)
-        batch = Batch(rows[:, _AREA], middles, sizes, angles_deg, np.outer(np.rint(255 * levels), np.ones(4)))
+        batch = QuadBatch(
+            rows[:, _AREA], middles, sizes, angles_deg, np.outer(np.rint(255 * levels), np.ones(4))
+        )
         done = 0
         for ghost in np.flatnonzero(is_ghost).tolist() if exact else ():
             sheet.draw_many(batch.part(slice(done, ghost)))
@@ -101,7 +103,7 @@ class SpriteSheet:
 
     def _open(self, side_px: float) -> None:
         side = min(math.ceil(side_px / 64) * 64, LARGEST_SIDE_PX)
-        self._atlas = Atlas(self._device.sheet((side, side), self._crisp))
+        self._atlas = ShelfPacker(self._device.sheet((side, side), self._crisp))
 
     def _rows(self, art: SpriteArt, wanted: np.ndarray) -> np.ndarray:
         """The table's rows, once all these pictures are on the sheet together."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from inference.posing.anatomy.choice import NotABody, choose_limbs
 from inference.posing.anatomy.joint_map import JointMap, as_map
-from inference.posing.anatomy.parts import Limb, backbone, limb_of
+from inference.posing.anatomy.parts import LimbChain, backbone, limb_of
 from inference.posing.anatomy.tree import Tree
 from inference.posing.geometry import length
 
@@ -20,8 +20,8 @@ class Anatomy:
     back: list[int]  # from the pelvis to the base of the neck
     head: list[int]  # from the base of the neck to the top of the head
     skull: int
-    arms: tuple[Limb, Limb]
-    legs: tuple[Limb, Limb]
+    arms: tuple[LimbChain, LimbChain]
+    legs: tuple[LimbChain, LimbChain]
     chosen: str  # the limbs' joints by name, as a map would give them
     doubts: list[str]
 

@@ -15,7 +15,7 @@ _BELOW_THE_HIPS = 0.25
 
 
 @dataclass(frozen=True)
-class Limb:
+class LimbChain:
     """Joints of the source rig. Each is the last of those at its place, which turns the bone below it."""
 
     base: int  # what turns the limb's root about the trunk: a collar bone or the pelvis
@@ -25,12 +25,12 @@ class Limb:
     beyond: list[int]  # the joints from the end to the tip of the hand or foot
 
 
-def limb_of(tree: Tree, chain: Chain, fork: int) -> Limb:
+def limb_of(tree: Tree, chain: Chain, fork: int) -> LimbChain:
     beyond = extremity(tree, chain)
     path = tree.span(fork, beyond[-1] if beyond else chain.end)
     places = tree.places(path)
     root, middle, end = (next(place for place in places if place >= joint) for joint in chain)
-    return Limb(places[max(places.index(root) - 1, 0)], root, middle, end, beyond)
+    return LimbChain(places[max(places.index(root) - 1, 0)], root, middle, end, beyond)
 
 
 def extremity(tree: Tree, chain: Chain) -> list[int]:

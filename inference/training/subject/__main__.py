@@ -8,7 +8,7 @@ from inference.subject.network import GRAPHS, SIDE, graph_name
 from inference.subject.weights import check_weights, read_weights
 from inference.training.subject.decoder import decoder
 from inference.training.subject.encoder import encoder
-from inference.training.subject.graph import Graph
+from inference.training.subject.graph import SamGraph
 from inference.training.subject.memory import memorise, recall
 
 
@@ -20,7 +20,7 @@ def export(folder: Path, side: int = SIDE) -> None:
     named = {}
     for part in (encoder, decoder, memorise, recall):
         for integers in (False, True):
-            graph = Graph(shapes, integers)
+            graph = SamGraph(shapes, integers)
             (folder / graph_name(part.__name__, integers)).write_bytes(graph.serialised(part(graph, side)))
             named[part.__name__] = graph.weights
     (folder / "weights.json").write_text(json.dumps(named, indent=0) + "\n", encoding="utf-8")

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from inference.training.subject.graph import Graph, Tensor, attend
+from inference.training.subject.graph import SamGraph, Tensor, attend
 
 _DECODER = "mask_decoder"
 _HEADS = 8
 _EPSILON = 1e-5
 
 
-def decoder(graph: Graph, side: int) -> dict[str, Tensor]:
+def decoder(graph: SamGraph, side: int) -> dict[str, Tensor]:
     """Four rival masks, each with its expected overlap and its object pointer, and whether anything is there.
 
     `points` are in 0..1. A label is 0 for none, 1 to leave out, 2 to keep, and 3 and 4 for a box's corners.
@@ -42,7 +42,7 @@ def decoder(graph: Graph, side: int) -> dict[str, Tensor]:
     }
 
 
-def _tokens(graph: Graph) -> Tensor:
+def _tokens(graph: SamGraph) -> Tensor:
     points, labels = graph.input("points", "count", 2), graph.input("labels", "count", dtype=np.int64)
     kinds = graph.weight("prompt_encoder.not_a_point_embed.weight").join(
         graph.weight("prompt_encoder.point_embed.weight")
@@ -55,18 +55,18 @@ def _tokens(graph: Graph) -> Tensor:
     return first.join(*others, prompts)
 
 
-def _grid_places(graph: Graph, cells: int) -> Tensor:
+def _grid_places(graph: SamGraph, cells: int) -> Tensor:
     centres = (np.arange(cells) + 0.5) / cells
     points = graph.constant(centres[:, None] * [1, 0]) + centres[:, None, None] * [0, 1]
     return _fourier(graph, points.reshape(-1, 2), "shared_image_embedding")
 
 
-def _fourier(graph: Graph, points: Tensor, name: str) -> Tensor:
+def _fourier(graph: SamGraph, points: Tensor, name: str) -> Tensor:
     angles = ((points * 2.0 - 1.0) @ graph.weight(f"{name}.positional_embedding")) * (2 * np.pi)
     return angles.op("Sin").join(angles.op("Cos"), axis=1)
 
 
-def _two_way(graph: Graph, prompts: Tensor, image: Tensor, places: Tensor) -> tuple[Tensor, Tensor]:
+def _two_way(graph: SamGraph, prompts: Tensor, image: Tensor, places: Tensor) -> tuple[Tensor, Tensor]:
     """Tokens attend to the image and the image to the tokens, in turns."""
     tokens = prompts
     for layer in range(2):
@@ -87,7 +87,7 @@ def _two_way(graph: Graph, prompts: Tensor, image: Tensor, places: Tensor) -> tu
     return graph.norm(tokens + heard, f"{name}.layer_norm_final_attn", _EPSILON), image
 
 
-def _attention(graph: Graph, name: str, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+def _attention(graph: SamGraph, name: str, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
     width = graph.shapes[f"{name}.q_proj.bias"][0] // _HEADS
 
     def heads(x: Tensor, part: str) -> Tensor:
@@ -99,7 +99,7 @@ def _attention(graph: Graph, name: str, queries: Tensor, keys: Tensor, values: T
     return graph.linear(mixed.transpose(1, 0, 2).reshape(-1, _HEADS * width), f"{name}.o_proj", exact=True)
 
 
-def _doubled(graph: Graph, image: Tensor, layer: str, cells: int) -> Tensor:
+def _doubled(graph: SamGraph, image: Tensor, layer: str, cells: int) -> Tensor:
     """A 2x2 transposed convolution, as a product that gives each cell's four quarters."""
     name = f"{_DECODER}.{layer}"
     inputs, outputs = graph.shapes[f"{name}.weight"][:2]
@@ -108,7 +108,7 @@ def _doubled(graph: Graph, image: Tensor, layer: str, cells: int) -> Tensor:
     return rows.reshape(1, 2 * cells, 2 * cells, outputs) + graph.weight(f"{name}.bias")
 
 
-def _head(graph: Graph, x: Tensor, name: str) -> Tensor:
+def _head(graph: SamGraph, x: Tensor, name: str) -> Tensor:
     for layer in ("proj_in", "layers.0"):
         x = graph.linear(x, f"{name}.{layer}", exact=True).op("Relu")
     return graph.linear(x, f"{name}.proj_out", exact=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inference.training.subject.graph import Graph, Tensor, attend
+from inference.training.subject.graph import SamGraph, Tensor, attend
 
 _BACKBONE, _NECK = "vision_encoder.backbone", "vision_encoder.neck.convs"
 # Each block's window in cells, or 0 to attend to the whole picture.
@@ -12,7 +12,7 @@ _HEAD_WIDTH = 96
 _MEAN, _SPREAD = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 
 
-def encoder(graph: Graph, side: int) -> dict[str, Tensor]:
+def encoder(graph: SamGraph, side: int) -> dict[str, Tensor]:
     """From RGB in 0..255 to features at a quarter, an eighth and a sixteenth of its size."""
     # A whole row at a time is many times quicker than three channels at a time.
     mean, spread = (graph.constant(255 * each[None]).op("Tile", [side, 1]) for each in (_MEAN, _SPREAD))
@@ -33,7 +33,7 @@ def encoder(graph: Graph, side: int) -> dict[str, Tensor]:
     }
 
 
-def _places(graph: Graph, cells: int) -> Tensor:
+def _places(graph: SamGraph, cells: int) -> Tensor:
     whole = graph.weight(f"{_BACKBONE}.pos_embed").op(
         "Resize", None, None, [1, 96, cells, cells], mode="cubic"
     )
@@ -41,13 +41,13 @@ def _places(graph: Graph, cells: int) -> Tensor:
     return (whole + tiled).transpose(0, 2, 3, 1)
 
 
-def _chained(graph: Graph, x: Tensor, first: str, second: str) -> Tensor:
+def _chained(graph: SamGraph, x: Tensor, first: str, second: str) -> Tensor:
     """Two linear layers as one, which spares the wide picture between them."""
     (inner, inner_bias), (outer, outer_bias) = graph.layer(first), graph.layer(second)
     return x @ (inner @ outer) + (inner_bias @ outer + outer_bias)
 
 
-def _block(graph: Graph, x: Tensor, name: str, cells: int, window: int) -> tuple[Tensor, int]:
+def _block(graph: SamGraph, x: Tensor, name: str, cells: int, window: int) -> tuple[Tensor, int]:
     """The first block of a stage doubles the width, and halves the picture by pooling its queries."""
     width = graph.shapes[f"{name}.attn.proj.bias"][0]
     step = 2 if f"{name}.proj.weight" in graph.shapes else 1

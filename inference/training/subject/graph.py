@@ -17,7 +17,7 @@ _RUNTIME_OPS = "com.microsoft"
 
 @dataclass(frozen=True)
 class Tensor:
-    graph: "Graph"
+    graph: "SamGraph"
     name: str
 
     def op(self, kind: str, *others: Any, **attributes: Any) -> "Tensor":
@@ -54,7 +54,7 @@ class Tensor:
         return self.op("Concat", *others, axis=axis)
 
 
-class Graph:
+class SamGraph:
     """`shapes` are the checkpoint's. With `integers`, the large products of matrices are taken in 8 bits."""
 
     def __init__(self, shapes: Mapping[str, Sequence[int]], integers: bool) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inference.training.subject.graph import Graph, Tensor, attend
+from inference.training.subject.graph import SamGraph, Tensor, attend
 
 _WIDTH, _MEMORY_WIDTH = 256, 64
 _EPSILON = 1e-5
@@ -11,7 +11,7 @@ _WAVELENGTHS = 10_000.0
 _OLDEST_POINTER = 15.0
 
 
-def memorise(graph: Graph, side: int) -> dict[str, Tensor]:
+def memorise(graph: SamGraph, side: int) -> dict[str, Tensor]:
     """`mask` is in 0..1."""
     name, cells = "memory_encoder", side // 16
     mask = graph.input("mask", 1, side, side, 1) * 20.0 - 10.0
@@ -31,7 +31,7 @@ def memorise(graph: Graph, side: int) -> dict[str, Tensor]:
     return {"memory": graph.linear(x, f"{name}.projection", exact=True).reshape(-1, _MEMORY_WIDTH)}
 
 
-def recall(graph: Graph, side: int) -> dict[str, Tensor]:
+def recall(graph: SamGraph, side: int) -> dict[str, Tensor]:
     """A memory's slot is its age in frames less one, up to 5, or 6 for a frame that was prompted."""
     cells = side // 16
     x = graph.input("coarse", cells * cells, _WIDTH) + _sine_places(graph, cells, _WIDTH) * 0.1
@@ -68,7 +68,7 @@ def recall(graph: Graph, side: int) -> dict[str, Tensor]:
 class _Rotary:
     """Rotary positions. Each pair of channels is laid half the width apart, so that turning needs only slices."""
 
-    def __init__(self, graph: Graph, cells: int) -> None:
+    def __init__(self, graph: SamGraph, cells: int) -> None:
         self._graph = graph
         rates = _WAVELENGTHS ** -(np.arange(_WIDTH // 4) / (_WIDTH // 4))
         across, down = _over_grid(graph.constant(np.arange(cells, dtype=float)[:, None]) * rates, cells)
@@ -86,7 +86,7 @@ class _Rotary:
         return x * self._cos + swapped * self._sin
 
 
-def _sine_places(graph: Graph, cells: int, width: int) -> Tensor:
+def _sine_places(graph: SamGraph, cells: int, width: int) -> Tensor:
     channels = np.arange(width // 2)
     turns = graph.constant(2 * np.pi * np.arange(1, cells + 1)[:, None] / cells)
     angles = turns * _WAVELENGTHS ** -(channels // 2 / (width // 4)) + channels % 2 * np.pi / 2
@@ -100,7 +100,7 @@ def _over_grid(table: Tensor, cells: int) -> tuple[Tensor, Tensor]:
     return across, across.reshape(cells, cells, -1).transpose(1, 0, 2).reshape(cells * cells, -1)
 
 
-def _pointer_times(graph: Graph, ages: Tensor) -> Tensor:
+def _pointer_times(graph: SamGraph, ages: Tensor) -> Tensor:
     rates = _WAVELENGTHS ** -(np.arange(_WIDTH // 2) // 2 / (_WIDTH // 4))
     angles = ages.reshape(-1, 1, 1) * (rates / _OLDEST_POINTER)
     waves = angles.op("Sin").join(angles.op("Cos"), axis=2)

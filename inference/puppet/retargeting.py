@@ -29,12 +29,12 @@ class Aim:
     """A place for one hand's fingertips, however far its arm has to stretch."""
 
     side: str  # the pose's "l_" or "r_"
-    point: complex  # as in `Flat`, after mirroring
+    point: complex  # as in `PlanarPose`, after mirroring
     effort: float
 
 
 @dataclass(frozen=True)
-class Flat:
+class PlanarPose:
     """In the drawing's pixels, from the world's origin, with y down. Multiply x by `mirror` last."""
 
     bones: Bones
@@ -44,11 +44,11 @@ class Flat:
     ground: complex  # the floor under its hips, likewise
 
 
-def flatten(
+def retarget(
     build: Build, mesh: Mesh, pose: Pose, axes: np.ndarray, faces_left: bool, aims: tuple[Aim, ...] = ()
-) -> Flat:
+) -> PlanarPose:
     """`axes` are the camera's right, up and toward, in the world."""
-    return _Flattener(build, mesh, pose, axes, faces_left).flat(aims)
+    return _Retargeter(build, mesh, pose, axes, faces_left).flat(aims)
 
 
 def _wrapped(angle: float, middle: float = 0.0) -> float:
@@ -69,7 +69,7 @@ def _most_bend_rad(limb: Limb) -> float:
     return min(max(0.28 * limb.length / limb.radius, 0.5), 2.3)
 
 
-class _Flattener:
+class _Retargeter:
     """Its own frame is the unmirrored drawing's."""
 
     def __init__(self, build: Build, mesh: Mesh, pose: Pose, axes: np.ndarray, faces_left: bool) -> None:
@@ -90,7 +90,7 @@ class _Flattener:
         self.depths: dict[int, float] = {0: 0.0}
         self.joints: dict[str, complex] = {}
 
-    def flat(self, aims: tuple[Aim, ...]) -> Flat:
+    def flat(self, aims: tuple[Aim, ...]) -> PlanarPose:
         self._trunk()
         for layer, arm in enumerate(self.build.arms, 1):
             self._arm(layer, arm, next((aim for aim in aims if aim.side == self._side(arm.limb)), None))
@@ -98,7 +98,7 @@ class _Flattener:
             self._leg(layer, leg)
         joints = {name: complex(self.mirror * at.real, at.imag) for name, at in self.joints.items()}
         order = sorted(self.depths, key=self.depths.__getitem__)
-        return Flat(self.bones, order, self.mirror, joints, joints.pop("ground"))
+        return PlanarPose(self.bones, order, self.mirror, joints, joints.pop("ground"))
 
     def _side(self, limb: Limb) -> str:
         """The side of the pose that moves this limb of the drawing."""

@@ -32,7 +32,9 @@ _OUTRUN_PX, _CALM_PX = 20, 14
 _EXTRA_SHARE, _MOST_EXTRA = 0.3, 3.0
 
 
-def follow(network: Network, frames: Iterable[np.ndarray], mark: Mark, stride: int = 2) -> Iterator[Mask]:
+def track_masks(
+    network: Network, frames: Iterable[np.ndarray], mark: Mark, stride: int = 2
+) -> Iterator[Mask]:
     """A mask for each of `frames`, of which the first is the marked one. They may run backward in time.
 
     The network sees one in every `stride` of them, and a third fewer while flow keeps up with the subject.
