@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from inference.inbetween.flow import warp
 from inference.inbetween.model import Prediction
 from inference.inbetween.motion import CELL_PX, Motion
+from inference.support.flow import warp_extended
 
 # Paths are smoothed over the first of these many cells that leaves the figure this share of its area everywhere.
 _STIFFNESSES, _LEAST_AREA = (0.8, 1.3, 1.8, 2.5, 3.4), 0.35
@@ -32,5 +32,5 @@ def bent(key: int, path: np.ndarray) -> Prediction:
     onward = cv2.resize(path, None, fx=CELL_PX, fy=CELL_PX)
     back = -onward
     for _ in range(12):
-        back = (back - warp(onward, back, border=cv2.BORDER_REPLICATE)) / 2
+        back = (back - warp_extended(onward, back)) / 2
     return Prediction(np.stack([back, back]), np.full(back.shape[:2], 1 - key, np.float32))

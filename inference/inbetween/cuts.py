@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from inference.inbetween.flow import warp
 from inference.inbetween.ink import colour_counts, strongest
 from inference.inbetween.model import Prediction
 from inference.inbetween.motion import Motion, filled
 from inference.inbetween.request import Verdict
+from inference.support.flow import warp
 
 # Two pixels this many levels apart show different things.
 _CLASH_LEVEL = 60

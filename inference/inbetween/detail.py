@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from inference.inbetween.flow import chained, dense_flow, warp
 from inference.inbetween.ink import grey
 from inference.inbetween.lines import Style, guide, trace
 from inference.inbetween.model import Prediction
+from inference.support.flow import Search, chained, dense_flow, warp
 
 # Levels of disagreement over which the network's own paint takes over from the warped keyframes.
 _REPAINT_FROM, _REPAINT_FULLY = 22, 60
@@ -87,7 +87,7 @@ def _mix_into(ink: np.ndarray, other: np.ndarray, share: np.ndarray) -> np.ndarr
 
 def _nudge(wanted: np.ndarray, source: np.ndarray, zoom: float) -> np.ndarray:
     """Flow of at most about a small pixel; anything longer is a mismatch, not an error of rounding."""
-    flow = dense_flow(wanted, source, int(max(wanted.shape) > _FULL_SIZE_FLOW_PX))
+    flow = dense_flow(wanted, source, Search(finest_scale=int(max(wanted.shape) > _FULL_SIZE_FLOW_PX)))
     length = cv2.magnitude(*cv2.split(flow))
     trust = np.clip(2 - length / (1.5 * zoom), 0, 1)
     return cv2.GaussianBlur(flow * trust[..., None], (0, 0), zoom / 2)

@@ -7,9 +7,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from inference.inbetween.flow import block_flow, carried, chained, dense_flow, warp
 from inference.inbetween.lines import Style, enclosed, guide, trace
 from inference.inbetween.motion import hill, relief
+from inference.support.flow import block_flow, carried, chained, dense_flow, warp
 
 # The longest side that the network is trained at.
 WORK_PX = 128

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from inference.inbetween.flow import warp
+from inference.support.flow import Search, dense_flow, warp_extended
 
 # Keeps a perfect match from taking all of the weight.
 _ERROR_FLOOR = 0.01
+_SEARCH = Search(descents=25, refinements=5)
 
 
 def flow_between(
@@ -18,20 +19,12 @@ def flow_between(
     trace: Callable[[np.ndarray], np.ndarray],
 ) -> list[np.ndarray]:
     """float32 frames between two uint8 ink keyframes. `trace` draws one in the sketches' style."""
-    search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
-    search.setFinestScale(0)
-    search.setPatchSize(8)
-    search.setPatchStride(4)
-
-    def flow(wanted: np.ndarray, source: np.ndarray) -> np.ndarray:
-        return search.calc(wanted, source, None)  # type: ignore[call-overload]
-
     inks = [key.astype(np.float32) for key in keys]
     if any(lines is not None for lines in sketches):
         guides = [_guide(trace(key)) for key in keys]
     if any(lines is None for lines in sketches):
         greys = [cv2.cvtColor(key, cv2.COLOR_RGBA2GRAY) for key in keys]
-        forward, backward = flow(greys[0], greys[1]), flow(greys[1], greys[0])
+        forward, backward = (dense_flow(greys[key], greys[1 - key], _SEARCH) for key in (0, 1))
     frames = []
     for t, lines in zip(times, sketches, strict=True):
         weights = [np.full(keys[0].shape[:2], share, np.float32) for share in (1 - t, t)]
@@ -39,13 +32,11 @@ def flow_between(
             flows = [t * (t * backward - (1 - t) * forward), (1 - t) * ((1 - t) * forward - t * backward)]
         else:
             wanted = _guide(lines)
-            flows = [flow(wanted, guide) for guide in guides]
+            flows = [dense_flow(wanted, guide, _SEARCH) for guide in guides]
             for weight, guide, motion in zip(weights, guides, flows, strict=True):
-                error = cv2.absdiff(warp(guide, motion, border=cv2.BORDER_REPLICATE), wanted) / np.float32(
-                    255
-                )
+                error = cv2.absdiff(warp_extended(guide, motion), wanted) / np.float32(255)
                 weight /= (cv2.GaussianBlur(error, (0, 0), 3) + _ERROR_FLOOR) ** 1.5
-        first, last = (warp(i, f, border=cv2.BORDER_REPLICATE) for i, f in zip(inks, flows, strict=True))
+        first, last = map(warp_extended, inks, flows)
         frames.append(first + (weights[1] / (weights[0] + weights[1]))[..., None] * (last - first))
     return frames
 

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from inference.inbetween.crop import Backdrop
-from inference.inbetween.flow import pixel_grid
 from inference.inbetween.ink import colour_counts, strongest
 from inference.inbetween.lines import LINE_LEVEL, distance_to
 from inference.inbetween.motion import CELL_PX, filled
 from inference.inbetween.sketches import resized_lines, thinned, unclaimed
+from inference.support.flow import pixel_grid
 
 # In line art, no more than this share of the ink lies in strokes wider than this share of the figure.
 _MOST_FILLED, _WIDEST_SHARE = 0.15, 1 / 40

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from inference.inbetween.evidence import Evidence
-from inference.inbetween.flow import pixel_grid
 from inference.inbetween.motion import Motion
 from inference.inbetween.request import SHIPPED_MODEL
 from inference.support.errors import InputError
+from inference.support.flow import pixel_grid
 from inference.support.sessions import open_session
 
 # A model that was fine-tuned with the first release is a painter alone.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from inference.inbetween.flow import dense_flow, warp
 from inference.inbetween.ink import grey
 from inference.inbetween.lines import enclosed
+from inference.support.flow import dense_flow, warp_extended
 
 # The network matches the keys cell by cell.
 CELL_PX = 4
@@ -41,9 +41,7 @@ def study(inks: Sequence[np.ndarray], outer: Sequence[np.ndarray | None] = (None
             behind = relief(beyond, hill(filled(beyond[..., 3]) if hollow else beyond[..., 3]))
             back = dense_flow(reliefs[key], behind)
             hints[key, ..., 2:4] = onward + back
-            hints[key, ..., 4] = (
-                cv2.absdiff(warp(behind, back, border=cv2.BORDER_REPLICATE), reliefs[key]) / 16
-            )
+            hints[key, ..., 4] = cv2.absdiff(warp_extended(behind, back), reliefs[key]) / 16
     cells = (inks[0].shape[1] // CELL_PX, inks[0].shape[0] // CELL_PX)
     return Motion(
         np.stack([np.dstack(planes) for planes in zip(inks, hills, bodies, strict=True)]),

@@ -12,11 +12,11 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from inference.subject.flow import dense_flow, grey_crop, pulled
 from inference.subject.marks import Mark
-from inference.subject.masks import Mask, centre_of, crop, enclosing, window_about
+from inference.subject.masks import Mask, centre_of, crop, enclosing, grey_crop, window_about
 from inference.subject.network import Network
 from inference.subject.prompting import Seen, finished, marked, window_size
+from inference.support.flow import COARSE, FILMED, dense_flow, warp_extended
 
 # A box that shrinks quickly is being hidden, not going away. While it is lost, the search widens.
 _SHRINK, _WIDEN = 0.94, 1.25
@@ -105,9 +105,9 @@ def _carried(
     logits, weights = [], []
     for (other, mask), nearness in ((before, 1 - share), (after, share)):
         other = grey_crop(other, window, _FLOW_SIZE)
-        flow = dense_flow(grey, other, fine=True)
-        misses = cv2.blur(cv2.absdiff(pulled(other, flow), grey).astype(np.float32), (5, 5))
-        logits.append(pulled(mask.over(window, _FLOW_SIZE), flow))
+        flow = dense_flow(grey, other, FILMED)
+        misses = cv2.blur(cv2.absdiff(warp_extended(other, flow), grey).astype(np.float32), (5, 5))
+        logits.append(warp_extended(mask.over(window, _FLOW_SIZE), flow))
         weights.append(nearness / (1 + (misses / _CARRY_LEVELS) ** 2) ** 2)
     mixed = cv2.resize(
         np.average(logits, 0, weights), before[1].logits.shape[::-1], interpolation=cv2.INTER_AREA
@@ -124,5 +124,5 @@ def _shift(before: np.ndarray, frame: np.ndarray, mask: Mask) -> np.ndarray:
     inside = mask.over(window, (side, side)) > 0
     if not inside.any():
         return np.zeros(2)
-    flow = dense_flow(grey_crop(before, window, (side, side)), grey_crop(frame, window, (side, side)))
+    flow = dense_flow(grey_crop(before, window, (side, side)), grey_crop(frame, window, (side, side)), COARSE)
     return np.median(flow[inside], axis=0) * window[2:] / side

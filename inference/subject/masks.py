@@ -101,3 +101,7 @@ def crop(frame: np.ndarray, window: Box, size: tuple[int, int]) -> np.ndarray:
 def rgb_of(picture: np.ndarray) -> np.ndarray:
     """A copy, without any alpha."""
     return cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB) if picture.shape[2] == 4 else picture.copy()
+
+
+def grey_crop(frame: np.ndarray, window: Box, size: tuple[int, int]) -> np.ndarray:
+    return cv2.cvtColor(crop(frame, window, size), cv2.COLOR_RGB2GRAY)

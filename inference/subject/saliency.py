@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from inference.subject.flow import dense_flow, grey_crop, pulled, tracked_corners
-from inference.subject.masks import whole
+from inference.subject.masks import grey_crop, whole
+from inference.support.flow import COARSE, dense_flow, tracked_corners, warp_extended
 
 _FLOW_PIXELS = 400 * 225
 # Flow is unsure by about this many of its pixels, and by this share of the background's own motion.
@@ -40,9 +40,9 @@ def camera_moves(first: np.ndarray, second: np.ndarray) -> bool:
 
 def root_motion(greys: Sequence[np.ndarray]) -> np.ndarray:
     """The saliency in 0..1 of the first of some consecutive `small_grey` pictures, at half of its size."""
-    flow = dense_flow(greys[0], greys[1])
+    flow = dense_flow(greys[0], greys[1], COARSE)
     for first, second in zip(greys[1:], greys[2:], strict=False):
-        flow += pulled(dense_flow(first, second), flow)
+        flow += warp_extended(dense_flow(first, second, COARSE), flow)
     flow = cv2.resize(flow, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     background = _background_flow(flow)
     residual = cv2.medianBlur(flow - background, 5)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from inference.subject.flow import dense_flow, pulled
+from inference.support.flow import FILMED, dense_flow, warp_extended
 
 _FLOW_PX = 192
 _LIGHT_PATCHES = 30  # along the picture
@@ -35,7 +35,7 @@ def _flow(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     ]
     weights = reduced[0][..., 3:].astype(np.float32) + 0.01
     sums: np.ndarray = cv2.GaussianBlur(
-        np.dstack([dense_flow(greys[0], greys[1], fine=True) * weights, weights]), (0, 0), _FLOW_PX / 50
+        np.dstack([dense_flow(greys[0], greys[1], FILMED) * weights, weights]), (0, 0), _FLOW_PX / 50
     )
     return cv2.resize(sums[..., :2] / sums[..., 2:], size.tolist()) * (size / small).astype(np.float32)
 
@@ -43,5 +43,5 @@ def _flow(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def _moved(picture: np.ndarray, flow: np.ndarray) -> np.ndarray:
     back = -flow
     for _ in range(3):
-        back = (back - pulled(flow, back)) / 2
-    return pulled(picture, back)
+        back = (back - warp_extended(flow, back)) / 2
+    return warp_extended(picture, back)

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, percentile_filter
 
-from inference.subject.flow import grey_crop, tracked_corners
-from inference.subject.masks import Mask, whole
+from inference.subject.masks import Mask, grey_crop, whole
+from inference.support.flow import tracked_corners
 
 _TRACKED_SIDE_PX = 854
 # The ground is sought this far above, below and beside the subject's lowest point, in its heights.

@@ -8,11 +8,11 @@ import numpy as np
 
 from game.clips import load_clip
 from inference.inbetween import Inbetweener
-from inference.inbetween.flow import warp
 from inference.inbetween.guided_flow import flow_between
 from inference.inbetween.ink import from_ink, to_ink
 from inference.inbetween.lines import trace
 from inference.inbetween.sketches import read_lines
+from inference.support.flow import warp
 from inference.training.inbetween.puppets import puppet_frames
 from tests.benchmarks.inbetweens import on_white, psnr, sharpness, ssim
 from tests.shared_data import DATA

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from inference.inbetween import Inbetweener
-from inference.inbetween.flow import warp
 from inference.support.errors import InputError
+from inference.support.flow import warp
 from inference.training.inbetween.__main__ import main
 from inference.training.inbetween.corpus import read_own_clips
 from inference.training.inbetween.motion_examples import draw_motion_example

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from inference.inbetween.evidence import WORK_PX
-from inference.inbetween.flow import warp
 from inference.inbetween.ink import grey, to_ink
 from inference.inbetween.motion import CELL_PX, Motion, study
+from inference.support.flow import warp
 from inference.training.inbetween.puppets import Puppet, cycle_phases
 from inference.training.inbetween.windows import Shelf, on_scenery, varied_window
 

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from inference.inbetween.evidence import WORK_PX, Evidence, KeyPair
-from inference.inbetween.flow import warp
 from inference.inbetween.ink import to_ink
 from inference.inbetween.lines import STYLES, Style, trace
+from inference.support.flow import warp
 from inference.training.inbetween.puppets import puppet_frames
 from inference.training.inbetween.windows import Shelf, noise, on_scenery, varied_window
 

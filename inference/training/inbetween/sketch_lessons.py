@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from inference.inbetween.evidence import CANDIDATES, WORK_PX
-from inference.inbetween.flow import pixel_grid
+from inference.support.flow import pixel_grid
 from inference.training.inbetween.layers import planes, recolour, warp
 from inference.training.inbetween.measures import box, log_error, soft_chamfer, ssim
 from inference.training.inbetween.painter import Painter
