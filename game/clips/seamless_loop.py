@@ -8,11 +8,12 @@ from PIL import Image
 
 from game.clips.clip import Clip, Frame
 from inference.support.errors import InputError
+from inference.support.loops import Loops, frame_distances
 
 _THUMBNAIL_PX = 40
 _LONGEST_S = 30.0
 # Comparing neighbours on both sides too keeps the direction of motion across the seam.
-_WEIGHTS = np.array([1, 4, 6, 4, 1], np.float32) / 16
+_WEIGHTS = (1, 4, 6, 4, 1)
 # Of two seams that look alike, the longer loop hides its repetition better: doubling is worth 7%.
 _LENGTH_POWER = 0.1
 _BLOCK = 1024
@@ -48,20 +49,20 @@ def best_loop(
     steps = _distances(looks[:-1], looks[1:])
     # A pause joins up perfectly and shows nothing, so a loop is judged against its own liveliness.
     floor = 0.25 * steps.mean() + 1e-3
-    travelled = np.r_[0, np.cumsum(steps)]
     best, lowest = Loop(0, count - 1, 0.0), np.inf
-    for start in range(0, count - shortest, _BLOCK):
-        firsts = np.arange(start, min(start + _BLOCK, count - shortest))
-        nexts = np.arange(start + shortest, min(firsts[-1] + longest + 1, count))
-        lengths = nexts - firsts[:, None]
-        liveliness = np.maximum((travelled[nexts] - travelled[firsts, None]) / np.maximum(lengths, 1), 1e-6)
-        jumps = _jumps(looks, firsts, nexts)
-        costs = (jumps + floor) / liveliness / np.maximum(lengths, 1) ** _LENGTH_POWER
-        costs[(lengths < shortest) | (lengths > longest)] = np.inf
-        at = np.unravel_index(costs.argmin(), costs.shape)
+    reach = len(_WEIGHTS) // 2
+    for block in range(0, count - shortest, _BLOCK):
+        start = max(0, block - reach)
+        near = looks[start : block + _BLOCK + longest + reach]
+        firsts = range(block - start, block - start + _BLOCK)
+        loops = Loops.every(firsts, range(shortest, min(longest, count) + 1), len(near))
+        liveliness = np.maximum(loops.totals(steps[start:]) / loops.lengths, 1e-6)
+        seams = loops.seams(frame_distances(near[: firsts.stop + reach], near), _WEIGHTS, reach)
+        costs = (seams + floor) / liveliness / loops.lengths**_LENGTH_POWER
+        at = costs.argmin()
         if costs[at] < lowest:
-            lowest = costs[at]
-            best = Loop(int(firsts[at[0]]), int(nexts[at[1]]) - 1, float(jumps[at] / liveliness[at]))
+            first, stop = start + int(loops.firsts[at]), start + int(loops.stops[at])
+            best, lowest = Loop(first, stop - 1, float(seams[at] / liveliness[at])), costs[at]
     if best.seam > _VISIBLE_SEAM and count <= longest and _closes(looks, steps):
         return Loop(0, count - 1, 0.0)
     return best
@@ -84,20 +85,3 @@ def _thumbnail(frame: Frame) -> np.ndarray:
     stride = max(1, min(frame.shape[:2]) // (4 * _THUMBNAIL_PX))
     image = Image.fromarray(frame[::stride, ::stride]).resize((_THUMBNAIL_PX,) * 2, Image.Resampling.BOX)
     return np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image))[..., :3].ravel()
-
-
-def _jumps(looks: np.ndarray, firsts: np.ndarray, nexts: np.ndarray) -> np.ndarray:
-    """How unlike each first frame is to each frame that would have come next, (firsts, nexts)."""
-    reach = len(_WEIGHTS) // 2
-    rows, columns = (np.arange(each[0] - reach, each[-1] + reach + 1) for each in (firsts, nexts))
-    a, b = (looks.take(each, axis=0, mode="clip").astype(np.float32) for each in (rows, columns))
-    mean = a.mean(0)
-    a, b = a - mean, b - mean
-    distances = np.sqrt(np.maximum((a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T, 0))
-    known = np.outer(rows >= 0, columns < len(looks))
-    total, weight = np.zeros((2, len(firsts), len(nexts)), np.float32)
-    for shift, share in enumerate(_WEIGHTS):
-        window = np.s_[shift : shift + len(firsts), shift : shift + len(nexts)]
-        total += share * known[window] * distances[window]
-        weight += share * known[window]
-    return np.asarray(total / weight)

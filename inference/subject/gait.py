@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from inference.support.loops import Loops, frame_distances
+
 # From a terrier's trot to a camel's walk.
 _SHORTEST_S, _LONGEST_S = 0.3, 2.4
 # The cycle's end is blended into its start over about this long.
@@ -31,31 +33,23 @@ def find_cycle(pictures: np.ndarray, path: np.ndarray, usable: np.ndarray, frame
     count = len(pictures)
     weights = np.linspace(1, _LEG_WEIGHT, pictures.shape[1], dtype=np.float32)[:, None, None]
     features = (pictures * weights).reshape(count, -1)
-    features -= features.mean(axis=0)
-    products = features @ features.T
-    distances = np.sqrt(np.maximum(products.diagonal() + products.diagonal()[:, None] - 2 * products, 0))
-    gaps = np.append(0, np.cumsum(~usable))
+    distances = frame_distances(features, features)
     cycles, mismatches, speeds = [], [], []
     longest_run = int(np.diff(np.flatnonzero(np.r_[True, ~usable, True])).max()) - 1
     shortest = max(3, min(round(_SHORTEST_S / frame_s), longest_run - 1))
     for length in range(shortest, max(shortest, round(_LONGEST_S / frame_s)) + 1):
         seam = max(1, min(round(_SEAM_S / frame_s), length // 3, longest_run - length))
-        starts = np.arange(max(0, count - length - seam + 1))
-        starts = starts[gaps[starts + length + seam] == gaps[starts]]
-        pairs = starts[:, None] + np.arange(seam)
+        loops = Loops.every(range(count), [length], count - seam + 1)
+        loops = loops.where(loops.totals(~usable, beyond=seam) == 0)
         # A true cycle comes back: its ends are nearer to each other than to what lies between them.
-        between = np.mean(
-            [
-                np.minimum(distances[pairs, pairs + part], distances[pairs + part, pairs + length]).mean(
-                    axis=1
-                )
-                for part in (length // 3, length // 2, length - length // 3)
-            ],
-            axis=0,
+        starts = loops.firsts[:, None] + np.arange(seam)
+        middles = starts + np.array([length // 3, length // 2, length - length // 3])[:, None, None]
+        between = np.minimum(distances[starts, middles], distances[middles, starts + length]).mean(
+            axis=(0, 2)
         )
-        cycles += [Cycle(start, start + length, seam) for start in starts.tolist()]
-        mismatches += (distances[pairs, pairs + length].mean(axis=1) / (between + 1e-3)).tolist()
-        speeds += (np.abs((path[starts + length] - path[starts]).real) / (length * frame_s)).tolist()
+        cycles += [Cycle(start, start + length, seam) for start in loops.firsts.tolist()]
+        mismatches += (loops.seams(distances, [1] * seam) / (between + 1e-3)).tolist()
+        speeds += (np.abs((path[loops.stops] - path[loops.firsts]).real) / (length * frame_s)).tolist()
     if not cycles or max(speeds) < STANDING_SIZES_S:
         return None
     paces = np.minimum(np.array(speeds) / max(np.percentile(speeds, 90), STANDING_SIZES_S), 1)
