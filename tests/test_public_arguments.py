@@ -72,8 +72,6 @@ CASES = [
     ("eyes", Calibration.direct().point, [None, [EYES], (0.5, 0.5)]),
     ("samples", Calibration.direct().recentred, [None, EYES, [3]]),
     ("point", lambda bad: Calibration.direct().recentred([EYES], bad), NOT_A_POINT),
-    ("seen", lambda bad: Calibration.direct().drift_corrected(bad, (0, 0)), NOT_A_POINT),
-    ("target", lambda bad: Calibration.direct().drift_corrected((0, 0), bad), NOT_A_POINT),
     ("model", Inbetweener, NOT_A_PATH),
     ("threads", lambda bad: Inbetweener(threads=bad), [-1, 1.5, None]),
     ("skeleton", Poser, [1.8, [1]]),

@@ -1,6 +1,5 @@
 """The operator's TOML file. Every mistake is reported with its line."""
 
-import difflib
 import re
 import tomllib
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from typing import Any
 
 from game.camera.rotation import ROTATIONS, Rotation
 from game.camera.sources import DeviceSource, parse_source
+from inference.support.arguments import suggestion
 from inference.support.errors import InputError
 from inference.support.text import decode_text
 
@@ -93,7 +93,7 @@ def read_config(path: Path, displays: int | None = None) -> BoothConfig:
             if isinstance(value, dict):
                 raise ValueError("this file has no [sections]; write each setting as name = value")
             if key not in checks:
-                raise ValueError(f"no such setting; {_suggest(key, tuple(checks))}")
+                raise ValueError(f"no such setting; {suggestion(key, tuple(checks))}")
             values[key] = checks[key](value)
         except (ValueError, OSError) as error:
             mistakes.append(f"line {_line_of(text, key, getattr(error, 'word', ''))}: {key}: {error}")
@@ -110,9 +110,9 @@ def _read_text(path: Path) -> str:
         raise InputError(f"{path}: no such file; 'gazeling booth --setup {path}' writes one") from error
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    text, encoding = decode_text(raw)
-    if not encoding.startswith("utf"):  # TOML is UTF-8, and a guessed code page would garble the title
-        line = raw.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+    text = decode_text(raw, "utf-8")  # as TOML is; any other code page could garble the title
+    if "\ufffd" in text:
+        line = text.partition("\ufffd")[0].count("\n") + 1
         raise InputError(f"{path}: line {line} is not UTF-8 text; save the file as UTF-8")
     return re.sub(r"\r\n?", "\n", text)
 
@@ -156,13 +156,8 @@ def _line_of(text: str, key: str, word: str) -> int:
 
 class _UnknownWord(ValueError):
     def __init__(self, word: str, known: tuple[str, ...]) -> None:
-        super().__init__(f'"{word}" is unknown; {_suggest(word, known)}')
+        super().__init__(f'"{word}" is unknown; {suggestion(word, known)}')
         self.word = word
-
-
-def _suggest(word: str, known: tuple[str, ...]) -> str:
-    close = difflib.get_close_matches(word.lower(), known, n=1)
-    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
 
 
 def _one_of(value: Any, known: tuple[str, ...]) -> str:

@@ -25,7 +25,7 @@ _KEY_TOLERANCE_M = 0.025
 
 def is_project(path: Path) -> bool:
     """A damaged file counts as one if it says that it is, so that the right reader reports the damage."""
-    return path.suffix.lower() == ".json" and f'"gazeling-{KIND}"' in decode_text(path.read_bytes())[0]
+    return path.suffix.lower() == ".json" and f'"gazeling-{KIND}"' in decode_text(path.read_bytes())
 
 
 def open_with_warning(path: Path, skeleton: Skeleton | None = None) -> tuple[Project, str | None]:

@@ -14,7 +14,7 @@ import numpy as np
 from game.character.baking import HEIGHT_RANGE_PX, Framing, Progress, Shot, framing
 from game.character.key_folder import MANIFEST, key_path, sketch_path
 from game.character.keys import Animation, Project
-from game.character.project_file import number, project_fields, project_from, whole_number
+from game.character.project_file import project_fields, project_from
 from game.character.reprojection import PixelAnchors, additions, carried
 from game.clips import Clip
 from game.clips.exports import export_clip
@@ -24,6 +24,7 @@ from game.render.figure.drawing import render_figure, surface_of
 from inference.inbetween import Inbetweener
 from inference.inbetween.ink import on_white, to_ink
 from inference.inbetween.lines import distance_to, trace
+from inference.support.arguments import number, whole_number
 from inference.support.errors import InputError
 from inference.support.outputs import FolderLayout, writing_folder
 

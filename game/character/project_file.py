@@ -2,12 +2,12 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from game.character.keys import FPS_RANGE, MOST_FRAMES, Animation, Key, Project
 from game.core.documents import Fields, read_document, write_document
 from inference.posing.controls import Controls
 from inference.posing.skeleton import Skeleton
+from inference.support.arguments import number, switch, whole_number
 
 KIND, VERSION = "poses", 1
 
@@ -53,8 +53,6 @@ def project_from(fields: Fields) -> Project:
 def _animation(name: str, fields: Fields) -> Animation:
     if not isinstance(fields, dict) or not isinstance(fields["keys"], list) or not fields["keys"]:
         raise ValueError(f'{name}: "keys" must list at least one key')
-    if not isinstance(fields.get("loop", True), bool):
-        raise ValueError(f'{name}: "loop" must be true or false')
     keys = [_key(key) for key in fields["keys"]]
     if len({key.frame for key in keys}) < len(keys):
         raise ValueError(f"{name}: two keys are on the same frame")
@@ -62,7 +60,7 @@ def _animation(name: str, fields: Fields) -> Animation:
         (),
         whole_number("frames", fields.get("frames", 1), 1, MOST_FRAMES),
         number("fps", fields.get("fps", Animation.fps), *FPS_RANGE),
-        fields.get("loop", True),
+        switch(f"{name}: loop", fields.get("loop", True)),
         number("speed_m_s", fields.get("speed_m_s", 0), 0, 100),
     ).with_keys(keys)
 
@@ -76,15 +74,3 @@ def _key(fields: Fields) -> Key:
         number("blink", fields.get("blink", Key.blink), 0, 1),
         (left, right),
     )
-
-
-def number(name: str, value: Any, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
-        raise ValueError(f'"{name}" must be a number from {low:g} to {high:g}, not {value!r:.40}')
-    return float(value)
-
-
-def whole_number(name: str, value: Any, low: int, high: int) -> int:
-    if not number(name, value, low, high).is_integer():
-        raise ValueError(f'"{name}" must be a whole number, not {value}')
-    return int(value)

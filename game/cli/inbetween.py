@@ -32,6 +32,7 @@ from inference.inbetween.request import (
     size_text,
 )
 from inference.inbetween.sketches import sketch_lines
+from inference.support import arguments
 from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs, reading, writing
 
@@ -177,8 +178,8 @@ def _check_options(args: argparse.Namespace, whole: bool) -> None:
         if (value := getattr(args, name)) is not None and value is not False:
             belongs = "two keyframes; a clip takes --rate" if whole else "one clip; keyframes take --count"
             raise InputError(f"--{name.replace('_', '-')} goes with {belongs}")
-    if args.count is not None and not 1 <= args.count <= _MOST_FRAMES:
-        raise InputError(f"--count {args.count}: choose from 1 to {_MOST_FRAMES} frames")
+    if args.count is not None:
+        arguments.whole_number("--count", args.count, 1, _MOST_FRAMES)
     if args.times and not all(a < b for a, b in zip([0, *args.times], [*args.times, 1], strict=True)):
         raise InputError("--times must rise, each above 0 (the first keyframe) and below 1 (the last)")
 

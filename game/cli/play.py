@@ -12,6 +12,7 @@ from game.textures.crowd import MAX_SPRITES
 from game.textures.feel import MOTIONS, TRANSITIONS, Feel, feel_path, load_feel
 from game.tools.play import PlayScene
 from game.window import add_window_arguments
+from inference.support import arguments
 from inference.support.errors import InputError
 
 _SCALES = (0.01, 32.0)
@@ -41,10 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not 1 <= args.sprites <= MAX_SPRITES:
-        raise InputError(f"--sprites must be from 1 to {MAX_SPRITES}, not {args.sprites}")
-    if args.scale is not None and not _SCALES[0] <= args.scale <= _SCALES[1]:
-        raise InputError(f"--scale must be from {_SCALES[0]:g} to {_SCALES[1]:g}, not {args.scale:g}")
+    arguments.whole_number("--sprites", args.sprites, 1, MAX_SPRITES)
+    if args.scale is not None:
+        arguments.number("--scale", args.scale, *_SCALES)
     if args.clip and not args.clip.exists():
         raise InputError(f"{args.clip}: no such file or folder")
     feel = _feel(args)

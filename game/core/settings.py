@@ -6,6 +6,7 @@ from typing import Any
 
 from game.core.documents import Fields, read_or_set_aside, write_document
 from game.core.locks import locked
+from inference.support import arguments
 from inference.support.folders import data_dir
 
 DWELL_RANGE_S = (0.4, 3.0)  # any shorter, and merely reading a button presses it
@@ -42,13 +43,10 @@ def _path() -> Path:
 
 def _parse(saved: Fields) -> Settings:
     values = {field.name: saved.get(field.name, field.default) for field in fields(Settings)}
-    dwell_s = float(values.pop("dwell_s"))
-    if not DWELL_RANGE_S[0] <= dwell_s <= DWELL_RANGE_S[1]:
-        raise ValueError(f'"dwell_s" must be from {DWELL_RANGE_S[0]} to {DWELL_RANGE_S[1]}')
+    dwell_s = arguments.number("dwell_s", values.pop("dwell_s"), *DWELL_RANGE_S)
     camera = values.pop("camera")
-    if camera is not None and (type(camera) is not int or not 0 <= camera <= 999):
-        raise ValueError('"camera" must be a camera\'s number, or null')
-    for name, value in values.items():
-        if not isinstance(value, bool):
-            raise ValueError(f'"{name}" must be true or false')
-    return Settings(dwell_s, camera=camera, **values)
+    if camera is not None:
+        camera = arguments.whole_number("camera", camera, 0, 999)
+    return Settings(
+        dwell_s, camera=camera, **{name: arguments.switch(name, on) for name, on in values.items()}
+    )

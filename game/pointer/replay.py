@@ -91,7 +91,7 @@ def parse_path(data: bytes) -> PointerPath:
 def _decode(data: bytes) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError("this is a workbook; save the sheet as CSV")
-    text, _ = decode_text(data)
+    text = decode_text(data)
     if "\0" in text.rstrip("\0"):
         raise ValueError("not a text file; it needs rows of time_s,x,y")
     return unicodedata.normalize("NFKC", text).translate(

@@ -1,6 +1,5 @@
 """Everything that a designer can tune about a steered clip, and the file beside the clip that keeps it."""
 
-import math
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -77,20 +76,20 @@ class Feel:
         for name, choices in _CHOICES.items():
             arguments.choice(name, getattr(self, name), choices)
         for name, (low, high) in _RANGES.items():
-            value = getattr(self, name)
-            if not _is_number(value) or not low <= value <= high:
-                raise InputError(f"{name} must be a number from {low} to {high}, not {value!r}")
-        if not _is_pair(self.pivot_px) or max(map(abs, self.pivot_px)) > MAX_SIDE_PX:
-            raise InputError(f"pivot_px must be two numbers within {MAX_SIDE_PX} of 0, not {self.pivot_px!r}")
-        if not isinstance(self.banned, tuple | list) or not all(map(_is_cut, self.banned)):
-            raise InputError("banned must be a list of cuts, each two frame numbers")
-        if not isinstance(self.rates, tuple) or not all(map(_is_rate, self.rates)):
-            raise InputError(
-                'rates must be of the form {{"attack": 1.5}}, each from {} to {}'.format(*_RATE_RANGE)
-            )
+            arguments.number(name, getattr(self, name), low, high)
+        arguments.point("pivot_px", self.pivot_px, MAX_SIDE_PX)
+        for cut in arguments.items("banned", self.banned, "a list of cuts"):
+            arguments.numbers("banned", cut, "a list of cuts, each two frame numbers", (2,))
+            for frame in cut:
+                arguments.instance("a frame in banned", frame, int, "a whole number")
+                arguments.whole_number("a frame in banned", frame, 0, MAX_FRAMES - 1)
+        arguments.instance("rates", self.rates, tuple, 'of the form {"attack": 1.5}')
+        for rate in self.rates:
+            if not (isinstance(rate, tuple) and len(rate) == 2 and isinstance(rate[0], str)):
+                raise arguments.refusal("rates", 'of the form {"attack": 1.5}', self.rates)
+            arguments.number("each of the rates", rate[1], *_RATE_RANGE)
         for name in ("idle_tag", "run_tag"):
-            if not isinstance(getattr(self, name), str | None):
-                raise InputError(f"{name} must be a tag's name or null")
+            arguments.instance(name, getattr(self, name), str | None, "a tag's name or null")
 
     def rate_of(self, tag: str) -> float:
         return dict(self.rates).get(tag, 1.0)
@@ -172,20 +171,3 @@ def _merged_fields(base: Fields, before: Fields, after: Fields) -> Fields:
 
 def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and -math.inf < value < math.inf
-
-
-def _is_pair(value: object) -> bool:
-    return isinstance(value, tuple | list) and len(value) == 2 and all(map(_is_number, value))
-
-
-def _is_rate(value: Any) -> bool:
-    named = isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], str)
-    return named and _is_number(value[1]) and _RATE_RANGE[0] <= value[1] <= _RATE_RANGE[1]
-
-
-def _is_cut(value: Any) -> bool:
-    return _is_pair(value) and all(isinstance(frame, int) and 0 <= frame < MAX_FRAMES for frame in value)

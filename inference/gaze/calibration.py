@@ -1,6 +1,5 @@
 """The map from a player's eyes to a point on the display."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
@@ -127,11 +126,6 @@ class Calibration:
         if not (look := settled_look(samples)):
             raise InputError(_NOT_SEEN)
         return self._shifted(np.subtract(arguments.point("point", point), self._mean_point(look)))
-
-    def drift_corrected(self, seen: Point, target: Point) -> "Calibration":
-        """Nudged after a dwell on `target`, during which this calibration gave `seen`."""
-        miss = np.subtract(arguments.point("target", target), arguments.point("seen", seen))
-        return self._shifted(_BARE_DRIFT_SHARE * miss) if math.hypot(*miss) <= _LEAST_STRAY else self
 
     def refined(self, samples: Samples, target: Point) -> "Calibration":
         """Fitted again with one more look, such as the frames before a catch, unless that was elsewhere."""

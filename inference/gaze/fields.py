@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from inference.support import arguments
+
 Fields = dict[str, Any]
 
 
@@ -20,6 +22,4 @@ def numbers(fields: Fields, name: str, shape: tuple[int, ...] = (), gaps: bool =
 
 
 def tracker_name(fields: Fields) -> str:
-    if fields.get("tracker") not in ("classic", "precise"):
-        raise ValueError('"tracker" must be "classic" or "precise"')
-    return str(fields["tracker"])
+    return arguments.choice("tracker", fields.get("tracker"), ("classic", "precise"))

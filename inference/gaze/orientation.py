@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from inference.gaze.faces import face_votes
-from inference.support.errors import InputError
+from inference.support import arguments
 
 DEGREES = (0, 90, 180, 270)
 _CODES = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
@@ -20,8 +20,7 @@ class Orientation:
     """`degrees` is the clockwise turn that stands the camera's frames upright."""
 
     def __init__(self, rotation: int | str) -> None:
-        if str(rotation) not in ("auto", *map(str, DEGREES)):
-            raise InputError(f"{rotation}: no such rotation; choose from auto, 0, 90, 180, 270")
+        arguments.choice("rotation", str(rotation), ("auto", *map(str, DEGREES)))
         self._searching = rotation == "auto"
         self.degrees = 0 if self._searching else int(rotation)
         self.reset()

@@ -19,7 +19,7 @@ from inference.gaze.patches import roll_of
 from inference.gaze.sight import Sight, Trouble
 from inference.support import arguments
 from inference.support.errors import InputError
-from inference.support.sessions import RuntimeUnavailable, load_runtime
+from inference.support.sessions import load_runtime
 
 KINDS = ("auto", "classic", "precise")
 # With nobody in view, the slower face searches run on one frame in this many.
@@ -39,8 +39,7 @@ class EyeTracker:
     """
 
     def __init__(self, kind: str = "auto", rotation: int | str = "auto") -> None:
-        if str(kind) not in KINDS:
-            raise InputError(f"{kind}: no such eye tracker; choose from {', '.join(KINDS)}")
+        arguments.choice("the eye tracker", kind, KINDS)
         self._orientation = Orientation(rotation)
         self.kind = "classic"
         self.notice: str | None = None
@@ -48,17 +47,13 @@ class EyeTracker:
         if kind != "classic":
             from inference.gaze.precise import PreciseReader
 
+            load_runtime()  # first, since without it fetching the models is no cure
             try:
-                load_runtime()  # first, since without it fetching the models is no cure
                 self._reader, self.kind = PreciseReader(), "precise"
                 if not gaze_model_present():
                     self.notice = (
                         "'gazeling models' fetches a third model (4 MB), which makes gaze more exact"
                     )
-            except RuntimeUnavailable as error:
-                if kind == "precise":
-                    raise
-                self.notice = f"Using the classic eye tracker. {error}"
             except InputError as error:
                 if kind == "precise":
                     raise InputError(f"{error}; run 'gazeling models' to fetch it") from error

@@ -104,7 +104,7 @@ def read_gltf(path: Path) -> GltfFile:
     with reporting_damage(path):
         text, binary = _chunks(data) if data.startswith(b"glTF") else (data, b"")
         try:
-            document = json.loads(decode_text(text)[0])
+            document = json.loads(decode_text(text))
             version = str(document["asset"]["version"])
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             raise InputError(f"{path}: it is not a glTF 2.0 or VRM model; {_CONVERT}") from error

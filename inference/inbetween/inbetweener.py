@@ -55,8 +55,7 @@ class Inbetweener:
         `before` and `after` are the keyframes on either side, evenly spaced; with them, motion follows arcs.
         """
         request = checked(first, last, count, sketches, times, align, before, after)
-        if not (pixel_art is None or isinstance(pixel_art, int | np.bool_)):
-            raise InputError(f"pixel_art is {pixel_art!r}; it must be True, False or None")
+        arguments.instance("pixel_art", pixel_art, int | np.bool_ | None, "True, False or None")
         if len(request.times) * request.first.size // 4 > _MOST_RETURNED_PIXELS:
             raise InputError(
                 f"a count of {len(request.times):,} frames of {size_text(request.first)} is over the limit of "

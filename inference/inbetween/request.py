@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
-from reprlib import repr as brief
 from typing import Any, Literal
 
 import numpy as np
 
+from inference.support import arguments
 from inference.support.errors import InputError
 from inference.support.folders import ASSETS
 
@@ -47,11 +46,10 @@ def checked(
     before: np.ndarray | None = None,
     after: np.ndarray | None = None,
 ) -> Request:
-    if align is not None and not (isinstance(align, str) and align in ALIGNMENTS):
-        raise InputError(f"align is {align!r}; choose from {', '.join(ALIGNMENTS)}")
     given = zip(_KEYS, (first, last, before, after), strict=True)
     keys = {name: _rgba(key, name) for name, key in given if key is not None or name == _KEYS[0]}
     if align is not None:
+        arguments.choice("align", align, ALIGNMENTS)
         shape = np.max([key.shape[:2] for key in keys.values()], 0)
         keys = {name: _aligned(key, shape, align) for name, key in keys.items()}
     first, last = keys[_KEYS[0]], keys.get(_KEYS[1])
@@ -117,50 +115,28 @@ def size_text(picture: np.ndarray) -> str:
 
 
 def _times(count: int, times: Sequence[float] | None) -> tuple[float, ...]:
-    if isinstance(count, bool) or not isinstance(count, int | np.integer) or not 0 <= count <= _MOST_FRAMES:
-        raise InputError(
-            f"count is {brief(count)}; it must be a whole number of frames, up to {_MOST_FRAMES:,}"
-        )
+    count = arguments.whole_number("count", count, 0, _MOST_FRAMES)
     if times is None:
-        return tuple((n + 1) / (int(count) + 1) for n in range(count))
-    listed = _listed(times, "times", "numbers from 0 to 1")
-    try:
-        moments = tuple(float(time) for time in listed)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"times is {brief(times)}; it must be a list of numbers from 0 to 1") from error
-    for time in moments:
-        if not 0 <= time <= 1:
-            raise InputError(f"the time {time:g} is not between 0 (the first keyframe) and 1 (the last)")
-    return moments
+        return tuple((n + 1) / (count + 1) for n in range(count))
+    listed = arguments.items("times", times, "a list of numbers from 0 to 1", _MOST_FRAMES)
+    return tuple(arguments.number("each of the times", time, 0, 1) for time in listed)
 
 
 def _sketch_list(sketches: Any) -> list[Any]:
     if isinstance(sketches, np.ndarray) and sketches.ndim in (2, 3) and np.atleast_3d(sketches).shape[2] <= 4:
         raise InputError("sketches is one picture; it must be a list, with a picture or None for each frame")
-    return _listed(sketches, "sketches", "pictures, with None for a gap")
-
-
-def _listed(values: Any, name: str, contents: str) -> list[Any]:
-    if isinstance(values, str | bytes) or not np.iterable(values):
-        raise InputError(f"{name} is {brief(values)}; it must be a list of {contents}")
-    listed = list(islice(values, _MOST_FRAMES + 1))
-    if len(listed) > _MOST_FRAMES:
-        raise InputError(f"{name} is over the limit of {_MOST_FRAMES:,} frames; paint fewer at a time")
-    return listed
+    return arguments.items("sketches", sketches, "a list of pictures, with None for a gap", _MOST_FRAMES)
 
 
 def _rgba(given: object, name: str) -> np.ndarray:
+    wanted = "a uint8 grey, RGB or RGBA image"
     try:
         picture = np.asarray(given)
     except ValueError as error:
-        raise InputError(f"{name} has rows of different lengths; it must be a uint8 image") from error
-    if not picture.ndim:
-        raise InputError(f"{name} is {brief(given)}; it must be an array of pixels, such as a clip's frame")
+        raise arguments.refusal(name, wanted, given) from error
     layers = np.atleast_3d(picture)
     if picture.dtype != np.uint8 or picture.ndim not in (2, 3) or layers.shape[2] > 4 or not picture.size:
-        raise InputError(
-            f"{name} is {picture.dtype} {picture.shape}; it must be a uint8 grey, RGB or RGBA image"
-        )
+        raise arguments.refusal(name, wanted, given)
     check_size(picture, name)
     rgba = np.full((*picture.shape[:2], 4), 255, np.uint8)
     rgba[..., :3] = layers[..., :3] if layers.shape[2] > 2 else layers[..., :1]

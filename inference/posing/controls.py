@@ -1,7 +1,6 @@
 """What an animator sets: pins, the facing and the orientation controllers, checked once."""
 
-import difflib
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +8,8 @@ import numpy as np
 
 from inference.posing.geometry import IDENTITY, MIRROR, Array, from_quaternions, quaternions, unit
 from inference.posing.skeleton import CONTROLLERS, INDEX, MIRRORED
+from inference.support import arguments
+from inference.support.arguments import known
 from inference.support.errors import InputError
 
 _ALIASES = {"l_hand": "l_wrist", "r_hand": "r_wrist", "l_foot": "l_ankle", "r_foot": "r_ankle"}
@@ -27,10 +28,13 @@ class Controls:
     def __init__(
         self, pins: Mapping[str, Any], facing: Any = None, orientations: Mapping[str, Any] | None = None
     ) -> None:
-        points = {known(name, INDEX, "joint"): _point(name, point) for name, point in _items("pins", pins)}
+        orientations = {} if orientations is None else orientations
+        for name, given in (("pins", pins), ("orientations", orientations)):
+            arguments.instance(name, given, Mapping, "joint names, each with its numbers")
+        points = {known(name, INDEX, "joint"): _point(name, point) for name, point in pins.items()}
         turns = {
             known(_ALIASES.get(name, name), CONTROLLERS, "controller"): _orientation(name, value)
-            for name, value in _items("orientations", {} if orientations is None else orientations)
+            for name, value in orientations.items()
         }
         if facing is not None:
             facing = _direction("facing", _numbers("facing", facing, [(2,)], "a direction x, z"))
@@ -65,21 +69,6 @@ class Controls:
         return Controls(fields["pins"], fields.get("facing"), fields.get("orientations"))
 
 
-def known(name: str, names: Collection[str], kind: str) -> str:
-    """The name, if it is one of `names`."""
-    if name in names:
-        return name
-    near = difflib.get_close_matches(str(name), list(names), n=1)
-    advice = f"did you mean {near[0]}?" if near else f"choose from {', '.join(names)}"
-    raise InputError(f"{name}: no such {kind}; {advice}")
-
-
-def _items(name: str, mapping: Any) -> Any:
-    if not isinstance(mapping, Mapping):
-        raise InputError(f"{name}: expected joint names, each with its numbers")
-    return mapping.items()
-
-
 def _point(name: str, value: Any) -> Array:
     """Three ordinary floats, which is what nearly every pin is, need none of numpy's checks."""
     plain = value.tolist() if isinstance(value, np.ndarray) else value
@@ -91,15 +80,9 @@ def _point(name: str, value: Any) -> Array:
 
 
 def _numbers(name: str, value: Any, shapes: list[tuple[int, ...]], expected: str) -> Array:
-    try:
-        array = np.array(value)
-    except (ValueError, TypeError):
-        array = np.array(None)
-    if array.shape not in shapes or array.dtype.kind not in "fiu":
-        raise InputError(f"{name}: expected {expected}, not {' '.join(repr(value).split()):.60}")
-    if not all(-_LARGEST <= number <= _LARGEST for number in array.ravel().tolist()):
-        raise InputError(f"{name}: {array.tolist()} must be finite numbers, none beyond a million")
-    return array.astype(np.float64, copy=False)
+    return arguments.numbers(
+        name, value, f"{expected}, finite and within a million", *shapes, largest=_LARGEST
+    ).copy()
 
 
 def _direction(name: str, vector: Array) -> Array:

@@ -16,7 +16,7 @@ def read_json(path: Path, parse: Callable[[Any], T]) -> T:
     """`parse` gets the document, and may raise InputError. Every message starts with the path."""
     reading(path)
     try:
-        return parse(json.loads(decode_text(path.read_bytes())[0], object_pairs_hook=_without_repeats))
+        return parse(json.loads(decode_text(path.read_bytes()), object_pairs_hook=_without_repeats))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except json.JSONDecodeError as error:

@@ -5,9 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from inference.posing.geometry import Array
-from inference.posing.numpy_session import NumpySession
 from inference.support.errors import InputError
-from inference.support.sessions import RuntimeUnavailable, open_session
+from inference.support.sessions import open_session
 
 # Inputs are a metre or two at most in any real pose. Beyond this a network has nothing sensible to say.
 _INPUT_LIMIT = 3.0
@@ -17,13 +16,7 @@ class Network:
     def __init__(self, path: Path) -> None:
         if not path.is_file():
             raise InputError(f"{path}: No such file; the folder must hold all twelve networks")
-        try:
-            self._session = open_session(path)
-        except RuntimeUnavailable as unavailable:
-            try:
-                self._session = NumpySession(path.read_bytes())
-            except (ValueError, LookupError) as error:
-                raise RuntimeUnavailable(f"{path}: {unavailable}") from error
+        self._session = open_session(path)
 
     def __call__(self, vectors: Array) -> Array:
         """(..., inputs, 3) to (..., outputs, 3)."""

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from inference.posing.controls import Controls, known
+from inference.posing.controls import Controls
 from inference.posing.json_file import read_json
 from inference.posing.pose import Poses
 from inference.posing.poser import Poser
 from inference.posing.proportions import skeleton_from
 from inference.posing.skeleton import Skeleton
 from inference.support import arguments
+from inference.support.arguments import known
 from inference.support.errors import InputError
 
 _FORMAT, _VERSION = "gazeling-pins", 1
@@ -42,13 +43,9 @@ def _parse(document: Any) -> PinFile:
         )
     if fields.get("version", _VERSION) != _VERSION:
         raise InputError(f"version {fields['version']} is not known; this Gazeling reads version {_VERSION}")
-    fps = fields.get("fps", _DEFAULT_FPS)
-    if isinstance(fps, bool) or not isinstance(fps, int | float) or not 0.001 <= fps <= 10000:
-        raise InputError(f"fps: expected a positive number of frames a second, not {fps!r}")
-    if isinstance(fields.get("skeleton"), str):
-        raise InputError('skeleton: expected lengths by name, such as {"height": 1.5}')
+    fps = arguments.number("fps", fields.get("fps", _DEFAULT_FPS), 1e-3, 1e4)
     rest = {name: value for name, value in fields.items() if name not in _FILE_KEYS}
-    return PinFile(_all_controls(rest), float(fps), skeleton_from(fields.get("skeleton")))
+    return PinFile(_all_controls(rest), fps, skeleton_from(fields.get("skeleton")))
 
 
 def _all_controls(fields: dict[str, Any]) -> list[Controls]:

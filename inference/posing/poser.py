@@ -23,9 +23,7 @@ MODELS = ASSETS / "models" / "posing"
 class Poser:
     """Keeps nothing between solves: the same controls always give the same pose."""
 
-    def __init__(
-        self, skeleton: Skeleton | Mapping[str, Any] | Path | str | None = None, models: Path = MODELS
-    ) -> None:
+    def __init__(self, skeleton: Skeleton | Mapping[str, Any] | None = None, models: Path = MODELS) -> None:
         self.skeleton = skeleton_from(skeleton)
         folder = arguments.file_path("models", models, "the path of a folder")
         self.networks = {name: Network(folder / f"{name}.onnx") for name in NETWORKS}

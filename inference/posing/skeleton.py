@@ -8,7 +8,6 @@ import numpy as np
 
 from inference.posing.geometry import MIRROR, Array, unit
 from inference.support import arguments
-from inference.support.errors import InputError
 
 # Each joint's parent, the length that separates them, and the way to it in the T-pose (left side).
 _TRUNK = {
@@ -78,12 +77,7 @@ class Skeleton:
 
     def __post_init__(self) -> None:
         for name, size in dataclasses.asdict(self).items():
-            if (
-                isinstance(size, bool)
-                or not isinstance(size, int | float | np.floating)
-                or not 1e-4 <= size <= 1e3
-            ):
-                raise InputError(f"{name}: a length must lie between 0.0001 and 1000 metres, not {size!r}")
+            arguments.number(f"{name}, in metres,", size, 1e-4, 1e3)
 
     def scaled(self, factor: float) -> "Skeleton":
         factor = arguments.number("factor", factor, 0)

@@ -1,9 +1,10 @@
-"""Checks for the arguments of public functions. Each returns the value in the form that the code works with."""
+"""Checks for arguments, options and the fields of files. Each returns the value as the code works with it."""
 
+import difflib
 import math
-import operator
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import islice
 from pathlib import Path
 from types import UnionType
 from typing import Any
@@ -26,7 +27,7 @@ def refusal(name: str, wanted: str, value: object) -> InputError:
 
 def number(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -> float:
     try:
-        if math.isfinite(value) and low <= value <= high:
+        if not isinstance(value, bool) and math.isfinite(value) and low <= value <= high:
             return float(value)
     except (TypeError, OverflowError):
         pass
@@ -36,19 +37,32 @@ def number(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
     try:
-        if low <= operator.index(value) <= high:
-            return operator.index(value)
-    except TypeError:
+        if (
+            not isinstance(value, bool)
+            and math.isfinite(value)
+            and low <= value <= high
+            and value == int(value)
+        ):
+            return int(value)
+    except (TypeError, OverflowError):
         pass
     raise refusal(name, f"a whole number from {low} to {high}", value)
 
 
-def numbers(name: str, value: Any, wanted: str, *shapes: tuple[int, ...]) -> np.ndarray:
+def switch(name: str, value: object) -> bool:
+    instance(name, value, bool | np.bool_, "true or false")
+    return bool(value)
+
+
+def numbers(
+    name: str, value: Any, wanted: str, *shapes: tuple[int, ...], largest: float = LARGEST
+) -> np.ndarray:
     """A float array of finite numbers that has one of `shapes`, or any shape if none is given."""
     try:
-        if not np.iscomplexobj(value):
-            array = np.asarray(value, float)
-            if (not shapes or array.shape in shapes) and (np.abs(array) <= LARGEST).all():
+        given = np.asarray(value)
+        if given.dtype.kind not in "cSU":  # complex numbers and text would convert
+            array = given.astype(float, copy=False)
+            if (not shapes or array.shape in shapes) and (np.abs(array) <= largest).all():
                 return array
     except (TypeError, ValueError, OverflowError):
         pass
@@ -62,17 +76,32 @@ def point(name: str, value: object, farthest: float = LARGEST) -> tuple[float, f
     return x, y
 
 
-def items(name: str, value: Any, wanted: str) -> list[Any]:
+def items(name: str, value: Any, wanted: str, most: int | None = None) -> list[Any]:
     """What any iterable but a text or a mapping holds."""
     if not np.iterable(value) or isinstance(value, str | bytes | Mapping):
         raise refusal(name, wanted, value)
-    return list(value)
+    listed = list(value if most is None else islice(value, most + 1))
+    if most is not None and len(listed) > most:
+        raise InputError(f"{name} is over the limit of {most:,}; give fewer at a time")
+    return listed
 
 
-def choice(name: str, value: object, choices: tuple[str, ...]) -> str:
+def choice(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise refusal(name, f"one of {', '.join(choices)}", value)
     return value
+
+
+def known(name: str, names: Collection[str], kind: str) -> str:
+    """The name, if it is one of `names`."""
+    if name not in names:
+        raise InputError(f"{name}: no such {kind}; {suggestion(str(name), names)}")
+    return name
+
+
+def suggestion(word: str, words: Collection[str]) -> str:
+    near = difflib.get_close_matches(word.lower()[:100], list(words), n=1)
+    return f"did you mean {near[0]}?" if near else f"choose from {', '.join(words)}"
 
 
 def instance(name: str, value: object, kind: type | UnionType, wanted: str) -> None:

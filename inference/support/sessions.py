@@ -1,5 +1,6 @@
 """Opens ONNX models. Nothing else imports onnxruntime, so its telemetry and its absence are met once."""
 
+import os
 import sys
 import warnings
 from collections.abc import Mapping
@@ -14,18 +15,16 @@ _FATAL_ONLY = 4
 _GRAPHICS_CARDS = ("CUDA", "Dml", "MIGraphX", "ROCM")
 
 
-class RuntimeUnavailable(InputError):
-    """ONNX Runtime does not load. Whatever can do without a model catches this and carries on."""
-
-
 def load_runtime() -> Any:
     """The onnxruntime module, with its telemetry as far off as a program can turn it."""
+    if sys.platform == "win32":
+        os.add_dll_directory(sys.prefix)  # where the msvc-runtime wheel puts the Visual C++ libraries
     try:
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Please install the 2019 Visual C")
+            warnings.filterwarnings("ignore", "Please install the 2019 Visual C")  # it looks only in System32
             import onnxruntime
     except (ImportError, OSError) as error:
-        raise RuntimeUnavailable(_cure(error)) from error
+        raise InputError(_cure(error)) from error
     # The variable that `inference` sets does not reach the builds that report through Windows' tracing.
     onnxruntime.disable_telemetry_events()
     return onnxruntime

@@ -1,15 +1,17 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+import json
+
+from charset_normalizer.utils import any_specified_encoding
 
 
-def decode_text(data: bytes, legacy: str = "cp1252") -> tuple[str, str]:
-    """The text and its encoding. Unicode wins wherever it fits; otherwise it is the code page `legacy`."""
-    order = ["utf_8", "utf_16", "utf_32", legacy, "latin_1", "utf_16_le", "utf_16_be"]
-    # Numbers and markup look like noise to the library, so it may not reject a reading for that.
-    readings = from_bytes(data, threshold=1e3, cp_isolation=order, preemptive_behaviour=False)
-    best = min(
-        readings,
-        key=lambda one: ("\0" in str(one).rstrip("\0"), order.index(one.encoding.replace("_be", "_le"))),
-    )
-    return str(best), best.encoding
+def decode_text(data: bytes, code_page: str = "cp1252") -> str:
+    """Unicode, or else the code page that the text declares, as XML does, or else the format's usual one.
+
+    Nothing is guessed from the letters: among numbers and markup there are too few to tell a language by.
+    """
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        declared = any_specified_encoding(data) or "utf_8"
+        return data.decode(code_page if declared.startswith("utf") else declared, "replace")

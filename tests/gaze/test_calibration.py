@@ -70,12 +70,6 @@ def test_another_trackers_profile_gives_way_to_the_direct_mapping():
     assert fitted(SimulatedPlayer(tracker="precise")).point(eyes) == Calibration.direct().point(eyes)
 
 
-def test_a_dwell_far_from_its_target_corrects_nothing(player):
-    calibration = fitted(player)
-    assert calibration.drift_corrected((0.5, 0.5), (0.6, 0.5)).shift == pytest.approx((0.03, 0))
-    assert calibration.drift_corrected((0.5, 0.5), (0.9, 0.5)).shift == (0, 0)
-
-
 @pytest.mark.parametrize(
     ("points", "seen", "message"),
     [
@@ -107,7 +101,7 @@ def test_saved_fields_give_the_same_points(player):
     "damage", [{"weights": [1, 2]}, {"shift": [math.nan, 0]}, {"keystone": "wide"}, {"tracker": "fast"}]
 )
 def test_a_damaged_field_is_named(damage):
-    with pytest.raises(ValueError, match=f'"{next(iter(damage))}" must be'):
+    with pytest.raises(ValueError, match=f'{next(iter(damage))}"? must be'):
         Calibration.from_fields(fitted(SimulatedPlayer()).to_fields() | damage)
 
 

@@ -17,7 +17,7 @@ def test_a_pixel_of_the_upright_frame_maps_back_to_the_cameras(degrees):
 
 
 def test_a_rotation_that_is_no_quarter_turn_is_refused():
-    with pytest.raises(InputError, match="45: no such rotation"):
+    with pytest.raises(InputError, match="rotation must be one of .* not '45'"):
         EyeTracker("classic", 45)
 
 

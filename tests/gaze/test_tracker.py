@@ -71,7 +71,7 @@ def test_without_models_auto_plays_on_and_precise_says_what_to_do(tmp_path, monk
     assert fallback.kind == "classic" and "gazeling models" in fallback.notice
     with pytest.raises(InputError, match="face_landmark.tflite is missing; run 'gazeling models'"):
         EyeTracker("precise")
-    with pytest.raises(InputError, match="no such eye tracker"):
+    with pytest.raises(InputError, match="eye tracker must be one of"):
         EyeTracker("fast")
 
 

@@ -206,12 +206,12 @@ def test_constant_codes_paint_worse():
     [
         ({"last": ball(9, size=(50, 64))}, "80x64 and the last is 50x64"),
         ({"last": None}, "sketch 1 is missing"),
-        ({"last": LAST / 255}, "the last keyframe is float64"),
-        ({"last": LAST, "times": [0.5, float("nan")]}, "not between 0"),
-        ({"last": LAST, "count": -1}, "count is -1"),
+        ({"last": LAST / 255}, "the last keyframe must .* not a float64"),
+        ({"last": LAST, "times": [0.5, float("nan")]}, "from 0 to 1, not nan"),
+        ({"last": LAST, "count": -1}, "count must .* not -1"),
         ({"last": LAST, "count": 2, "sketches": [None]}, "1 sketches for 2 frames"),
         ({"last": LAST, "sketches": [np.zeros((64, 20), np.uint8)]}, "sketch 1 is 20x64"),
-        ({"last": LAST, "align": "up"}, "choose from"),
+        ({"last": LAST, "align": "up"}, "one of bottom"),
     ],
 )
 def test_bad_requests_are_refused_by_name(arguments, words):

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from inference.posing import Pose, Skeleton
@@ -39,14 +40,14 @@ def test_a_file_sets_the_body_the_rate_and_the_controllers(tmp_path):
     ("document", "message"),
     [
         ('{\n"neck": [0, 1,]}', "line 2 is not valid JSON"),
-        ('{"neck": [0, NaN, 0]}', "neck: .* finite"),
+        ('{"neck": [0, NaN, 0]}', "neck must .* finite"),
         ('{"neck": [0, 1, 0], "neck": [0, 2, 0]}', "neck is given twice"),
-        ({"neck": [0, 10**400, 0]}, "neck: "),
+        ({"neck": [0, 10**400, 0]}, "neck must be"),
         ({"poses": [STANDING, {"tail": [0, 0, 0]}]}, "pose 2: tail: no such joint"),
         ({"pins": STANDING, "facin": [0, 1]}, "did you mean facing"),
-        ({"pins": STANDING, "fps": 0}, "fps: "),
+        ({"pins": STANDING, "fps": 0}, "fps must be"),
         ({"pins": STANDING, "version": 2}, "version 2"),
-        ({"pins": STANDING, "skeleton": {"thigh": -1}}, "thigh: "),
+        ({"pins": STANDING, "skeleton": {"thigh": -1}}, "thigh, in metres, must be"),
         ({"pins": STANDING, "skeleton": {"thig": 1}}, "did you mean thigh"),
         ({}, "no joint is pinned"),
         ({"poses": []}, "one pose or more"),
@@ -66,6 +67,8 @@ def test_proportions_can_be_measured_from_a_rest_pose():
 
 @needs_shared
 def test_the_default_skeleton_is_the_one_that_the_mocap_is_played_on():
-    assert skeleton_from(DATA / "pose" / "skeleton.json").offsets == pytest.approx(
-        Skeleton().offsets, abs=2e-5
-    )
+    rig, places = json.loads((DATA / "pose" / "skeleton.json").read_bytes()), {None: np.zeros(3)}
+    for joint in rig["bvh_joints"]:
+        places[joint["name"]] = places[joint["parent"]] + joint["offset"]
+    rest = {ours: places[theirs] for ours, theirs in rig["scored_joint_to_bvh_joint"].items()}
+    assert skeleton_from(rest).offsets == pytest.approx(Skeleton().offsets, abs=2e-5)

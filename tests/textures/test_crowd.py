@@ -91,7 +91,7 @@ def test_feel_is_saved_beside_the_clip(tmp_path):
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
-        ('"speed": "fast"', "speed must be a number"),
+        ('"speed": "fast"', "speed must be a finite number"),
         ('"sped": 2', "no setting 'sped'"),
         ('"banned": [1]', "banned"),
     ],

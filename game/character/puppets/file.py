@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from PIL import ImageOps
 
-from game.character.project_file import number
 from game.clips.images import IMAGE_SUFFIXES, encode_image, open_image, to_rgba
 from game.core.documents import Fields, read_document, write_document
 from inference.puppet.cutout import NoFigure
 from inference.puppet.marionette import Marionette, make_marionette
 from inference.puppet.puppet import FEWEST_PIXELS, JOINTS_OF, LIMBS, Puppet
 from inference.puppet.rigging import rig
+from inference.support import arguments
+from inference.support.arguments import choice, number, switch
 from inference.support.errors import InputError
 from inference.support.folders import ASSETS
 from inference.support.text import decode_text
@@ -40,7 +41,7 @@ def is_character(path: Path) -> bool:
     """A picture, or a file that says that it is a puppet."""
     if path.suffix.lower() != ".json":
         return path.suffix.lower() in (*IMAGE_SUFFIXES, *_UNREAD)
-    return f'"gazeling-{KIND}"' in decode_text(path.read_bytes())[0]
+    return f'"gazeling-{KIND}"' in decode_text(path.read_bytes())
 
 
 def open_puppet(path: Path, kind: str | None = None) -> Puppet:
@@ -99,21 +100,11 @@ def _pair(point: complex) -> list[float]:
 
 
 def _point(name: str, value: Any) -> complex:
-    if not isinstance(value, list) or len(value) != 2:
-        raise ValueError(f'"{name}" must be a point [x, y]')
-    return complex(*(number(name, each, -_FARTHEST_PX, _FARTHEST_PX) for each in value))
-
-
-def _switch(fields: Fields, name: str) -> bool:
-    if not isinstance(value := fields.get(name, getattr(Puppet, name)), bool):
-        raise ValueError(f'"{name}" must be true or false')
-    return value
+    return complex(*arguments.point(name, value, _FARTHEST_PX))
 
 
 def puppet_from(fields: Fields) -> Puppet:
-    kind, fixed = fields["kind"], fields.get("fixed", [])
-    if kind not in list(JOINTS_OF):
-        raise ValueError(f'"kind" must be {" or ".join(JOINTS_OF)}')
+    kind, fixed = choice("kind", fields["kind"], JOINTS_OF), fields.get("fixed", [])
     if not isinstance(fixed, list) or any(name not in list(LIMBS) for name in fixed):
         raise ValueError(f'"fixed" must list some of {", ".join(LIMBS)}')
     if not isinstance(fields["joints"], dict):
@@ -125,8 +116,10 @@ def puppet_from(fields: Fields) -> Puppet:
     for name, point in joints.items():
         if abs(point.real - width / 2) > width + 64 or abs(point.imag - height / 2) > height + 64:
             raise ValueError(f'"{name}" lies far outside the picture')
-    switches = _switch(fields, "faces_left"), _switch(fields, "paper_edge")
-    return Puppet(picture, kind, joints, frozenset(fixed), *switches, corner, zoom)
+    faces_left, paper_edge = (
+        switch(name, fields.get(name, getattr(Puppet, name))) for name in ("faces_left", "paper_edge")
+    )
+    return Puppet(picture, kind, joints, frozenset(fixed), faces_left, paper_edge, corner, zoom)
 
 
 def _picture(text: Any) -> np.ndarray:

@@ -55,7 +55,6 @@ class VideoFrames(LazyFrames):
         self._mirrored = _is_mirrored(first)
         # FFmpeg's angle is of a mirrored picture flipped top to bottom, and ours is flipped left to right.
         self.quarter_turns = (round(first.rotation / 90) + 2 * self._mirrored) % 4
-        self.has_alpha = any(part.is_alpha for part in first.format.components)
         self.is_interlaced = bool(first.interlaced_frame)
         self.is_hdr = curve in (PQ, HLG)
         self._curve = curve

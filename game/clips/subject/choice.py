@@ -6,6 +6,7 @@ from typing import Any
 from game.clips.clip import Clip
 from game.clips.limits import MAX_FRAMES, MAX_SIDE_PX
 from inference.subject.marks import Box, Mark
+from inference.support import arguments
 from inference.support.errors import InputError
 
 # A minute at 30 frames a second, which takes a processor about ten.
@@ -118,12 +119,8 @@ def _box(values: Any) -> Box:
 
 
 def _pixels(value: Any) -> float:
-    if isinstance(value, bool) or not abs(value) <= MAX_SIDE_PX:
-        raise ValueError
-    return float(value)
+    return arguments.number("a pixel", value, -MAX_SIDE_PX, MAX_SIDE_PX)
 
 
 def _frame_number(value: Any) -> int:
-    if type(value) is not int or not 0 <= value < MAX_FRAMES:
-        raise ValueError
-    return value
+    return arguments.whole_number("frame", value, 0, MAX_FRAMES - 1)

@@ -16,7 +16,7 @@ class Acting:
     def __post_init__(self) -> None:
         if self.look_at is not None:
             arguments.numbers("look_at", self.look_at, "a finite (x, y, z), or None", (3,))
-        arguments.number("blink", self.blink)
-        arguments.number("smile", self.smile)
+        arguments.numbers("blink", self.blink, "a finite number, or a bool", ())
+        arguments.numbers("smile", self.smile, "a finite number, or a bool", ())
         arguments.numbers("grip", self.grip, "two finite numbers, left and right", (2,))
         arguments.numbers("wind", self.wind, "a finite (x, y, z)", (3,))

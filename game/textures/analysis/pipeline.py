@@ -20,7 +20,6 @@ from game.textures.cutouts import Cutouts
 from game.textures.frame_distance import frame_distance_of
 from game.textures.texture import Texture, Track
 from inference.subject.weights import ModelMissing
-from inference.support.sessions import RuntimeUnavailable
 
 # Cut-outs that would take more memory than this are stored smaller.
 _MOST_BYTES = 700e6
@@ -29,12 +28,7 @@ _JPEG_BYTES_PER_PIXEL = 0.4
 _LONGEST_CYCLE = 120
 # Frames count as moving from this share of the cruising speed.
 _MOVING = 0.3
-_SHORTFALLS = {
-    ModelMissing: "no_model",
-    RuntimeUnavailable: "no_runtime",
-    TooLong: "too_long",
-    NoSubject: "unfound",
-}
+_SHORTFALLS = {ModelMissing: "no_model", TooLong: "too_long", NoSubject: "unfound"}
 
 
 def build_texture(
@@ -59,7 +53,7 @@ def build_texture(
     if cutout == "auto" and is_handheld(clip):
         try:
             return filmed_texture(clip, key, subject, view, progress, watch)
-        except (ModelMissing, RuntimeUnavailable, TooLong, NoSubject) as error:
+        except (ModelMissing, TooLong, NoSubject) as error:
             shortfall = _SHORTFALLS[type(error)]
     reel, matte = _prepare(clip, cutout, stage(0, 0.3, "Looking for the subject", 1))
     if cutout == "auto" and matte.name == "none":

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from inference.posing.anatomy.tree import Chain, Limbs, Tree
-from inference.posing.controls import known
 from inference.posing.geometry import IDENTITY, Array
 from inference.posing.json_file import read_json
+from inference.support.arguments import known
 from inference.support.errors import InputError
 
 _FORMAT, _VERSION = "gazeling-joints", 1

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from inference.posing.controls import known
+from inference.support.arguments import known
 from inference.support.errors import InputError
 from inference.training.posing.mocap import load_mocap
 

@@ -76,7 +76,7 @@ def _parse(path: Path, kind: str) -> Atlas:
     if data.startswith(BINARY_SIGNATURE):
         return parse_cocos(data)
     parse = {"cocos": parse_cocos, "sparrow": parse_sparrow, "libgdx": parse_libgdx}[kind]
-    return parse(decode_text(data)[0].strip("\ufeff\0\x1a"))
+    return parse(decode_text(data).strip("\ufeff\0\x1a"))
 
 
 def _other_pages(path: Path, kind: str, atlas: Atlas) -> dict[Path, tuple[Atlas, Pages]]:

@@ -37,7 +37,7 @@ def parse_json_sheet(path: Path) -> Atlas:
 
 
 def _read_json(path: Path) -> Any:
-    text, _ = decode_text(path.read_bytes())
+    text = decode_text(path.read_bytes())
     try:
         # Aseprite does not escape the line breaks in a layer's or a tag's user data.
         fields = json.loads(text, strict=False, object_pairs_hook=_keeping_namesakes)
