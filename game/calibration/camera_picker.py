@@ -63,11 +63,11 @@ class CameraPicker:
 
     @property
     def searching(self) -> bool:
-        return self._survey is not None and not self._survey.done
+        return self._survey is not None and self._survey.searching
 
     def search(self) -> None:
         """Tries the other cameras, once. Unless the player asked, one that shows a face takes over."""
-        self._survey = self._survey or Survey(self._others)
+        self._survey = self._survey or Survey(self._step.jobs, self._others)
 
     def update(self, dt_s: float) -> None:
         if self._survey is None:
@@ -84,10 +84,6 @@ class CameraPicker:
             height = 50 if widget is self._button else _CARD[1]
             widget.rect = pygame.Rect(0, 0, look.px(_CARD[0]), look.px(height))
             widget.rect.center = self._step.at(-_COLUMN_X if column else _COLUMN_X, _FIRST_Y + row * _PITCH)
-
-    def close(self) -> None:
-        if self._survey:
-            self._survey.close()
 
     @property
     def _others(self) -> list[Camera]:

@@ -45,10 +45,6 @@ class Course:
         return self.index == len(self._stops)
 
     @property
-    def checking(self) -> bool:
-        return not self._stop.fitted
-
-    @property
     def place(self) -> Point:
         (x0, y0), (x1, y1) = self._stops[max(self.index - 1, 0)].place, self._stop.place
         way = ease_in_out(min(self._age_s / _GLIDE_S, 1.0))

@@ -35,9 +35,6 @@ class SetupStep(MirrorStep):
         super().layout()
         self.picker.layout()
 
-    def close(self) -> None:
-        self.picker.close()
-
     def update(self, dt_s: float) -> None:
         super().update(dt_s)
         self._watch_camera(dt_s)

@@ -1,14 +1,16 @@
 """A game whose lead is a steered clip, which is analysed and given in-betweens in the background."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game.core.jobs import Job, Worker
-from game.games.cast import Cast, Part
+from game.core.jobs import Jobs
+from game.games.cast import Cast, Part, cast_clip
 from game.games.game import Game
+from game.textures.inbetweens.generated import Generated
 from game.window import App
-from inference.support.errors import InputError
+from game.window.clip_loading import ClipLoading
 
 if TYPE_CHECKING:
     from inference.puppet.marionette import Marionette
@@ -18,13 +20,17 @@ class ClipGame(Game):
     def __init__(self, lead: "Path | Marionette | Cast", part: Part) -> None:
         """`lead` is a clip or a puppet to fit to the part, or one that is ready to play."""
         self._lead, self._part = lead, part
-        self._worker = Worker()
-        self._job: Job | None = None
+        # A game may outlive its scene, as in the booth, so its jobs are its own.
+        self._jobs = Jobs(lambda error: self.app.show_error(error))
+        self._loading, self._worker = ClipLoading(self._jobs), self._jobs.worker()
 
     def load(self, app: App) -> None:
-        if not isinstance(self._lead, Cast):
-            casting = "cast:cast_clip" if isinstance(self._lead, Path) else "puppet_cast:cast_puppet"
-            self._job = self._worker.submit(f"game.games.{casting}", self._lead, self._part)
+        if isinstance(self._lead, Path):
+            self._loading.open(partial(cast_clip, self._lead, self._part), self._take, worker=self._worker)
+        elif not isinstance(self._lead, Cast):
+            from game.games.puppet_cast import cast_puppet
+
+            self._loading.open(partial(cast_puppet, self._lead, self._part), self._take, worker=self._worker)
 
     @property
     def cast(self) -> Cast:
@@ -33,36 +39,30 @@ class ClipGame(Game):
 
     @property
     def ready(self) -> bool:
-        if not isinstance(self._lead, Cast):
-            if not (self._job and self._job.done):
-                return False
-            self._lead, self._job = self._job.result(), None
-            if self.cast.feel.transitions == "generated":
-                self._job = self._worker.submit(
-                    "game.textures.inbetweens.baking:bake", self.cast.texture, self.cast.feel
-                )
-            else:
-                self._worker.close()
         self.collect_inbetweens()
         # A live window plays with cross-fades until the in-betweens come; a repeatable run waits for them.
-        return not (self._job and self.app.exact)
+        return isinstance(self._lead, Cast) and not (self._loading.busy and self.app.exact)
 
     @property
     def progress(self) -> tuple[float, str]:
-        return (self._job.fraction, self._job.text) if self._job else (1.0, "")
+        return self._loading.job.fraction, self._loading.job.text
 
     def collect_inbetweens(self) -> bool:
         """True once, when they have been painted and put in `cast`."""
-        if not (self._job and self._job.done):
-            return False
-        job, self._job = self._job, None
-        self._worker.close()
-        try:
-            self._lead = replace(self.cast, generated=job.result())
-        except InputError as error:
-            self.app.notify(f"Playing without in-betweens. {error}", error=True)
-            return False
-        return True
+        before = self._lead
+        if self._loading.busy:
+            self._jobs.deliver()
+            if not self._loading.busy:
+                self._worker.close()
+        return self._lead is not before
 
     def close(self) -> None:
-        self._worker.close()
+        self._jobs.close()
+
+    def _take(self, cast: Cast) -> None:
+        def add(generated: Generated) -> None:
+            self._lead = replace(cast, generated=generated)
+
+        self._lead = cast
+        if cast.feel.transitions == "generated":
+            self._loading.bake(cast.texture, cast.feel, add, worker=self._worker)

@@ -6,7 +6,6 @@ from game.character.baking import Progress, Shot
 from game.character.puppets.actor import Actor
 from game.character.puppets.baking import bake_figure, repertoire
 from game.games.cast import Cast, Part, cast_texture
-from game.textures.analysis.pipeline import build_texture
 from game.textures.feel import Feel
 from game.textures.texture import Stride
 from inference.puppet.marionette import Marionette
@@ -17,6 +16,8 @@ _MOST_PATTER = 2.0
 
 
 def cast_puppet(marionette: Marionette, part: Part, progress: Progress | None = None) -> Cast:
+    from game.textures.analysis.pipeline import build_texture  # loads cv2
+
     project, stride = repertoire(_SHOT.yaw_deg), Actor(marionette).stride
     patter = min(max(0.6 / stride, 1), _MOST_PATTER)
     animations = {

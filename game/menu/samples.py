@@ -1,9 +1,11 @@
 """The sample puppets, which wave beside the mirror and can be played without a camera."""
 
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future
+from functools import partial
 
+from game.character.puppets.file import SAMPLES, SUFFIX, open_character
 from game.character.puppets.preview import Preview
+from game.core.jobs import Jobs
 from game.render.canvas import Canvas
 from game.ui.look import Look
 from game.ui.widget import Widget
@@ -15,22 +17,25 @@ NAMES = ("girl", "fish", "robot", "monster")
 class SampleTile(Widget):
     interactive = True
 
-    def __init__(
-        self, loading: Future[Marionette], on_press: Callable[[Marionette], object], moves: bool
-    ) -> None:
+    def __init__(self, jobs: Jobs, name: str, on_press: Callable[[Marionette], object], moves: bool) -> None:
         super().__init__()
-        self._loading, self._on_press, self._moves = loading, on_press, moves
+        self._on_press, self._moves = on_press, moves
+        self._loading = jobs.load(partial(open_character, SAMPLES / (name + SUFFIX)), self._show)
         self._preview: Preview | None = None
         self._time_s = 0.0
 
     def choose(self, part: Hashable = None) -> None:
-        self._on_press(self._loading.result())
+        self._loading.wait()
+        self._loading.deliver()
+        if self._preview:
+            self._on_press(self._preview.marionette)
 
     def update(self, dt_s: float) -> None:
         super().update(dt_s)
         self._time_s += dt_s * self._moves
-        if self._preview is None and self._loading.done():
-            self._preview = Preview(self._loading.result())
+
+    def _show(self, marionette: Marionette) -> None:
+        self._preview = Preview(marionette)
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         rect = self.rect

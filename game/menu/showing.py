@@ -1,7 +1,7 @@
 """The mirror to which a drawing is held up, and off which it jumps. The menu and the booth both use it."""
 
 import math
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pygame
@@ -37,19 +37,15 @@ class ShowingScene(Scene):
         self.camera = camera
         self.character: Marionette | None = None
         self.unseen_s = 0.0  # since there was last any paper
-        self._loader = ThreadPoolExecutor(1)
-        self._loader.submit(warm_up)
+        self.is_taken = False
+        self.jobs.load(warm_up)
         self._report: CameraReport | None = None
         self._showing = Showing(Hint.NO_PAPER)
-        self._meshing: Future[Marionette] | None = None
+        self._meshed: Marionette | None = None
         self._preview: Preview | None = None
         self._mirror: pygame.Surface | None = None
         self._alive_s = 0.0
         camera.link.order(Order.TAKE_DRAWING)
-
-    @property
-    def is_taken(self) -> bool:
-        return self._meshing is not None
 
     @property
     def advice(self) -> str:
@@ -60,14 +56,14 @@ class ShowingScene(Scene):
         self._room.center = self.at(640, _MIRROR_Y)
 
     def update(self, dt_s: float) -> None:
-        if self._meshing is None:
+        if not self.is_taken:
             self._watch(dt_s)
         elif self._preview:
             self._alive_s += dt_s
             if self._alive_s > _JUMP_S + _WAVE_S:
                 self.character = self._preview.marionette
-        elif self._meshing.done() or self.app.exact:
-            self._preview = Preview(self._meshing.result())
+        elif self._meshed:
+            self._preview = Preview(self._meshed)
             self.app.sound.play("win")
 
     def _watch(self, dt_s: float) -> None:
@@ -81,12 +77,12 @@ class ShowingScene(Scene):
                 self.camera.link.order(Order.TAKE_DRAWING)
         self.unseen_s = self.unseen_s + dt_s if self._showing.corners is None else 0.0
         if self._showing.puppet:
-            self._meshing = self._loader.submit(make_marionette, self._showing.puppet)
+            self.is_taken = True
+            self.jobs.load(partial(make_marionette, self._showing.puppet), partial(setattr, self, "_meshed"))
             self.camera.link.order(Order.IGNORE_PAPER)
 
     def close(self) -> None:
         self.camera.link.order(Order.IGNORE_PAPER)
-        self._loader.shutdown(wait=False, cancel_futures=True)
 
     def at(self, x: float, y: float) -> tuple[int, int]:
         return stage_point(self.app.look, self.app.size, x, y)

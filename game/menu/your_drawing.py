@@ -5,7 +5,6 @@ from pathlib import Path
 import pygame
 
 from game.calibration.gaze_source import window_gaze
-from game.character.puppets.file import SAMPLES, SUFFIX, open_character
 from game.games.catalogue import GAMES
 from game.games.scene import GameScene
 from game.menu import tools
@@ -43,9 +42,7 @@ class YourDrawingScene(ShowingScene):
             camera = window_gaze(app).pointer
         super().__init__(app, camera)
         moves = not app.settings.reduced_motion
-        loads = [self._loader.submit(open_character, SAMPLES / (name + SUFFIX)) for name in NAMES]
-        self._last_load = loads[-1]
-        self._samples = [self.ui.add(SampleTile(load, self._play, moves)) for load in loads]
+        self._samples = [self.ui.add(SampleTile(self.jobs, name, self._play, moves)) for name in NAMES]
         self._game = Choice(
             "", {name: f"Play {GAMES[name].title}" for name in _FIGURES_PLAY}, _FIGURES_PLAY[0]
         )
@@ -54,10 +51,6 @@ class YourDrawingScene(ShowingScene):
         )
         for widget in (*self._samples, self._row):
             widget.visible = lambda: not self.is_taken
-
-    @property
-    def ready(self) -> bool:
-        return self._last_load.done() or not self.app.exact
 
     @property
     def advice(self) -> str:

@@ -21,6 +21,7 @@ class Card:
 
     def __init__(self, owner: Ui, question: str, *widgets: Widget, focus: Widget | None = None) -> None:
         self._owner = owner
+        self.on_escape: Callable[[], object] = self.dismiss
         self.ui = Ui(owner.app)
         self._panel = self.ui.add(Panel(Label(question, 19, "text"), *widgets, padding=28, gap=14))
         self.ui.set_focus(focus, by_keys=not owner.app.pointer.dwells)
@@ -40,7 +41,7 @@ class Card:
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
-            self.dismiss()
+            self.on_escape()
             return
         if event.type == pygame.KEYDOWN and event.key in SELECT_KEYS:
             self.ui.by_keys = True  # Enter gives the proposed answer, wherever the mouse has strayed

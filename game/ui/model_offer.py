@@ -1,13 +1,14 @@
-"""Offers the model that cuts a subject out of video, and downloads it on one click."""
+"""Offers a model, and downloads it on one click. Nothing is downloaded unasked."""
 
 from collections.abc import Callable
 
-from game.core.jobs import Job, start_job
-from game.ui.containers import Row
+from game.core.jobs import Job, Jobs
+from game.ui.containers import Panel, Row
 from game.ui.dialogs import Card
 from game.ui.root import Ui
-from game.ui.widgets import Button, Label, Progress
-from inference.subject.weights import SIZE_TEXT
+from game.ui.widget import Live, read
+from game.ui.widgets import Button, JobProgress, Label
+from inference.subject.weights import SIZE_TEXT, download_weights
 from inference.support.errors import InputError
 
 _QUESTION = "Cut the subject out, so that it can be steered?"
@@ -17,42 +18,54 @@ _ABOUT = (
 )
 
 
-class ModelOffer(Card):
-    """One of the two answers is called, once."""
+class ModelOffer(Panel):
+    """The two buttons, under the download's progress or its failure. One of the two answers is called, once."""
 
-    def __init__(self, owner: Ui, on_ready: Callable[[], object], on_declined: Callable[[], object]) -> None:
-        self._on_ready, self._on_declined = on_ready, on_declined
-        self._job: Job | None = None
-        self._problem = ""
-        progress = Progress(lambda: self._job.fraction if self._job else 0, "Downloading")
-        progress.visible = lambda: self._job is not None
+    def __init__(
+        self,
+        jobs: Jobs,
+        download: Callable[..., object],
+        size_text: str,
+        on_ready: Callable[[], object],
+        on_declined: Callable[[], object],
+        decline_text: Live[str] = "Not now",
+    ) -> None:
+        def start() -> None:
+            self._problem = ""
+            self.job = jobs.start(download, lambda _: on_ready(), self._fail)
+
+        self.job, self._problem, self._on_declined = Job(), "", on_declined
+        self.buttons = [
+            Button(lambda: "Cancel" if self.job.running else read(decline_text), self.decline, size=17),
+            Button(
+                f"Download ({size_text})", start, primary=True, size=17, enabled=lambda: not self.job.running
+            ),
+        ]
         problem = Label(lambda: self._problem, 14, "bad")
         problem.visible = lambda: bool(self._problem)
-        download = Button(f"Download ({SIZE_TEXT})", self._download, primary=True, size=17)
-        download.enabled = lambda: self._job is None
-        decline = Button(lambda: "Cancel" if self._job else "Not now", self.dismiss, size=17)
-        buttons = Row(decline, download, gap=14)
-        super().__init__(owner, _QUESTION, Label(_ABOUT, 15), progress, problem, buttons, focus=decline)
+        progress = JobProgress(lambda: self.job, "Downloading")
+        super().__init__(progress, problem, Row(*self.buttons, gap=14), plain=True, gap=14)
 
-    def update(self, dt_s: float) -> None:
-        super().update(dt_s)
-        if self._job and self._job.done:
-            job, self._job = self._job, None
-            try:
-                job.result()
-            except InputError as error:
-                self._problem = str(error)
-                return
-            super().dismiss()
-            self._on_ready()
-
-    def dismiss(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = None
-        super().dismiss()
+    def decline(self) -> None:
+        self.job.cancel()
         self._on_declined()
 
-    def _download(self) -> None:
-        self._problem = ""
-        self._job = start_job("inference.subject.weights:download_weights")
+    def _fail(self, error: InputError) -> None:
+        self._problem = str(error)
+
+
+def offer_subject_model(
+    ui: Ui, jobs: Jobs, on_ready: Callable[[], object], on_declined: Callable[[], object]
+) -> None:
+    """In a dialog, the model that cuts a subject out of video."""
+
+    def answer(then: Callable[[], object]) -> None:
+        if ui.dialog is card:
+            ui.dialog = None
+        then()
+
+    offer = ModelOffer(
+        jobs, download_weights, SIZE_TEXT, lambda: answer(on_ready), lambda: answer(on_declined)
+    )
+    card = ui.dialog = Card(ui, _QUESTION, Label(_ABOUT, 15), offer, focus=offer.buttons[0])
+    card.on_escape = offer.decline

@@ -7,6 +7,7 @@ from typing import Any
 import pygame
 
 from game.core.easing import clamp, damp
+from game.core.jobs import Job
 from game.render.canvas import Canvas
 from game.ui.look import Look, Paint
 from game.ui.marks import draw_chevron, draw_face, draw_switch
@@ -40,15 +41,18 @@ class Label(Widget):
         look.paragraph(canvas, read(self.text), self.rect, self.size, self.colour, self.align, self.bold)
 
 
-class Progress(Widget):
-    def __init__(self, fraction: Live[float], text: Live[str] = "") -> None:
+class JobProgress(Widget):
+    """Shows while the job runs, with `text` until the job has words of its own."""
+
+    def __init__(self, job: Callable[[], Job], text: str = "Starting") -> None:
         super().__init__()
-        self.fraction, self.text = fraction, text
+        self._job, self._text = job, text
+        self.visible = lambda: job().running
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        rect = self.rect
-        look.text(canvas, read(self.text), rect.topleft, 14, "muted", width=rect.width)
-        look.bar(canvas, (rect.x, rect.bottom - look.px(12), rect.width, look.px(8)), read(self.fraction))
+        rect, job = self.rect, self._job()
+        look.text(canvas, job.text or self._text, rect.topleft, 14, "muted", width=rect.width)
+        look.bar(canvas, (rect.x, rect.bottom - look.px(12), rect.width, look.px(8)), job.fraction)
 
 
 class Custom(Widget):
@@ -85,15 +89,12 @@ class Button(Widget):
         primary: bool = False,
         size: float = 16,
         selected: Live[bool] = False,
+        enabled: Callable[[], object] = lambda: True,
     ) -> None:
         super().__init__()
-        self.text, self.on_press, self.primary, self.size, self.selected = (
-            text,
-            on_press,
-            primary,
-            size,
-            selected,
-        )
+        self.text, self.on_press = text, on_press
+        self.primary, self.size, self.selected = primary, size, selected
+        self.enabled = lambda: bool(enabled())
 
     def height(self, look: Look, width_px: int) -> int:
         return look.px(self.size * 2.4)

@@ -4,7 +4,7 @@ import dataclasses
 import secrets
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -64,14 +64,14 @@ class App:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        with ExitStack() as closing:
-            closing.callback(self.display.close)
-            closing.callback(self.sound.close)
-            closing.callback(self.stop_gaze)
+        with ExitStack() as ending:
+            ending.callback(self.display.close)
+            ending.callback(self.sound.close)
+            ending.callback(self.stop_gaze)
             if self._recorder:
-                closing.callback(self._recorder.close, keep=kind in (None, KeyboardInterrupt))
+                ending.callback(self._recorder.close, keep=kind in (None, KeyboardInterrupt))
             for scene in (*self._stack, *self._leaving):
-                closing.callback(scene.close)
+                ending.callback(_close, scene)
             self._stack, self._leaving = [], []
 
     @property
@@ -130,6 +130,12 @@ class App:
 
     def notify(self, text: str, seconds: float = 4, error: bool = False) -> None:
         self.chrome.notices.add(text, seconds, error)
+
+    def show_error(self, error: Exception) -> None:
+        if isinstance(error, OSError) and error.filename:
+            self.notify(f"{error.filename}: {error.strerror}", 8, error=True)
+        else:
+            self.notify(str(error), 8, error=True)
 
     def change_settings(self, **changes: Any) -> None:
         self.settings = dataclasses.replace(self.settings, **changes)
@@ -203,7 +209,7 @@ class App:
             self._pacer.count_frame()
         while self._leaving:
             with self._guard(fatal=False):
-                self._leaving.pop(0).close()
+                _close(self._leaving.pop(0))
 
     def _handle(self, event: pygame.Event) -> None:
         scene = self.scene
@@ -231,7 +237,9 @@ class App:
         with self._guard():
             self._posted += pointer.update(self.time_s, TICK_S)
             self._lay_out()
-            if not scene.ready:
+            waiting = not scene.ready
+            scene.jobs.deliver()
+            if waiting and scene is self.scene:
                 scene.prepare()
             ready = scene is self.scene and scene.ready
             if ready and not (self.chrome.helping and scene.help_pauses):
@@ -294,7 +302,11 @@ class App:
                 return self.on_error(error)
             if not expected or (fatal and len(self._stack) <= 1):
                 raise
-            named = isinstance(error, OSError) and error.filename
-            self.notify(f"{error.filename}: {error.strerror}" if named else str(error), 8, error=True)  # type: ignore[attr-defined]
+            self.show_error(error)
             if fatal:
                 self.pop()
+
+
+def _close(scene: Hooks) -> None:
+    with closing(scene.jobs):
+        scene.close()

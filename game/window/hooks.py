@@ -5,14 +5,16 @@ from pathlib import Path
 
 import pygame
 
+from game.core.jobs import Jobs
 from game.render.canvas import Canvas
 from game.ui.root import Ui
 
 
 class Hooks:
-    """The app calls these, and updates and draws `ui` itself. A screen overrides them through `Scene`."""
+    """The app calls these, and sees to `ui` and `jobs` itself. A screen overrides them through `Scene`."""
 
     ui: Ui
+    jobs: Jobs
     title: str = "Gazeling"
     keys: Sequence[tuple[str, str]] = ()  # (key, what it does), for the help overlay
     keys_steer: bool = False  # arrows, WASD and the stick move the pointer instead of the focus
@@ -28,7 +30,7 @@ class Hooks:
         return True
 
     def prepare(self) -> None:
-        """Polls whatever the scene waits for."""
+        """Does what must go on while the clock stands still."""
 
     def layout(self) -> None:
         """Places things. Called on entering, and when the window's size or the settings change."""
@@ -59,4 +61,4 @@ class Hooks:
         """The scene above this one has closed."""
 
     def close(self) -> None:
-        """Cancels jobs and closes files. Called once, however the scene ends."""
+        """Closes files. Called once, however the scene ends."""

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from game.core.jobs import Jobs
 from game.render.canvas import Canvas
 from game.ui.root import Ui
 from game.window.app import App
@@ -14,6 +15,12 @@ class Scene(Hooks):
     def __init__(self, app: App) -> None:
         self.app = app
         self.ui = Ui(app)
+        self.jobs = Jobs(app.show_error)
+
+    @property
+    def ready(self) -> bool:
+        """Somebody at the window carries on while jobs run. A repeatable run waits for them."""
+        return not (self.app.exact and self.jobs.busy)
 
     def draw(self, canvas: Canvas) -> None:
         self.app.look.backdrop(canvas)

@@ -139,7 +139,7 @@ def test_a_key_recentres_with_one_look(app, link, key):
 
 
 def test_the_offer_downloads_nothing_unasked(app, monkeypatch):
-    monkeypatch.setattr("game.calibration.offer.start_job", pytest.fail)
+    monkeypatch.setattr("game.core.jobs.Jobs.start", pytest.fail)
     use_gaze(app)
     app.push(OfferStep(app, app.pop))
     run_until(app, lambda: app.depth == 1, 16)
@@ -157,7 +157,7 @@ def test_one_click_fetches_the_models_and_switches_tracker(app, link, monkeypatc
         app.push(OfferStep(app, app.pop))
         monkeypatch.setattr("game.pointer.gaze.models_present", models_present)
         press(app, "Download")
-        app.scene._job.wait(120)
+        app.scene.offer.job.wait()
         app.step()
         server.shutdown()
     assert app.depth == 1 and app.pointer.gaze.pointer.tracker == "precise"

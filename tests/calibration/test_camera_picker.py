@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
@@ -9,12 +7,15 @@ from game.camera.faults import Fault
 from game.camera.sources import VideoSource
 from game.camera.survey import Survey
 from game.camera.trial import Trial
+from game.core.jobs import Jobs, give_up
 from game.core.settings import load_settings
+from game.core.workers import Worker
 from game.pointer import GazePointer
 from game.window import App, Scene, WindowOptions
 from inference.gaze.sight import Sight
 from tests.camera.simulated import SimulatedLink
 from tests.camera.videos import write_steps
+from tests.core.in_process import submit_at_once
 
 PICTURE = np.full((30, 40, 3), 120, np.uint8)
 SHOWS = {
@@ -31,11 +32,12 @@ def link(monkeypatch):
     link.cameras = [Camera(*each) for each in enumerate(("room", "busy", "face", "end", "never"))]
     link.tried = []
 
-    def start_job(_, source):
+    def try_camera(source):
         link.tried.append(source)
-        return SimpleNamespace(done=True, result=lambda: SHOWS[source])
+        return SHOWS[source]
 
-    monkeypatch.setattr("game.camera.survey.start_job", start_job)
+    monkeypatch.setattr("game.camera.survey.try_camera", try_camera)
+    monkeypatch.setattr(Worker, "submit", submit_at_once)
     return link
 
 
@@ -78,8 +80,8 @@ def test_a_camera_that_was_named_is_kept_and_no_other_is_opened(link):
 
 def test_a_survey_takes_its_pictures_in_another_process(tmp_path):
     camera = Camera(1, VideoSource(write_steps(tmp_path / "room.mp4")))
-    survey = Survey([camera])
+    survey = Survey(jobs := Jobs(give_up), [camera])
     survey.update(0)
-    survey._job.wait(120)
-    survey.update(0)
-    assert survey.done and survey.found[camera].preview.any()
+    survey._job.wait()
+    jobs.deliver()
+    assert not survey.searching and survey.found[camera].preview.any()

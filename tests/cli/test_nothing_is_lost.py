@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +15,12 @@ from PIL import Image
 from game.cli import main
 from game.clips import Clip, load_clip
 from game.clips.exports import export_clip
-from game.core.jobs import start_job
+from game.core.jobs import Jobs
 from game.textures.feel import Feel, save_feel
 from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs, one_run, reading, writing
 from tests.clips.samples import walker
+from tests.core.work import write_slowly
 
 pytestmark = pytest.mark.windows
 
@@ -189,9 +191,8 @@ def test_a_terminated_export_leaves_nothing(tmp_path, name, stop):
 
 
 def test_a_job_that_is_killed_outright_leaves_nothing(tmp_path):
-    job = start_job("tests.core.work:write_slowly", tmp_path / "out.txt")
-    pids = []
-    wait_until(lambda: pids.extend(job.take()) or pids)
-    os.kill(pids[0], getattr(signal, "SIGKILL", signal.SIGTERM))
-    assert job.wait(60)
+    job = Jobs(print).start(partial(write_slowly, tmp_path / "out.txt"))
+    wait_until(lambda: job.partials)
+    os.kill(job.partials[0], getattr(signal, "SIGKILL", signal.SIGTERM))
+    job.wait()
     assert contents(tmp_path) == {}

@@ -1,18 +1,17 @@
 import pytest
 
 from game.clips.subject import cutter
-from game.core import jobs
+from game.core.workers import Worker
 from game.textures.analysis import cached
 from inference.subject import mask_tracking, proposal, saliency
+from tests.core.in_process import submit_at_once
 from tests.subject.filming import ByColour
-from tests.tools.lab.test_scene import submit_at_once
 
 
 @pytest.fixture(autouse=True)
 def no_weights(tmp_path, monkeypatch):
     monkeypatch.setenv("GAZELING_MODELS", str(tmp_path / "models"))
-    monkeypatch.setattr(jobs.Worker, "submit", submit_at_once)
-    monkeypatch.setattr(jobs, "_send", lambda pipe, message: pipe.send(message))
+    monkeypatch.setattr(Worker, "submit", submit_at_once)
     monkeypatch.setattr(saliency, "_FLOW_PIXELS", 240 * 160)
     monkeypatch.setattr(proposal, "_MOMENTS", 2)
     monkeypatch.setattr(mask_tracking, "_FLOW_SIZE", (80, 80))

@@ -6,15 +6,14 @@ import pytest
 from game.clips.exports import export_clip
 from game.menu import tools
 from game.textures.feel import Feel, load_feel, save_feel
-from game.textures.inbetweens import baking
 from game.textures.inbetweens.generated import Generated
 from game.tools.lab.chooser import work
 from game.tools.play import PlayScene
+from game.ui import model_offer
 from game.ui.model_offer import ModelOffer
 from game.ui.widget import read
 from game.ui.widgets import Button
-from game.window import App, WindowOptions
-from inference.subject import weights
+from game.window import App, WindowOptions, clip_loading
 from tests.subject.filming import filmed
 from tests.window.harness import notices
 
@@ -94,12 +93,12 @@ def test_a_window_offers_the_model_and_fetches_it_only_when_asked(
     app, path, open_screen, answer, install, monkeypatch
 ):
     fetched = []
-    monkeypatch.setattr(baking, "bake", lambda *_: Generated())
-    monkeypatch.setattr(weights, "download_weights", lambda: fetched.append(install()))
+    monkeypatch.setattr(clip_loading, "bake", lambda *_: Generated())
+    monkeypatch.setattr(model_offer, "download_weights", lambda: fetched.append(install()))
     save_feel(path, Feel(transitions="fade"))
     app.push(scene := open_screen(app, path))
     frames(app)
-    assert isinstance(scene.ui.dialog, ModelOffer) and not fetched
+    assert any(isinstance(each, ModelOffer) for each, *_ in scene.ui.dialog.ui._placed()) and not fetched
     press(app, answer)
     texture = scene.crowd.texture if open_screen is PlayScene else scene.session.source.texture
     assert not scene.ui.modal and len(fetched) == (answer == "Download")

@@ -4,16 +4,20 @@ import os
 import random
 import sys
 from collections import deque
+from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 
 import cv2  # noqa: F401 (once it is loaded, analysis starts no process of its own)
 import pygame
 import pytest
 
-from game.core import jobs
+from game.core.jobs import Job
+from game.core.workers import JobFailed, Worker
 from game.ui.file_dialog import FileDialog
 from game.window.display import Display
 from inference.support.errors import InputError
+from tests.core import in_process
 
 SIZES = ((160, 120), (320, 180), (161, 400), (640, 121), (427, 241))
 _FULLSCREEN = (512, 320)  # small, since drawing is most of the cost
@@ -62,20 +66,6 @@ def _audit(event, args):
 sys.addaudithook(_audit)
 
 
-class _Pipe:
-    """Takes what a job's function reports."""
-
-    def __init__(self, job):
-        self.job = job
-
-    def send(self, message):
-        if message[0] == "partial":
-            self.job._partials.append(message[1])
-
-    def recv(self):
-        return False
-
-
 class Cage:
     """Keeps files in `folder`, and runs background jobs in this process when the monkey says so."""
 
@@ -88,31 +78,32 @@ class Cage:
         monkeypatch.setattr(sys.modules[__name__], "_allowed", [self.folder])
         for name in ("_enter", "_finish"):
             monkeypatch.setattr(FileDialog, name, _fenced(getattr(FileDialog, name)))
-        monkeypatch.setattr(jobs.Worker, "submit", lambda *args, **kwargs: self._submit(*args, **kwargs))
-        monkeypatch.setattr(jobs.Job, "wait", lambda job, timeout_s=None: self._finish(job))
-        monkeypatch.setattr(jobs, "_send", lambda pipe, message: pipe.send(message))
+        monkeypatch.setattr(Worker, "submit", lambda worker, work, job: self._submit(work, job))
+        wait = Job.wait
+        monkeypatch.setattr(Job, "wait", lambda job: self._finish_up_to(job) or wait(job))
         monkeypatch.setattr(Display, "set_fullscreen", _set_fullscreen)
 
-    def _submit(self, worker, function, /, *args, **kwargs):
-        if function.endswith(":bake"):
-            args = (*args[:2], 1)  # one in-between, not minutes of them
-        job = jobs.Job(worker, (function, args, kwargs))
-        worker._waiting.append(job)
-        self._waiting.append(job)
-        return job
+    def _submit(self, work, job):
+        name = getattr(work, "func", work).__name__
+        if name == "bake":
+            work = partial(work.func, *work.args[:2], 1)  # one in-between, not minutes of them
+        self._waiting.append((_no_network if "download" in name else work, job, Future()))
+        return self._waiting[-1][2]
 
     def finish_a_job(self):
         if self._waiting:
-            self._finish(self._waiting.popleft())
+            work, job, future = self._waiting.popleft()
+            if not future.cancelled():
+                error = in_process.run(work, job, future).exception()
+                assert not isinstance(error, JobFailed), "\n".join(error.__notes__)
 
-    def _finish(self, job):
-        if "download" in job._request[0]:
-            job._finish(error=InputError("There is no network"))
-        elif not job.done:
-            kind, payload = jobs._answer(_Pipe(job), *job._request)
-            assert not isinstance(payload, jobs.JobFailed), "\n".join(payload.__notes__)
-            job._finish(**{kind: payload})
-        return True
+    def _finish_up_to(self, job):
+        while any(job is waiting for _, waiting, _ in self._waiting):
+            self.finish_a_job()
+
+
+def _no_network():
+    raise InputError("There is no network")
 
 
 def _fenced(method):

@@ -11,16 +11,18 @@ import pygame
 from game.clips import Clip
 from game.clips.images import IMAGE_SUFFIXES
 from game.clips.splicing import appended, follows, inserted, replaced
+from game.core.undo import History
 from game.render.canvas import Canvas
 from game.tools.inbetween_editor.board import NEEDS_SKETCH, Board
 from game.tools.inbetween_editor.easel import Easel
 from game.tools.inbetween_editor.sketchbook import Page, Point, Sketchbook
+from game.tools.inbetween_editor.work import load_sketch, trace_frame
 from game.ui.containers import Panel, Row
-from game.ui.dialogs import choose, confirm
+from game.ui.dialogs import choose
 from game.ui.file_dialog import ask_file
 from game.ui.widgets import Button, Choice, Label, Slider, Toggle
-from game.window import App, Scene
-from inference.support.errors import InputError
+from game.window import App
+from game.window.editor import EditorScene, Objection
 
 _PANEL_WIDTH = 300
 _MOST_FRAMES = 7
@@ -32,19 +34,8 @@ _MOST_SURVEYED = 300
 _PEN_RADIUS, _ERASER_RADIUS = 0.004, 0.03
 
 
-class InbetweenEditorScene(Scene):
+class InbetweenEditorScene(EditorScene):
     title = "In-between editor"
-    keys = (
-        ("Drag", "Draw; the right button erases"),
-        ("B / E", "Pen / eraser"),
-        ("Ctrl+Z / Ctrl+Y", "Undo / redo"),
-        (", / .", "Previous / next sketch"),
-        ("[ / ]", "Previous / next pair of keys"),
-        ("N", "Next gap that needs a sketch"),
-        ("T", "Trace the painted frame"),
-        ("P", "Play the frames"),
-        ("Drop a file", "Load it as this sketch"),
-    )
 
     def __init__(self, app: App, clip: Clip, on_keep: Callable[[Clip], object], frame: int = 0) -> None:
         super().__init__(app)
@@ -52,13 +43,27 @@ class InbetweenEditorScene(Scene):
         self.first = min(max(int(frame), 0), len(clip.frames) - 1)
         self.last = _after(clip, self.first)
         self.count, self.slot = 3, 1
-        self.book, self.easel = Sketchbook((clip.width, clip.height)), Easel()
+        self.book, self.easel = Sketchbook((clip.width, clip.height)), Easel(self.jobs)
         self._erasing, self._playing, self._onion = False, False, 0.4
         self._pen: Point | None = None
         self._rubbing = False
         self._set_keys()
         self._survey()
         self._panel = self.ui.add(self._controls())
+        self.bind("Drag", "Draw; the right button erases")
+        self.bind("B / E", "Pen / eraser", *(partial(setattr, self, "_erasing", on) for on in (False, True)))
+        self.bind(
+            ", / .", "Previous / next sketch", partial(self._next_slot, -1), partial(self._next_slot, 1)
+        )
+        self.bind("[ / ]", "Previous / next pair of keys", *(partial(self._next_gap, way) for way in (-1, 1)))
+        self.bind("N", "Next gap that needs a sketch", self._next_to_sketch)
+        self.bind("T", "Trace the painted frame", self._trace)
+        self.bind("P", "Play the frames", lambda: setattr(self, "_playing", not self._playing))
+        self.bind("Drop a file", "Load it as this sketch")
+
+    @property
+    def history(self) -> History:
+        return self.book.history
 
     @property
     def sketches(self) -> list[np.ndarray | None]:
@@ -72,22 +77,17 @@ class InbetweenEditorScene(Scene):
         self.board = Board(look, area, (self.clip.width, self.clip.height))
 
     def handle(self, event: pygame.Event) -> bool:
-        if event.type == pygame.KEYDOWN:
-            return self._key(event)
         if event.type == pygame.MOUSEBUTTONDOWN and event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
             return self._press(event)
         if event.type == pygame.MOUSEMOTION and self._pen and any(event.buttons):
             self._draw_to(self._on_sketch(event.pos))
             return True
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP):
-            self._pen = None
-        return False
+            self.let_go()
+        return super().handle(event)
 
     def update(self, dt_s: float) -> None:
-        try:
-            self.easel.poll(self.sketches, self.slot, wait=self.app.exact)
-        except InputError as error:
-            self.app.notify(str(error), error=True)
+        self.easel.update(self.sketches, self.slot)
 
     def draw(self, canvas: Canvas) -> None:
         self.app.look.backdrop(canvas)
@@ -109,10 +109,14 @@ class InbetweenEditorScene(Scene):
             canvas.circle(self.app.look.palette.line, point, _ERASER_RADIUS * max(table.size), 1)
 
     def drop(self, path: Path) -> None:
-        self.easel.errand("load_sketch", partial(self._replace, self._page(self.slot)), path, self.book.size)
+        self._sketch_from(partial(load_sketch, path, self.book.size))
 
-    def back(self) -> None:
-        self._leave(self.app.pop)
+    def let_go(self) -> None:
+        self._pen = None
+
+    def objection(self) -> Objection | None:
+        question = "Leave the editor? Sketches that you have not kept will be lost."
+        return Objection(question) if self.book.pages else None
 
     def request_quit(self) -> None:
         def leave() -> None:
@@ -121,10 +125,7 @@ class InbetweenEditorScene(Scene):
             if below:
                 self.app.scene.request_quit()
 
-        self._leave(leave)
-
-    def close(self) -> None:
-        self.easel.close()
+        self.leave(leave)
 
     def keep(self) -> None:
         if follows(self.clip, self.first, self.last):
@@ -145,43 +146,26 @@ class InbetweenEditorScene(Scene):
             return partial(setattr, self, name)
 
         def frame_picker(label: str, name: str) -> Slider:
-            return Slider(
-                label,
-                lambda: getattr(self, name),
-                0,
-                1,
-                partial(self._pick, name),
-                step=1,
-                show=self._frame_name,
-            )
+            pick = partial(self._pick, name)
+            return Slider(label, lambda: getattr(self, name), 0, 1, pick, step=1, show=self._frame_name)
 
         self._pickers = [frame_picker("First key", "first"), frame_picker("Last key", "last")]
         self._fit_pickers()
-        undo, redo = Button("Undo", self._undo), Button("Redo", self._redo)
-        trace, clear = Button("Trace", self._trace), Button("Clear", self._clear)
-        keep = Button("Keep in clip", self.keep, primary=True)
-        onward = Button("Next to sketch", self._next_to_sketch)
-        onward.enabled = lambda: bool(self._to_sketch())
-        undo.enabled, redo.enabled = (
-            (lambda: bool(self.book.history.past)),
-            (lambda: bool(self.book.history.future)),
-        )
-        trace.enabled = lambda: self.easel.frames[self.slot] is not None
-        clear.enabled = lambda: self.sketches[self.slot] is not None
-        keep.enabled = lambda: self.easel.is_current(self.sketches)
+        trace = Button("Trace", self._trace, enabled=lambda: self.easel.frames[self.slot] is not None)
+        clear = Button("Clear", self._clear, enabled=lambda: self.sketches[self.slot] is not None)
         return Panel(
             Label(self.title, 20, "text", bold=True),
             *self._pickers,
-            onward,
+            Button("Next to sketch", self._next_to_sketch, enabled=self._to_sketch),
             Slider(
                 "Frames between", lambda: self.count, 1, _MOST_FRAMES, partial(self._pick, "count"), step=1
             ),
             Choice("", {False: "Pen", True: "Eraser"}, lambda: self._erasing, setting("_erasing")),
-            Row(undo, redo, clear),
+            Row(*self.undo_buttons(16), clear),
             Row(trace, Button("Load…", self._ask_for_sketch)),
             Slider("Onion skin", lambda: self._onion, 0, 1, setting("_onion"), show="{:.0%}".format),
             Toggle("Play", lambda: self._playing, setting("_playing")),
-            keep,
+            Button("Keep in clip", self.keep, True, enabled=lambda: self.easel.is_current(self.sketches)),
             Button("Back", self.back),
             Label("Your own file is never changed: kept frames go into a copy beside it.", 13),
         )
@@ -203,6 +187,9 @@ class InbetweenEditorScene(Scene):
             self.last = _after(self.clip, int(value))
         setattr(self, name, int(value))
         self._set_keys()
+
+    def _next_slot(self, way: int) -> None:
+        self.slot = (self.slot + way) % self.count
 
     def _next_gap(self, way: int) -> None:
         self.first = _after(self.clip, self.first, way)
@@ -229,30 +216,6 @@ class InbetweenEditorScene(Scene):
         if gaps := self._to_sketch():
             self.first, self.last = next((gap for gap in gaps if gap[0] > self.first), gaps[0])
             self._set_keys()
-
-    def _key(self, event: pygame.Event) -> bool:
-        actions: dict[int, Callable[[], object]]
-        if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
-            actions = {
-                pygame.K_z: self._redo if event.mod & pygame.KMOD_SHIFT else self._undo,
-                pygame.K_y: self._redo,
-            }
-        else:
-            actions = {
-                pygame.K_b: partial(setattr, self, "_erasing", False),
-                pygame.K_e: partial(setattr, self, "_erasing", True),
-                pygame.K_p: partial(setattr, self, "_playing", not self._playing),
-                pygame.K_COMMA: partial(setattr, self, "slot", (self.slot - 1) % self.count),
-                pygame.K_PERIOD: partial(setattr, self, "slot", (self.slot + 1) % self.count),
-                pygame.K_LEFTBRACKET: partial(self._next_gap, -1),
-                pygame.K_RIGHTBRACKET: partial(self._next_gap, 1),
-                pygame.K_n: self._next_to_sketch,
-                pygame.K_t: self._trace,
-            }
-        if event.key in actions:
-            self._pen = None
-            actions[event.key]()
-        return event.key in actions
 
     def _press(self, event: pygame.Event) -> bool:
         if self.board.table.collidepoint(event.pos):
@@ -287,25 +250,18 @@ class InbetweenEditorScene(Scene):
 
     def _trace(self) -> None:
         if (frame := self.easel.frames[self.slot]) is not None:
-            self.easel.errand(
-                "trace_frame", partial(self._replace, self._page(self.slot)), frame, self.book.size
-            )
+            self._sketch_from(partial(trace_frame, frame, self.book.size))
+
+    def _sketch_from(self, make: Callable[[], np.ndarray]) -> None:
+        self.easel.errand(make, partial(self._replace, self._page(self.slot)))
 
     def _ask_for_sketch(self) -> None:
         folder = self.clip.source.parent if self.clip.source else None
         ask_file(self.ui, f"Load sketch {self.slot + 1}", self.drop, folder, suffixes=IMAGE_SUFFIXES)
 
-    def _undo(self) -> None:
-        self._show(self.book.history.undo())
-
-    def _redo(self) -> None:
-        self._show(self.book.history.redo())
-
-    def _show(self, edit: tuple[Page, object] | None) -> None:
+    def undone(self, state: tuple[Page, object]) -> None:
         """Turns to a page, so that an undo never happens out of sight."""
-        if edit is None:
-            return
-        first, last, time = edit[0]
+        first, last, time = state[0]
         if (first, last) != (self.first, self.last) or (self.count + 1) % time.denominator:
             self.first, self.last, self.count = first, last, time.denominator - 1
             self._set_keys()
@@ -328,14 +284,6 @@ class InbetweenEditorScene(Scene):
         self._survey()
         self._on_keep(self.clip)
         self.app.notify(f"Kept. The clip now has {len(self.clip.frames)} frames")
-
-    def _leave(self, then: Callable[[], object]) -> None:
-        if self.book.pages:
-            confirm(
-                self.ui, "Leave the editor? Sketches that you have not kept will be lost.", then, yes="Leave"
-            )
-        else:
-            then()
 
 
 def _order(clip: Clip, frame: int) -> list[int]:

@@ -7,21 +7,19 @@ from pathlib import Path
 
 from game.clips.exports import FORMATS, check_outputs, export_paths
 from game.clips.formats.folder import FRAMES_LAYOUT
-from game.core.jobs import Job, start_job
+from game.core.jobs import Job
 from game.textures.feel import feel_path
 from game.textures.godot.scene import SCENE_SUFFIX, scene_paths
 from game.textures.graph_json import GRAPH_SUFFIX
+from game.tools.lab import work
 from game.tools.lab.session import Session
-from game.tools.lab.source import WORK
 from game.tools.lab.wording import span
 from game.tools.lab.work import ExportOrder
 from game.ui.containers import Row
-from game.ui.dialogs import confirm
 from game.ui.file_dialog import ask_file
 from game.ui.widget import Widget
-from game.ui.widgets import Button, Choice, Label, Progress, Toggle
-from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs, replace_question
+from game.ui.widgets import Button, Choice, JobProgress, Label, Toggle
+from inference.support.outputs import guard_outputs
 
 _FORMATS = {
     "sheet": ("Sheet + JSON", "One packed PNG with Aseprite-style JSON. Keeps pixels, timing and tags."),
@@ -47,7 +45,7 @@ _SELECTION = ("selection",)  # no tag can equal it
 
 class ExportPage:
     def __init__(self, session: Session) -> None:
-        self.job: Job | None = None
+        self.job = Job()
         self.format = "sheet"
         self.frames: object = None
         self.loop = False
@@ -70,26 +68,24 @@ class ExportPage:
         ]
         for widget in options:
             widget.enabled = lambda: self.format not in _TUNED_SUFFIXES
-        export = Button("Export…", self.ask, primary=True)
-        export.enabled = lambda: self._session.source.texture is not None
-        export.visible = lambda: self.job is None
-        progress = Progress(
-            lambda: self.job.fraction if self.job else 0, lambda: self.job and self.job.text or "Starting"
+        export = Button(
+            "Export…", self.ask, primary=True, enabled=lambda: self._session.source.texture is not None
         )
-        cancel = Button("Cancel", self.cancel)
-        progress.visible = cancel.visible = lambda: self.job is not None
+        export.visible = lambda: not self.job.running
+        cancel = Button("Cancel", lambda: self.job.cancel())
+        cancel.visible = lambda: self.job.running
         return [
             *(Row(*buttons[at : at + _COLUMNS]) for at in range(0, len(buttons), _COLUMNS)),
             *options,
             export,
-            progress,
+            JobProgress(lambda: self.job),
             cancel,
             Label(lambda: _FORMATS[self.format][1], 14),
         ]
 
     def ask(self) -> None:
         texture = self._session.source.texture
-        if texture is None or self.job:
+        if texture is None or self.job.running:
             return
         start = (self._folder or self._session.folder) / self._proposed_name(texture.name)
         title = f"Export as {_FORMATS[self.format][0]}"
@@ -113,27 +109,10 @@ class ExportPage:
         if source.clip:
             check_outputs(source.clip, paths, force=True)
         settings = [feel_path(source.path)] if source.path else []
-        if in_the_way := guard_outputs(paths, True, settings, FRAMES_LAYOUT):
-            question = replace_question(path, in_the_way)
-            confirm(self._session.ui, question, partial(self._start, replace(order, force=True)), "Replace")
-        else:
-            self._start(order)
-
-    def update(self) -> None:
-        if self.job and self.job.done:
-            job, self.job = self.job, None
-            try:
-                wrote, set_aside = job.result()
-                self._session.app.notify(wrote, 6)
-                if set_aside:
-                    self._session.app.notify(set_aside, 20)
-            except InputError as error:
-                self._session.app.notify(str(error), 8, error=True)
-
-    def cancel(self) -> None:
-        if self.job:
-            self.job.cancel()
-            self.job = None
+        in_the_way = guard_outputs(paths, True, settings, FRAMES_LAYOUT)
+        self._session.scene.replacing(
+            path, in_the_way, lambda force: self._start(replace(order, force=force))
+        )
 
     @property
     def _suffix(self) -> str:
@@ -167,4 +146,11 @@ class ExportPage:
             source.texture if order.cut_out or order.format in _TUNED_SUFFIXES or not source.clip else None
         )
         self._folder = order.path.parent
-        self.job = start_job(f"{WORK}:export", source.clip, texture, self._session.feel, order)
+        export = partial(work.export, source.clip, texture, self._session.feel, order)
+        self.job = self._session.scene.jobs.start(export, self._tell)
+
+    def _tell(self, outcome: tuple[str, str]) -> None:
+        wrote, set_aside = outcome
+        self._session.app.notify(wrote, 6)
+        if set_aside:
+            self._session.app.notify(set_aside, 20)

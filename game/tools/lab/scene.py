@@ -8,6 +8,7 @@ import pygame
 
 from game.clips.formats.folder import numbered_siblings
 from game.clips.loading import CLIP_SUFFIXES
+from game.core.undo import History
 from game.pointer.source import Point
 from game.render.canvas import Canvas
 from game.tools.lab.actions_page import ActionsPage
@@ -28,31 +29,19 @@ from game.tools.lab.tuning import MOST_PANES
 from game.tools.lab.view_page import load_route, view_widgets
 from game.tools.lab.why_page import WhyPage
 from game.ui.containers import Row, Tabs
-from game.ui.dialogs import choose, confirm
+from game.ui.dialogs import choose
 from game.ui.file_dialog import ask_file
 from game.ui.widgets import Button
-from game.window import App, Scene, action_keys
+from game.window import App, Scene
+from game.window.editor import EditorScene, Objection
 from inference.support.errors import InputError
 
 _MARGIN, _SIDEBAR, _TOOLBAR, _STATUS, _TIMELINE = 10, 376, 34, 28, 80
 _POINTER_SUFFIXES = (".csv", ".tsv")
 
 
-class LabScene(Scene):
+class LabScene(EditorScene):
     title = "Lab"
-    keys = (
-        ("Space", "Pause"),
-        (".", "Step one frame"),
-        ("S", "Slow motion"),
-        ("O", "Onion skin"),
-        ("R", "Record a pointer path, or stop"),
-        ("P", "Replay the path"),
-        ("1 to 4", "How many panes"),
-        action_keys.HELP,
-        ("Wheel", "Zoom"),
-        ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
-        ("Ctrl+O, Ctrl+E", "Open, export"),
-    )
 
     def __init__(self, app: App, path: Path | None, editor: Callable[..., Scene]) -> None:
         super().__init__(app)
@@ -79,12 +68,17 @@ class LabScene(Scene):
         self._status = pygame.Rect(0, 0, 0, 0)
         self._problem = ""
         self._unmoved: Point | None = app.pointer.last
+        self._bind_keys()
+
+    @property
+    def history(self) -> History:
+        return self.session.tuning.history
 
     @property
     def ready(self) -> bool:
         """Somebody at the window keeps steering while work goes on. A repeatable run waits for it."""
         source = self.session.source
-        busy = source.opening or source.baking or not (self.session.panes.shown or source.problem)
+        busy = source.busy or not (self.session.panes.shown or source.problem)
         return not (self.app.exact and busy)
 
     def prepare(self) -> None:
@@ -114,15 +108,10 @@ class LabScene(Scene):
         if event.type == pygame.MOUSEWHEEL and event.y:
             panes.zoom_by(1 if event.y > 0 else -1)
             return True
-        if event.type == pygame.KEYDOWN and not self.ui.typing and (action := self._action_for(event)):
-            action()
-            return True
-        return False
+        return super().handle(event)
 
     def update(self, dt_s: float) -> None:
         session, pointer = self.session, self.app.pointer
-        self.editor_visit.update()
-        self.exports.update()
         session.update(dt_s)
         self.subject_visit.update()
         blinking = pointer.position is None and pointer.dwells
@@ -165,48 +154,25 @@ class LabScene(Scene):
         if self.session.panes.route.recording:
             self._record()
         else:
-            self._leave(self.app.pop)
-
-    def request_quit(self) -> None:
-        self._leave(self.app.quit)
+            super().back()
 
     def close(self) -> None:
-        self.exports.cancel()
-        self.editor_visit.close()
+        self.exports.job.cancel()
+        self.editor_visit.saving.wait()
         self.session.close()
 
-    def _leave(self, leave: Callable[[], None]) -> None:
-        if self.exports.job:
-            confirm(self.ui, "An export is still being written. Abandon it?", leave, "Abandon", "Wait")
-        else:
-            leave()
+    def objection(self) -> Objection | None:
+        if self.exports.job.running:
+            return Objection("An export is still being written. Abandon it?", "Abandon", "Wait")
+        return None
 
     def _toolbar(self) -> Row:
-        session, panes = self.session, self.session.panes
+        panes = self.session.panes
         button = partial(Button, size=14)
-        undo, redo = (
-            button("Undo", lambda: session.tuning.history.undo()),
-            button("Redo", lambda: session.tuning.history.redo()),
-        )
-        undo.enabled, redo.enabled = (
-            lambda: bool(session.tuning.history.past),
-            lambda: bool(session.tuning.history.future),
-        )
-        replay = button("Replay", self._replay, selected=lambda: panes.route.locked)
-        replay.enabled = lambda: not panes.route.recording
-        edit = button("In-between", self.editor_visit.begin)
-        edit.enabled = lambda: (
-            session.source.clip is not None
-            and len(session.source.clip.frames) > 1
-            and not self.editor_visit.saving
-        )
-        subject = button("Subject…", self.subject_visit.begin)
-        subject.enabled = lambda: self.subject_visit.possible
         return Row(
             button("Back", self.back),
             button("Open…", self._ask_open),
-            undo,
-            redo,
+            *self.undo_buttons(),
             button("Pause", partial(self._flip, "paused"), selected=lambda: panes.paused),
             button("Step", panes.step_frame),
             button("Slow", partial(self._flip, "slow"), selected=lambda: panes.slow),
@@ -215,36 +181,37 @@ class LabScene(Scene):
                 self._record,
                 selected=lambda: panes.route.recording,
             ),
-            replay,
-            subject,
-            edit,
+            button(
+                "Replay",
+                self._replay,
+                selected=lambda: panes.route.locked,
+                enabled=lambda: not panes.route.recording,
+            ),
+            button("Subject…", self.subject_visit.begin, enabled=lambda: self.subject_visit.possible),
+            button("In-between", self.editor_visit.begin, enabled=lambda: self.editor_visit.possible),
             gap=5,
         )
 
-    def _action_for(self, event: pygame.Event) -> Callable[[], object] | None:
-        tuning, panes = self.session.tuning, self.session.panes
-        held = getattr(event, "mod", 0)
-        if held & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
-            commands = {
-                pygame.K_z: tuning.history.redo if held & pygame.KMOD_SHIFT else tuning.history.undo,
-                pygame.K_y: tuning.history.redo,
-                pygame.K_o: self._ask_open,
-                pygame.K_e: self._ask_export,
-            }
-            return commands.get(event.key)
-        if pygame.K_1 <= event.key < pygame.K_1 + MOST_PANES:
-            return partial(setattr, panes, "count", event.key - pygame.K_0)
-        if tag := action_keys.action_for(event.key, self.session.actions):
-            return partial(panes.play, tag)
-        actions: dict[int, Callable[[], object]] = {
-            pygame.K_SPACE: partial(self._flip, "paused"),
-            pygame.K_PERIOD: panes.step_frame,
-            pygame.K_s: partial(self._flip, "slow"),
-            pygame.K_o: partial(self._flip, "onion_skin"),
-            pygame.K_r: self._record,
-            pygame.K_p: self._replay,
-        }
-        return actions.get(event.key)
+    def _bind_keys(self) -> None:
+        panes = self.session.panes
+        self.bind("Ctrl+O, Ctrl+E", "Open, export", self._ask_open, self._ask_export)
+        self.bind("Space", "Pause", partial(self._flip, "paused"))
+        self.bind(".", "Step one frame", panes.step_frame)
+        self.bind("S", "Slow motion", partial(self._flip, "slow"))
+        self.bind("O", "Onion skin", partial(self._flip, "onion_skin"))
+        self.bind("R", "Record a pointer path, or stop", self._record)
+        self.bind("P", "Replay the path", self._replay)
+        self.bind(
+            "1, 2, 3, 4",
+            "How many panes",
+            *(partial(setattr, panes, "count", n + 1) for n in range(MOST_PANES)),
+        )
+        self.bind("5, 6, 7, 8, 9, 0", "Play a tag once", *(partial(self._play_tag, n) for n in range(6)))
+        self.bind("Wheel", "Zoom")
+
+    def _play_tag(self, number: int) -> None:
+        if number < len(self.session.actions):
+            self.session.panes.play(self.session.actions[number])
 
     def _flip(self, switch: str) -> None:
         setattr(self.session.panes, switch, not getattr(self.session.panes, switch))

@@ -5,26 +5,27 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from game.core.jobs import Worker
+from game.core.jobs import ignore
 from game.textures.drawn.gaits import Gaits, find_gaits
 from game.textures.feel import Feel, feel_path
 from game.textures.texture import Texture
 from game.tools.lab.panes import Panes
-from game.tools.lab.source import WORK, OpenClip
+from game.tools.lab.source import OpenClip
 from game.tools.lab.tuning import Tuning
-from game.window import Scene
+from game.tools.lab.work import warm_up
+from game.window.editor import EditorScene
 
 
 class Session:
-    def __init__(self, scene: Scene, path: Path | None) -> None:
-        self.ui, self.app = scene.ui, scene.app
+    def __init__(self, scene: EditorScene, path: Path | None) -> None:
+        self.scene, self.ui, self.app = scene, scene.ui, scene.app
         self.panes = Panes(self.app.seed)
         self.selection = range(0)
-        self._worker = Worker()
+        self._worker = scene.jobs.worker()
         self._may_guess = False
         self._begin(path)
         if path is None:
-            self._worker.submit(f"{WORK}:warm_up")
+            scene.jobs.start(warm_up, on_error=ignore, worker=self._worker)
 
     @property
     def feel(self) -> Feel:
@@ -52,7 +53,7 @@ class Session:
         self.change(sheet=replace(self.feel.sheet, **changes))
 
     def open(self, path: Path) -> None:
-        self._end()
+        self.close()
         self._begin(path)
         self.poll()
 
@@ -60,7 +61,7 @@ class Session:
         source, feels = self.source, self.tuning.feels
         paints = any(feel.transitions == "generated" for feel in feels[: self.panes.count])
         source.update(feels[0], paints)
-        if self._may_guess and source.sheet and not source.opening:
+        if self._may_guess and source.sheet and not source.opening.running:
             self._may_guess = False
             if (guess := source.sheet.guess) and not feels[0].sheet.cuts:
                 guessed: dict[str, Any] = {
@@ -81,7 +82,7 @@ class Session:
         if self.tuning.settled:
             self.panes.remeasure(self.tuning.feels)
             # A correction that stops the clip from opening would stop `play` too.
-            if not self.source.opening and not self.source.problem:
+            if not self.source.opening.running and not self.source.problem:
                 self.save()
 
     def save(self) -> None:
@@ -91,21 +92,17 @@ class Session:
         self.source.guess = None
         self.save()
 
-    def close(self) -> None:
-        self._end()
-        self._worker.close()
-
     def _begin(self, path: Path | None) -> None:
         if path:
             path = path.resolve() if path.name in ("", "..") else path.absolute()
-        self.source = OpenClip(path, self._worker, self.app)
+        self.source = OpenClip(path, self._worker, self.scene)
         self.tuning = Tuning(self.source.saved)
         # A clip that has been tuned is left as it is, and only advised.
         self._may_guess = path is not None and not feel_path(path).exists()
         self.guessed = False  # its directions, just now
         self.selection = range(0)
 
-    def _end(self) -> None:
+    def close(self) -> None:
         if not self.source.problem:
             self.save()
         self.source.close()

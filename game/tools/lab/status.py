@@ -13,12 +13,12 @@ from game.ui.look import Look
 _ON_SCREEN = {"(--cell WxH)": "(Cell, on the right)", "(--grid 1x1)": "(1x1 columns and rows)"}
 
 
-def draw_status(canvas: Canvas, look: Look, rect: pygame.Rect, session: Session, saving: Job | None) -> None:
+def draw_status(canvas: Canvas, look: Look, rect: pygame.Rect, session: Session, saving: Job) -> None:
     source = session.source
     name = look.text(
         canvas, source.name, rect.move(look.px(4), 0).midleft, 15, None, "midleft", True, rect.width // 3
     )
-    doing, fraction = ("Saving the new frames", saving.fraction) if saving else _activity(session)
+    doing, fraction = ("Saving the new frames", saving.fraction) if saving.running else _activity(session)
     right = look.text(canvas, doing, rect.move(-look.px(4), 0).midright, 13, "muted", "midright").x
     if fraction is not None:
         right -= look.px(98)
@@ -33,11 +33,11 @@ def draw_status(canvas: Canvas, look: Look, rect: pygame.Rect, session: Session,
         "midleft",
         width=max(1, right - left - look.px(14)),
     )
-    if source.problem and not source.opening:
+    if source.problem and not source.opening.running:
         _draw_problem(canvas, look, session)
-    elif source.texture is None or (source.opening and source.glimpse is not None):
+    elif source.texture is None or source.glimpse is not None:
         job = source.opening
-        text, fraction = (job.text or "Starting", job.fraction) if job else ("", 0)
+        text, fraction = (job.text or "Starting", job.fraction) if job.running else ("", 0)
         with canvas.clipped(session.panes.area):
             if source.texture:
                 look.dim(canvas, 0.85)
@@ -47,11 +47,11 @@ def draw_status(canvas: Canvas, look: Look, rect: pygame.Rect, session: Session,
 
 def _activity(session: Session) -> tuple[str, float | None]:
     source, panes, route = session.source, session.panes, session.panes.route
-    if source.opening:
+    if source.opening.running:
         return (source.opening.text, source.opening.fraction) if source.texture else ("", None)
     if route.recording:
         return f"Recording {route.time_s:.1f} s", None
-    if source.baking and not route.locked:
+    if source.baking.running and not route.locked:
         return "Painting in-betweens", source.baking.fraction
     if panes.shown and panes.replaying:
         return f"Replaying {'your' if route.recorded else 'a stock'} path", route.time_s / route.length_s

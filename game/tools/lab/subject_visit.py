@@ -4,7 +4,7 @@ from game.clips.subject.choice import SubjectChoice
 from game.textures.shortfalls import shortfall_text, warn_of_shortfall
 from game.tools.lab.chooser.scene import ChooserScene
 from game.tools.lab.session import Session
-from game.ui.model_offer import ModelOffer
+from game.ui.model_offer import offer_subject_model
 
 
 class SubjectVisit:
@@ -27,13 +27,13 @@ class SubjectVisit:
         session, source = self._session, self._session.source
         shortfall = source.texture.shortfall if source.texture else ""
         state = (source, source.lacks_model, shortfall)
-        if source.opening or session.ui.modal or state == self._told:
+        if source.opening.running or session.ui.modal or state == self._told:
             return
         self._told = state
         if source.texture:
             warn_of_shortfall(source.texture)
         if not session.app.exact and (source.lacks_model or shortfall == "no_model"):
-            session.ui.dialog = ModelOffer(session.ui, source.reopen, self._explain)
+            offer_subject_model(session.ui, session.scene.jobs, source.reopen, self._explain)
         else:
             self._explain()
 

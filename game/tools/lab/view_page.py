@@ -10,7 +10,6 @@ from game.tools.lab.route import rescaled
 from game.tools.lab.session import Session
 from game.tools.lab.tuning import MOST_PANES
 from game.ui.containers import Row
-from game.ui.dialogs import confirm
 from game.ui.file_dialog import ask_file
 from game.ui.widget import Widget
 from game.ui.widgets import Button, Choice, Label, Slider, Toggle
@@ -63,23 +62,9 @@ def _ask_load(session: Session) -> None:
 
 
 def _ask_save(session: Session) -> None:
-    def save(file: Path, force: bool = False) -> None:
+    def save(file: Path, force: bool) -> None:
         with writing(file, force) as scratch:
             write_path(scratch, rescaled(session.panes.route.path, *session.app.size))
         session.app.notify(f"Saved {file.name}")
 
-    def chosen(file: Path) -> None:
-        file = file if file.suffix.lower() == ".csv" else file.with_name(f"{file.name}.csv")
-        if file.exists():
-            confirm(session.ui, f"Replace {file.name}?", partial(save, file, force=True), "Replace")
-        else:
-            save(file)
-
-    ask_file(
-        session.ui,
-        "Save the pointer path",
-        chosen,
-        session.folder / "path.csv",
-        save=True,
-        suffixes=(".csv",),
-    )
+    session.scene.ask_output("Save the pointer path", session.folder / "path.csv", (".csv",), save)

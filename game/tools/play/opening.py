@@ -12,12 +12,13 @@ from game.textures.feel import Feel
 from game.textures.texture import Texture
 
 
-def open_clip(path: Path, feel: Feel, progress: Progress, emit: Callable[[str | Frame], None]) -> Texture:
-    """Emits whatever would explain a sprite that looks wrong, and the cut-outs of a subject as they are found."""
+def open_clip(
+    path: Path, feel: Feel, progress: Progress, emit: Callable[[Frame], None]
+) -> tuple[Texture, list[str]]:
+    """With whatever would explain a sprite that looks wrong. It emits a subject's cut-outs as they are found."""
     clip = load_clip(path, feel.sheet)
     texture = texture_for(clip, feel, progress, emit)
+    warnings = list(unmatched_tags(texture, feel))
     if guess := guess_directions(clip):
-        emit(f"This looks like a sheet of directions. Open it in the lab, or add {guess}")
-    for warning in unmatched_tags(texture, feel):
-        emit(warning)
-    return texture
+        warnings.insert(0, f"This looks like a sheet of directions. Open it in the lab, or add {guess}")
+    return texture, warnings

@@ -1,13 +1,13 @@
 """Wires a texture, a crowd, its view and the pointer together."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pygame
 
-from game.clips.clip import Frame
-from game.core.jobs import Job, start_job
+from game.core.jobs import give_up
 from game.games.pond import koi_colours
 from game.games.pond.water import SHADOW_OFFSET, Pond
 from game.render.canvas import Canvas
@@ -19,22 +19,22 @@ from game.textures.controllers import CONTROLLERS
 from game.textures.crowd import Crowd
 from game.textures.drawn.roles import find_roles
 from game.textures.feel import TRANSITIONS, Feel, load_feel
-from game.textures.inbetweens.baking import QUICK, THOROUGH
 from game.textures.shortfalls import shortfall_text, warn_of_shortfall
 from game.textures.texture import Texture
 from game.tools.play.action_bar import ActionBar
 from game.tools.play.backdrops import still_backdrop
 from game.tools.play.debug_overlay import DebugOverlay
+from game.tools.play.opening import open_clip
 from game.tools.play.trace import Trace
 from game.ui.glimpse import draw_glimpse
-from game.ui.model_offer import ModelOffer
+from game.ui.model_offer import offer_subject_model
 from game.window import App, Scene, action_keys
+from game.window.clip_loading import ClipLoading
 from inference.subject.weights import ModelMissing
 from inference.support.errors import InputError
 
 _TRANSITION_WORDS = {"generated": "Generated in-betweens", "fade": "Cross-fades", "cut": "Hard cuts"}
 _CONTROLLER_KEYS = dict(zip((pygame.K_1, pygame.K_2, pygame.K_3, pygame.K_4), CONTROLLERS, strict=False))
-_OPEN_CLIP = "game.tools.play.opening:open_clip"
 _RESPONSIVENESS_KEYS = {pygame.K_LEFTBRACKET: -0.1, pygame.K_RIGHTBRACKET: 0.1}
 
 
@@ -70,28 +70,29 @@ class PlayScene(Scene):
         self._trace: Trace | None = None
         self._debug: DebugOverlay | None = None
         self._pond: Pond | None = None
-        self._baking: Job | None = None
+        self._loading = ClipLoading(self.jobs)
         # The greeting waits for the first tick, since calibration may come before it.
         self._greeted = app.exact
-        self._path, self._declined = path, False
+        self._path = path
+        self._without_model: Callable[[], None] | None = None  # how to go on if the offer is declined
         self._warnings: list[str] = []
-        self._glimpse: Frame | None = None
-        self._analysis = start_job(_OPEN_CLIP, path, self._feel) if path else None
-        if path is None:
+        if path:
+            self._open(path)
+        else:
             self._begin(shipped.koi(self._feel.view))
 
     @property
     def ready(self) -> bool:
-        return self.crowd is not None and not (self.app.exact and self._baking)
+        return self.crowd is not None and super().ready
 
     @property
     def _actions(self) -> tuple[str, ...]:
         return self.crowd.gaits.actions if self.crowd is not None and self.crowd.gaits else ()
 
     def prepare(self) -> None:
-        if self.crowd is None and self._analysis and not self.ui.modal:
-            self._collect_opened(self._analysis)
-        self._collect_baked()
+        if self._without_model:
+            go_on, self._without_model = self._without_model, None
+            go_on()
 
     def layout(self) -> None:
         if self.crowd is None:
@@ -99,7 +100,7 @@ class PlayScene(Scene):
         size, settings = self.app.size, self.app.settings
         self.crowd.resize(size, self._scale_for(self.crowd.texture))
         self._bar = ActionBar(self._actions, size, self.app.look)
-        if self._analysis is None:
+        if self._path is None:
             self._pond = Pond(
                 size, reduced_motion=settings.reduced_motion, high_contrast=settings.high_contrast
             )
@@ -136,7 +137,6 @@ class PlayScene(Scene):
         pointer = self.app.pointer
         if not self._greeted:
             self._greet(self.crowd.texture)
-        self._collect_baked()
         if pointer.pressed and not self.app.exact and (tag := self._bar.action_at(pointer.last)):
             self.crowd.play(tag)
         self.crowd.step(pointer.last, dt_s)
@@ -152,11 +152,10 @@ class PlayScene(Scene):
     def draw(self, canvas: Canvas) -> None:
         look = self.app.look
         if self.crowd is None or not self.ready:
-            job = self._baking or self._analysis
+            job = self._loading.job
             look.backdrop(canvas)
-            text = job.text if job and job.text else "Opening the clip"
-            look.waiting(canvas, f"{text} · Esc cancels", job.fraction if job else 0)
-            draw_glimpse(canvas, look, self._glimpse, canvas.rect)
+            look.waiting(canvas, f"{job.text or 'Opening the clip'} · Esc cancels", job.fraction)
+            draw_glimpse(canvas, look, self._loading.glimpse, canvas.rect)
             return
         if self._pond:
             self._pond.draw_below(canvas)
@@ -176,38 +175,32 @@ class PlayScene(Scene):
         self.app.push(PlayScene(self.app, path, sprites=self._sprites))
 
     def close(self) -> None:
-        for job in (self._analysis, self._baking):
-            if job:
-                job.cancel()
         if self._trace:
             self._trace.close()
 
-    def _collect_opened(self, job: Job) -> None:
-        done = job.done
-        for found in job.take():
-            if isinstance(found, str):
-                self._warnings.append(found)
+    def _open(self, path: Path) -> None:
+        def opened(result: tuple[Texture, list[str]]) -> None:
+            texture, self._warnings = result
+            if texture.shortfall == "no_model" and not self.app.exact:
+                offer_model(partial(self._show, texture))
             else:
-                self._glimpse = found
-        if not done:
-            return None
-        try:
-            texture = job.result()
-        except ModelMissing:
-            if self.app.exact or self._declined:
-                raise
-            return self._offer_model()
-        if texture.shortfall == "no_model" and not (self.app.exact or self._declined):
-            return self._offer_model()
+                self._show(texture)
+
+        def failed(error: InputError) -> None:
+            if self.app.exact or not isinstance(error, ModelMissing):
+                raise error
+            offer_model(partial(give_up, error))
+
+        def offer_model(otherwise: Callable[[], None]) -> None:
+            declined = partial(setattr, self, "_without_model", otherwise)
+            offer_subject_model(self.ui, self.jobs, partial(self._open, path), declined)
+
+        self._loading.open(partial(open_clip, path, self._feel), opened, failed)
+
+    def _show(self, texture: Texture) -> None:
         warn_of_shortfall(texture)
         self._begin(texture)
-        return self.layout()
-
-    def _offer_model(self) -> None:
-        def open_again() -> None:
-            self._analysis = start_job(_OPEN_CLIP, self._path, self._feel)
-
-        self.ui.dialog = ModelOffer(self.ui, open_again, partial(setattr, self, "_declined", True))
+        self.layout()
 
     def _begin(self, texture: Texture) -> None:
         app = self.app
@@ -215,13 +208,12 @@ class PlayScene(Scene):
         if self._scale:
             check_scale(texture, scale, self._sprites)
         self.crowd = Crowd(texture, self._sprites, seed=app.seed, feel=self._feel, room=app.size, scale=scale)
-        is_koi = self._analysis is None
+        is_koi = self._path is None
         self._view = CrowdView(texture, koi_colours.MATRICES, SHADOW_OFFSET) if is_koi else CrowdView(texture)
         self._trace = Trace(self._trace_path, self.app.options.force) if self._trace_path else None
         if self._feel.transitions == "generated" or not app.exact:
-            self._baking = start_job(
-                "game.textures.inbetweens.baking:bake", texture, self._feel, QUICK if app.exact else THOROUGH
-            )
+            use = partial(setattr, self.crowd, "generated")
+            self._loading.bake(texture, self._feel, use, thorough=not app.exact)
 
     def _greet(self, texture: Texture) -> None:
         app, self._greeted = self.app, True
@@ -242,19 +234,6 @@ class PlayScene(Scene):
         faces_up = texture.kind == "cycle" and len(find_roles(texture, self._feel).points) > 2
         roomy = faces_up or self._feel.motion == "ground"
         return self._scale or fitting_scale(texture, self.app.size, self._sprites, roomy)
-
-    def _collect_baked(self) -> None:
-        job = self._baking
-        if job is None or self.crowd is None:
-            return
-        for generated in job.take():
-            self.crowd.generated = generated
-        if job.done:
-            self._baking = None
-            try:
-                self.crowd.generated = job.result()
-            except InputError as error:
-                self.app.notify(f"Playing on with cross-fades: {error}", error=True)
 
 
 def _after(value: str, values: tuple[str, ...]) -> str:

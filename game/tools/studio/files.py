@@ -2,34 +2,36 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from game.character.baking import Shot
 from game.character.editor import Editor, new_project
-from game.character.importing import SUFFIXES, is_project
+from game.character.importing import SUFFIXES, is_project, open_with_warning
 from game.character.key_folder import painting_inputs
 from game.character.keys import Project
-from game.character.outputs import MOTION_SUFFIXES
+from game.character.outputs import MOTION_SUFFIXES, write_motion, write_sprites_noted
 from game.character.project_file import load_project
 from game.character.puppets.file import is_character
 from game.clips.exports import export_paths
 from game.clips.images import IMAGE_SUFFIXES
-from game.core.jobs import Job, start_job
+from game.core.jobs import Job, Result
+from game.tools.studio import work
 from game.tools.studio.casting import Casting
 from game.tools.studio.keeper import Keeper
 from game.ui.dialogs import confirm
 from game.ui.file_dialog import ask_file
-from game.window import Scene
+from game.window.editor import EditorScene
 from inference.posing.anatomy.joint_map import map_paths
 from inference.support.errors import InputError
-from inference.support.outputs import guard_outputs, replace_question
+from inference.support.outputs import guard_outputs
 
 
 class Files:
     def __init__(
         self,
-        scene: Scene,
+        scene: EditorScene,
         editor: Editor,
         saving: Keeper[Project],
         on_open: Callable[[], None],
@@ -37,12 +39,11 @@ class Files:
         casting: Casting,
     ) -> None:
         self._ui, self._app, self._editor, self.saving = scene.ui, scene.app, editor, saving
-        self._on_open, self._lab = on_open, lab
+        self._scene, self._on_open, self._lab = scene, on_open, lab
         self.casting = casting
         self.shot = Shot()
         self.every = 4
-        self.job: Job | None = None
-        self._on_done: Callable[[Any], object] = print
+        self.job = Job()
         self._folder = saving.path.parent if saving.path else Path.cwd()
         self._keys_folder: Path | None = None
         self._inputs: set[Path] = set()  # read by jobs: imported motion and pins, and painted keys
@@ -54,22 +55,10 @@ class Files:
 
     def update(self, dt_s: float, busy: bool) -> None:
         self.saving.update(self._editor.project, dt_s, busy)
-        if self.job and self.job.done:
-            job, self.job = self.job, None
-            try:
-                self._on_done(job.result())
-            except InputError as error:
-                self._app.notify(str(error), 8, error=True)
 
     def close(self) -> None:
-        self.cancel()
         self.saving.autosave(self._editor.project)
         self.saving.close()
-
-    def cancel(self) -> None:
-        if self.job:
-            self.job.cancel()
-            self.job = None
 
     def new(self) -> None:
         self._begin(new_project(), None)
@@ -94,9 +83,7 @@ class Files:
             self._begin(load_project(path), path)
         else:
             self._inputs.update((path, *map_paths(path)))
-            self._start(
-                self._join, "game.character.importing:open_with_warning", path, self._editor.project.skeleton
-            )
+            self._start(partial(open_with_warning, path, self._editor.project.skeleton), self._join)
         self._folder = path.parent
 
     def save(self) -> None:
@@ -111,9 +98,7 @@ class Files:
 
     def export_motion(self, suffix: str) -> None:
         def write(path: Path, force: bool) -> None:
-            self._start(
-                self._wrote, "game.character.outputs:write_motion", self._editor.project, name, path, force
-            )
+            self._start(partial(write_motion, self._editor.project, name, path, force), self._wrote)
 
         name = self._editor.name
         suffixes = (suffix, *(other for other in MOTION_SUFFIXES if other not in (suffix, ".json")))
@@ -123,15 +108,9 @@ class Files:
 
     def bake(self) -> None:
         def write(path: Path, force: bool) -> None:
-            project = self._editor.project
+            project, character = self._editor.project, self.casting.character
             self._start(
-                self._offer_lab,
-                "game.character.outputs:write_sprites_noted",
-                project,
-                self.shot,
-                path,
-                force,
-                self.casting.character,
+                partial(write_sprites_noted, project, self.shot, path, force, character), self._offer_lab
             )
 
         suffixes = (".json", ".gif", ".png", ".webp", ".mp4", ".tres")
@@ -142,10 +121,7 @@ class Files:
     def export_keys(self) -> None:
         def write(folder: Path) -> None:
             self._keys_folder = folder
-            project = self._editor.project
-            self._start(
-                wrote, "game.character.paint_over:export_keys", project, self.shot, folder, self.every
-            )
+            self._start(partial(work.export_keys, self._editor.project, self.shot, folder, self.every), wrote)
 
         def wrote(keys: list[Path]) -> None:
             self._app.notify(
@@ -170,7 +146,7 @@ class Files:
     def _paint(self, folder: Path) -> None:
         self._keys_folder = folder
         self._inputs.update(painting_inputs(folder))
-        self._start(self._open_lab, "game.character.paint_over:write_painted", folder)
+        self._start(partial(work.write_painted, folder), self._open_lab)
 
     def _begin(self, project: Project, path: Path | None) -> None:
         self.saving.leave(self._editor.project)
@@ -200,26 +176,22 @@ class Files:
         paths_of: Callable[[Path], list[Path]],
         write: Callable[[Path, bool], None],
     ) -> None:
-        def chosen(path: Path) -> None:
-            path = path if path.suffix.lower() in suffixes else path.with_name(path.name + suffixes[0])
+        def checked(path: Path) -> list[Path]:
             self._folder = path.parent
-            if write != self._save_to and path.is_file() and is_project(path):
+            if path.is_file() and is_project(path):
+                if write == self._save_to:
+                    return [path]
                 raise InputError(f"{path.name} is a studio project; choose another name for the export")
             if path.suffix.lower() == ".json" and path.is_file() and is_character(path):
                 raise InputError(f"{path.name} is a puppet; choose another name")
-            resaved = write == self._save_to and path.is_file() and is_project(path)
-            in_the_way = [path] if resaved else guard_outputs(paths_of(path), True, self._inputs)
-            if in_the_way:
-                confirm(self._ui, replace_question(path, in_the_way), lambda: write(path, True), "Replace")
-            else:
-                write(path, False)
+            return guard_outputs(paths_of(path), True, self._inputs)
 
-        ask_file(self._ui, title, chosen, self._folder / name, save=True, suffixes=suffixes)
+        self._scene.ask_output(title, self._folder / name, suffixes, write, checked)
 
-    def _start(self, on_done: Callable[[Any], object], function: str, *args: Any) -> None:
-        if self.job:
+    def _start(self, function: Callable[..., Result], on_done: Callable[[Result], object]) -> None:
+        if self.job.running:
             raise InputError("Another job is running; wait for it, or cancel it")
-        self.job, self._on_done = start_job(function, *args), on_done
+        self.job = self._scene.jobs.start(function, on_done)
 
     def _wrote(self, path: Path) -> None:
         self._app.notify(f"Wrote {path}", 5)

@@ -1,9 +1,8 @@
 """Wires the studio together: views, timeline, panel, files and keys."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pygame
 
@@ -13,6 +12,7 @@ from game.character.editor import Editor, new_project
 from game.character.importing import is_project, open_with_warning
 from game.character.keys import Project
 from game.character.saving import POSES
+from game.core.undo import History
 from game.render.canvas import Canvas
 from game.render.figure.painter import build_meshes
 from game.tools.studio.casting import Casting
@@ -22,30 +22,17 @@ from game.tools.studio.panel import side_panel
 from game.tools.studio.timeline import Timeline
 from game.tools.studio.viewports import Viewports
 from game.ui.containers import Row
-from game.ui.widgets import Button, Progress
+from game.ui.widgets import Button, JobProgress
 from game.window import App, Scene
+from game.window.editor import EditorScene
 from inference.puppet.marionette import Marionette
 
 _GAP, _BAR, _PANEL, _TIMELINE = 8, 36, 316, 64
 
 
-class StudioScene(Scene):
+class StudioScene(EditorScene):
     title = "Pose studio"
     notices_above = _TIMELINE + _GAP
-    keys = (
-        ("Drag a dot or arrow", "Pin or aim it; with Shift, move all of her"),
-        ("Right-click it, Delete", "Release it"),
-        ("Drag, right-drag, wheel", "Orbit, pan, zoom; F recentres"),
-        ("Space", "Play or pause"),
-        ("Left, Right", "Previous or next frame; with Shift, key"),
-        ("K", "Add or delete a key"),
-        ("X", "Mirror the pose"),
-        ("O, B", "Onion skin, skeleton"),
-        ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
-        ("Ctrl+C, Ctrl+V", "Copy, paste the pose"),
-        ("Ctrl+O, Ctrl+S", "Open, save"),
-        ("Drop a drawing", "Rig it, and pose it in her place"),
-    )
 
     def __init__(
         self,
@@ -69,32 +56,25 @@ class StudioScene(Scene):
         self.viewports, self.timeline = Viewports(app, editor, self.casting), Timeline(app, editor)
         self.files = files = Files(self, editor, saving, self.viewports.recentre, lab, self.casting)
         # The networks and the meshes take several frames to load, and the window does not wait for them.
-        loader = ThreadPoolExecutor(1)
-        self._loading: list[Future[Any]] = [
-            loader.submit(poser_for, project.skeleton),
-            loader.submit(build_meshes),
-        ]
-        loader.shutdown(wait=False)
-
-        actions: dict[str, Any] = {
-            "Back": self.back,
-            "New": files.new,
-            "Open": files.ask_open,
-            "Save": files.save,
-        }
-        actions |= {
-            "Save as": files.save_as,
-            "Undo": editor.history.undo,
-            "Redo": editor.history.redo,
-            "Character": self.casting.ask,
-            "Help": self._help,
-        }
-        buttons = {text: Button(text, action, size=14) for text, action in actions.items()}
-        buttons["Undo"].enabled, buttons["Redo"].enabled = (
-            lambda: bool(editor.history.past),
-            lambda: bool(editor.history.future),
+        self._poser = self.jobs.load(
+            partial(poser_for, project.skeleton), lambda _: self.viewports.recentre()
         )
-        self._bar = self.ui.add(Row(*buttons.values(), gap=6))
+        self._meshes = self.jobs.load(build_meshes)
+
+        button = partial(Button, size=14)
+        self._bar = self.ui.add(
+            Row(
+                button("Back", self.back),
+                button("New", files.new),
+                button("Open", files.ask_open),
+                button("Save", files.save),
+                button("Save as", files.save_as),
+                *self.undo_buttons(),
+                button("Character", self.casting.ask),
+                button("Help", self.show_help),
+                gap=6,
+            )
+        )
         self.panel = self.ui.add(side_panel(self.ui, editor, self.viewports, files))
         play = Button(lambda: "Pause" if editor.playing else "Play", self._play, primary=True)
         key = Button(
@@ -103,22 +83,18 @@ class StudioScene(Scene):
             size=14,
         )
         self._transport = self.ui.add(Row(play, key))
-        progress = Progress(
-            lambda: files.job.fraction if files.job else 0,
-            lambda: (files.job and files.job.text) or "Working",
-        )
-        self._job = self.ui.add(Row(progress, Button("Cancel", files.cancel, size=14)))
-        self._job.visible = lambda: files.job is not None
+        cancel = Button("Cancel", lambda: files.job.cancel(), size=14)
+        self._job = self.ui.add(Row(JobProgress(lambda: files.job, "Working"), cancel))
+        self._job.visible = lambda: files.job.running
+        self._bind_keys()
+
+    @property
+    def history(self) -> History:
+        return self.editor.history
 
     @property
     def ready(self) -> bool:
-        return not self._loading
-
-    def prepare(self) -> None:
-        if all(task.done() for task in self._loading):
-            while self._loading:
-                self._loading.pop().result()
-            self.viewports.recentre()
+        return not (self._poser.running or self._meshes.running)
 
     def layout(self) -> None:
         gap, bar, panel, timeline = (self.app.look.px(size) for size in (_GAP, _BAR, _PANEL, _TIMELINE))
@@ -135,13 +111,10 @@ class StudioScene(Scene):
         self.timeline.rect = pygame.Rect(left, middle.bottom + gap, whole.right - left, timeline)
 
     def handle(self, event: pygame.Event) -> bool:
-        if event.type != pygame.KEYDOWN:
-            return self.timeline.handle(event) or self.viewports.handle(event)
-        action = self._shortcuts(getattr(event, "mod", 0)).get(event.key)
-        if action:
-            self.viewports.let_go()
-            action()
-        return action is not None
+        return super().handle(event) or self.timeline.handle(event) or self.viewports.handle(event)
+
+    def let_go(self) -> None:
+        self.viewports.let_go()
 
     def drop(self, path: Path) -> None:
         self.files.open(path)
@@ -157,7 +130,7 @@ class StudioScene(Scene):
         if self.ready:
             self.viewports.draw(canvas)
         self.timeline.draw(canvas, self.viewports.show_onion)
-        if self.files.job is None:
+        if not self.files.job.running:
             caption = f"{self.files.caption}  ·  {self.editor.name}"
             room_px = self._job.rect.right - self._bar.rect.right - look.px(20)
             look.text(canvas, caption, self._job.rect.midright, 16, "muted", "midright", width=room_px)
@@ -165,46 +138,42 @@ class StudioScene(Scene):
     def close(self) -> None:
         self.files.close()
 
-    def _shortcuts(self, modifiers: int) -> dict[int, Callable[[], object]]:
-        editor, files, viewports = self.editor, self.files, self.viewports
-        shift = bool(modifiers & pygame.KMOD_SHIFT)
-        if modifiers & (pygame.KMOD_CTRL | pygame.KMOD_META):
-            return {
-                pygame.K_z: editor.history.redo if shift else editor.history.undo,
-                pygame.K_y: editor.history.redo,
-                pygame.K_c: editor.copy,
-                pygame.K_v: editor.paste,
-                pygame.K_n: files.new,
-                pygame.K_o: files.ask_open,
-                pygame.K_s: files.save_as if shift else files.save,
-            }
-        return {
-            pygame.K_SPACE: self._play,
-            pygame.K_LEFT: lambda: self._step(-1, shift),
-            pygame.K_RIGHT: lambda: self._step(1, shift),
-            pygame.K_HOME: lambda: editor.go_to(0),
-            pygame.K_END: lambda: editor.go_to(editor.animation.frames - 1),
-            pygame.K_k: editor.toggle_key,
-            pygame.K_x: editor.mirror,
-            pygame.K_f: viewports.recentre,
-            pygame.K_o: lambda: setattr(viewports, "show_onion", not viewports.show_onion),
-            pygame.K_b: lambda: setattr(viewports, "show_skeleton", not viewports.show_skeleton),
-            pygame.K_DELETE: self._release,
-            pygame.K_BACKSPACE: self._release,
-        }
+    def _bind_keys(self) -> None:
+        editor, files, views = self.editor, self.files, self.viewports
 
-    def _help(self) -> None:
-        self.app.chrome.helping = True
+        def flip(switch: str) -> None:
+            setattr(views, switch, not getattr(views, switch))
+
+        self.bind("Ctrl+C, Ctrl+V", "Copy, paste the pose", editor.copy, editor.paste)
+        self.bind("Ctrl+N, Ctrl+O", "New, open", files.new, files.ask_open)
+        self.bind("Ctrl+S, Ctrl+Shift+S", "Save, save as", files.save, files.save_as)
+        self.bind("Drag a dot or arrow", "Pin or aim it; with Shift, move all of her")
+        self.bind("Delete, Backspace", "Release it, as a right-click does", self._release, self._release)
+        self.bind("Drag, right-drag, wheel", "Orbit, pan, zoom")
+        self.bind("F", "Recentre", views.recentre)
+        self.bind("Space", "Play or pause", self._play)
+        self.bind("Left, Right", "Previous or next frame", partial(self._step, -1), partial(self._step, 1))
+        self.bind(
+            "Shift+Left, Shift+Right", "Previous or next key", *(partial(self._to_key, n) for n in (0, 1))
+        )
+        self.bind("Home, End", "First or last frame", partial(editor.go_to, 0), self._to_end)
+        self.bind("K", "Add or delete a key", editor.toggle_key)
+        self.bind("X", "Mirror the pose", editor.mirror)
+        self.bind("O, B", "Onion skin, skeleton", partial(flip, "show_onion"), partial(flip, "show_skeleton"))
+        self.bind("Drop a drawing", "Rig it, and pose it in her place")
 
     def _play(self) -> None:
         self.editor.playing = not self.editor.playing
 
-    def _step(self, way: int, to_key: bool) -> None:
-        editor = self.editor
-        if not to_key:
-            editor.go_to((editor.frame + way) % editor.animation.frames)
-        elif key := editor.animation.neighbours(editor.frame)[way > 0]:
-            editor.go_to(key.frame)
+    def _step(self, way: int) -> None:
+        self.editor.go_to((self.editor.frame + way) % self.editor.animation.frames)
+
+    def _to_key(self, side: int) -> None:
+        if key := self.editor.animation.neighbours(self.editor.frame)[side]:
+            self.editor.go_to(key.frame)
+
+    def _to_end(self) -> None:
+        self.editor.go_to(self.editor.animation.frames - 1)
 
     def _release(self) -> None:
         controls, joint = self.editor.key.controls, self.editor.joint

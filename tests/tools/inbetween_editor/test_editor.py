@@ -71,7 +71,7 @@ def test_the_keys_step_together_within_their_tag():
         for key in (pygame.K_RIGHTBRACKET, pygame.K_RIGHTBRACKET, pygame.K_LEFTBRACKET):
             editor.handle(pygame.Event(pygame.KEYDOWN, key=key, mod=0))
             pairs.append((editor.first, editor.last))
-        editor.close()
+        editor.jobs.close()
     assert pairs == [(2, 3), (3, 1), (2, 3)]
 
 

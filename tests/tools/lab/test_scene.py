@@ -10,7 +10,7 @@ import pytest
 from game.cli import main
 from game.clips import Clip, SheetOptions, load_clip
 from game.clips.exports import export_clip, export_paths
-from game.core import jobs
+from game.core.workers import Worker
 from game.menu import tools
 from game.render.software import SoftwareCanvas
 from game.textures.feel import Feel, feel_path, load_feel, save_feel
@@ -20,24 +20,9 @@ from game.window import App
 from game.window.options import WindowOptions
 from inference.support.errors import InputError
 from tests.clips.samples import same_frames, save, sheet_of, walker
+from tests.core.in_process import submit_at_once
 
 FRAMES = walker(8) + walker(4, lean=1)
-
-
-def submit_at_once(worker, function, /, *args, **kwargs):
-    job = jobs.Job(worker, (function, args, kwargs))
-
-    class Pipe:
-        def send(self, message):
-            if message[0] == "partial":
-                job._partials.append(message[1])
-
-        def recv(self):
-            return False
-
-    kind, payload = jobs._answer(Pipe(), function, args, kwargs)
-    job._finish(**{kind: payload})
-    return job
 
 
 @pytest.fixture
@@ -49,8 +34,7 @@ def sheet(tmp_path):
 
 @pytest.fixture
 def lab(sheet, monkeypatch):
-    monkeypatch.setattr(jobs.Worker, "submit", submit_at_once)
-    monkeypatch.setattr(jobs, "_send", lambda pipe, message: pipe.send(message))
+    monkeypatch.setattr(Worker, "submit", submit_at_once)
     monkeypatch.setattr(watcher, "_POLL_S", 0.01)
     with App(WindowOptions(headless=True, size=(640, 360), seed=0)) as app:
         app.push(scene := tools.lab(app, sheet))

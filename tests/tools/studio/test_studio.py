@@ -1,4 +1,3 @@
-import time
 from contextlib import contextmanager
 
 import numpy as np
@@ -199,10 +198,8 @@ def test_dropped_pins_replace_an_untouched_start_and_a_bad_file_changes_nothing(
     (tmp_path / "step.json").write_text('{"l_ankle": [0.1, 0.07, 0.3], "r_ankle": [-0.1, 0.07, 0]}')
     for name in ("bad.bvh", "step.json"):
         studio.drop(tmp_path / name)
-        deadline = time.monotonic() + 60
-        while studio.files.job and time.monotonic() < deadline:
-            studio.files.job.wait(1)
-            studio.app.step()
+        studio.files.job.wait()
+        studio.app.step()
     assert list(studio.editor.project.animations) == ["step"]
 
 
@@ -211,6 +208,6 @@ def test_imported_pins_are_never_replaced(studio, tmp_path, monkeypatch, action)
     pins = tmp_path / "step.json"
     pins.write_text('{"l_ankle": [0.1, 0.07, 0.3]}')
     studio.drop(pins)
-    monkeypatch.setattr("game.tools.studio.files.ask_file", lambda ui, title, pick, *_, **__: pick(pins))
+    monkeypatch.setattr("game.window.editor.ask_file", lambda ui, title, pick, *_, **__: pick(pins))
     with pytest.raises(InputError, match="step.json: it is an input"):
         getattr(studio.files, action)()

@@ -1,9 +1,10 @@
 """The choice as it is being made, and the pictures and masks that workers bring for it."""
 
 from dataclasses import replace
+from functools import partial
 
 from game.clips.subject.choice import MOST_CLICKS, SMALLEST_BOX_PX, SubjectChoice
-from game.core.jobs import Job, Worker
+from game.core.jobs import Job, Jobs, give_up, ignore
 from game.core.undo import History
 from game.tools.lab.chooser import work
 from game.tools.lab.chooser.work import Overlay, Picture, Source
@@ -13,19 +14,17 @@ from inference.support.errors import InputError
 
 
 class Choosing:
-    def __init__(self, source: Source, choice: SubjectChoice) -> None:
+    def __init__(self, jobs: Jobs, source: Source, choice: SubjectChoice) -> None:
         self.choice = choice
         self.history = History(self._restore)
         self.frame = choice.marks[0].frame if choice.marks else choice.trim[0] if choice.trim else 0
         self.picture: Picture | None = None
         self.proposed: Mark | None = None
-        self.following: Job | None = None
-        self.outlining: Job | None = None
+        self.following = self.outlining = self._reading = Job()
         self.problem: InputError | None = None
-        self._source = source
+        self._jobs, self._source = jobs, source
         # Scrubbing must not wait for the network.
-        self._reader, self._cutter = Worker(), Worker()
-        self._reading: Job | None = None
+        self._reader, self._cutter = jobs.worker(), jobs.worker()
         self._overlays: dict[tuple[Mark | None, int], Overlay] = {}
         self._watching = False  # the frame shown is the one just found
 
@@ -104,46 +103,35 @@ class Choosing:
         self._change(SubjectChoice(marks, None if (first, last) == (0, self.count - 1) else (first, last)))
 
     def follow(self) -> None:
-        self.problem, self.outlining, self._watching = None, None, True
-        self.following = self._cutter.latest(f"{work.__name__}:follow", self._source, self.choice)
+        self._stop_cutting()
+        self._watching = True
+        follow = partial(work.follow, self._source, self.choice)
+        self.following = self._jobs.start(follow, ignore, self._fail, self._found, self._cutter)
 
-    def cancel(self) -> None:
-        if self.following:
-            self.following.cancel()
-        self.following = None
+    def update(self) -> None:
+        """Asks for the picture of the frame that is to be shown, one at a time."""
+        if not self._reading.running and not (self.picture and self.picture.frame == self.frame):
+            read = partial(work.picture, self._source, self.frame)
+            self._reading = self._jobs.start(read, self._show, give_up, worker=self._reader)
 
-    def poll(self) -> None:
-        """Raises if the clip cannot be read. Any other trouble becomes `problem`."""
-        if self._reading and self._reading.done:
-            job, self._reading = self._reading, None
-            self.picture = job.result()
-            self.frame = min(self.frame, self.count - 1)
-        if not self._reading and not (self.picture and self.picture.frame == self.frame):
-            self._reading = self._reader.submit(f"{work.__name__}:picture", self._source, self.frame)
-        try:
-            self._collect()
-        except InputError as error:
-            self.problem = error
+    def _stop_cutting(self) -> None:
+        self.following.cancel()
+        self.outlining.cancel()
+        self.problem = None
 
-    def close(self) -> None:
-        self._reader.close()
-        self._cutter.close()
+    def _fail(self, error: InputError) -> None:
+        self.problem = error
 
-    def _collect(self) -> None:
-        if (job := self.outlining) and job.done:
-            self.outlining = None
-            self._keep(job.result())
-        if job := self.following:
-            done = job.done
-            for found in job.take():
-                if isinstance(found, Mark):
-                    self.proposed = found
-                else:
-                    self._keep(found)
-                self.frame = found.frame if self._watching else self.frame
-            if done:
-                self.following = None
-                job.result()
+    def _show(self, picture: Picture) -> None:
+        self.picture, self.frame = picture, min(self.frame, picture.count - 1)
+
+    def _found(self, found: Mark | Overlay) -> None:
+        if isinstance(found, Mark):
+            self.proposed = found
+        else:
+            self._keep(found)
+        if self._watching:
+            self.frame = found.frame
 
     def _keep(self, overlay: Overlay) -> None:
         self._overlays[self.mark_for(overlay.frame), overlay.frame] = overlay
@@ -159,12 +147,13 @@ class Choosing:
             self.history.record(self._restore(choice))
 
     def _restore(self, choice: SubjectChoice) -> SubjectChoice:
-        self.cancel()
-        before, self.choice, self.problem, self.outlining = self.choice, choice, None, None
+        self._stop_cutting()
+        before, self.choice = self.choice, choice
         if choice.trim != before.trim:
             self.proposed = None
         if (mark := choice.mark_at(self.frame)) and not self.overlay(self.frame):
-            self.outlining = self._cutter.latest(f"{work.__name__}:outline", self._source, mark)
+            outline = partial(work.outline, self._source, mark)
+            self.outlining = self._jobs.start(outline, self._keep, self._fail, worker=self._cutter)
         return before
 
 

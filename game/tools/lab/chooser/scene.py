@@ -6,17 +6,18 @@ from functools import partial
 import pygame
 
 from game.clips.subject.choice import SubjectChoice
+from game.core.undo import History
 from game.render.canvas import Canvas
 from game.tools.lab.chooser.choosing import Choosing
 from game.tools.lab.chooser.strip import Strip
 from game.tools.lab.chooser.viewer import Viewer
 from game.tools.lab.chooser.work import Source
 from game.ui.containers import Panel, Row
-from game.ui.dialogs import confirm
-from game.ui.model_offer import ModelOffer
+from game.ui.model_offer import offer_subject_model
 from game.ui.widget import Widget
-from game.ui.widgets import Button, Choice, Label, Progress
-from game.window import App, Scene
+from game.ui.widgets import Button, Choice, JobProgress, Label
+from game.window import App
+from game.window.editor import EditorScene, Objection
 
 _MARGIN, _SIDEBAR, _STRIP = 12, 340, 62
 _HOW = (
@@ -25,29 +26,30 @@ _HOW = (
 )
 
 
-class ChooserScene(Scene):
+class ChooserScene(EditorScene):
     title = "Choose the subject"
     notices_above = _STRIP + _MARGIN
-    keys = (
-        ("Drag", "A box round the subject"),
-        ("Click, right-click", "Add a part, take one away"),
-        ("Left, right, wheel", "Step through the frames; ten with Shift"),
-        ("[  ]", "Start or end the clip here"),
-        ("Space", "Follow the subject, or stop"),
-        ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
-    )
 
     def __init__(
         self, app: App, source: Source, choice: SubjectChoice, on_chosen: Callable[[SubjectChoice], object]
     ) -> None:
         super().__init__(app)
-        self.choosing = Choosing(source, choice)
+        self.choosing = Choosing(self.jobs, source, choice)
         self.viewer = Viewer(self.choosing)
         self.strip = self.ui.add(Strip(self.choosing))
         self.panel = self.ui.add(Panel(*self._widgets()))
         self._path, self._first, self._on_chosen = source[0], choice, on_chosen
         self._finishing = False
+        self.bind("Drag", "A box round the subject")
+        self.bind("Click, right-click", "Add a part, take one away")
+        self.bind("Left, right, wheel", "Step through the frames; ten with Shift")
+        self.bind("[ / ]", "Start or end the clip here", self._start_here, self._end_here)
+        self.bind("Space", "Follow the subject, or stop", self._follow_or_stop)
         self.choosing.follow()
+
+    @property
+    def history(self) -> History:
+        return self.choosing.history
 
     def layout(self) -> None:
         px = self.app.look.px
@@ -58,21 +60,17 @@ class ChooserScene(Scene):
         self.viewer.area = pygame.Rect(whole.topleft, (width, max(1, whole.height - px(_STRIP + _MARGIN))))
 
     def handle(self, event: pygame.Event) -> bool:
-        choosing = self.choosing
         if event.type == pygame.MOUSEWHEEL:
-            choosing.go_to(choosing.frame - event.y)
-        elif event.type == pygame.KEYDOWN and (action := self._action_for(event)):
-            action()
-        else:
-            return self.strip.key(event) or self.viewer.handle(event)
-        return True
+            self.choosing.go_to(self.choosing.frame - event.y)
+            return True
+        return super().handle(event) or self.strip.key(event) or self.viewer.handle(event)
 
     def update(self, dt_s: float) -> None:
         choosing = self.choosing
-        choosing.poll()
+        choosing.update()
         if choosing.needs_model and not self.ui.modal:
-            self.ui.dialog = ModelOffer(self.ui, choosing.follow, self.app.pop)
-        if self._finishing and not choosing.following:
+            offer_subject_model(self.ui, self.jobs, choosing.follow, self.app.pop)
+        if self._finishing and not choosing.following.running:
             self._finishing = False
             if choosing.complete:
                 self.app.pop()
@@ -83,32 +81,24 @@ class ChooserScene(Scene):
         self.viewer.draw(canvas, self.app.look)
 
     def back(self) -> None:
-        if self.choosing.following:
-            self.choosing.cancel()
+        if self.choosing.following.running:
+            self.choosing.following.cancel()
         else:
-            self._leave(self.app.pop)
+            super().back()
 
-    def request_quit(self) -> None:
-        self._leave(self.app.quit)
-
-    def close(self) -> None:
-        self.choosing.close()
-
-    def _leave(self, leave: Callable[[], None]) -> None:
-        if self.choosing.choice == self._first:
-            leave()
-        else:
-            confirm(self.ui, "Leave without using this choice?", leave, "Leave", "Stay")
+    def objection(self) -> Objection | None:
+        changed = self.choosing.choice != self._first
+        return Objection("Leave without using this choice?", stay="Stay") if changed else None
 
     def _use(self) -> None:
         """The rest is followed here, where it can be watched and stopped."""
         self._finishing = True
-        if not (self.choosing.following or self.choosing.complete):
+        if not (self.choosing.following.running or self.choosing.complete):
             self.choosing.follow()
 
     def _follow_or_stop(self) -> None:
-        if self.choosing.following:
-            self.choosing.cancel()
+        if self.choosing.following.running:
+            self.choosing.following.cancel()
         else:
             self.choosing.follow()
 
@@ -118,20 +108,9 @@ class ChooserScene(Scene):
     def _end_here(self) -> None:
         self.choosing.trim(self.choosing.kept.start, self.choosing.frame)
 
-    def _action_for(self, event: pygame.Event) -> Callable[[], object] | None:
-        held, history = getattr(event, "mod", 0), self.choosing.history
-        if held & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
-            undo = history.redo if held & pygame.KMOD_SHIFT else history.undo
-            return {pygame.K_z: undo, pygame.K_y: history.redo}.get(event.key)
-        return {
-            pygame.K_LEFTBRACKET: self._start_here,
-            pygame.K_RIGHTBRACKET: self._end_here,
-            pygame.K_SPACE: self._follow_or_stop,
-        }.get(event.key)
-
     def _status(self) -> str:
         choosing = self.choosing
-        if choosing.outlining:
+        if choosing.outlining.running:
             return "Outlining…"
         if choosing.complete:
             return "Every frame has its mask. Drag along the strip to check them."
@@ -143,25 +122,19 @@ class ChooserScene(Scene):
         choosing, viewer = self.choosing, self.viewer
 
         def button(text: str, action: Callable[[], object], enabled: Callable[[], object]) -> Button:
-            made = Button(text, action, size=14)
-            made.enabled = lambda: bool(choosing.picture and enabled())
-            return made
+            return Button(text, action, size=14, enabled=lambda: choosing.picture and enabled())
 
-        def reported() -> tuple[float, str]:
-            job = choosing.following
-            return (job.fraction, job.text or "Starting") if job else (0, "")
-
-        progress = Progress(lambda: reported()[0], lambda: reported()[1])
         status = Label(self._status, 14, "gold")
         problem = Label(lambda: str(choosing.problem).replace(str(self._path), self._path.name), 14, "bad")
-        progress.visible = lambda: choosing.following is not None
         problem.visible = lambda: choosing.problem is not None
-        status.visible = lambda: not (choosing.following or choosing.problem)
+        status.visible = lambda: not (choosing.following.running or choosing.problem)
         follow = Button(
-            lambda: "Stop" if choosing.following else "Follow it" if choosing.marks else "Propose one",
+            lambda: (
+                "Stop" if choosing.following.running else "Follow it" if choosing.marks else "Propose one"
+            ),
             self._follow_or_stop,
         )
-        follow.enabled = lambda: bool(choosing.following) or not choosing.complete
+        follow.enabled = lambda: choosing.following.running or not choosing.complete
         use = Button(lambda: "Finishing…" if self._finishing else "Use it", self._use, primary=True)
         clicks = {True: "Adds", False: "Takes away"}
         return [
@@ -169,7 +142,7 @@ class ChooserScene(Scene):
             Label(_HOW, 14),
             Choice("A click", clicks, lambda: viewer.adds, partial(setattr, viewer, "adds")),
             Row(
-                button("Undo", choosing.history.undo, lambda: choosing.history.past),
+                self.undo_buttons()[0],
                 button("Clear frame", choosing.unmark, lambda: choosing.choice.mark_at(choosing.frame)),
                 button("Clear all", choosing.start_again, lambda: choosing.choice.marks),
             ),
@@ -182,8 +155,8 @@ class ChooserScene(Scene):
                 ),
             ),
             follow,
-            Row(Button("Back", partial(self._leave, self.app.pop)), use),
-            progress,
+            Row(Button("Back", partial(self.leave, self.app.pop)), use),
+            JobProgress(lambda: choosing.following),
             status,
             problem,
         ]

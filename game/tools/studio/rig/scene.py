@@ -9,6 +9,7 @@ import pygame
 from game.character.puppets.file import SUFFIX, is_character
 from game.character.puppets.preview import MOTIONS
 from game.clips.images import IMAGE_SUFFIXES
+from game.core.undo import History
 from game.games.catalogue import GAMES
 from game.games.scene import GameScene
 from game.render.canvas import Canvas
@@ -17,11 +18,12 @@ from game.tools.studio.rig.panel import rig_panel
 from game.tools.studio.rig.session import PUPPETS, RigSession
 from game.tools.studio.rig.sheet import TOOLS, Sheet
 from game.ui.containers import Row
-from game.ui.dialogs import choose, confirm
+from game.ui.dialogs import choose
 from game.ui.file_dialog import ask_file
 from game.ui.icons import draw_icon
 from game.ui.widgets import Button, Choice
-from game.window import App, Scene
+from game.window import App
+from game.window.editor import EditorScene
 from inference.puppet.marionette import Marionette
 from inference.puppet.puppet import Puppet
 from inference.support.errors import InputError
@@ -30,20 +32,13 @@ _GAP, _BAR, _PANEL = 8, 36, 316
 _SKY, _FLOOR = (206, 228, 232), (232, 220, 200)
 # The sheet's share of the width that it and the stage have between them.
 _SHEET_SHARE = 0.55
+_UNSAVED = "This rig has changes that are not saved."
 
 
-class RigScene(Scene):
+class RigScene(EditorScene):
     """`on_use` is given the finished puppet, to pose. Its file is the user's to save."""
 
     title = "Rig editor"
-    keys = (
-        ("Drop a picture", "Rig it"),
-        ("Drag a dot", "Move the joint"),
-        ("1, 2, 3", "Joints, add to the mask, erase from it"),
-        ("Wheel, middle-drag, F", "Zoom, pan, recentre"),
-        ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
-        ("Ctrl+O, Ctrl+S", "Open, save"),
-    )
 
     def __init__(
         self,
@@ -54,7 +49,7 @@ class RigScene(Scene):
     ) -> None:
         super().__init__(app)
         self._keeper = keeper = Keeper[Puppet](self, PUPPETS)
-        self.session = session = RigSession(keeper)
+        self.session = session = RigSession(self.jobs, keeper)
         self.sheet = Sheet(app, session)
         self._on_use = on_use
         resumed = keeper.resume()
@@ -64,37 +59,45 @@ class RigScene(Scene):
             session.begin(puppet, path)
         elif path:
             session.open(path)
-        history = session.history
-        actions: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {
-            "Back": (self.back, lambda: True),
-            "Open": (self._ask_open, lambda: True),
-            "Save": (self._save, lambda: session.puppet),
-            "Save as": (self._save_as, lambda: session.puppet),
-            "Undo": (history.undo, lambda: history.past),
-            "Redo": (history.redo, lambda: history.future),
-            "Help": (partial(setattr, app.chrome, "helping", True), lambda: True),
-        }
-        self._bar = self.ui.add(Row(*(_button(text, *pair) for text, pair in actions.items()), gap=6))
+        button = partial(Button, size=14)
+        self._bar = self.ui.add(
+            Row(
+                button("Back", self.back),
+                button("Open", self._ask_open),
+                button("Save", self._save, enabled=lambda: session.puppet),
+                button("Save as", self._save_as, enabled=lambda: session.puppet),
+                *self.undo_buttons(),
+                button("Help", self.show_help),
+                gap=6,
+            )
+        )
         self._motion = Choice("Try it", {name: name.capitalize() for name in MOTIONS}, MOTIONS[0])
         self._motion.visible = lambda: bool(session.puppet and session.puppet.kind == "figure")
-        play = _button("Play a game", self._ask_game, lambda: session.marionette)
-        use = _button("Pose and bake it", self._use, lambda: session.marionette)
-        use.primary = True
+        play = button("Play a game", self._ask_game, enabled=lambda: session.marionette)
+        use = button("Pose and bake it", self._use, primary=True, enabled=lambda: session.marionette)
         self._panel = self.ui.add(rig_panel(session, self.sheet, self._motion, Row(play, use)))
+        self.bind("Ctrl+O", "Open", self._ask_open)
+        self.bind("Ctrl+S, Ctrl+Shift+S", "Save, save as", self._save, self._save_as)
+        self.bind("Drop a picture", "Rig it")
+        self.bind("Drag a dot", "Move the joint")
+        tools = (partial(setattr, self.sheet, "tool", tool) for tool in TOOLS)
+        self.bind("1, 2, 3", "Joints, add to the mask, erase from it", *tools)
+        self.bind("Wheel, middle-drag", "Zoom, pan")
+        self.bind("F", "Recentre", self.sheet.recentre)
+
+    @property
+    def history(self) -> History:
+        return self.session.history
 
     @property
     def ready(self) -> bool:
-        """A repeatable run waits for the worker."""
-        return self.session.is_settled or not self.app.exact
+        return super().ready and (self.session.is_meshed or not self.app.exact)
 
     def prepare(self) -> None:
-        try:
-            self.session.poll()
-        except InputError as error:
-            self.app.notify(str(error), 10, error=True)
+        self.session.update()
 
     def update(self, dt_s: float) -> None:
-        self.prepare()
+        self.session.update()
         if self.session.puppet:
             self._keeper.update(self.session.puppet, dt_s, self.sheet.dragging)
 
@@ -112,25 +115,10 @@ class RigScene(Scene):
         )
 
     def handle(self, event: pygame.Event) -> bool:
-        if event.type != pygame.KEYDOWN:
-            return self.sheet.handle(event)
-        history, modifiers = self.session.history, getattr(event, "mod", 0)
-        actions: dict[int, Callable[[], object]] = {pygame.K_f: self.sheet.recentre}
-        actions |= {
-            pygame.K_1 + at: partial(setattr, self.sheet, "tool", tool) for at, tool in enumerate(TOOLS)
-        }
-        if modifiers & (pygame.KMOD_CTRL | pygame.KMOD_META):
-            shift = modifiers & pygame.KMOD_SHIFT
-            actions = {
-                pygame.K_z: history.redo if shift else history.undo,
-                pygame.K_y: history.redo,
-                pygame.K_o: self._ask_open,
-                pygame.K_s: self._save_as if shift else self._save,
-            }
-        if action := actions.get(event.key):
-            self.sheet.let_go()
-            action()
-        return action is not None
+        return super().handle(event) or self.sheet.handle(event)
+
+    def let_go(self) -> None:
+        self.sheet.let_go()
 
     def drop(self, path: Path) -> None:
         self.sheet.recentre()
@@ -185,7 +173,7 @@ class RigScene(Scene):
                 "Save it first": partial(self._save, use),
                 "Use it without saving": use,
             }
-            choose(self.ui, "This rig has changes that are not saved.", answers)
+            choose(self.ui, _UNSAVED, answers)
         else:
             self._on_use(marionette)
 
@@ -211,26 +199,23 @@ class RigScene(Scene):
             self._save_as(then)
 
     def _save_as(self, then: Callable[[], object] | None = None) -> None:
-        def chosen(path: Path) -> None:
-            path = path if path.suffix.lower() == ".json" else path.with_name(path.name + SUFFIX)
+        def checked(path: Path) -> list[Path]:
             if not path.exists():
-                self._write(path, then)
-            elif path.is_file() and is_character(path):
-                confirm(self.ui, f"Replace {path.name}?", partial(self._write, path, then), "Replace")
-            else:
+                return []
+            if not (path.is_file() and is_character(path)):
                 raise InputError(f"{path.name} is not a puppet file; choose another name")
+            return [path]
 
         if self.session.puppet:
-            ask_file(
-                self.ui, "Save the puppet", chosen, self.session.proposed_path, save=True, suffixes=(".json",)
+            proposed = self.session.proposed_path
+            self.ask_output(
+                "Save the puppet",
+                proposed,
+                (SUFFIX, ".json"),
+                lambda path, _: self._write(path, then),
+                checked,
             )
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         assert self.session.puppet
         self._keeper.save_or_ask(self.session.puppet, path, partial(self._save_as, then), then)
-
-
-def _button(text: str, action: Callable[[], object], enabled: Callable[[], object]) -> Button:
-    button = Button(text, action, size=14)
-    button.enabled = lambda: bool(enabled())
-    return button

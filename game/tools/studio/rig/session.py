@@ -1,16 +1,17 @@
 """The puppet being edited, its undo, and the worker that rigs and meshes it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from game.character.puppets.file import KIND, SUFFIX, VERSION, puppet_fields, puppet_from
+from game.character.puppets.file import KIND, SUFFIX, VERSION, open_puppet, puppet_fields, puppet_from
 from game.character.puppets.preview import Preview
 from game.character.saving import FileType, Saving
-from game.core.jobs import Job, Worker
+from game.core.jobs import Job, Jobs
 from game.core.undo import History
-from inference.puppet.marionette import Marionette
+from inference.puppet.marionette import Marionette, make_marionette
 from inference.puppet.puppet import Puppet
+from inference.puppet.rigging import jointed
 
 # A step may hold a picture of its own, of about 2 MB.
 _UNDO_STEPS = 60
@@ -18,18 +19,20 @@ PUPPETS = FileType(KIND, VERSION, "puppets", puppet_fields, puppet_from)
 
 
 class RigSession:
-    def __init__(self, saving: Saving[Puppet]) -> None:
+    def __init__(self, jobs: Jobs, saving: Saving[Puppet]) -> None:
         self.saving = saving
         self.puppet: Puppet | None = None
         self.preview: Preview | None = None
         self.source: Path | None = None
         self.history = History(self._restore, _UNDO_STEPS)
-        self.busy_with = ""
-        self._worker = Worker()
-        self._job: Job | None = None
-        self._on_done: Callable[[Any], object] = print
-        self._meshing: tuple[Puppet, Job] | None = None
-        self._meshed: Puppet | None = None
+        self._doing = ""
+        self._jobs, self._worker = jobs, jobs.worker()
+        self._job = self._meshing = Job()
+        self._meshed: Puppet | None = None  # the last to be sent for meshing
+
+    @property
+    def busy_with(self) -> str:
+        return self._doing if self._job.running else ""
 
     @property
     def unsaved(self) -> bool:
@@ -39,7 +42,7 @@ class RigSession:
     @property
     def marionette(self) -> Marionette | None:
         """Only while it matches the latest edit."""
-        return self.preview.marionette if self.preview and self._meshed is self.puppet else None
+        return self.preview.marionette if self.preview and self.is_meshed else None
 
     @property
     def proposed_path(self) -> Path:
@@ -48,10 +51,7 @@ class RigSession:
 
     def open(self, path: Path) -> None:
         self._start(
-            f"Rigging {path.name}",
-            lambda puppet: self.begin(puppet, path),
-            "game.character.puppets.file:open_puppet",
-            path,
+            f"Rigging {path.name}", partial(open_puppet, path), lambda puppet: self.begin(puppet, path)
         )
 
     def begin(self, puppet: Puppet, source: Path | None) -> None:
@@ -59,7 +59,8 @@ class RigSession:
             self.saving.leave(self.puppet)
         self.puppet, self.source = puppet, source
         self.saving.begin(puppet, source if source and source.suffix.lower() == ".json" else None)
-        self.preview = self._meshing = self._meshed = None
+        self._meshing.cancel()
+        self.preview = self._meshed = None
         self.history.clear()
 
     def edit(self, puppet: Puppet, gesture: object = None) -> None:
@@ -68,34 +69,31 @@ class RigSession:
             self.puppet = puppet
 
     def find_joints(self, kind: str) -> None:
-        self._start("Finding the joints", self.edit, "inference.puppet.rigging:jointed", self.puppet, kind)
+        assert self.puppet
+        self._start("Finding the joints", partial(jointed, self.puppet, kind), self.edit)
 
-    def poll(self) -> None:
-        """Takes in finished work, and raises its InputError."""
-        if self._job and self._job.done:
-            job, self._job, self.busy_with = self._job, None, ""
-            self._on_done(job.result())
-        if self._meshing and self._meshing[1].done:
-            (self._meshed, job), self._meshing = self._meshing, None
-            self.preview = Preview(job.result())
-        if self.puppet and self.puppet is not self._meshed and not self._meshing:
-            self._meshing = (
-                self.puppet,
-                self._worker.submit("inference.puppet.marionette:make_marionette", self.puppet),
-            )
+    def update(self) -> None:
+        """Has the latest edit meshed, once the one before is."""
+        if self.puppet and self.puppet is not self._meshed and not self._meshing.running:
+            self._meshed = self.puppet
+            mesh = partial(make_marionette, self.puppet)
+            self._meshing = self._jobs.start(mesh, self._show, worker=self._worker)
 
     @property
-    def is_settled(self) -> bool:
-        return not self._job and self.puppet is self._meshed
+    def is_meshed(self) -> bool:
+        return self.puppet is self._meshed and not self._meshing.running
 
     def close(self) -> None:
         if self.puppet:
             self.saving.autosave(self.puppet)
         self.saving.close()
-        self._worker.close()
 
-    def _start(self, text: str, on_done: Callable[[Any], object], function: str, *args: Any) -> None:
-        self._job, self._on_done, self.busy_with = self._worker.submit(function, *args), on_done, text
+    def _show(self, marionette: Marionette) -> None:
+        self.preview = Preview(marionette)
+
+    def _start(self, doing: str, work: Callable[[], Puppet], on_done: Callable[[Puppet], object]) -> None:
+        self._job.cancel()
+        self._job, self._doing = self._jobs.start(work, on_done, worker=self._worker), doing
 
     def _restore(self, puppet: Puppet) -> Puppet:
         assert self.puppet

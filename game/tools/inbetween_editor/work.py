@@ -1,22 +1,26 @@
-"""What the editor asks of its worker process. Strokes are uint8 (H, W), 255 where the pen has been."""
+"""What the editor asks of its worker, which alone loads cv2. Strokes are uint8 (H, W), 255 under the pen."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import cv2
 import numpy as np
 
 from game.clips.images import read_image
-from inference.inbetween.crop import Backdrop
-from inference.inbetween.inbetweener import frame_painter
-from inference.inbetween.lines import trace
-from inference.inbetween.model import Model
-from inference.inbetween.request import SHIPPED_MODEL, Verdict, check_size, check_sketch_shape, checked
-from inference.inbetween.sketches import resized_lines, sketch_lines
+from inference.inbetween.request import (
+    SHIPPED_MODEL,
+    Request,
+    Verdict,
+    check_size,
+    check_sketch_shape,
+    checked,
+)
 from inference.support.errors import InputError
 
-_model = cache(Model)
+if TYPE_CHECKING:
+    from inference.inbetween.model import Model
+
 _LONGEST_TRACE_PX = 256
 
 
@@ -37,14 +41,16 @@ def paint(
         request = checked(
             first, last, 1, [None if strokes is None else 255 - strokes], [time], None, before, after
         )
-        emit((slot, *frame_painter(_model(SHIPPED_MODEL), request, None)(0)))
+        emit((slot, *_painted(request)))
 
 
 def judge(frames: Sequence[np.ndarray], first: int, last: int) -> Verdict:
-    return frame_painter(_model(SHIPPED_MODEL), checked(frames[first], frames[last], 1), None)(0).verdict
+    return _painted(checked(frames[first], frames[last], 1))[1]
 
 
 def load_sketch(path: Path, size: tuple[int, int]) -> np.ndarray:
+    from inference.inbetween.sketches import sketch_lines
+
     sketch = read_image(path)
     check_size(sketch, path.name)
     check_sketch_shape(sketch, np.empty(size[::-1], bool), path.name)
@@ -56,6 +62,12 @@ def load_sketch(path: Path, size: tuple[int, int]) -> np.ndarray:
 
 def trace_frame(frame: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """A frame's main lines, for the artist to correct instead of starting from nothing."""
+    import cv2
+
+    from inference.inbetween.crop import Backdrop
+    from inference.inbetween.lines import trace
+    from inference.inbetween.sketches import resized_lines
+
     ink = Backdrop.behind(frame, frame).ink(frame)
     ink = np.maximum(ink, ink[..., 3:] // 4)
     shrink = min(1, _LONGEST_TRACE_PX / max(frame.shape[:2]))
@@ -64,4 +76,19 @@ def trace_frame(frame: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 
 
 def _as_strokes(lines: np.ndarray) -> np.ndarray:
+    import cv2
+
     return cv2.dilate((lines > 0).astype(np.uint8) * 255, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+
+
+def _painted(request: Request) -> tuple[np.ndarray, Verdict]:
+    from inference.inbetween.inbetweener import frame_painter
+
+    return frame_painter(_model(), request, None)(0)
+
+
+@cache
+def _model() -> "Model":
+    from inference.inbetween.model import Model
+
+    return Model(SHIPPED_MODEL)
