@@ -79,10 +79,9 @@ class Feel:
             arguments.number(name, getattr(self, name), low, high)
         arguments.point("pivot_px", self.pivot_px, MAX_SIDE_PX)
         for cut in arguments.items("banned", self.banned, "a list of cuts"):
-            arguments.numbers("banned", cut, "a list of cuts, each two frame numbers", (2,))
-            for frame in cut:
-                arguments.instance("a frame in banned", frame, int, "a whole number")
-                arguments.whole_number("a frame in banned", frame, 0, MAX_FRAMES - 1)
+            arguments.numbers("each cut in banned", cut, "two frame numbers", (2,))
+            if not all(isinstance(frame, int) and 0 <= frame < MAX_FRAMES for frame in cut):
+                raise arguments.refusal("each cut in banned", "two frame numbers", cut)
         arguments.instance("rates", self.rates, tuple, 'of the form {"attack": 1.5}')
         for rate in self.rates:
             if not (isinstance(rate, tuple) and len(rate) == 2 and isinstance(rate[0], str)):
