@@ -20,4 +20,6 @@ def progress_bar(text: str) -> Iterator[Callable[..., None]]:
     # The bar takes over both streams while it shows, so they are filtered again.
     with bar, plain_text_output():
         task = bar.add_task(escape(printable(text)), total=1)
-        yield lambda fraction, *_: bar.update(task, completed=fraction)
+        yield lambda fraction, doing=text: bar.update(
+            task, completed=fraction, description=escape(printable(doing))
+        )

@@ -1,1 +1,1 @@
-"""What every part leans on: errors, safe writes, folders, text, ONNX sessions and downloads."""
+"""What every part leans on: errors, checks, safe writes, text, ONNX sessions, downloads, flow and loops."""

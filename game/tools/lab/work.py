@@ -13,34 +13,19 @@ from PIL import Image
 from game.clips import Clip, load_clip
 from game.clips.clip import Frame
 from game.clips.direction_guess import Guess, guess_directions
-from game.clips.excerpts import excerpt, tag_excerpt
-from game.clips.exports import check_outputs, export_clip, export_paths
+from game.clips.exports import export_clip
 from game.clips.formats.sheet import UnclearSheet
 from game.clips.images import read_image
-from game.clips.seamless_loop import best_loop
+from game.textures import exporting
 from game.textures.analysis.cached import Progress, texture_for
 from game.textures.cutout_clip import cutout_clip
-from game.textures.drawn.rates import at_tuned_rates
+from game.textures.exporting import ExportOrder
 from game.textures.feel import Feel
-from game.textures.godot.scene import scene_paths, write_scene
-from game.textures.graph_json import write_graph
 from game.textures.texture import Texture
 from inference.support.errors import InputError
-from inference.support.outputs import set_aside_note, writing
+from inference.support.outputs import set_aside_note
 
 _PREVIEW_PX = 800
-
-
-@dataclass(frozen=True)
-class ExportOrder:
-    """An export. `frames` is a tag or a range; with `loop`, the best loop among them is written."""
-
-    path: Path
-    format: str
-    frames: str | range | None = None
-    loop: bool = False
-    cut_out: bool = False
-    force: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,41 +70,18 @@ def _preview(path: Path) -> SheetPreview:
 def export(
     clip: Clip | None, texture: Texture | None, feel: Feel, order: ExportOrder, progress: Progress
 ) -> tuple[str, str]:
-    """Returns what to tell the designer: what was written, and what was set aside."""
-    return _export(clip, texture, feel, order, progress), set_aside_note()
-
-
-def _export(
-    clip: Clip | None, texture: Texture | None, feel: Feel, order: ExportOrder, progress: Progress
-) -> str:
-    """A graph, a scene and cut-outs need the texture, and our koi has no clip."""
+    """Returns what to tell the designer: what was written, and what was set aside. Our koi has no clip."""
     if clip is None:
         assert texture
         clip = cutout_clip(texture)
-    if texture and order.format == "graph":
-        check_outputs(clip, [order.path], order.force)
-        with writing(order.path, order.force) as scratch:
-            write_graph(scratch, texture, feel)
-        return f"Wrote the graph of {len(texture)} frames to {order.path.name}"
-    if texture and order.format == "scene":
-        check_outputs(clip, scene_paths(order.path), order.force)
-        paths = write_scene(order.path, texture, feel, progress, order.force)
-        return f"Wrote {', '.join(path.name for path in paths)}. Copy all four into your Godot project"
-    check_outputs(clip, export_paths(order.path, order.format), order.force)
-    if texture and order.cut_out:
-        clip = cutout_clip(texture, clip)
-    clip = at_tuned_rates(clip, feel)
-    if isinstance(order.frames, str):
-        clip = tag_excerpt(clip, order.frames)
-    elif order.frames:
-        clip = excerpt(clip, order.frames)
-    if order.loop:
-        loop = best_loop(clip, progress=lambda fraction: progress(fraction, "Finding the loop"))
-        clip = excerpt(clip, range(loop.first, loop.last + 1))
-    paths = export_clip(
-        clip, order.path, order.format, order.force, progress=lambda f: progress(f, "Writing")
+    count, _ = exporting.export(clip, texture, feel, order, progress)
+    names = [path.name for path in order.paths]
+    if order.format == "scene":
+        return f"Wrote {', '.join(names)}. Copy all four into your Godot project", set_aside_note()
+    return (
+        f"Wrote {'the graph of ' if order.format == 'graph' else ''}{count} frames to {' and '.join(names)}",
+        set_aside_note(),
     )
-    return f"Wrote {len(clip.frames)} frames to {' and '.join(path.name for path in paths)}"
 
 
 def keep_copy(clip: Clip, folder: Path, force: bool, progress: Callable[[float], None]) -> str:

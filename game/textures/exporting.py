@@ -1,0 +1,84 @@
+"""The one path from a tuned clip to an export, for `convert` and the lab."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from game.clips import Clip
+from game.clips.excerpts import excerpt, tag_excerpt
+from game.clips.exports import check_outputs, export_clip, export_paths
+from game.clips.seamless_loop import Loop, best_loop
+from game.clips.sheet_layout import Colour
+from game.textures.cutout_clip import cutout_clip
+from game.textures.drawn.rates import at_tuned_rates
+from game.textures.feel import Feel
+from game.textures.godot.scene import SCENE_SUFFIX, scene_paths, write_scene
+from game.textures.graph_json import GRAPH_SUFFIX, write_graph
+from game.textures.texture import Texture
+from inference.support.outputs import writing
+
+# These formats hold the whole sprite as it was tuned, so no choice of frames applies.
+TUNED_SUFFIXES = {"graph": GRAPH_SUFFIX, "scene": SCENE_SUFFIX}
+
+
+@dataclass(frozen=True)
+class ExportOrder:
+    """`frames` is a tag or a range; with `loop`, the best loop among them is written."""
+
+    path: Path
+    format: str | None = None
+    frames: str | range | None = None
+    loop: bool = False
+    cut_out: bool = False
+    force: bool = False
+    shortest_s: float | None = None
+    backdrop: Colour = (255, 255, 255)
+
+    @property
+    def paths(self) -> list[Path]:
+        """Everything that it writes."""
+        if self.format == "scene":
+            return scene_paths(self.path)
+        return [self.path] if self.format == "graph" else export_paths(self.path, self.format)
+
+    @property
+    def needs_texture(self) -> bool:
+        return self.cut_out or self.format in TUNED_SUFFIXES
+
+
+def export(
+    clip: Clip,
+    texture: Texture | None,
+    feel: Feel,
+    order: ExportOrder,
+    progress: Callable[[float, str], None],
+) -> tuple[int, Loop | None]:
+    """Returns how many frames were written, and the loop that was found."""
+    check_outputs(clip, order.paths, order.force)
+    if order.needs_texture:
+        assert texture
+        if order.format == "scene":
+            write_scene(order.path, texture, feel, progress, order.force)
+            return len(clip.frames), None
+        if order.format == "graph":
+            with writing(order.path, order.force) as scratch:
+                write_graph(scratch, texture, feel)
+            return len(clip.frames), None
+        clip = cutout_clip(texture, clip)
+    clip, loop = at_tuned_rates(clip, feel), None
+    if isinstance(order.frames, str):
+        clip = tag_excerpt(clip, order.frames)
+    elif order.frames:
+        clip = excerpt(clip, order.frames)
+    if order.loop:
+        loop = best_loop(clip, order.shortest_s, lambda done: progress(done, "Finding the loop"))
+        clip = excerpt(clip, range(loop.first, loop.last + 1))
+    export_clip(
+        clip,
+        order.path,
+        order.format,
+        order.force,
+        backdrop=order.backdrop,
+        progress=lambda done: progress(done, "Writing"),
+    )
+    return len(clip.frames), loop
