@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 from game.core.locks import locked
 from inference.support.atomic import atomic_path
 from inference.support.errors import InputError
-from inference.support.outputs import reading
+from inference.support.json_file import check_version, reading_json
+from inference.support.text import decode_text
 
 T = TypeVar("T")
 Fields = dict[str, Any]
@@ -38,29 +39,12 @@ def write_document(path: Path, kind: str, version: int, fields: Fields) -> None:
 
 def read_document(path: Path, kind: str, version: int, parse: Callable[[Fields], T]) -> T:
     """Reads a file of at most `version`. `parse` gets its fields and may raise on any that are wrong."""
-    reading(path)
-    try:
-        fields = json.loads(_read_patiently(path))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}: line {error.lineno} is not valid JSON ({error.msg})") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not a JSON text file; save it as UTF-8") from error
-    if not isinstance(fields, dict) or fields.get("format") != f"gazeling-{kind}":
-        raise InputError(f"{path}: not a Gazeling {kind} file")
-    if not isinstance(fields.get("version"), int):
-        raise InputError(f'{path}: "version" is missing or is not a whole number')
-    if fields["version"] > version:
-        raise InputError(
-            f"{path}: saved by a newer Gazeling (format {fields['version']}); upgrade to open it"
-        )
-    try:
+    with reading_json(path):
+        fields = json.loads(decode_text(_read_patiently(path)))
+        if not isinstance(fields, dict) or fields.get("format") != f"gazeling-{kind}":
+            raise InputError(f"not a Gazeling {kind} file")
+        check_version(fields["version"], version)
         return parse(fields)
-    except KeyError as error:
-        raise InputError(f"{path}: {error} is missing") from error
-    except (ValueError, TypeError, IndexError, AttributeError, OverflowError) as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 def read_or_set_aside(path: Path, kind: str, version: int, parse: Callable[[Fields], T]) -> T | None:

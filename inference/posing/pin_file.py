@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from inference.posing.controls import Controls
-from inference.posing.json_file import read_json
 from inference.posing.pose import Poses
 from inference.posing.poser import Poser
 from inference.posing.proportions import skeleton_from
@@ -13,6 +12,7 @@ from inference.posing.skeleton import Skeleton
 from inference.support import arguments
 from inference.support.arguments import known
 from inference.support.errors import InputError
+from inference.support.json_file import check_version, read_json
 
 _FORMAT, _VERSION = "gazeling-pins", 1
 _POSE_KEYS = ("pins", "facing", "orientations")
@@ -41,8 +41,7 @@ def _parse(document: Any) -> PinFile:
         raise InputError(
             'not a file of pins, such as {"l_ankle": [0.1, 0.07, 0], "r_ankle": [-0.1, 0.07, 0]}'
         )
-    if fields.get("version", _VERSION) != _VERSION:
-        raise InputError(f"version {fields['version']} is not known; this Gazeling reads version {_VERSION}")
+    check_version(fields.get("version", _VERSION), _VERSION)
     fps = arguments.number("fps", fields.get("fps", _DEFAULT_FPS), 1e-3, 1e4)
     rest = {name: value for name, value in fields.items() if name not in _FILE_KEYS}
     return PinFile(_all_controls(rest), fps, skeleton_from(fields.get("skeleton")))

@@ -10,9 +10,9 @@ from typing import Any
 
 from inference.posing.anatomy.tree import Chain, Limbs, Tree
 from inference.posing.geometry import IDENTITY, Array
-from inference.posing.json_file import read_json
 from inference.support.arguments import known
 from inference.support.errors import InputError
+from inference.support.json_file import check_version, read_json
 
 _FORMAT, _VERSION = "gazeling-joints", 1
 _SUFFIX = ".joints.json"
@@ -61,10 +61,7 @@ def as_map(tree: Tree, limbs: Limbs) -> str:
 def _parse(document: Any, tree: Tree) -> JointMap:
     if not isinstance(document, dict) or document.get("format", _FORMAT) != _FORMAT:
         raise InputError('not a map of joints, such as {"l_hip": "Bone.004", "l_knee": "Bone.005", ...}')
-    if document.get("version", _VERSION) != _VERSION:
-        raise InputError(
-            f"version {document['version']!r} is not known; this Gazeling reads version {_VERSION}"
-        )
+    check_version(document.get("version", _VERSION), _VERSION)
     for key in document:
         known(key, _KEYS, "joint or setting")
     limbs = {limb: _chain(document, keys, tree) for limb, keys in _JOINTS.items() if document.keys() & keys}
