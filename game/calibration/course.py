@@ -29,7 +29,7 @@ class _Stop:
     points: list[Point] = field(default_factory=list)
 
 
-class Course:
+class TargetCourse:
     """Places are fractions of the window. What is recorded is where that was on the display."""
 
     def __init__(self, places: Sequence[Point], checks: Sequence[Point] = CHECK_POINTS) -> None:

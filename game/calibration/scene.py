@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from game.calibration.course import Course
+from game.calibration.course import TargetCourse
 from game.calibration.gaze_source import WindowGaze, window_gaze
 from game.calibration.mirror import BRISK
 from game.calibration.offer import OfferStep
@@ -90,7 +90,7 @@ class CalibrationScene(SetupStep):
             super().update(dt_s)
 
     def go_on(self) -> None:
-        course = Course(NINE_POINTS if self._sitting.points == 9 else FIVE_POINTS)
+        course = TargetCourse(NINE_POINTS if self._sitting.points == 9 else FIVE_POINTS)
         self.app.replace(
             _WholeDisplay(self.app, course, "Follow the light with your eyes", self._show_result)
         )
@@ -111,7 +111,7 @@ class CalibrationScene(SetupStep):
     def _start_over(self, offer: bool = False) -> None:
         self.app.replace(CalibrationScene(self.app, self._sitting, self.insist, offer))
 
-    def _show_result(self, course: Course) -> None:
+    def _show_result(self, course: TargetCourse) -> None:
         if self.gaze.fault:
             self._start_over()
             return
@@ -167,7 +167,7 @@ class RecentreScene(OneLookStep):
         super().__init__(app, NOSE_WORDS if by_head else "Look at the light", self._recentre)
         self.source.centring_put_off = False
 
-    def _recentre(self, course: Course) -> None:
+    def _recentre(self, course: TargetCourse) -> None:
         look, points = course.recorded()
         if not look:
             self.app.notify(f"Not recentred. {self.gaze.status}", error=True)

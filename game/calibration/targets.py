@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from game.calibration.course import Course
+from game.calibration.course import TargetCourse
 from game.calibration.step import Step
 from game.render.canvas import Canvas
 from game.render.particles import Particles
@@ -24,7 +24,9 @@ class TargetStep(Step):
     lead_in_s = 1.2  # time to read the one line of instructions
     heading = ""
 
-    def __init__(self, app: App, course: Course, words: str, on_done: Callable[[Course], None]) -> None:
+    def __init__(
+        self, app: App, course: TargetCourse, words: str, on_done: Callable[[TargetCourse], None]
+    ) -> None:
         super().__init__(app)
         self.course = course
         self._words, self._on_done = words, on_done
@@ -76,8 +78,10 @@ class TargetStep(Step):
 class OneLookStep(TargetStep):
     """A single target in the middle. A `heading` comes first, with time to read it."""
 
-    def __init__(self, app: App, words: str, on_done: Callable[[Course], None], heading: str = "") -> None:
-        super().__init__(app, Course([(0.5, 0.5)], checks=()), words, on_done)
+    def __init__(
+        self, app: App, words: str, on_done: Callable[[TargetCourse], None], heading: str = ""
+    ) -> None:
+        super().__init__(app, TargetCourse([(0.5, 0.5)], checks=()), words, on_done)
         self.heading, self.lead_in_s = heading, len(heading + words) / _LETTERS_PER_S
 
 

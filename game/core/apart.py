@@ -1,16 +1,16 @@
 """A call in a second process, for a program that has loaded pygame: on macOS cv2 would load a second SDL."""
 
-import importlib
 import multiprocessing
 import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from game.core.interpreter import claim_output, start_module
 from inference.support.errors import InputError
 
+Result = TypeVar("Result")
 Progress = Callable[[float, str], None]
 
 
@@ -21,19 +21,19 @@ def is_needed() -> bool:
     return "pygame" in sys.modules and "cv2" not in sys.modules
 
 
-def call(name: str, *arguments: object, progress: Progress, doing: str, **keywords: object) -> Any:
-    """Calls "module:function" where it may load cv2, with its `progress` and its errors passed on.
+def call(work: Callable[..., Result], progress: Progress, doing: str) -> Result:
+    """Calls a module's function, or a partial of one, where it may load cv2, with its `progress` and its errors passed on.
 
     `doing` names the work, for the message if its process dies.
     """
     if not is_needed():
-        return _function(name)(*arguments, progress=progress, **keywords)
+        return work(progress=progress)
     with start_module(__name__) as process:
         assert process.stdin and process.stdout
         try:
             # Writing fails if the process has given up, and its reply then says why.
             with suppress(OSError), process.stdin:
-                pickle.dump((name, arguments, keywords), process.stdin, protocol=5)
+                pickle.dump(work, process.stdin, protocol=5)
             while (reply := _next_reply(process.stdout, doing))[0] == "progress":
                 progress(*reply[1])
         finally:
@@ -41,11 +41,6 @@ def call(name: str, *arguments: object, progress: Progress, doing: str, **keywor
     if reply[0] == "error":
         raise reply[1]
     return reply[1]
-
-
-def _function(name: str) -> Any:
-    module, _, attribute = name.partition(":")
-    return getattr(importlib.import_module(module), attribute)
 
 
 def _next_reply(pipe: IO[bytes], doing: str) -> tuple[str, Any]:
@@ -63,11 +58,8 @@ def _serve() -> None:
         replies.flush()
 
     try:
-        name, arguments, keywords = pickle.load(sys.stdin.buffer)
-        send(
-            "result",
-            _function(name)(*arguments, progress=lambda *report: send("progress", report), **keywords),
-        )
+        work = pickle.load(sys.stdin.buffer)
+        send("result", work(progress=lambda *report: send("progress", report)))
     except Exception as error:
         send("error", error)
 

@@ -25,7 +25,7 @@ _MOST_PACE = 1.5
 
 
 @dataclass(frozen=True)
-class Part:
+class LeadPart:
     """What a game asks of its lead, in field units."""
 
     length: float
@@ -62,7 +62,7 @@ class Cast:
         return crowd
 
 
-def cast_texture(texture: Texture, part: Part, feel: Feel, pace: float | None = None) -> Cast:
+def cast_texture(texture: Texture, part: LeadPart, feel: Feel, pace: float | None = None) -> Cast:
     """Unless the `pace` is known, a trial run measures it."""
     own_px_s = texture.track.cruise_px_s
     if texture.kind == "cycle":
@@ -76,7 +76,7 @@ def cast_texture(texture: Texture, part: Part, feel: Feel, pace: float | None = 
     return replace(cast, pace=pace or min(_trial_pace(cast), _MOST_PACE * part.speed))
 
 
-def cast_clip(path: Path, part: Part, progress: Progress | None = None) -> Cast:
+def cast_clip(path: Path, part: LeadPart, progress: Progress | None = None) -> Cast:
     """Analyses a user's clip, with the tags and tuning saved beside it. This loads cv2."""
     feel = load_feel(path)
     texture = open_texture(path, feel, progress)

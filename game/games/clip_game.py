@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.core.jobs import Jobs
-from game.games.cast import Cast, Part, cast_clip
+from game.games.cast import Cast, LeadPart, cast_clip
 from game.games.game import Game
 from game.textures.inbetweens.generated import Generated
 from game.window import App
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class ClipGame(Game):
-    def __init__(self, lead: "Path | Marionette | Cast", part: Part) -> None:
+    def __init__(self, lead: "Path | Marionette | Cast", part: LeadPart) -> None:
         """`lead` is a clip or a puppet to fit to the part, or one that is ready to play."""
         self._lead, self._part = lead, part
         # A game may outlive its scene, as in the booth, so its jobs are its own.

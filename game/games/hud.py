@@ -25,7 +25,7 @@ _SPARKS = {"catch": ("gold", 18), "pop": ("text", 22), "miss": ("bad", 10), "lev
 
 
 @dataclass
-class _Floater:
+class _RisingText:
     text: str
     position: Point
     colour: str
@@ -38,7 +38,7 @@ class Hud:
         self.particles = Particles(app.seed)
         self._seconds = self._left_s = seconds
         self._score = 0.0
-        self._floaters: list[_Floater] = []
+        self._floaters: list[_RisingText] = []
         self._streak = 0
         self._since_points_s = 0.0
         self._lesson: pygame.Vector2 | None = None
@@ -56,7 +56,7 @@ class Hud:
             self.particles.burst(where, ink, count, 240 * view.scale, 7 * view.scale)
         if moment.points:
             text = f"{moment.points:+d}".replace("-", "−")
-            self._floaters.append(_Floater(text, moment.position, "gold" if moment.points > 0 else "bad"))
+            self._floaters.append(_RisingText(text, moment.position, "gold" if moment.points > 0 else "bad"))
         if moment.kind in ("catch", "pop"):
             self._streak = self._streak + 1 if self._since_points_s < _STREAK_S else 0
             self._since_points_s = 0.0

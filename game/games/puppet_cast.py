@@ -5,7 +5,7 @@ from dataclasses import replace
 from game.character.baking import Progress, Shot
 from game.character.puppets.actor import Actor
 from game.character.puppets.baking import bake_figure, repertoire
-from game.games.cast import Cast, Part, cast_texture
+from game.games.cast import Cast, LeadPart, cast_texture
 from game.textures.feel import Feel
 from game.textures.texture import Stride
 from inference.puppet.marionette import Marionette
@@ -15,7 +15,7 @@ _SHOT = Shot(height_px=256)
 _MOST_PATTER = 2.0
 
 
-def cast_puppet(marionette: Marionette, part: Part, progress: Progress | None = None) -> Cast:
+def cast_puppet(marionette: Marionette, part: LeadPart, progress: Progress | None = None) -> Cast:
     from game.textures.analysis.pipeline import build_texture  # loads cv2
 
     project, stride = repertoire(_SHOT.yaw_deg), Actor(marionette).stride

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from functools import partial
 from typing import NamedTuple
 
 from game.core import apart
@@ -44,8 +45,7 @@ def _inbetweens(texture: Texture, feel: Feel) -> Generated:
         return generated
     doing = f"{texture.name}: painting its in-betweens"
     try:
-        name = f"{baking.__name__}:bake"
-        return apart.call(name, texture, feel, progress=lambda fraction, text: None, doing=doing)
+        return apart.call(partial(baking.bake, texture, feel), lambda fraction, text: None, doing)
     except InputError as error:
         warnings.warn(f"{error}; cuts are cross-faded instead", stacklevel=4)
         return Generated()

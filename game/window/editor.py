@@ -133,6 +133,6 @@ class EditorScene(Scene, ABC):
 def _chord(name: str) -> _Chord:
     *held, key_name = name.split("+")
     chord = _Chord(pygame.key.key_code(key_name), "Ctrl" in held, "Shift" in held)
-    if chord.key in FUNCTION_KEYS and not chord.ctrl:
+    if chord.key in (*FUNCTION_KEYS, pygame.K_m) and not chord.ctrl:
         raise ValueError(f"{name} belongs to the window, on every screen; bind another key")
     return chord

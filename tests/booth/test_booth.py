@@ -10,7 +10,7 @@ import pygame
 
 from game.booth.screens.heat_map import density
 from game.booth.screens.operator import PRIVACY_LINE
-from game.booth.screens.shelf import Shelf
+from game.booth.screens.shelf import GameShelf
 from game.camera.faults import Fault
 from game.cli import main
 from game.ui.look import Look
@@ -114,7 +114,7 @@ def test_a_game_that_keeps_crashing_is_left_out(stand, caplog):
 
 
 def test_a_game_that_worked_is_loaded_again_only_after_a_second_crash_in_a_row(stand):
-    shelf = Shelf(stand.app, ("pond",))
+    shelf = GameShelf(stand.app, ("pond",))
     game = shelf.load()
     shelf.finished()
     shelf.crashed()

@@ -14,7 +14,7 @@ from game.booth.screens.coach import Coach
 from game.booth.screens.drawing import Drawings, DrawingScene
 from game.booth.screens.operator import Operator
 from game.booth.screens.score import ScoreScene
-from game.booth.screens.shelf import Shelf
+from game.booth.screens.shelf import GameShelf
 from game.booth.visitor import Doorway, Visitor
 from game.calibration import use_gaze
 from game.camera.faults import Fault
@@ -54,7 +54,7 @@ class Booth:
         self.gaze = self._source.pointer
         self.coach = Coach(app, self.gaze, records, self._enter, self._play)
         self.operator = Operator(app, self._source, records, self.coach, lambda: self.state, self._reset)
-        self._own_games = Shelf(app, config.games)
+        self._own_games = GameShelf(app, config.games)
         self.drawings = Drawings(app, config, self.gaze)
         self._showcase = Showcase(app)
         self._doorway = Doorway()
@@ -66,7 +66,7 @@ class Booth:
         app.on_tick.append(self._watch)
 
     @property
-    def _shelf(self) -> Shelf:
+    def _shelf(self) -> GameShelf:
         return self.drawings.shelf or self._own_games
 
     def attract(self) -> Scene:

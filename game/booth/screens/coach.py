@@ -12,7 +12,7 @@ from functools import partial
 from game.booth.records import Records
 from game.booth.screen_gains import ScreenGains, gains_path
 from game.booth.screens.positioning import PositioningScene
-from game.calibration.course import Course
+from game.calibration.course import TargetCourse
 from game.calibration.mirror import BRISK, THOROUGH
 from game.calibration.targets import NOSE_WORDS, OneLookStep, TargetStep
 from game.games.scene import GameScene, Result
@@ -82,7 +82,7 @@ class Coach:
 
     def calibrate(self) -> None:
         self.did_targets = True
-        step = TargetStep(self._app, Course(FIVE_POINTS), "Pop the bubbles with your eyes", self._judge)
+        step = TargetStep(self._app, TargetCourse(FIVE_POINTS), "Pop the bubbles with your eyes", self._judge)
         self._show("calibrate", step)
 
     def play(self) -> None:
@@ -119,7 +119,7 @@ class Coach:
     def _eyes_hidden(self) -> bool:
         return bool(self._gaze.sight and self._gaze.sight.hidden_eyes)
 
-    def _judge(self, course: Course) -> None:
+    def _judge(self, course: TargetCourse) -> None:
         measured: Measured | None
         try:
             measured = course.measure(self.screen.gains)
@@ -147,7 +147,7 @@ class Coach:
     def _look(self) -> None:
         self._show("calibrate", OneLookStep(self._app, "Look at the light", self._start_from_look))
 
-    def _start_from_look(self, course: Course) -> None:
+    def _start_from_look(self, course: TargetCourse) -> None:
         look, points = course.recorded()
         if look:
             self._gaze.start_from_look(look, points[-1], self.screen.gains)
@@ -167,7 +167,7 @@ class Coach:
         self._use_head()
         self._show("calibrate", OneLookStep(self._app, NOSE_WORDS, self._start_head, reason))
 
-    def _start_head(self, course: Course) -> None:
+    def _start_head(self, course: TargetCourse) -> None:
         look, points = course.recorded()
         if look:
             self._gaze.recentre(look, points[-1])

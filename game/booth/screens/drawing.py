@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.booth.config import BoothConfig
-from game.booth.screens.shelf import Shelf
+from game.booth.screens.shelf import GameShelf
 from game.camera.messages import CameraReport, Order
 from game.menu.showing import ShowingScene
 from game.pointer.gaze import GazePointer
@@ -43,7 +43,7 @@ class Drawings:
 
     def __init__(self, app: App, config: BoothConfig, gaze: GazePointer) -> None:
         self._app, self._config, self._gaze = app, config, gaze
-        self.shelf: Shelf | None = None
+        self.shelf: GameShelf | None = None
         self._report: CameraReport | None = None
         self._tried = _NOWHERE
         self._adopted = 0
@@ -67,7 +67,7 @@ class Drawings:
         games, swims = self._config.games, character.puppet.kind == "creature"
         suited = tuple(name for name in games if (name == "pond") == swims) or games
         first = self._adopted % len(suited)
-        self.shelf = Shelf(self._app, suited[first:] + suited[:first], character)
+        self.shelf = GameShelf(self._app, suited[first:] + suited[:first], character)
         self._adopted, self._tried = self._adopted + 1, _NOWHERE
 
     def forget(self) -> None:

@@ -13,7 +13,7 @@ _log = logging.getLogger("gazeling")
 _CRASHES = 2
 
 
-class Shelf:
+class GameShelf:
     def __init__(self, app: App, names: tuple[str, ...], lead: Marionette | None = None) -> None:
         self._app, self._names, self.lead = app, names, lead
         self._loaded: dict[str, Game] = {}

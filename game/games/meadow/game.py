@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from game.games.cast import Part
+from game.games.cast import LeadPart
 from game.games.clip_game import ClipGame
 from game.games.game import FieldView
 from game.games.meadow.landscape import Landscape
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from inference.puppet.marionette import Marionette
 
 HERO = ASSETS / "sprites" / "hero.json"
-LEAD = Part(length=230, speed=520, motion="ground")
+LEAD = LeadPart(length=230, speed=520, motion="ground")
 
 
 class MeadowGame(ClipGame):

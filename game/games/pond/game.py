@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.games.cast import Cast, Part, cast_texture
+from game.games.cast import Cast, LeadPart, cast_texture
 from game.games.clip_game import ClipGame
 from game.games.game import FieldView
 from game.games.pond.koi_colours import MATRICES
@@ -22,7 +22,7 @@ from game.textures.shipped import koi
 if TYPE_CHECKING:
     from inference.puppet.marionette import Marionette
 
-LEAD = Part(length=150, speed=235)
+LEAD = LeadPart(length=150, speed=235)
 # What a trial run of our koi measures. Knowing it lets the game start at once.
 _KOI_PACE = 305
 # A full school then animates at 21 frames a second, for a third of the cost of drawing it.

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from game.clips import Clip
 from game.clips.clip import Frame
@@ -44,15 +45,19 @@ def texture_for(
     key = hashlib.sha256(repr(options).encode()).hexdigest()[:32]
     texture = cache.recall(key)
     if texture is None:
-        texture = apart.call(
-            "game.textures.analysis.pipeline:build_texture",
-            *(clip, key, feel.cutout, feel.view),
-            progress=progress or (lambda fraction, text: None),
-            doing=f"{clip.source or clip.name}: its analysis",
-            subject=subject,
-            watch=None if apart.is_needed() else watch,
-        )
+        watch = None if apart.is_needed() else watch
+        build = partial(_build, clip, key, feel, subject, watch)
+        doing = f"{clip.source or clip.name}: its analysis"
+        texture = apart.call(build, progress or (lambda fraction, text: None), doing)
         # A damaged model is mended without a change of key.
         if not (has_model and texture.shortfall == "no_model"):
             cache.remember(texture)
     return replace(texture, name=clip.name, tags=texture.tags | clip.tags)  # the cache keeps no repeat counts
+
+
+def _build(
+    clip: Clip, key: str, feel: Feel, subject: SubjectChoice, watch: Watch | None, progress: Progress
+) -> Texture:
+    from game.textures.analysis.pipeline import build_texture  # loads cv2
+
+    return build_texture(clip, key, feel.cutout, feel.view, progress, subject=subject, watch=watch)

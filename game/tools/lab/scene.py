@@ -24,7 +24,7 @@ from game.tools.lab.pane_drawing import draw_panes
 from game.tools.lab.session import Session
 from game.tools.lab.status import draw_status
 from game.tools.lab.subject_visit import SubjectVisit
-from game.tools.lab.timeline import Timeline
+from game.tools.lab.timeline import ClipTimeline
 from game.tools.lab.tuning import MOST_PANES
 from game.tools.lab.view_page import load_route, view_widgets
 from game.tools.lab.why_page import WhyPage
@@ -64,7 +64,7 @@ class LabScene(EditorScene):
         }
         self.toolbar = self.ui.add(self._toolbar())
         self.tabs = self.ui.add(Tabs(pages, per_strip=5))
-        self.timeline = self.ui.add(Timeline(session, partial(ask_tag, session)))
+        self.timeline = self.ui.add(ClipTimeline(session, partial(ask_tag, session)))
         self._status = pygame.Rect(0, 0, 0, 0)
         self._problem = ""
         self._unmoved: Point | None = app.pointer.last
@@ -206,7 +206,8 @@ class LabScene(EditorScene):
             "How many panes",
             *(partial(setattr, panes, "count", n + 1) for n in range(MOST_PANES)),
         )
-        self.bind("5, 6, 7, 8, 9, 0", "Play a tag once", *(partial(self._play_tag, n) for n in range(6)))
+        tags = (partial(self._play_tag, number) for number in range(6))
+        self.bind("5, 6, 7, 8, 9, 0", "Play a tag once", *tags)
         self.bind("Wheel", "Zoom")
 
     def _play_tag(self, number: int) -> None:

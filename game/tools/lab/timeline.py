@@ -19,7 +19,7 @@ _PREVIEW = 150
 _OVERLAP = 1.3  # few frames reach the sides of the box that holds them all
 
 
-class Timeline(Widget):
+class ClipTimeline(Widget):
     interactive = True
     drags = True
 

@@ -19,7 +19,7 @@ from game.tools.studio.casting import Casting
 from game.tools.studio.files import Files
 from game.tools.studio.keeper import Keeper
 from game.tools.studio.panel import side_panel
-from game.tools.studio.timeline import Timeline
+from game.tools.studio.timeline import KeyTimeline
 from game.tools.studio.viewports import Viewports
 from game.ui.containers import Row
 from game.ui.widgets import Button, JobProgress
@@ -53,7 +53,7 @@ class StudioScene(EditorScene):
             saving.begin(project, path if path and is_project(path) else None)
         self.editor = editor = Editor(project)
         self.casting = Casting(self, character)
-        self.viewports, self.timeline = Viewports(app, editor, self.casting), Timeline(app, editor)
+        self.viewports, self.timeline = Viewports(app, editor, self.casting), KeyTimeline(app, editor)
         self.files = files = Files(self, editor, saving, self.viewports.recentre, lab, self.casting)
         # The networks and the meshes take several frames to load, and the window does not wait for them.
         self._poser = self.jobs.load(

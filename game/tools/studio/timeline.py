@@ -10,7 +10,7 @@ from game.window import App
 _LABEL_STEPS = (1, 2, 4, 6, 12, 24, 60, 120, 300, 600, 1500, 3000, 15000)
 
 
-class Timeline:
+class KeyTimeline:
     def __init__(self, app: App, editor: Editor) -> None:
         self.app, self.editor = app, editor
         self.rect = pygame.Rect(0, 0, 1, 1)

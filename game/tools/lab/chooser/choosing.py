@@ -7,7 +7,7 @@ from game.clips.subject.choice import MOST_CLICKS, SMALLEST_BOX_PX, SubjectChoic
 from game.core.jobs import Job, Jobs, give_up, ignore
 from game.core.undo import History
 from game.tools.lab.chooser import work
-from game.tools.lab.chooser.work import Overlay, Picture, Source
+from game.tools.lab.chooser.work import Overlay, ShownFrame, Source
 from inference.subject.marks import Box, Mark, Point
 from inference.subject.weights import ModelMissing
 from inference.support.errors import InputError
@@ -18,7 +18,7 @@ class Choosing:
         self.choice = choice
         self.history = History(self._restore)
         self.frame = choice.marks[0].frame if choice.marks else choice.trim[0] if choice.trim else 0
-        self.picture: Picture | None = None
+        self.picture: ShownFrame | None = None
         self.proposed: Mark | None = None
         self.following = self.outlining = self._reading = Job()
         self.problem: InputError | None = None
@@ -122,7 +122,7 @@ class Choosing:
     def _fail(self, error: InputError) -> None:
         self.problem = error
 
-    def _show(self, picture: Picture) -> None:
+    def _show(self, picture: ShownFrame) -> None:
         self.picture, self.frame = picture, min(self.frame, picture.count - 1)
 
     def _found(self, found: Mark | Overlay) -> None:

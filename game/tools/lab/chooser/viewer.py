@@ -6,7 +6,7 @@ import pygame
 from game.render.canvas import Canvas
 from game.render.surfaces import to_surface
 from game.tools.lab.chooser.choosing import Choosing
-from game.tools.lab.chooser.work import Overlay, Picture
+from game.tools.lab.chooser.work import Overlay, ShownFrame
 from game.ui.look import Look
 from inference.subject.marks import Box, Mark, Point
 
@@ -22,7 +22,7 @@ class Viewer:
         self.adds = True  # what a plain click does
         self._choosing = choosing
         self._drag: tuple[Point, Point] | None = None
-        self._frame: tuple[Picture, pygame.Surface] | None = None
+        self._frame: tuple[ShownFrame, pygame.Surface] | None = None
         self._wash: tuple[object, pygame.Surface] | None = None
 
     @property
@@ -73,7 +73,7 @@ class Viewer:
             elif (mark := choosing.mark_for(picture.frame)) and mark.frame == picture.frame:
                 self._draw_mark(canvas, look, picture, mark)
 
-    def _draw_mark(self, canvas: Canvas, look: Look, picture: Picture, mark: Mark) -> None:
+    def _draw_mark(self, canvas: Canvas, look: Look, picture: ShownFrame, mark: Mark) -> None:
         if mark.box:
             canvas.outline(look.palette.gold, self._shown(picture, mark.box), look.px(2))
         for points, sign, colour in (
@@ -97,17 +97,17 @@ class Viewer:
             self._wash = (key, wash)
         return self._wash[1]
 
-    def _click(self, picture: Picture, position: Point, keep: bool) -> None:
+    def _click(self, picture: ShownFrame, position: Point, keep: bool) -> None:
         if self.place.collidepoint(position):
             self._choosing.click(picture.frame, self._box(picture, position, position)[:2], keep)
 
-    def _box(self, picture: Picture, first: Point, second: Point) -> Box:
+    def _box(self, picture: ShownFrame, first: Point, second: Point) -> Box:
         """From two corners in the window, in the clip's pixels."""
         shares = (np.array([first, second], float) - self.place.topleft) / self.place.size
         corners = np.round(shares.clip(0, 1) * picture.size)
         (left, top), (width, height) = corners.min(axis=0).tolist(), np.ptp(corners, axis=0).tolist()
         return left, top, width, height
 
-    def _shown(self, picture: Picture, box: Box) -> pygame.Rect:
+    def _shown(self, picture: ShownFrame, box: Box) -> pygame.Rect:
         corner, size = np.reshape(box, (2, 2)) * self.place.size / picture.size
         return pygame.Rect(np.round(corner + self.place.topleft).tolist(), np.round(size).tolist())

@@ -23,7 +23,7 @@ LEVELS_PER_LOGIT = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class ShownFrame:
     frame: int
     rgb: np.ndarray  # perhaps reduced
     size: tuple[int, int]  # the clip's own
@@ -40,12 +40,12 @@ class Overlay:
     box: Box | None  # None where the subject does not show
 
 
-def picture(source: Source, frame: int) -> Picture:
+def picture(source: Source, frame: int) -> ShownFrame:
     clip = _clip(source)
     frame = min(frame, len(clip.frames) - 1)
     image = Image.fromarray(clip.frames[frame]).convert("RGB")
     image.thumbnail((_PICTURE_PX, _PICTURE_PX), Image.Resampling.BILINEAR)
-    return Picture(frame, np.asarray(image), (clip.width, clip.height), len(clip.frames))
+    return ShownFrame(frame, np.asarray(image), (clip.width, clip.height), len(clip.frames))
 
 
 def outline(source: Source, mark: Mark) -> Overlay:
