@@ -22,7 +22,7 @@ def is_needed() -> bool:
 
 
 def call(work: Callable[..., Result], progress: Progress, doing: str) -> Result:
-    """Calls a module's function, or a partial of one, where it may load cv2, with its `progress` and its errors passed on.
+    """Calls a module's function where it may load cv2, with its `progress` and its errors passed on.
 
     `doing` names the work, for the message if its process dies.
     """

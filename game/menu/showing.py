@@ -38,7 +38,7 @@ class ShowingScene(Scene):
         self.character: Marionette | None = None
         self.unseen_s = 0.0  # since there was last any paper
         self.is_taken = False
-        self.jobs.load(warm_up)
+        self._loading = self.jobs.load(warm_up)
         self._report: CameraReport | None = None
         self._showing = Showing(Hint.NO_PAPER)
         self._meshed: Marionette | None = None
@@ -50,6 +50,10 @@ class ShowingScene(Scene):
     @property
     def advice(self) -> str:
         return self.camera.fault.value if self.camera.fault else self._showing.hint.value
+
+    def prepare(self) -> None:
+        """Only a repeatable run gets here, and its camera must not run on meanwhile."""
+        self._loading.wait()
 
     def layout(self) -> None:
         self._room = pygame.Rect(0, 0, *map(self.app.look.px, _MIRROR))
@@ -78,7 +82,8 @@ class ShowingScene(Scene):
         self.unseen_s = self.unseen_s + dt_s if self._showing.corners is None else 0.0
         if self._showing.puppet:
             self.is_taken = True
-            self.jobs.load(partial(make_marionette, self._showing.puppet), partial(setattr, self, "_meshed"))
+            mesh = partial(make_marionette, self._showing.puppet)
+            self._loading = self.jobs.load(mesh, partial(setattr, self, "_meshed"))
             self.camera.link.order(Order.IGNORE_PAPER)
 
     def close(self) -> None:
