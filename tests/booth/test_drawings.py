@@ -77,7 +77,7 @@ def test_paper_is_not_looked_for_unless_the_operator_turns_it_on(stand):
 
 
 def test_from_the_menu_a_drawing_jumps_into_a_game_and_the_camera_stops(stand, monkeypatch):
-    monkeypatch.setattr("game.menu.your_drawing.open_character", lambda _: sample("fish"))
+    monkeypatch.setattr("game.menu.samples.open_character", lambda _: sample("fish"))
     paper, app = Paper(stand.link), stand.app
     app.push(YourDrawingScene(app))
     paper.is_up, paper.puppet = True, sample("girl").puppet
