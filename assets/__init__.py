@@ -1,1 +1,0 @@
-"""Shipped art and models, and the code that draws the art."""

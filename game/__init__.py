@@ -1,1 +1,0 @@
-"""The engine, and everything that people see."""
