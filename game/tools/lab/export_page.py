@@ -5,16 +5,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from game.clips.exports import FORMATS, check_outputs, export_paths
+from game.clips.exports import FORMATS, check_outputs
 from game.clips.formats.folder import FRAMES_LAYOUT
 from game.core.jobs import Job
+from game.textures.exporting import TUNED_SUFFIXES, ExportOrder
 from game.textures.feel import feel_path
-from game.textures.godot.scene import SCENE_SUFFIX, scene_paths
-from game.textures.graph_json import GRAPH_SUFFIX
 from game.tools.lab import work
 from game.tools.lab.session import Session
 from game.tools.lab.wording import span
-from game.tools.lab.work import ExportOrder
 from game.ui.containers import Row
 from game.ui.file_dialog import ask_file
 from game.ui.widget import Widget
@@ -37,8 +35,6 @@ _FORMATS = {
     ),
 }
 _NAME_ENDINGS = {"sheet": "sheet", "godot": "godot", "folder": "frames", "apng": "animated"}
-# These are of the whole tuned sprite, so the choice of frames does not apply.
-_TUNED_SUFFIXES = {"graph": GRAPH_SUFFIX, "scene": SCENE_SUFFIX}
 _COLUMNS = 3
 _SELECTION = ("selection",)  # no tag can equal it
 
@@ -67,7 +63,7 @@ class ExportPage:
             ),
         ]
         for widget in options:
-            widget.enabled = lambda: self.format not in _TUNED_SUFFIXES
+            widget.enabled = lambda: self.format not in TUNED_SUFFIXES
         export = Button(
             "Export…", self.ask, primary=True, enabled=lambda: self._session.source.texture is not None
         )
@@ -102,25 +98,21 @@ class ExportPage:
             self._session.selection if frames is _SELECTION else frames if isinstance(frames, str) else None
         )
         order = ExportOrder(path, self.format, chosen, self.loop, self.cut_out)
-        if self.format == "scene":
-            paths = scene_paths(path)
-        else:
-            paths = [path] if self.format == "graph" else export_paths(path, self.format)
         if source.clip:
-            check_outputs(source.clip, paths, force=True)
+            check_outputs(source.clip, order.paths, force=True)
         settings = [feel_path(source.path)] if source.path else []
-        in_the_way = guard_outputs(paths, True, settings, FRAMES_LAYOUT)
+        in_the_way = guard_outputs(order.paths, True, settings, FRAMES_LAYOUT)
         self._session.scene.replacing(
             path, in_the_way, lambda force: self._start(replace(order, force=force))
         )
 
     @property
     def _suffix(self) -> str:
-        return _TUNED_SUFFIXES.get(self.format) or FORMATS[self.format][0]
+        return TUNED_SUFFIXES.get(self.format) or FORMATS[self.format][0]
 
     def _proposed_name(self, stem: str) -> str:
         """Never the clip's own name, nor that of another format's sheet."""
-        if self.format in _TUNED_SUFFIXES:
+        if self.format in TUNED_SUFFIXES:
             return stem + self._suffix
         frames, source = self._chosen_frames(), self._session.source.path
         if frames is _SELECTION:
@@ -142,9 +134,7 @@ class ExportPage:
 
     def _start(self, order: ExportOrder) -> None:
         source = self._session.source
-        texture = (
-            source.texture if order.cut_out or order.format in _TUNED_SUFFIXES or not source.clip else None
-        )
+        texture = source.texture if order.needs_texture or not source.clip else None
         self._folder = order.path.parent
         export = partial(work.export, source.clip, texture, self._session.feel, order)
         self.job = self._session.scene.jobs.start(export, self._tell)
