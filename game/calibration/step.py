@@ -17,6 +17,7 @@ class Step(Scene):
 
     title = "Calibration"
     calibrates = True
+    exit_tile = False
     shows_status = False
     # An uncalibrated gaze would dwell on buttons by accident.
     gaze_steers = False
@@ -34,6 +35,10 @@ class Step(Scene):
     def ready(self) -> bool:
         """Time 0 is the first steerable tick, so a calibration ahead of it runs on a stopped clock."""
         return self.app.tick > 0 or self.app.depth == 1 or self.app.options.headless
+
+    @property
+    def state(self) -> str:
+        return "calibrate"
 
     def prepare(self) -> None:
         if self.app.exact:

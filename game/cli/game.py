@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from game.cli.window import run_window
+from game.cli.window import run_for_players
 from game.games.catalogue import GAMES
 from game.games.scene import GameScene
 from game.menu import MenuScene
@@ -27,4 +27,4 @@ def run(args: argparse.Namespace) -> int:
         from game.character.puppets.file import open_character
 
         lead = open_character(args.character)
-    return run_window(args, lambda app: GameScene(app, args.name, lead, menu=MenuScene))
+    return run_for_players(args, lambda app: GameScene(app, args.name, lead, menu=MenuScene))

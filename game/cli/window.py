@@ -1,7 +1,6 @@
 """Runs a command's first scene in a window, from options to exit code."""
 
 import argparse
-import io
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -12,15 +11,27 @@ import pygame
 
 from game.window.app import App
 from game.window.options import WindowOptions
+from game.window.pictures import write_picture
+from game.window.remembered import as_left, remember
 from game.window.scene import Scene
 from inference.support.errors import InputError
 from inference.support.outputs import writing
 
 
+def run_for_players(args: argparse.Namespace, first_scene: Callable[[App], Scene]) -> int:
+    """Opens as the last such run was left."""
+
+    def start(app: App) -> Scene:
+        remember(app)
+        return first_scene(app)
+
+    return run_window(as_left(args), start)
+
+
 def run_window(args: argparse.Namespace | WindowOptions, first_scene: Callable[[App], Scene]) -> int:
     options = args if isinstance(args, WindowOptions) else WindowOptions.from_args(args)
     with App(options) as app, _quit_on_terminate(app):
-        if options.input != "mouse":
+        if options.input in ("gaze", "head"):
             from game.calibration import use_gaze
 
             use_gaze(app)
@@ -38,14 +49,11 @@ def run_window(args: argparse.Namespace | WindowOptions, first_scene: Callable[[
 
 
 def _save_picture(surface: pygame.Surface, path: Path, force: bool) -> None:
-    # Given a file's name, pygame says nothing when the disk is full.
-    encoded = io.BytesIO()
     try:
-        pygame.image.save(surface, encoded, path.suffix.lower())
+        with writing(path, force) as scratch:
+            write_picture(surface, scratch)
     except pygame.error as error:
         raise InputError(f"{path}: could not be saved ({error})") from error
-    with writing(path, force) as scratch:
-        scratch.write_bytes(encoded.getvalue())
 
 
 @contextmanager

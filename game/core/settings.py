@@ -9,8 +9,14 @@ from game.core.locks import locked
 from inference.support import arguments
 from inference.support.folders import data_dir
 
-DWELL_RANGE_S = (0.4, 3.0)  # any shorter, and merely reading a button presses it
 _VERSION = 1
+RANGES = {
+    "dwell_s": (0.4, 3.0),  # any shorter, and merely reading a button presses it
+    "target_size": (0.75, 2.0),
+    "target_speed": (0.25, 1.5),
+    "head_range_deg": (10, 50),
+}
+OPTIONS = {"eye": ("both", "left", "right"), "camera_device": ("none", "gaze", "head")}
 
 
 @dataclass(frozen=True)
@@ -20,7 +26,16 @@ class Settings:
     high_contrast: bool = False
     muted: bool = False
     gaze_dot: bool = False
-    camera: int | None = None  # the one that was chosen by its picture
+    relaxed: bool = False
+    target_size: float = 1.0
+    target_speed: float = 1.0
+    head_range_deg: float = 30  # the turn that crosses the display
+    eye: str = "both"  # the player's own left or right
+    # As the menu or a game was left.
+    camera: int | None = None
+    camera_device: str = "none"
+    pointer_dwells: bool = False
+    fullscreen: bool = False
 
 
 def load_settings() -> Settings:
@@ -42,11 +57,15 @@ def _path() -> Path:
 
 
 def _parse(saved: Fields) -> Settings:
-    values = {field.name: saved.get(field.name, field.default) for field in fields(Settings)}
-    dwell_s = arguments.number("dwell_s", values.pop("dwell_s"), *DWELL_RANGE_S)
-    camera = values.pop("camera")
-    if camera is not None:
-        camera = arguments.whole_number("camera", camera, 0, 999)
-    return Settings(
-        dwell_s, camera=camera, **{name: arguments.switch(name, on) for name, on in values.items()}
-    )
+    names = [field.name for field in fields(Settings) if field.name in saved]
+    return Settings(**{name: _checked(name, saved[name]) for name in names})
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name in RANGES:
+        return arguments.number(name, value, *RANGES[name])
+    if name in OPTIONS:
+        return arguments.choice(name, value, OPTIONS[name])
+    if name == "camera":
+        return None if value is None else arguments.whole_number(name, value, 0, 999)
+    return arguments.switch(name, value)

@@ -57,6 +57,11 @@ class Game(ABC):
     def progress(self) -> tuple[float, str]:
         return 0.0, ""
 
+    @property
+    def target_size(self) -> float:
+        """A booth's visitors share one board, and so play on the same terms."""
+        return 1.0 if self.app.locked else self.app.settings.target_size
+
     @abstractmethod
     def new_round(self, terms: Terms) -> Round: ...
 

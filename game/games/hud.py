@@ -67,7 +67,7 @@ class Hud:
 
     def update(self, score: int, time_s: float, lesson: Point | None, dt_s: float) -> None:
         left_s = max(0.0, self._seconds - time_s)
-        if math.ceil(left_s) < math.ceil(self._left_s) <= _HURRY_S + 1:
+        if left_s <= _HURRY_S and math.ceil(left_s) < math.ceil(self._left_s):
             self._app.sound.play("tick")
         self._left_s = left_s
         self._score = damp(self._score, score, 0.07, dt_s)
@@ -97,22 +97,24 @@ class Hud:
             look.text(
                 canvas, floater.text, (x, y), 30, floater.colour, "center", True, shadow=True, alpha=alpha
             )
-        score, seconds = str(round(self._score)), math.ceil(self._left_s - 1e-6)
-        left = pygame.Rect(look.px(18), look.px(14), look.px(76 + 16 * max(2, len(score))), look.px(48))
-        right = pygame.Rect(canvas.width - look.px(148), left.y, look.px(130), left.height)
-        for pill, text in ((left, score), (right, f"{seconds // 60}:{seconds % 60:02d}")):
-            look.panel(canvas, pill, radius=24, alpha=190)
-            look.text(canvas, text, (pill.x + look.px(54), pill.centery), 26, anchor="midleft", bold=True)
-        draw_icon(canvas, look, "star", (left.x + look.px(28), left.centery), 15, "gold")
-        dial = (right.x + look.px(27), right.centery)
-        look.ring(canvas, dial, look.px(12), 1, "line", 2)
-        look.ring(
-            canvas,
-            dial,
-            look.px(12),
-            self._left_s / self._seconds,
-            "accent" if seconds <= _HURRY_S else "good",
-        )
+        right_px = canvas.width - look.px(18)
+        if math.isfinite(self._seconds):
+            seconds = math.ceil(self._left_s - 1e-6)
+            right_px, dial = self._draw_pill(canvas, f"{seconds // 60}:{seconds % 60:02d}", right_px)
+            look.ring(canvas, dial, look.px(12), 1, "line", 2)
+            ink = "accent" if seconds <= _HURRY_S else "good"
+            look.ring(canvas, dial, look.px(12), self._left_s / self._seconds, ink)
+        _, badge = self._draw_pill(canvas, str(round(self._score)), right_px)
+        draw_icon(canvas, look, "star", badge, 15, "gold")
+
+    def _draw_pill(self, canvas: Canvas, text: str, right_px: int) -> tuple[int, tuple[int, int]]:
+        """Returns where the next pill ends, and the middle of this one's badge."""
+        look = self._app.look
+        pill = pygame.Rect(0, look.px(14), look.px(72 + 15 * max(2, len(text))), look.px(48))
+        pill.right = right_px
+        look.panel(canvas, pill, radius=24, alpha=190)
+        look.text(canvas, text, (pill.x + look.px(54), pill.centery), 26, anchor="midleft", bold=True)
+        return pill.x - look.px(10), (pill.x + look.px(28), pill.centery)
 
     def _draw_lesson(self, canvas: Canvas, goal: Sequence[float]) -> None:
         """An eye or a cursor glides from the middle of the window to the goal, where a ring closes in."""

@@ -21,14 +21,16 @@ class _Prize(Protocol):
 Prize = TypeVar("Prize", bound=_Prize)
 
 
-def catch_radii(error: Miss) -> np.ndarray:
+def catch_radii(error: Miss, size: float = 1.0) -> np.ndarray:
     """(2,) the ellipse around a prize in which a look counts, across and down."""
-    return _EXACT_RADIUS + _ERRORS * np.array(error)
+    return size * _EXACT_RADIUS + _ERRORS * np.array(error)
 
 
-def lured(point: np.ndarray, prizes: Sequence[Prize], chosen: Prize | None, error: Miss) -> Prize | None:
+def lured(
+    point: np.ndarray, prizes: Sequence[Prize], chosen: Prize | None, error: Miss, size: float = 1.0
+) -> Prize | None:
     """The prize that a look at `point` is meant for, given the tracker's `error` in field units."""
-    radii = catch_radii(error)
+    radii = catch_radii(error, size)
 
     def distance(prize: Prize) -> float:
         return float(np.linalg.norm((prize.position - point) / radii)) * (_LOYALTY if prize is chosen else 1)

@@ -1,5 +1,6 @@
 """What a game's rules look like from outside. They draw nothing, so a simulated player can run them fast."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -18,9 +19,16 @@ Point = tuple[float, float]
 
 @dataclass(frozen=True)
 class Terms:
-    seconds: float = ROUND_S
+    seconds: float = ROUND_S  # infinite in a round with no clock
     error: Miss = EXACT  # how far the point is from where the player means, in field units
     seed: int = 0
+    relaxed: bool = False  # nothing expires or punishes
+    size: float = 1.0  # of the prizes and their catches
+    speed: float = 1.0  # at which they move and age
+
+    def life_s(self, seconds: float) -> float:
+        """How long a prize lasts that would last `seconds` at the usual pace."""
+        return math.inf if self.relaxed else seconds / self.speed
 
 
 @dataclass(frozen=True)

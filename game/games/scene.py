@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,15 +14,17 @@ from game.core.easing import ease_out
 from game.games.catalogue import GAMES, open_game
 from game.games.game import FieldView, Game
 from game.games.hud import Hud
+from game.games.look_log import LookLog
 from game.games.lure import catch_radii
 from game.games.pursuit import Pursuit
-from game.games.rules import GAZE_ERROR, ROUND_S, Moment, Round, Terms
+from game.games.report import ReportScene
+from game.games.rules import GAZE_ERROR, ROUND_S, Moment, Point, Round, Terms
 from game.games.scores import best_scores, ranked, record_score
 from game.pointer.source import EXACT, Miss
 from game.render.canvas import Canvas
+from game.render.software import SoftwareCanvas
 from game.ui.icons import draw_icon
-from game.ui.tiles import Tile, place_row, stage_point
-from game.ui.widgets import Button
+from game.ui.tiles import Tile, place_columns, stage_point
 from game.window import App, Scene
 
 if TYPE_CHECKING:
@@ -30,7 +32,6 @@ if TYPE_CHECKING:
 
 _AWAY_S = 0.5  # longer than any blink
 _LARGEST_ERROR = Miss(130, 130)  # beyond this a catch covers so much that the game would play itself
-_LOOK_EVERY_TICKS = 4
 _VEIL_S = 0.4
 _COUNT_UP_S = 1.0
 _READING_S = 2.0  # a gaze that is taking in the score chooses nothing
@@ -43,12 +44,12 @@ class Result:
     score: int
     looks: np.ndarray  # (N, 2) fractions of the window
     summary: str
-    steered: bool  # False for a round that played itself, which no leaderboard takes
+    steered: bool  # False for a booth's round that played itself, which its leaderboard does not take
     device: str  # that steered most of it
 
 
 class GameScene(Scene):
-    """With `on_finish` there are no menus or best scores, and a pause ends when the player looks back."""
+    """With `on_finish` it is a booth's round: on the usual terms, judged, and with no menus or best scores."""
 
     keys = (("Mouse, touch, gaze", "Lead the way"), ("P, Space, Esc", "Pause"), ("R", "Start again"))
     help_pauses = True
@@ -72,7 +73,8 @@ class GameScene(Scene):
         self._seconds, self._on_finish = seconds, on_finish
         self._view = FieldView(app.size)
         self._hud = Hud(app, seconds)
-        self._looks: list[tuple[float, float]] = []
+        self._terms = Terms(seconds)
+        self.looks = LookLog(catch_radii(EXACT))
         self._devices: Counter[str] = Counter()
         self.pursuit = Pursuit(EXACT)
         self._away_s = self._stopped_s = 0.0
@@ -88,6 +90,20 @@ class GameScene(Scene):
     def ready(self) -> bool:
         return self.round is not None
 
+    @property
+    def state(self) -> str:
+        return self.name
+
+    def prizes_px(self) -> list[Point]:
+        prizes = self.round.prizes() if self.round and self.in_play else ()
+        return [self._view.to_px(tuple(prize)) for prize in prizes]
+
+    def last_frame(self) -> pygame.Surface:
+        """The game's own picture, with nothing over it."""
+        frame = pygame.Surface(self.app.size)
+        self.game.draw(SoftwareCanvas(frame), self.round)
+        return frame
+
     def prepare(self) -> None:
         if self.game.ready:
             self.game.layout(self._view)
@@ -99,10 +115,17 @@ class GameScene(Scene):
         if pointer.gaze_error_px:
             error = pointer.gaze_error_px.scaled(1 / self._view.scale)
         error = Miss(*map(min, error, _LARGEST_ERROR))
-        seed = int(self.app.rng.integers(2**31))
-        self.round = self.game.new_round(Terms(self._seconds, error, seed))
-        self.result, self._hud = None, Hud(self.app, self._seconds)
-        self._looks, self._devices, self.pursuit = [], Counter(), Pursuit(error, self.game.across_only)
+        terms, own = Terms(self._seconds, error, int(self.app.rng.integers(2**31))), self.app.settings
+        if not self._on_finish:
+            terms = replace(terms, relaxed=own.relaxed, size=own.target_size, speed=own.target_speed)
+        if terms.relaxed:
+            terms = replace(terms, seconds=math.inf)
+        self._terms, self.round = terms, self.game.new_round(terms)
+        self.result, self._hud = None, Hud(self.app, terms.seconds)
+        self._devices, self.pursuit = Counter(), Pursuit(error, self.game.across_only)
+        self.looks = LookLog(
+            catch_radii(error._replace(down=math.inf) if self.game.across_only else error, terms.size)
+        )
         self._set_paused(False)
         self.app.sound.play("start")
 
@@ -149,16 +172,17 @@ class GameScene(Scene):
     def _play(self, playing: Round, dt_s: float) -> None:
         app, position = self.app, self.app.pointer.position
         point = self._view.to_field(position) if position else None
-        self.pursuit.note(point, playing.prizes(), playing.time_s)
+        if self._on_finish:
+            self.pursuit.note(point, playing.prizes(), playing.time_s)
         moments = playing.step(point, dt_s)
+        self.looks.note(playing.time_s, point, playing.prizes(), moments)
         self.game.update(playing, moments, dt_s)
         for moment in moments:
             self._hud.celebrate(moment, self._view)
             self._confirm_catch(moment)
         lesson = playing.aim() if self._hud.stuck else self.game.lesson(playing)
         self._hud.update(playing.score, playing.time_s, lesson, dt_s)
-        if position and app.tick % _LOOK_EVERY_TICKS == 0:
-            self._looks.append((position[0] / app.size[0], position[1] / app.size[1]))
+        if position:
             self._devices[app.pointer.device] += 1
         if playing.over:
             self._finish(playing)
@@ -175,15 +199,18 @@ class GameScene(Scene):
         device = max(self._devices, key=self._devices.__getitem__, default=app.pointer.device)
         # A mouse or a key does not move by itself, as a camera's point does.
         steered = self.pursuit.steered if device in ("gaze", "head") else self.pursuit.moved
+        steered = steered or not self._on_finish
         summary = self.game.summary(playing) if steered else NOT_STEERED
-        self.result = Result(self.name, score, np.array(self._looks).reshape(-1, 2), summary, steered, device)
+        looks = self._view.to_px(self.looks.points) / app.size
+        self.result = Result(self.name, score, looks, summary, steered, device)
         won = steered and score > 0
-        app.sound.play("win" if won else "lose")
+        app.sound.play("win" if won or self._terms.relaxed else "lose")
         if self._on_finish:
             self._on_finish(self.result)
             return
         self._best, self._new_best = [], False
-        if steered and self._seconds == ROUND_S and not app.pointer.replay:
+        usual = (self._terms.seconds, self._terms.size, self._terms.speed) == (ROUND_S, 1, 1)
+        if usual and playing.over and not app.pointer.replay:
             self._keep_score(score, device)
         if won and not app.settings.reduced_motion:
             for x, colour in ((470, "accent"), (640, "gold"), (810, "good")):
@@ -207,32 +234,30 @@ class GameScene(Scene):
 
     def _offer(self) -> None:
         """Shows the buttons that suit the moment."""
-        app, look = self.app, self.app.look
+        app, pointer, playing = self.app, self.app.pointer, self.round
         self.keys_steer = not (self.paused or self.result)
+        self.in_play = self.keys_steer and playing is not None
+        self.exit_tile = playing is None
         self.ui.clear()
-        if self._on_finish or self.round is None:
+        if self._on_finish or playing is None or self.in_play:
             return
-        if self.keys_steer:
-            pause = self.ui.add(Button("Pause", lambda: self._set_paused(True), size=15))
-            pause.rect = pygame.Rect(app.size[0] - look.px(246), look.px(19), look.px(86), look.px(38))
-            pause.visible = lambda: app.pointer.device == "touch"
-            return
-        leave = Tile("menu", "Menu", self._leave)
+        again, leave = Tile("again", "Start again", self._again), Tile("menu", "Menu", self._leave)
         if self.paused:  # a returning gaze lands in the middle, so the harmless choice goes there
             first = Tile("play", "Carry on", lambda: self._set_paused(False), primary=True)
-            tiles = [Tile("again", "Start again", self._again), first, leave]
-            place_row(tiles, look, app.size, 460, (290, 190), 420)
-            if app.pointer.gaze_error_px is not None:
-                tiles.append(Tile("target", "Recentre", self._recentre))
-                tiles[-1].rect = pygame.Rect(self._at(955, 70), (look.px(210), look.px(130)))
+            second = Tile("target", "Recentre", self._recentre) if pointer.camera_device else again
+            finish = Tile("flag", "Finish", lambda: self._finish(playing), "See how it went")
+            tiles = [Tile("moon", "Rest", app.chrome.corners.rest), second, first, finish, leave]
         else:
             first = Tile("again", "Play again", self._again, primary=True)
-            tiles = [first, leave]
-            if self.result and not self.result.steered and app.pointer.device == "gaze":
-                tiles.insert(1, Tile("head", "Use your head", self._use_head, "Point with your nose"))
-            place_row(tiles, look, app.size, 570, (290, 190), 520 if len(tiles) == 2 else 420)
+            tiles = [Tile("eye", "Where you looked", self._report), first, leave]
+            if pointer.device == "gaze" and pointer.error_px.down > _LARGEST_ERROR.down * self._view.scale:
+                tiles.insert(0, Tile("head", "Use your head", self._use_head, "Point with your nose"))
+        place_columns(tiles, app.look, app.size, *((230, 660) if self.paused else (440, 700)))
         self.ui.widgets = list(tiles)
-        self.ui.set_focus(first, by_keys=app.pointer.device in ("mouse", "keys", "gamepad"))
+        self.ui.set_focus(first, by_keys=pointer.device in ("mouse", "keys", "gamepad"))
+
+    def _report(self) -> None:
+        self.app.push(ReportScene(self.app, self.title, self.looks, self.last_frame()))
 
     def _again(self) -> None:
         self.app.chrome.begin_fade()
@@ -270,7 +295,7 @@ class GameScene(Scene):
             if self.result:
                 self._draw_ending(canvas, self.result)
             else:
-                look.text(canvas, "Paused", self._at(640, 220), 64, anchor="center", bold=True)
+                look.text(canvas, "Paused", self._at(640, 150), 64, anchor="center", bold=True)
                 if self._on_finish:
                     draw_icon(canvas, look, "eye", self._at(640, 360), 56, "gold")
                     look.text(canvas, "Look here to carry on", self._at(640, 450), 26, "muted", "center")

@@ -1,54 +1,123 @@
-"""The settings, as tiles that gaze can press."""
+"""The settings, as pages of columns that gaze can press."""
 
+from collections.abc import Callable
 from functools import partial
 
 from game.core.easing import clamp
-from game.core.settings import DWELL_RANGE_S
+from game.core.settings import OPTIONS, RANGES
 from game.menu.living_pond import LivingPond
 from game.render.canvas import Canvas
 from game.ui.dialogs import confirm
-from game.ui.tiles import Tile, place_row, stage_point
+from game.ui.tiles import Tile, place_columns, stage_point
 from game.window import App, Scene
 
-_DWELL_STEP_S = 0.2
-_TILE, _PITCH = (190, 168), 262
+# Each number's icon, title, step, the way it is written, and what it does.
+_NUMBERS = {
+    "dwell_s": ("clock", "Dwell time", 0.2, "{:.1f} s", "How long a look takes to choose"),
+    "target_size": ("bubbles", "Target size", 0.25, "{:.0%}", "How large the things to catch are"),
+    "target_speed": ("firefly", "Target speed", 0.25, "{:.0%}", "How soon they move on, sink or fade"),
+    "head_range_deg": ("head", "Head range", 5, "{:.0f}°", "The turn of your head that crosses the screen"),
+}
 
 
 class SettingsScene(Scene):
     title = "Settings"
     keys = (("Arrows, Tab", "Move between the tiles"), ("Enter", "Change"))
+    exit_tile = False
 
     def __init__(self, app: App, pond: LivingPond) -> None:
         super().__init__(app)
         self._pond = pond
-        shorter = Tile("minus", "Shorter", partial(self._change_dwell, -_DWELL_STEP_S))
-        longer = Tile("plus", "Longer", partial(self._change_dwell, _DWELL_STEP_S))
-        shorter.enabled = lambda: app.settings.dwell_s > DWELL_RANGE_S[0]
-        longer.enabled = lambda: app.settings.dwell_s < DWELL_RANGE_S[1]
-        longer.repeats = True  # but not `shorter`, which would run away as each step sped up the next
-        fullscreen = Tile("screen", "Fullscreen", self._flip_fullscreen, on=lambda: app.display.fullscreen)
-        camera = Tile("eye", "Camera", self._flip_gaze, on=lambda: app.pointer.gaze is not None)
-        self._dwell, self._devices = [shorter, longer], [fullscreen, camera]
-        self._bottom = [
+        self._pages: list[tuple[str, list[Tile]]] = []
+        self._number: str | None = None  # the one that this page changes
+        pace = [
+            self._switch("waves", "Relaxed", "relaxed", "No clock, and nothing is lost"),
+            *map(self._stepper, ("target_size", "target_speed", "dwell_s")),
+        ]
+        steering = [
+            Tile("cursor", "Hands-free", self._flip_dwell, "The pointer chooses by resting", on=self._dwells),
+            Tile("eye", "Camera", self._flip_gaze, on=lambda: app.pointer.gaze is not None),
+        ]
+        camera = [
+            Tile("eye", "Which eye", self._next_eye, lambda: app.settings.eye.capitalize()),
+            self._switch("target", "Gaze dot", "gaze_dot"),
+            self._stepper("head_range_deg"),
+        ]
+        display = [
+            Tile("screen", "Fullscreen", self._flip_fullscreen, on=lambda: app.display.fullscreen),
             self._switch("waves", "Reduced motion", "reduced_motion"),
             self._switch("contrast", "High contrast", "high_contrast"),
-            Tile("back", "Back", self.back, primary=True),
             Tile("sound", "Sound", partial(self._flip, "muted"), on=lambda: not app.settings.muted),
-            self._switch("target", "Gaze dot", "gaze_dot"),
         ]
-        self.ui.widgets = [fullscreen, shorter, longer, camera, *self._bottom]
+        pages = [
+            self._page("clock", "Pace", pace, "Relaxed, size, speed and dwell time"),
+            self._page("cursor", "Steering", steering, "A resting pointer, or the camera"),
+            self._page("head", "Eyes and head", camera, "Which eye, and how far to turn"),
+            self._page("screen", "Look and sound", display, "Fullscreen, motion and contrast"),
+        ]
+        self._open("Settings", pages)
 
-    def _switch(self, icon: str, title: str, name: str) -> Tile:
-        return Tile(icon, title, partial(self._flip, name), on=lambda: getattr(self.app.settings, name))
+    def back(self) -> None:
+        if len(self._pages) == 1:
+            self.app.pop()
+        else:
+            self._pages.pop()
+            self._number = None
+            self._turn()
+
+    def _page(self, icon: str, heading: str, tiles: list[Tile], words: str) -> Tile:
+        return Tile(icon, heading, partial(self._open, heading, tiles), words)
+
+    def _open(self, heading: str, tiles: list[Tile], number: str | None = None) -> None:
+        self._pages.append((heading, [Tile("back", "Back", self.back, primary=True), *tiles]))
+        self._number = number
+        self._turn()
+
+    def _turn(self) -> None:
+        self.ui.widgets = list(self._pages[-1][1])
+        self.ui.reset()
+        self.ui.set_focus(self.ui.widgets[0] if self.ui.by_keys else None, self.ui.by_keys)
+        self._place()
+
+    def _switch(self, icon: str, title: str, name: str, words: str = "") -> Tile:
+        return Tile(
+            icon, title, partial(self._flip, name), words, on=lambda: getattr(self.app.settings, name)
+        )
+
+    def _stepper(self, name: str) -> Tile:
+        icon, title, step, _, _ = _NUMBERS[name]
+        less = Tile("minus", "Less", partial(self._change, name, -step))
+        more = Tile("plus", "More", partial(self._change, name, step))
+        less.enabled = lambda: getattr(self.app.settings, name) > RANGES[name][0]
+        more.enabled = lambda: getattr(self.app.settings, name) < RANGES[name][1]
+        # A shorter dwell would run away, as each step sped up the next.
+        less.repeats, more.repeats = name != "dwell_s", True
+        return Tile(icon, title, partial(self._open, title, [less, more], name), partial(self._written, name))
+
+    def _written(self, name: str) -> str:
+        return _NUMBERS[name][3].format(getattr(self.app.settings, name))
+
+    def _change(self, name: str, by: float) -> None:
+        value = clamp(getattr(self.app.settings, name) + by, *RANGES[name])
+        self.app.change_settings(**{name: round(value, 2)})
 
     def _flip(self, name: str) -> None:
         self.app.change_settings(**{name: not getattr(self.app.settings, name)})
 
-    def _change_dwell(self, by_s: float) -> None:
-        self.app.change_settings(dwell_s=round(clamp(self.app.settings.dwell_s + by_s, *DWELL_RANGE_S), 2))
+    def _next_eye(self) -> None:
+        eyes = OPTIONS["eye"]
+        self.app.change_settings(eye=eyes[(eyes.index(self.app.settings.eye) + 1) % len(eyes)])
 
     def _flip_fullscreen(self) -> None:
         self.app.display.set_fullscreen(not self.app.display.fullscreen)
+
+    def _dwells(self) -> bool:
+        return self.app.pointer.mouse_dwells
+
+    def _flip_dwell(self) -> None:
+        pointer = self.app.pointer
+        flip = partial(setattr, pointer, "mouse_dwells", not pointer.mouse_dwells)
+        self._ask_if(pointer.device == "dwell", "You will need to click, or to use keys.", flip)
 
     def _flip_gaze(self) -> None:
         app = self.app
@@ -56,29 +125,33 @@ class SettingsScene(Scene):
             from game.calibration import steer_by
 
             steer_by(app, "gaze")
-        elif app.pointer.dwells:
-            confirm(
-                self.ui, "Without the camera you will need a mouse or keys.", app.stop_gaze, "Turn it off"
-            )
         else:
-            app.stop_gaze()
+            self._ask_if(
+                app.pointer.by_camera, "Without the camera you will need a mouse or keys.", app.stop_gaze
+            )
+
+    def _ask_if(self, in_use: bool, warning: str, change: Callable[[], object]) -> None:
+        if in_use:
+            confirm(self.ui, warning, change, "Turn it off")
+        else:
+            change()
 
     def layout(self) -> None:
-        look, size = self.app.look, self.app.size
         self._pond.layout()
-        # Two rows of narrow tiles, since gaze misses further down than across.
-        place_row(self._dwell, look, size, 190, _TILE, 2 * _PITCH)
-        place_row(self._devices, look, size, 190, _TILE, 4 * _PITCH)
-        place_row(self._bottom, look, size, 530, _TILE, _PITCH)
+        self._place()
+
+    def _place(self) -> None:
+        place_columns(self.ui.widgets, self.app.look, self.app.size, 230, 660)
 
     def update(self, dt_s: float) -> None:
         self._pond.update(dt_s)
 
     def draw(self, canvas: Canvas) -> None:
-        look = self.app.look
+        look, heading = self.app.look, self._pages[-1][0]
         self._pond.draw(canvas)
         look.dim(canvas, 0.5)
         at = partial(stage_point, look, self.app.size)
-        look.text(canvas, "Dwell time", at(640, 138), 22, anchor="center", bold=True)
-        look.text(canvas, f"{self.app.settings.dwell_s:.1f} s", at(640, 188), 52, "gold", "center", bold=True)
-        look.text(canvas, "How long a look takes to choose", at(640, 240), 17, "muted", "center")
+        if self._number:
+            heading = f"{heading}: {self._written(self._number)}"
+            look.text(canvas, _NUMBERS[self._number][4], at(640, 172), 22, "muted", "center")
+        look.text(canvas, heading, at(640, 115), 48, anchor="center", bold=True)

@@ -28,6 +28,7 @@ class MenuScene(Scene):
     )
 
     notices_above = 150
+    rest_tile = offers_dwell = True
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -71,13 +72,13 @@ class MenuScene(Scene):
         if error is None:
             place_row(self.games, look, size, 352, (268, 190), 360)
             place_row(self.tools, look, size, 618, (168, 116), 232)
-            place_row(corners, look, size, 70, (150, 108), 900)
+            place_row(corners, look, size, 70, (150, 108), 760)
         else:
             # The rows lie as far apart as the window allows, and no corner tile stands over a game's.
             pitch = 1280 / len(self.tools)
             place_row(self.games, look, size, 330, shaped((230, 170), error, (330, 230)), 350)
             place_row(self.tools, look, size, 640, shaped((160, 100), error, (pitch - 24, 150)), pitch)
-            place_row(corners, look, size, 64, (150, 108), 1110)
+            place_row(corners, look, size, 64, (150, 108), 760)
         for tile in (*self.tools, *corners):
             tile.floating = error is None
 
@@ -138,6 +139,4 @@ class MenuScene(Scene):
         self._open_tool(tools.studio(self.app))
 
     def _open_tool(self, scene: Scene) -> None:
-        # The tools are made for a mouse, so whoever came in by gaze is given a way out.
-        scene.exit_tile = self.app.pointer.dwells
         self.app.push(scene)

@@ -89,9 +89,7 @@ class YourDrawingScene(ShowingScene):
             self.camera.close()
 
     def _rig(self, path: Path | None = None) -> None:
-        editor = tools.rig_editor(self.app, path)
-        editor.exit_tile = self.app.pointer.dwells
-        self.app.replace(editor)
+        self.app.replace(tools.rig_editor(self.app, path))
 
     def _play(self, character: Marionette) -> None:
         name = "pond" if character.puppet.kind == "creature" else self._game.value

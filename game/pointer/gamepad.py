@@ -65,6 +65,11 @@ class Gamepads:
         ]
 
 
+def is_spare_button(event: pygame.Event) -> bool:
+    """Whether a button that stands for no key went down, such as a switch in an adaptive controller."""
+    return event.type == pygame.JOYBUTTONDOWN and event.button not in _BUTTONS | _PAD_BUTTONS
+
+
 def _arrows(x: float, y: float) -> set[int]:
     pushes = {pygame.K_LEFT: -x, pygame.K_RIGHT: x, pygame.K_UP: -y, pygame.K_DOWN: y}
     return {key for key, push in pushes.items() if push > _FLICK}

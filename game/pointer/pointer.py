@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pygame
 
-from game.pointer.gamepad import Gamepads
+from game.pointer.gamepad import Gamepads, is_spare_button
 from game.pointer.replay import PointerPath
 from game.pointer.source import EXACT, GazeSource, Miss, Point
 
@@ -18,6 +18,14 @@ _HEIGHTS_PER_S = 1.2  # keys and stick cross the window about as fast as an unhu
 _SPEED_UP_S = 0.2  # so that a tap moves the point only a little
 _HAND_HOLDS_S = 1.5  # how long a hand on the mouse or keys keeps gaze from steering
 _NUDGE_PX = 12  # less than this is a knock on the desk
+_MOVED_ON_HEIGHTS = 0.05  # beyond its error, a point must go this far from a choice to make another
+_EYES_MOVE_ON_S = 2.0  # unlike a pointer or a head, eyes that stay this long mean it
+
+
+def is_switch(event: pygame.Event) -> bool:
+    """Whether this is a press that a single switch sends."""
+    pressed = event.type == pygame.KEYDOWN and event.key in (*SELECT_KEYS, pygame.K_SPACE)
+    return pressed or is_spare_button(event)
 
 
 class Pointer:
@@ -29,6 +37,7 @@ class Pointer:
         self.gaze: GazeSource | None = None
         self.keys_steer = False
         self.mouse_interrupts = True
+        self.mouse_dwells = False  # a tracker moves the system's pointer, and cannot click
         self.last: Point = (size[0] / 2, size[1] / 2)
         self.position: Point | None = self.last
         self.device = "replay" if replay else "mouse"
@@ -40,7 +49,9 @@ class Pointer:
         self._camera_device: str | None = None
         self._hand, self._hand_device, self._hand_rest = self.last, "mouse", self.last
         self._hand_idle_s = math.inf
-        self._unfocused = False
+        self._unfocused = self._outside = False
+        self._spent_at: Point | None = None
+        self._spent_s = 0.0
         self._pressed_since_tick = False
         self._gamepads = Gamepads(gamepads)
         self._held: set[int] = set()
@@ -60,7 +71,15 @@ class Pointer:
     @property
     def dwells(self) -> bool:
         """Whether this device has no button, and selects by resting on things."""
-        return self.by_camera or self.device == "replay"
+        return self.by_camera or self.device in ("dwell", "replay")
+
+    @property
+    def spent(self) -> bool:
+        """The point still rests where it last chose, so whatever has appeared there is not meant."""
+        return self._spent_at is not None
+
+    def spend(self) -> None:
+        self._spent_at, self._spent_s = self.last, 0.0
 
     @property
     def status(self) -> str:
@@ -88,6 +107,8 @@ class Pointer:
             elif event.type in (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED):
                 self._unfocused = event.type == pygame.WINDOWFOCUSLOST
                 self._held.clear()
+            elif event.type == pygame.WINDOWLEAVE:
+                self._outside = True
         return events if as_keys is None else [*as_keys, raw]
 
     def update(self, time_s: float, dt_s: float) -> list[pygame.Event]:
@@ -105,21 +126,32 @@ class Pointer:
             self.device, self.error_px, self.away = reading.device, reading.error_px, reading.away
             self.position = reading.position and self._inside(reading.position)
             self._hand_rest = self._hand
+        elif self.mouse_dwells and self._hand_device == "mouse":
+            self.device, self.position, self.away = "dwell", self._hand, self._unfocused or self._outside
         else:
             self.device, self.position, self.away = self._hand_device, self._hand, self._unfocused
         self.last = self.position or self.last
+        self._move_on(dt_s)
         return self._repeat(dt_s)
+
+    def _move_on(self, dt_s: float) -> None:
+        self._spent_s += dt_s
+        near_px = _MOVED_ON_HEIGHTS * self.size[1] + self.error_px.across
+        moved = self._spent_at is not None and math.dist(self.last, self._spent_at) > near_px
+        if moved or (self.device == "gaze" and self._spent_s > _EYES_MOVE_ON_S):
+            self._spent_at = None
 
     def _handle_mouse(self, event: pygame.Event) -> None:
         self.move_to(event.pos)
         self._hand_device = "touch" if getattr(event, "touch", False) else "mouse"
-        self._unfocused = False
+        self._unfocused = self._outside = False
         clicked = event.type != pygame.MOUSEMOTION
         if clicked or not self.by_camera or math.dist(self._hand, self._hand_rest) > _NUDGE_PX:
             self._hand_idle_s = 0.0
         if clicked and event.button == pygame.BUTTON_LEFT:
             self.down = event.type == pygame.MOUSEBUTTONDOWN
             self._pressed_since_tick |= self.down
+            self._spent_at = self._hand
 
     def _handle_key(self, event: pygame.Event) -> None:
         went_down = event.type == pygame.KEYDOWN

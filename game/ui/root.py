@@ -20,6 +20,7 @@ W = TypeVar("W", bound=Widget)
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 _KEYS = (pygame.KEYDOWN, pygame.TEXTINPUT)
 _SETTLE_S = 0.5  # time to take in a new screen before a look starts to count
+_DELIBERATE_S = 2.0  # on top of the dwell time: longer than any look that is only reading
 _AIM_ERRORS = 1.6  # a widget reaches this many of the pointer's mean errors past its edge
 _FARTHEST_AIM = 120  # however poor the calibration, there must be somewhere to rest without choosing
 _SWIPE = 10  # a press that moves this far scrolls the panel instead
@@ -29,6 +30,8 @@ _EDGE, _EDGE_SPEED = 40, 260  # a gaze this near a panel's end scrolls it at thi
 
 class Dialog(Protocol):
     """Takes all input until it is dismissed."""
+
+    ui: "Ui"
 
     def handle(self, event: pygame.Event) -> None: ...
     def update(self, dt_s: float) -> None: ...
@@ -84,6 +87,27 @@ class Ui:
     def typing(self) -> bool:
         return self.focus is not None and self.focus.takes_text
 
+    @property
+    def front(self) -> "Ui":
+        """The widgets that take input now."""
+        return self.dialog.ui.front if self.dialog else self
+
+    @property
+    def choices(self) -> list[Widget]:
+        return [widget for widget, shown, _ in self._placed() if widget.usable and shown]
+
+    def choose_aimed(self) -> bool:
+        """Chooses what the pointer is at without the wait. False if that is nothing."""
+        if aimed := self.aim()[0]:
+            self.choose(aimed, aimed.part_at(self.app.pointer.last))
+        return aimed is not None
+
+    def choose(self, widget: Widget, part: object = None) -> None:
+        self.app.sound.play("select")
+        if not widget.repeats:
+            self.app.pointer.spend()
+        widget.choose(part)
+
     def covers(self, position: Position | None) -> bool:
         return self.modal or (position is not None and self._at(position) is not None)
 
@@ -115,7 +139,7 @@ class Ui:
             self.set_focus(None)
             return True
         if event.type == pygame.KEYDOWN and event.key in SELECT_KEYS:
-            self._choose(self.focus, None)
+            self.choose(self.focus)
             return True
         return self.handle_last(event)
 
@@ -127,17 +151,16 @@ class Ui:
             return self._move_focus(None, -1 if getattr(event, "mod", 0) & pygame.KMOD_SHIFT else 1)
         if event.key in ARROWS and not self.app.pointer.keys_steer:
             return self._move_focus(ARROWS[event.key], 1)
-        if event.key in SELECT_KEYS and (aimed := self._aimed_at()):
-            self._choose(aimed, aimed.part_at(self.app.pointer.last))
+        if event.key in SELECT_KEYS and self.choose_aimed():
             return True
         return event.key in SELECT_KEYS and not self.app.pointer.keys_steer and self._move_focus(None, 1)
 
-    def update(self, dt_s: float) -> None:
+    def update(self, dt_s: float, heeds_point: bool = True) -> None:
         if self.dialog:
             self._settling_s = _SETTLE_S
             return self.dialog.update(dt_s)
         self._settling_s -= dt_s
-        aimed = self._aimed_at()
+        aimed = self.aim()[0] if heeds_point else None
         self._update_dwell(aimed, dt_s)
         self.arrange()
         placed = [widget for widget, _, _ in self._placed()]
@@ -181,11 +204,11 @@ class Ui:
         inside_out = (placed[0], *reversed(placed[2])) if placed else ()
         return next((each for each in inside_out if isinstance(each, Panel) and each.overflow_px), None)
 
-    def _aimed_at(self) -> Widget | None:
-        """The widget under the pointer, or the nearest one within an ellipse shaped like its error."""
+    def aim(self) -> tuple[Widget | None, float]:
+        """The nearest widget within an ellipse shaped like the pointer's error, and its gap from 0 to 1."""
         pointer = self.app.pointer
         if pointer.position is None or pointer.away or (pointer.device == "touch" and not pointer.down):
-            return None
+            return None, math.inf
         x, y = pointer.position
         farthest_px = self.app.look.px(_FARTHEST_AIM)
         across_px, down_px = (clamp(_AIM_ERRORS * error, 1e-3, farthest_px) for error in pointer.error_px)
@@ -198,30 +221,30 @@ class Ui:
                 )
                 if gap <= best_gap:
                     best, best_gap = widget, gap
-        return best
+        return best, best_gap if best else math.inf
 
     def _update_dwell(self, aimed: Widget | None, dt_s: float) -> None:
         pointer, look = self.app.pointer, self.app.look
         if pointer.dwells and pointer.position is None and not pointer.away:
             return  # a blink neither fills nor empties the ring
-        aimed = self._dwelt_on = aimed if pointer.dwells and self._settling_s < 0 else None
+        aimed = self._dwelt_on = aimed if aimed and self._takes_dwell(aimed) else None
         part = aimed.part_at(pointer.last) if aimed else None
         target = (aimed, part) if aimed else None
-        if (
-            self._dwell.update(target, dt_s, self.app.settings.dwell_s, bool(aimed and aimed.repeats))
-            and aimed
-        ):
+        dwell_s = self.app.settings.dwell_s + (_DELIBERATE_S if aimed and aimed.deliberate else 0)
+        if self._dwell.update(target, dt_s, dwell_s, bool(aimed and aimed.repeats)) and aimed:
             pointer.confirm(aimed.part_rect(part).center)
             self.set_focus(aimed)
-            self._choose(aimed, part)
+            self.choose(aimed, part)
         elif pointer.dwells and (panel := self._panel_at(pointer.last)):
             y, edge_px = pointer.last[1], look.px(_EDGE)
             way = (y > panel.rect.bottom - edge_px) - (y < panel.rect.top + edge_px)
             panel.scroll(way * _EDGE_SPEED * look.scale * dt_s)
 
-    def _choose(self, widget: Widget, part: object) -> None:
-        self.app.sound.play("select")
-        widget.choose(part)
+    def _takes_dwell(self, widget: Widget) -> bool:
+        pointer = self.app.pointer
+        if self._settling_s >= 0 or pointer.spent or (self.by_keys and pointer.device == "dwell"):
+            return False
+        return pointer.dwells or widget.deliberate
 
     def _handle_mouse(self, event: pygame.Event) -> bool:
         if event.type == pygame.MOUSEWHEEL:

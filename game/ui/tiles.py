@@ -13,6 +13,8 @@ from game.ui.look import DESIGN_SIZE, Look
 from game.ui.widget import Live, Widget, read
 
 _TALL = 170  # from this height on, a tile has a larger icon and room for its caption
+_COLUMN = 260  # and from this one on, its caption may take several lines
+_WIDEST_COLUMN, _COLUMN_GAP = 290, 28
 
 
 class Tile(Widget):
@@ -38,12 +40,14 @@ class Tile(Widget):
         self.on_press()
 
     def _caption(self) -> str:
-        return read(self.caption) if self.on is None else "On" if read(self.on) else "Off"
+        state = "" if self.on is None else "On" if read(self.on) else "Off"
+        return ". ".join(filter(None, (state, read(self.caption))))
 
     def _disc(self, look: Look) -> tuple[tuple[int, int], float]:
         """The icon's centre in pixels, and its radius in units."""
         radius = 40 if self.rect.height >= look.px(_TALL) else 27
-        below = (44 if radius == 40 else 32) + 24 * bool(self._caption())
+        captioned = self._caption() or self.rect.height >= look.px(_COLUMN)  # so that columns' icons line up
+        below = (44 if radius == 40 else 32) + (24 if captioned else 0)
         return (self.rect.centerx, self.rect.centery - look.px(below / 2 - 2)), radius
 
     def draw(self, canvas: Canvas, look: Look) -> None:
@@ -75,10 +79,16 @@ class Tile(Widget):
         ink = "on_accent" if lit else "gold" if usable else "line"
         draw_icon(canvas, look, self.icon, centre, radius * 0.62, ink)
         size, room_px = 26 if radius == 40 else 18, rect.width - look.px(16)
+        while size > 14 and look.text_width(read(self.title), size, bold=True) > room_px:
+            size -= 2
         place, ink = (rect.centerx, disc.bottom + look.px(9)), "text" if usable else "muted"
         title = look.text(canvas, read(self.title), place, size, ink, "midtop", True, room_px, floats)
         ink = "text" if floats else "muted"
-        look.text(canvas, self._caption(), title.midbottom, 16, ink, "midtop", False, room_px, floats)
+        if self.rect.height >= look.px(_COLUMN):
+            below = rect.x + look.px(14), title.bottom, rect.width - look.px(28), 0
+            look.paragraph(canvas, self._caption(), below, 17, ink, "center")
+        else:
+            look.text(canvas, self._caption(), title.midbottom, 16, ink, "midtop", False, room_px, floats)
 
     def draw_dwell(self, canvas: Canvas, look: Look, part: Hashable, fraction: float) -> None:
         centre, radius = self._disc(look)
@@ -111,3 +121,16 @@ def place_row(
         tile.rect.center = stage_point(
             look, size, DESIGN_SIZE[0] / 2 + (index - (len(tiles) - 1) / 2) * pitch, y
         )
+
+
+def place_columns(
+    tiles: Sequence[Widget], look: Look, size: tuple[int, int], top: float, bottom: float, middle: float = 0
+) -> None:
+    """Tall tiles side by side, since gaze misses twice as far down as across. `middle` units stay clear."""
+    left = (len(tiles) + 1) // 2
+    pitch = (DESIGN_SIZE[0] - middle) / (2 * left if middle else len(tiles))
+    width = min(pitch - _COLUMN_GAP, _WIDEST_COLUMN)
+    for index, tile in enumerate(tiles):
+        x = (index + 0.5) * pitch + (middle if index >= left else 0)
+        tile.rect = pygame.Rect(0, 0, look.px(width), look.px(bottom - top))
+        tile.rect.center = stage_point(look, size, x, (top + bottom) / 2)

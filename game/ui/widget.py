@@ -22,6 +22,7 @@ class Widget:
     drags = False  # keeps a drag for itself, where otherwise it would scroll the panel
     repeats = False  # a steady gaze selects it again and again
     takes_text = False
+    deliberate = False  # takes a long rest, which even a plain mouse can give
 
     def __init__(self) -> None:
         self.rect = pygame.Rect(0, 0, 0, 0)

@@ -43,6 +43,7 @@ class App:
         self.size = self.canvas.size
         self.look = Look.fitting(self.size, self.settings)
         self.pointer = Pointer(self.size, replay, gamepads=not options.headless)
+        self.pointer.mouse_dwells = options.input == "dwell"
         self.sound = Sound(silent=options.headless, muted=self.settings.muted)
         self.tick = 0
         self.running = True
@@ -91,6 +92,10 @@ class App:
     def depth(self) -> int:
         """How many scenes are open."""
         return len(self._stack)
+
+    @property
+    def state(self) -> str:
+        return "rest" if self.chrome.corners.resting else self.scene.state
 
     @property
     def time_s(self) -> float:
@@ -230,7 +235,7 @@ class App:
             self.chrome.handle_last(event)
 
     def _tick(self) -> None:
-        pointer, scene = self.pointer, self.scene
+        pointer, scene, corners = self.pointer, self.scene, self.chrome.corners
         pointer.keys_steer = scene.keys_steer and not scene.ui.modal and not scene.ui.typing
         pointer.mouse_interrupts = not self.locked
         ready = False
@@ -242,11 +247,11 @@ class App:
             if waiting and scene is self.scene:
                 scene.prepare()
             ready = scene is self.scene and scene.ready
-            if ready and not (self.chrome.helping and scene.help_pauses):
+            if ready and not (corners.resting or (self.chrome.helping and scene.help_pauses)):
                 scene.update(TICK_S)
         with self._guard(fatal=False):
             if scene is self.scene and not self.chrome.helping:
-                scene.ui.update(TICK_S)
+                scene.ui.update(TICK_S, heeds_point=not corners.has_point)
             if ready or not self.exact:
                 self.chrome.update(TICK_S)
         with self._guard():
@@ -269,6 +274,7 @@ class App:
     def _enter(self) -> None:
         self._laid_out = None
         self.scene.ui.reset()
+        self.chrome.corners.ui.reset()
         self.chrome.helping = False
         title = printable(self.scene.title)
         self.display.window.title = title if title == "Gazeling" else f"{title} · Gazeling"

@@ -1,17 +1,16 @@
-"""What the window adds to every scene: fades, help, notices, the status line and global keys."""
+"""What the window adds to every scene: fades, help, notices, corner tiles, the status line and global keys."""
 
 from typing import Any, Protocol
 
 import pygame
 
 from game.core.easing import ease_in_out
+from game.pointer.pointer import is_switch
 from game.render.canvas import Canvas
 from game.ui.help import draw_help
 from game.ui.notices import Notices, draw_pill
-from game.ui.root import Host, Ui
-from game.ui.tiles import Tile
+from game.window.corners import Corners, TiledWindow
 from game.window.display import Display
-from game.window.hooks import Hooks
 
 _FADE_S = 0.35
 _STATUS_S = 8.0  # once the mouse has taken over, the reason need not stay in the way
@@ -20,14 +19,10 @@ _STEERING_KEYS = (("Arrows, WASD", "Steer without a mouse"),)
 _HELD_BY_HELP = (pygame.MOUSEMOTION, pygame.MOUSEWHEEL, pygame.TEXTINPUT)
 
 
-class _Window(Host, Protocol):
+class _Window(TiledWindow, Protocol):
     display: Display
-    locked: bool
 
-    @property
-    def scene(self) -> Hooks: ...
     def change_settings(self, **changes: Any) -> None: ...
-    def notify(self, text: str, seconds: float = 4, error: bool = False) -> None: ...
 
 
 class Chrome:
@@ -40,9 +35,7 @@ class Chrome:
         self._faded_s = 0.0
         self._status, self._status_s = "", 0.0
         self._awake: bool | None = None
-        self._exit = Ui(app)
-        self._back = self._exit.add(Tile("back", "Back", lambda: app.scene.back()))
-        self._back.visible = lambda: app.scene.exit_tile and app.pointer.dwells and not app.scene.ui.modal
+        self.corners = Corners(app)
 
     def begin_fade(self) -> None:
         if not self._app.settings.reduced_motion:
@@ -59,9 +52,16 @@ class Chrome:
             self.helping = False
         elif key == pygame.K_F1:
             self.helping = True
+        elif self.helping:
+            return event.type in _HELD_BY_HELP
         else:
-            return self.helping and event.type in _HELD_BY_HELP
+            return self.corners.handle(event) or (is_switch(event) and self._confirm())
         return True
+
+    def _confirm(self) -> bool:
+        """A switch takes the place of the wait."""
+        ui = self.corners.ui if self.corners.has_point else self._app.scene.ui.front
+        return self._app.pointer.dwells and not (ui.typing or ui.by_keys) and ui.choose_aimed()
 
     def handle_last(self, event: pygame.Event) -> None:
         """Takes the keys that the scene did not want."""
@@ -79,16 +79,14 @@ class Chrome:
     def update(self, dt_s: float) -> None:
         app = self._app
         self.notices.update(dt_s)
-        self._back.rect = pygame.Rect([app.look.px(units) for units in (20, 20, 150, 116)])
-        self._exit.set_focus(None)
-        self._exit.update(dt_s)
+        self.corners.update(dt_s)
         self._status_s = self._status_s + dt_s if app.pointer.status == self._status else 0.0
         self._status = app.pointer.status
         self._faded_s += dt_s
         if self._faded_s >= _FADE_S:
             self._fading = None
         # Someone who steers by gaze touches nothing, and would be taken for absent.
-        awake = app.display.fullscreen or app.locked or app.pointer.gaze is not None
+        awake = app.display.fullscreen or app.locked or app.pointer.dwells or app.pointer.gaze is not None
         if awake != self._awake:
             self._awake = awake
             app.display.keep_awake(awake)
@@ -96,7 +94,7 @@ class Chrome:
     def draw(self, canvas: Canvas) -> None:
         app, look = self._app, self._app.look
         scene, pointer = app.scene, app.pointer
-        self._exit.draw(canvas)
+        self.corners.draw(canvas)
         marked = pointer.device == "head" or pointer.device in ("keys", "gamepad") and pointer.keys_steer
         if pointer.position and (marked or (pointer.device == "gaze" and app.settings.gaze_dot)):
             look.ring(canvas, pointer.position, look.px(12), 1, look.palette.deep, width=6)
@@ -113,6 +111,6 @@ class Chrome:
             draw_help(canvas, look, scene.title, list(keys.items()))
         bottom = canvas.height - look.px(18 + scene.notices_above)
         matters = pointer.by_camera or app.locked or self._status_s < _STATUS_S
-        if pointer.status and scene.shows_status and matters:
+        if pointer.status and scene.shows_status and matters and not self.corners.resting:
             bottom = draw_pill(canvas, look, pointer.status, bottom).top - look.px(8)
         self.notices.draw(canvas, look, bottom)

@@ -20,7 +20,10 @@ class Hooks:
     keys_steer: bool = False  # arrows, WASD and the stick move the pointer instead of the focus
     shows_status: bool = True  # the pointer's status line appears at the foot of the window
     help_pauses: bool = False  # `update` is not called while the help overlay is up
-    exit_tile: bool = False  # the window adds a large "Back" tile while gaze steers
+    in_play: bool = False  # the point steers a game, and a "Pause" tile in the corner calls `back`
+    exit_tile: bool = True  # otherwise a pointer that dwells gets a "Back" tile there, over another scene
+    rest_tile: bool = False  # and a "Rest" tile in the other corner
+    offers_dwell: bool = False  # where a plain mouse gets the tile that makes it dwell
     notices_above: float = 0  # units kept clear at the foot of the window
     calibrates: bool = False  # sees to gaze calibration itself
 
@@ -31,6 +34,15 @@ class Hooks:
 
     def prepare(self) -> None:
         """Does what must go on while the clock stands still."""
+
+    @property
+    def state(self) -> str:
+        """Its name in a trace: "menu" for `MenuScene`."""
+        return type(self).__name__.removesuffix("Scene").lower()
+
+    def prizes_px(self) -> Sequence[Sequence[float]]:
+        """The places, other than widgets, that are worth a look now."""
+        return ()
 
     def layout(self) -> None:
         """Places things. Called on entering, and when the window's size or the settings change."""

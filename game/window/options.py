@@ -16,6 +16,7 @@ from inference.support.outputs import guard_outputs, reading
 DEFAULT_SIZE = (1280, 720)
 SMALLEST_SIZE = (160, 120)
 LARGEST_SIDE_PX = 8192  # an 8K display fits
+_INPUTS = ("mouse", "dwell", "gaze", "head")
 _LONGEST_S = 1e9  # thirty years
 _PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tga")
 _FILMS = (".gif", ".webp", ".mp4")
@@ -95,7 +96,7 @@ def add_window_arguments(parser: argparse.ArgumentParser) -> None:
     add("--renderer", choices=("auto", "gpu", "software"), help="what draws (default auto: a GPU if it can)")
     steering = parser.add_argument_group("steering")
     add = steering.add_argument
-    add("--input", choices=("mouse", "gaze", "head"), help="what steers (default mouse)")
+    add("--input", choices=_INPUTS, help="what steers; dwell is a pointer that chooses by resting")
     add("--tracker", choices=("auto", "classic", "precise"), help="the eye tracker (default auto)")
     add("--camera", type=_camera, metavar="INDEX|VIDEO", help="default: the camera last chosen, or 0")
     add_rotation_argument(steering)

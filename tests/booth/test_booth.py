@@ -8,11 +8,11 @@ import weakref
 import numpy as np
 import pygame
 
-from game.booth.screens.heat_map import density
 from game.booth.screens.operator import PRIVACY_LINE
 from game.booth.screens.shelf import GameShelf
 from game.camera.faults import Fault
 from game.cli import main
+from game.games.heat_map import density
 from game.ui.look import Look
 from tests.booth.stand import CHORD
 from tests.camera.videos import write_steps

@@ -6,7 +6,6 @@ import pygame
 import pytest
 
 from game.games.game import FieldView, Game
-from game.games.pursuit import Pursuit
 from game.games.rules import GAZE_ERROR, Moment
 from game.games.scene import NOT_STEERED, GameScene
 from game.games.scores import best_scores, record_score
@@ -67,10 +66,9 @@ def dwell_on(window, eyes, title):
     raise AssertionError(f"{title} was never chosen")
 
 
-def test_a_round_is_played_scored_replayed_and_left_by_gaze_alone(window, monkeypatch):
+def test_a_round_is_played_scored_replayed_and_left_by_gaze_alone(window):
     eyes = Eyes(window, (450, 200), error_px=(20, 30))
     scene = start(window)
-    monkeypatch.setattr(Pursuit, "steered", True)
     window.step(125)
     assert scene.result.score == 4 and best_scores("pond", "gaze") == [4]
     assert best_scores("pond", "mouse") == [] and eyes.confirmed[0] == (450, 200)
@@ -82,14 +80,20 @@ def test_a_round_is_played_scored_replayed_and_left_by_gaze_alone(window, monkey
 
 
 @pytest.mark.parametrize("by_gaze", [True, False])
-def test_a_point_that_merely_rests_on_the_prize_scores_but_is_not_ranked(window, by_gaze):
+def test_at_a_booth_a_point_that_merely_rests_on_the_prize_scores_but_is_not_ranked(window, by_gaze):
     if by_gaze:
         Eyes(window, (450, 200))
     window.pointer.move_to((450, 200))
+    scene = start(window, on_finish=lambda result: None)
+    window.step(125)
+    assert scene.result.score == 4 and scene.result.summary == NOT_STEERED and not scene.result.steered
+
+
+def test_at_home_a_slow_player_gets_no_verdict(window):
+    Eyes(window, (450, 200))
     scene = start(window)
     window.step(125)
-    assert scene.result.score == 4 and scene.result.summary == NOT_STEERED
-    assert best_scores("pond", "gaze") == best_scores("pond", "mouse") == []
+    assert scene.result.summary != NOT_STEERED and best_scores("pond", "gaze") == [4]
 
 
 def test_looking_away_pauses_and_a_blink_does_not(window):

@@ -36,7 +36,9 @@ def test_a_koi_follows_the_cursor_behind_the_menu(window):
 def test_settings_are_changed_and_left_by_gaze_alone(window):
     eyes = Eyes(window, error_px=(20, 20))
     window.step()
-    for title in ("Settings", "High contrast", "Back"):
+    for title in ("Settings", "Look and sound", "High contrast", "Back", "Back"):
+        eyes.look((320, 20))
+        window.step()
         eyes.look(np.add(tile(window, title).rect.center, (35, -35)).tolist())
         window.step(60)
     assert load_settings().high_contrast and window.look.high_contrast

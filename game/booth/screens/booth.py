@@ -4,8 +4,6 @@ import gc
 import logging
 from collections.abc import Callable
 
-import pygame
-
 from game.booth.config import BoothConfig
 from game.booth.nicknames import nickname
 from game.booth.records import Records, Score
@@ -19,7 +17,6 @@ from game.booth.visitor import Doorway, Visitor
 from game.calibration import use_gaze
 from game.camera.faults import Fault
 from game.games.scene import GameScene, Result
-from game.render.software import SoftwareCanvas
 from game.window import App, Scene
 from game.window.clock import TICK_S
 
@@ -192,9 +189,8 @@ class Booth:
         else:
             self._records.count("unsteered_rounds")
         self.coach.review(result)
-        played, last_frame = self._app.scene, pygame.Surface(self._app.size)
-        assert isinstance(played, GameScene)
-        played.game.draw(SoftwareCanvas(last_frame), played.round)
+        assert isinstance(self._app.scene, GameScene)
+        last_frame = self._app.scene.last_frame()
         self._shelf.finished()
         again = self.coach.play if self.visitor.rounds < _MOST_ROUNDS else None
         calibrate = self.coach.calibrate if again and not self.coach.did_targets else None

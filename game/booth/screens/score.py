@@ -6,9 +6,9 @@ import pygame
 
 from game.booth.records import Score
 from game.booth.screens.board import draw_board
-from game.booth.screens.heat_map import heat_map
 from game.calibration.mirror import round_corners
 from game.core.easing import ease_out
+from game.games.heat_map import looks_over
 from game.games.scene import Result
 from game.render.canvas import Canvas
 from game.render.particles import Particles
@@ -58,11 +58,8 @@ class ScoreScene(Scene):
 
     def layout(self) -> None:
         look = self.app.look
-        room = pygame.Rect(0, 0, look.px(_MAP_SIZE[0]), look.px(_MAP_SIZE[1]))
-        size = self._last_frame.get_rect().fit(room).size
-        picture = pygame.transform.smoothscale(self._last_frame, size)
-        picture.fill((120, 120, 120), special_flags=pygame.BLEND_RGB_MULT)
-        picture.blit(heat_map(self._result.looks, size))
+        room_px = look.px(_MAP_SIZE[0]), look.px(_MAP_SIZE[1])
+        picture = looks_over(self._last_frame, self._result.looks, room_px)
         self._map = round_corners(picture, look.px(22))
         if self.again:
             self.again.rect = pygame.Rect(self._at(840, 400), (look.px(380), look.px(247)))

@@ -40,7 +40,9 @@ class MeadowGame(ClipGame):
         settings = self.app.settings
         self._view = view
         self._landscape = Landscape(view, settings.high_contrast)
-        self._lights = Lights(view, self.app.look, settings.reduced_motion, settings.high_contrast)
+        self._lights = Lights(
+            view, self.app.look, settings.reduced_motion, settings.high_contrast, self.target_size
+        )
         self._hero = CrowdView(self.cast.texture)
         self._shadow = pygame.transform.smoothscale_by(glow((2, 12, 22), 95 * view.scale + 3, 1.3), (1, 0.2))
 

@@ -50,17 +50,20 @@ class Swarm:
 
 
 class Lights:
-    def __init__(self, view: FieldView, look: Look, reduced_motion: bool, high_contrast: bool) -> None:
+    def __init__(
+        self, view: FieldView, look: Look, reduced_motion: bool, high_contrast: bool, size: float
+    ) -> None:
         self._view, self._look = view, look
         self._still = reduced_motion
         scale = view.scale
-        self._halo = glow(_GLOW, 125 * scale, 0.95)
-        self._core = glow(_CORE, 30 * scale, 3.5)
+        self._fly_scale = size * scale
+        self._halo = glow(_GLOW, 125 * self._fly_scale, 0.95)
+        self._core = glow(_CORE, 30 * self._fly_scale, 3.5)
         self._spark = glow(_GLOW, 30 * scale, 1.1)
         stamp(SoftwareCanvas(self._spark), glow(_CORE, 9 * scale, 3), self._spark.get_rect().center)
         self._mote = glow(_GLOW, 9 * scale, 1.3)
         self._pool = pygame.transform.smoothscale_by(glow(_GLOW, 130 * scale, 0.4), (1, 0.3))
-        self._wings = [_wings(scale, lift) for lift in (0.35, 0.9)]
+        self._wings = [_wings(self._fly_scale, lift) for lift in (0.35, 0.9)]
         self._lantern_halo = glow(_FLAME, 120 * scale, 0.8)
         self._unlit, self._lit = (_lantern(scale, lit) for lit in (False, True))
         self._motes = np.random.default_rng(0).random((0 if high_contrast else _MOTES, 3))
@@ -104,7 +107,7 @@ class Lights:
         self._look.ring(
             canvas,
             tuple(centre),
-            _RING * self._view.scale,
+            _RING * self._fly_scale,
             min(left_s / 6, 1),
             _GLOW,
             6 if wanted else 3,

@@ -82,7 +82,8 @@ class MeadowRound:
         if point is not None:
             self._look_x = float(np.clip(point[0], 60, FIELD[0] - 60))
         look = np.array([self._look_x, _HOVER_Y])
-        self.wanted = lured(look, self.fireflies, self.wanted, self._terms.error._replace(down=np.inf))
+        terms = self._terms
+        self.wanted = lured(look, self.fireflies, self.wanted, terms.error._replace(down=np.inf), terms.size)
         target_x = self._look_x if self.wanted is None else self.wanted.home_x
         jumps = self.wanted is not None and self.wanted.home_y == _HIGH_Y and not self.wanted.shy
         self.hero.step((target_x, _HIGH_Y if jumps else self._centre_y), dt_s)
@@ -90,7 +91,7 @@ class MeadowRound:
         moments = []
         for firefly in self.fireflies[:]:
             self._fly(firefly, dt_s)
-            near = abs(firefly.position[0] - self.hero_x) < _REACH + 0.25 * self._terms.error.across
+            near = abs(firefly.position[0] - self.hero_x) < terms.size * _REACH + 0.25 * terms.error.across
             reached = firefly.home_y == _HOVER_Y or head_y < firefly.position[1] + _REACH
             if near and reached and firefly is self.wanted and not firefly.shy:
                 moments += self._catch(firefly)
@@ -126,11 +127,12 @@ class MeadowRound:
             firefly.home_x = onward if _LEFT <= onward <= _RIGHT else self.hero_x - np.copysign(_BOLT, away)
             for each in self.fireflies:
                 each.life_s += _BOLT / self._pace
-        drift = firefly.age_s + firefly.home_x
+        drift = self._terms.speed * firefly.age_s + firefly.home_x
         wanted = np.array(
             [firefly.home_x + 22 * np.sin(1.7 * drift), firefly.home_y + 34 * np.sin(2.3 * drift)]
         )
-        firefly.position += np.clip(7 * (wanted - firefly.position), -_BOLT_SPEED, _BOLT_SPEED) * dt_s
+        fastest = self._terms.speed * _BOLT_SPEED
+        firefly.position += np.clip(7 * (wanted - firefly.position), -fastest, fastest) * dt_s
 
     def _catch(self, firefly: Firefly) -> list[Moment]:
         self.caught += 1
@@ -139,7 +141,8 @@ class MeadowRound:
         if self.caught % CATCHES_A_LANTERN == 0:
             bonus = 0
             if self.lit == LANTERNS:
-                bonus = round(max(self._terms.seconds - self.time_s, 0) * _POINTS_A_SECOND)
+                left_s = 0 if self._terms.relaxed else max(self._terms.seconds - self.time_s, 0)
+                bonus = round(left_s * _POINTS_A_SECOND)
                 self._end_s = min(self._end_s, self.time_s + _FINALE_S)
             moments.append(Moment("level", (self.hero_x, _HOVER_Y - 120), bonus))
         self.score += sum(moment.points for moment in moments)
@@ -152,9 +155,8 @@ class MeadowRound:
         x = float(spots[np.argmax(np.minimum(np.abs(spots[:, None] - route).min(1), _APART))])
         run_s = float(np.abs(np.diff([*route, x])).sum()) / self._pace
         spare_s = len(route) * (ramp(self.lit, 3.0, 0.35) + self._terms.error.across / 380)
-        shy = bool(self._rng.random() < ramp(self.lit - 1, 0, 0.45))
+        shy = bool(self._rng.random() < ramp(self.lit - 1, 0, 0.45)) and not self._terms.relaxed
         high = self.lit > 0 and not shy and self._rng.random() < _HIGH_SHARE
         life_s = run_s + spare_s + _RISE_S * (high + sum(each.home_y == _HIGH_Y for each in self.fireflies))
-        self.fireflies.append(
-            Firefly(np.array([x, GROUND_Y - 90.0]), x, life_s, shy, home_y=_HIGH_Y if high else _HOVER_Y)
-        )
+        start, home_y = np.array([x, GROUND_Y - 90.0]), _HIGH_Y if high else _HOVER_Y
+        self.fireflies.append(Firefly(start, x, self._terms.life_s(life_s), shy, home_y=home_y))

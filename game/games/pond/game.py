@@ -52,7 +52,9 @@ class PondGame(ClipGame):
         settings, texture = self.app.settings, self.cast.texture
         self._view = view
         self._pond = Pond(view.size, self.app.seed, settings.reduced_motion, settings.high_contrast)
-        self._marks = Marks(view, self.app.look, settings.reduced_motion, settings.high_contrast)
+        self._marks = Marks(
+            view, self.app.look, settings.reduced_motion, settings.high_contrast, self.target_size
+        )
         own, others = self._colourings
         x, y = np.divide(SHADOW_OFFSET, self.cast.scale)
         self._leader = CrowdView(texture, own, (x, y))

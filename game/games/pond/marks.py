@@ -30,14 +30,17 @@ _WING = np.array(
 
 
 class Marks:
-    def __init__(self, view: FieldView, look: Look, reduced_motion: bool, high_contrast: bool) -> None:
+    def __init__(
+        self, view: FieldView, look: Look, reduced_motion: bool, high_contrast: bool, size: float = 1.0
+    ) -> None:
         self._view, self._look = view, look
         self._still = reduced_motion
         self._shadow = (170, 170, 190, 150) if high_contrast else (0, 10, 20, 185)
-        self._halo = glow(_GOLD, 110 * view.scale, 0.75)
+        self._food_scale = size * view.scale
+        self._halo = glow(_GOLD, 110 * self._food_scale, 0.75)
         self._aura = glow((170, 240, 230), 120 * view.scale, 0.45)
-        self._pellet = _pellet(9 * view.scale)
-        self._star = _star(30 * view.scale)
+        self._pellet = _pellet(9 * self._food_scale)
+        self._star = _star(30 * self._food_scale)
         self._wings: tuple[pygame.Surface, np.ndarray] | None = None
         self._wings_kept = False
 
@@ -46,7 +49,7 @@ class Marks:
         stamp(canvas, self._aura, self._view.to_px(position))
 
     def draw_food(self, canvas: Canvas, food: Food, wanted: bool) -> None:
-        centre, scale = np.asarray(self._view.to_px(food.position)), self._view.scale
+        centre, scale = np.asarray(self._view.to_px(food.position)), self._food_scale
         left = 1 - food.age_s / food.life_s
         opacity = min(food.age_s / 0.15, (food.life_s - food.age_s) / 0.4, 1)
         spread = 1 if self._still else ease_out_back(min(food.age_s / _LANDING_S, 1))

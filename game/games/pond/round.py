@@ -65,9 +65,11 @@ class PondRound:
         self.splashes = []
         if point is not None:
             self._point = np.clip(point, 0, FIELD)
-        self.wanted = lured(self._point, self.foods, self.wanted, self._terms.error)
+        self.wanted = lured(self._point, self.foods, self.wanted, self._terms.error, self._terms.size)
         self.school.step(self._point if self.wanted is None else self.wanted.position, dt_s)
-        moments = self._feed(dt_s) + self._hunt(dt_s)
+        moments = self._feed(dt_s)
+        if not self._terms.relaxed:
+            moments += self._hunt(self._terms.speed * dt_s)
         self.time_s += dt_s
         self.over = self.time_s >= self._terms.seconds
         return moments
@@ -89,7 +91,7 @@ class PondRound:
         moments = []
         for food in self.foods:
             food.age_s += dt_s
-        reach = _BITE_RADIUS + _BITE_ERRORS * math.hypot(*self._terms.error)
+        reach = self._terms.size * _BITE_RADIUS + _BITE_ERRORS * math.hypot(*self._terms.error)
         eaten = [food for food in self.foods if np.linalg.norm(food.position - self.school.mouth) < reach]
         for food in eaten:
             food.age_s = np.inf
@@ -110,14 +112,14 @@ class PondRound:
     def _drop_food(self) -> None:
         spots = self._rng.uniform(_FOOD_LOW, _FOOD_HIGH, (16, 2))
         taken = np.array([self.school.head, *(food.position for food in self.foods)])
-        apart = np.maximum(_CATCHES_APART * catch_radii(self._terms.error), _FOOD_APART)
+        apart = np.maximum(_CATCHES_APART * catch_radii(self._terms.error, self._terms.size), _FOOD_APART)
         room = np.linalg.norm((spots[:, None] - taken) / apart, axis=2).min(1)
         spot = spots[np.argmax(np.minimum(room, 1))]
         self._dropped += 1
         treat = self._dropped % _TREAT_EVERY == 0
         spare_s = ramp(self.level, 5.0, 1.8) * (0.6 if treat else 1)
         swim_s = float(np.linalg.norm(spot - self.school.head)) / self._pace
-        self.foods.append(Food(spot, swim_s + spare_s, treat))
+        self.foods.append(Food(spot, self._terms.life_s(swim_s + spare_s), treat))
         self.splashes.append(spot)
 
     def _hunt(self, dt_s: float) -> list[Moment]:

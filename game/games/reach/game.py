@@ -99,7 +99,7 @@ class ReachGame(Game):
         x, y = drifter.position
         beat = time_s + drifter.drift
         centre = view.to_px((x, y + 4 * math.sin(1.9 * beat)))
-        radius_px = max(round(RADIUS * view.scale), 4)
+        radius_px = max(round(self.target_size * RADIUS * view.scale), 4)
         if drifter.kind == "burr":
             size = ease_out(drifter.growth) * ease_out(drifter.left_s / 0.4)
             tilt_deg = 9 * math.sin(3 * beat)
@@ -112,14 +112,18 @@ class ReachGame(Game):
                 star = bubbles.star(max(round(0.58 * radius_px), 2))
                 canvas.draw(star, centre, "center", scale=size, angle_deg=14 * math.sin(2 * beat))
             else:
-                draw_flame(canvas, centre, size * view.scale, beat if time_s else 0.0)
+                draw_flame(canvas, centre, self.target_size * size * view.scale, beat if time_s else 0.0)
             film = bubbles.bubble(radius_px, look.high_contrast)
             shape = [max(round(film.width * size * (1 + sign * wobble)), 1) for sign in (1, -1)]
             canvas.draw(film, centre, "center", size=shape)
         if drifter.resolve > 0.08:
             colour = "bad" if drifter.kind == "burr" else "gold"
             look.ring(
-                canvas, centre, round((RADIUS + 13) * view.scale), round(drifter.resolve * 24) / 24, colour
+                canvas,
+                centre,
+                round((self.target_size * RADIUS + 13) * view.scale),
+                round(drifter.resolve * 24) / 24,
+                colour,
             )
 
     def _draw_flight(self, canvas: Canvas, flight: _Flight, time_s: float) -> None:
@@ -128,7 +132,9 @@ class ReachGame(Game):
             return
         if flight.age_s < _BURST_S:
             done = flight.age_s / _BURST_S
-            film = bubbles.bubble(max(round(RADIUS * view.scale), 4), self.app.look.high_contrast)
+            film = bubbles.bubble(
+                max(round(self.target_size * RADIUS * view.scale), 4), self.app.look.high_contrast
+            )
             spread, alpha = 1 + 0.6 * ease_out(done), 255 * (1 - done) ** 2
             canvas.draw(film, view.to_px(flight.start), "center", scale=spread, alpha=alpha)
         (x, y), (end_x, end_y) = flight.start, lantern_at(flight.lantern)
@@ -140,7 +146,7 @@ class ReachGame(Game):
     def _draw_run(self, canvas: Canvas, round: ReachRound) -> None:
         """The multiple, inside a ring that fills toward the next one."""
         look = self.app.look
-        disc = pygame.Rect(look.px(18), look.px(72), look.px(64), look.px(64))
+        disc = pygame.Rect(canvas.width - look.px(82), look.px(72), look.px(64), look.px(64))
         filled = (
             1 if round.multiple == HIGHEST_MULTIPLE else round.run % POPS_PER_MULTIPLE / POPS_PER_MULTIPLE
         )

@@ -102,9 +102,8 @@ class ReachRound:
             drifter.resolve += dt_s / _RESOLVE_S[drifter.kind] * (1 if drifter is self.chosen else -0.7)
             drifter.resolve = min(max(drifter.resolve, 0.0), 1.0)
             if math.isfinite(drifter.life_s):
-                drifter.position += (
-                    np.array([drifter.drift, -_RISE_PER_S * (drifter.position[1] > 170)]) * dt_s
-                )
+                rise = _RISE_PER_S if drifter.position[1] > 170 else 0.0
+                drifter.position += np.array([drifter.drift, -rise]) * self.terms.speed * dt_s
                 drifter.position[0] = min(max(drifter.position[0], _MARGIN), FIELD[0] - _MARGIN)
             if drifter.resolve >= 1 and self._is_touched(drifter):
                 moments += self._touch(drifter)
@@ -124,10 +123,12 @@ class ReachRound:
         if self._look is None:
             self.reacher.step(None, dt_s)
             return
-        chosen = lured(self._look, self.drifters, self.chosen, self.terms.error)
+        chosen = lured(self._look, self.drifters, self.chosen, self.terms.error, self.terms.size)
         # A rough look that could mean either is given to the bubble.
         if chosen is not None and chosen.kind == "burr":
-            chosen = lured(self._look, self.bubbles(), self.chosen, self.terms.error) or chosen
+            chosen = (
+                lured(self._look, self.bubbles(), self.chosen, self.terms.error, self.terms.size) or chosen
+            )
         self.chosen = chosen
         x, y = self._look if chosen is None else chosen.position
         if self.time_s - self._popped_s < _FOLLOW_THROUGH_S:
@@ -135,7 +136,10 @@ class ReachRound:
         self.reacher.step(to_metres((x, y)), dt_s)
 
     def _is_touched(self, drifter: Drifter) -> bool:
-        return math.dist(to_field(*self.reacher.fingertip[:2]), drifter.position) < 0.75 * RADIUS
+        return (
+            math.dist(to_field(*self.reacher.fingertip[:2]), drifter.position)
+            < 0.75 * self.terms.size * RADIUS
+        )
 
     def _touch(self, drifter: Drifter) -> list[Moment]:
         where = self._remove(drifter)
@@ -173,10 +177,11 @@ class ReachRound:
         if self.time_s >= self._next_s and bubbles < (2 if level < 2 else 3):
             is_star = level >= _STARS_FROM_LEVEL and self._rng.random() < 0.22
             life_s = ramp(level, 7.0, 3.0) * (0.65 if is_star else 1.0) + math.hypot(*self.terms.error) / 125
-            if self._add("star" if is_star else "bubble", life_s):
-                self._next_s = self.time_s + ramp(level, 2.2, 0.8)
+            if self._add("star" if is_star else "bubble", self.terms.life_s(life_s)):
+                self._next_s = self.time_s + ramp(level, 2.2, 0.8) / self.terms.speed
         elif (
             level >= _BURRS_FROM_LEVEL
+            and not self.terms.relaxed
             and self.time_s >= self._next_burr_s
             and self._add("burr", _BURR_LIFE_S)
         ):

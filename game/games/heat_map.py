@@ -31,3 +31,11 @@ def heat_map(looks: np.ndarray, size_px: tuple[int, int]) -> pygame.Surface:
     heat = density(looks).T
     rgba = np.stack([np.interp(heat, _LEVELS, channel) for channel in _RGBA.T], axis=-1).astype(np.uint8)
     return pygame.transform.smoothscale(to_surface(rgba), size_px)
+
+
+def looks_over(frame: pygame.Surface, looks: np.ndarray, room_px: tuple[int, int]) -> pygame.Surface:
+    """The heat map on a dimmed copy of a game's frame, as large as fits."""
+    picture = pygame.transform.smoothscale(frame, frame.get_rect().fit(((0, 0), room_px)).size)
+    picture.fill((120, 120, 120), special_flags=pygame.BLEND_RGB_MULT)
+    picture.blit(heat_map(looks, picture.size))
+    return picture
