@@ -27,7 +27,7 @@ def up_axis(hips: Array, neck: Array, feet: Array, others: Array, rest_up: Array
     """The file's up axis, and a doubt if another would do. Lengths are in legs.
 
     `hips` and `neck` are (frames, 3), and `feet` and `others` (frames, joints, 3). `rest_up` is the way
-    that the rig stands at zero rotation, or zero.
+    that the rig stands at zero rotation.
     """
     standing = unit(neck - feet.mean(1)).mean(0)
     points = np.concatenate([feet, others], axis=1)

@@ -41,6 +41,7 @@ from inference.support.errors import InputError
 
 # A joint that never bends gets its hinge from the body's axes, weighed as a bend of this many radians.
 _HINGE_PRIOR = 0.03
+_OUTWARD = 0.4  # the least cosine between a collar bone at rest and the side that it is on
 
 
 @dataclass(frozen=True)
@@ -205,7 +206,9 @@ class _Source:
     def arm(self, side: str, sign: int, arm: LimbChain, chest: Array) -> dict[str, Array]:
         along, hinge = sign * LEFT, -sign * UP
         upper, lower = self._hinged(arm, along, hinge, chest)
-        if self.standing is not None:
+        # A rig may stand at rest and yet have its arms' bones along one axis, as if they were raised.
+        at_rest = direction_of(self.rest[arm.root] - self.rest[arm.base])
+        if self.standing is not None and at_rest @ self.standing @ along > _OUTWARD:
             collar = self.bvh.frames[:, arm.base] @ self.standing
             hand = self._like(arm.end, arm.middle, lower)
         else:
@@ -244,10 +247,12 @@ class _Source:
 
     def up(self) -> tuple[Array, str | None]:
         body, points = self.body, self.bvh.points / self.leg_length
+        # Legs that hang at rest tell the rig's own axis, even if its back lies along another.
+        legs_up = sum(self.rest[leg.root] - self.rest[leg.end] for leg in body.legs) / (2 * self.leg_length)
         return up_axis(
             self.hips / self.leg_length,
             points[:, body.back[-1]],
             points[:, [leg.end for leg in body.legs]],
             points[:, [arm.end for arm in body.arms] + body.back],
-            np.zeros(3) if self.standing is None else self.standing[:, 1],
+            legs_up if self.standing is None else self.standing[:, 1],
         )

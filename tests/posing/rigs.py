@@ -50,6 +50,7 @@ class Joint:
     offset: tuple
     turn_deg: tuple = (0, 0, 0)  # reached in the last frame
     stretch: float = 0.0
+    rest_deg: tuple = (0, 0, 0)  # in every frame, for a bone that lies another way at zero rotation
 
 
 @dataclass
@@ -95,7 +96,8 @@ class Rig:
     def _local(self, key, frame):
         joint, share = self.joints[key], frame / (FRAMES - 1)
         turn = np.multiply(joint.turn_deg, share) if joint.parent else self.root_turn_deg
-        return np.multiply(joint.offset, 1 + joint.stretch * share), Rotation.from_rotvec(turn, degrees=True)
+        turned, rest = Rotation.from_rotvec([turn, joint.rest_deg], degrees=True)
+        return np.multiply(joint.offset, 1 + joint.stretch * share), turned * rest
 
     def _world(self, key, frame):
         offset, turn = self._local(key, frame)

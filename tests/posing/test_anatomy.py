@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
 
 from game.cli import main
 from inference.posing.bvh import parse_bvh
@@ -133,6 +134,38 @@ def test_someone_lying_down_is_not_stood_up(tmp_path, height, tilt_deg):
     imported = _read(tmp_path, rig)
     assert _worst_deg(rig, imported) < 0.01
     assert height > 50 or imported.poses[0].positions["head"][1] < 0.3
+
+
+@pytest.mark.parametrize("heading_deg", [0, 80, 180, 260])
+def test_someone_on_their_back_stays_down_when_only_the_legs_hang_at_rest(tmp_path, heading_deg):
+    rig = Rig.human()
+    for key in ("chest", "neck", "head", "l_collar", "r_collar"):
+        rig.joints[key].offset = Rotation.from_euler("z", -90, degrees=True).apply(rig.joints[key].offset)
+    rig.joints["spine"].rest_deg = (0, 0, 90)
+    turn = Rotation.from_euler("xy", (-89, heading_deg), degrees=True)
+    rig.root_turn_deg = turn.as_rotvec(degrees=True)
+    rig.joints["pelvis"].offset = turn.apply((0, 95, 0)) * (1, 0, 1) + (0, 11, 0)
+    assert _read(tmp_path, rig).poses[0].positions["head"][1] < 0.3
+
+
+def test_arm_bones_that_lie_along_y_keep_the_shoulders_wide(tmp_path):
+    rig = Rig.human()
+    for side, sign in (("l_", 1), ("r_", -1)):
+        rig.joints[side + "collar"].rest_deg = (0, 0, -90 * sign)
+        for key in ("shoulder", "elbow", "wrist"):
+            rig.joints[side + key].offset = (0, abs(rig.joints[side + key].offset[0]), 0)
+    imported = _read(tmp_path, rig)
+    pose = imported.poses[0].positions
+    assert pose["l_shoulder"][0] - pose["r_shoulder"][0] > 0.3
+    assert pose["neck"][1] - pose["l_shoulder"][1] < 0.05 and _worst_deg(rig, imported) < 0.01
+
+
+@pytest.mark.parametrize("convention", ["unreal", "nameless"])
+def test_short_legs_are_not_taken_for_arms(tmp_path, convention):
+    rig = Rig.human(convention)
+    for side in ("l_", "r_"):
+        rig.joints[side + "knee"].offset, rig.joints[side + "ankle"].offset = (0, -22, 0), (0, -17, 0)
+    assert _worst_deg(rig, _read(tmp_path, rig)) < 0.01
 
 
 def test_a_map_names_the_up_axis(tmp_path):

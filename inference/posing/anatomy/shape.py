@@ -24,7 +24,7 @@ _KINK_SPREAD_DEG = 9.0
 _SEGMENT_COST, _BRANCH_COST = 0.7, 4.0  # a joint that branches is a wrist, and no twist bone
 _STIFF_DEG, _STIFF_COST = 8.0, 2.0  # an elbow or a knee that never bends may be a twist bone
 _SIZE_REWARD = 4.0  # for each factor of e, so that fingers do not pass for a small body
-_UPSIDE_DOWN_COST = 6.0  # nearly every rig has its root at the legs' end of the trunk
+_UPSIDE_DOWN_COST = 40.0  # a root at the arms' end of the trunk is rarer than arms that are longer than legs
 _CHAINS_TRIED, _FORKS_TRIED, _PAIRS_TRIED = 300, 6, 20
 
 # Past these ratios a limb is not believed.
@@ -36,9 +36,11 @@ Pair = tuple[Chain, Chain]
 
 def limbs_by_shape(tree: Tree, along: Limbs | None = None) -> Limbs | None:
     """Which side is the left is not settled here. With `along`, elbows and knees are sought only on those limbs."""
-    on_limbs = [joint for limb in along or () for joint in tree.span(limb.root, limb.end)]
-    middles = set(on_limbs or range(len(tree.names)))
-    sizes = {chain: _size(tree, chain) for chain in _chains(tree, middles)}
+    on_arms, on_legs = (
+        {joint for limb in pair for joint in tree.span(limb.root, limb.end)} or set(range(len(tree.names)))
+        for pair in ((along[:2], along[2:]) if along else ((), ()))
+    )
+    sizes = {chain: _size(tree, chain) for chain in _chains(tree, on_arms | on_legs)}
     longest = sorted(sizes, key=sizes.__getitem__, reverse=True)[: 10 * _CHAINS_TRIED]
     costs = {chain: _chain_cost(tree, chain) for chain in longest}
     chains = sorted(costs, key=costs.__getitem__)[:_CHAINS_TRIED]
@@ -52,7 +54,8 @@ def limbs_by_shape(tree: Tree, along: Limbs | None = None) -> Limbs | None:
     best, least = None, math.inf
     for arms, legs in itertools.permutations(pairs, 2):
         cost = pair_costs[arms] + pair_costs[legs]
-        if cost < least and all(_apart(tree, arm, leg) for arm in arms for leg in legs):
+        in_place = arms[0].middle in on_arms and legs[0].middle in on_legs
+        if cost < least and in_place and all(_apart(tree, arm, leg) for arm in arms for leg in legs):
             cost += _body_cost(tree, arms, legs)
             if cost < least:
                 best, least = Limbs(*arms, *legs), cost
