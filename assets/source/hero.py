@@ -1,15 +1,16 @@
 """Bakes the side-view hero: `python -m assets.source.hero` writes assets/sprites/hero.json and hero.png."""
 
-import math
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from game.character.baking import Shot, bake
-from game.character.keys import Project
-from game.character.ready_animations import fall, idle, jump, land, run, turn, walk
+from game.character.baking import bake
+from game.character.heroine import HEROINE
 from game.clips.exports import export_clip
+from game.clips.filming import Shot
+from inference.animation.keys import Project
+from inference.animation.ready_animations import fall, idle, jump, land, run, turn, walk
 from inference.raster.ink import INK
 from inference.support.folders import ASSETS
 
@@ -26,7 +27,7 @@ def project() -> Project:
 def speed_px_s(tag: str) -> float:
     """How fast the planted foot moves backward in the frames."""
     hero = project()
-    return hero.animations[tag].speed_m_s * SHOT.px_per_m(hero) * abs(math.sin(math.radians(SHOT.yaw_deg)))
+    return hero.animations[tag].speed_m_s * SHOT.height_px / HEROINE.height_m(hero.skeleton) * SHOT.side_on()
 
 
 def index_colours(path: Path) -> None:

@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from assets.source.hero import index_colours
-from game.character.baking import Shot, framing
-from game.character.keys import Project
-from game.character.ready_animations import idle, walk, wave
+from game.character.heroine import HEROINE
 from game.clips import Clip
 from game.clips.exports import export_clip
+from game.clips.filming import Shot
 from game.render.figure import render_figure
 from game.textures.feel import Feel, save_feel
+from inference.animation.curves import Curves
+from inference.animation.ready_animations import idle, walk, wave
+from inference.posing.body import STANDARD
 from inference.support.folders import ASSETS
 
 # The other three are mirrored.
@@ -23,18 +25,19 @@ _THINNING = {"walk": 2, "idle": 6, "wave": 2}
 
 
 def walker() -> Clip:
-    staged = framing(Project({"walk": walk(), "idle": idle(), "wave": wave()}), _SHOT)
+    animations = {"walk": walk(), "idle": idle(), "wave": wave()}
+    (camera,) = _SHOT.views(HEROINE.height_m(STANDARD)).values()
     frames: list[np.ndarray] = []
     durations_ms, tags = [], {}
     for action, step in _THINNING.items():
+        curves = Curves(animations[action], STANDARD)
+        poses, _ = curves.filmed(in_place=True)
         for point in ["S"] if action == "wave" else _YAWS_DEG:
-            view = replace(staged.view, yaw_deg=_YAWS_DEG[point], anchor_px=_FEET_PX)
-            kept = staged.tags[action][::step]
+            view = replace(camera, yaw_deg=_YAWS_DEG[point], anchor_px=_FEET_PX)
+            kept = range(0, len(poses), step)
             tags[f"{action}_{point}"] = range(len(frames), len(frames) + len(kept))
-            frames += [
-                render_figure(pose, view, _SIZE, acting) for pose, acting in (staged.frames[n] for n in kept)
-            ]
-            durations_ms += [staged.durations_ms[n] * step for n in kept]
+            frames += [render_figure(poses[n], view, _SIZE, curves.acting_at(n)) for n in kept]
+            durations_ms += [1000 / animations[action].fps * step] * len(kept)
     return Clip.from_frames(frames, durations_ms, tags, "walker")
 
 

@@ -4,13 +4,14 @@ import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from game.character.control_edits import fitted, mirrored
-from game.character.curves import Curves, acting_of, poser_for
-from game.character.keys import Animation, Key, Project
+from game.character.opening import character_in
 from game.character.project_file import project_fields
-from game.character.ready_poses import READY_POSES
 from game.core.undo import History
-from game.render.figure.acting import Acting
+from inference.animation.acting import Acting
+from inference.animation.control_edits import mirrored
+from inference.animation.curves import Curves, acting_of, poser_for
+from inference.animation.keys import Animation, Key, Project, unused_name
+from inference.animation.ready_poses import READY_POSES
 from inference.posing.controls import Controls
 from inference.posing.pose import Pose
 from inference.posing.skeleton import Skeleton
@@ -31,7 +32,7 @@ def new_project() -> Project:
     return Project({"idle": Animation((READY_POSES["Stand"],))})
 
 
-def _is_untouched(project: Project) -> bool:
+def is_untouched(project: Project) -> bool:
     one_key = [len(animation.keys) for animation in project.animations.values()] == [1]
     return one_key and project_fields(project) == project_fields(new_project())
 
@@ -55,7 +56,7 @@ class Editor:
     """Edits that name the same `gesture`, such as the steps of one drag, undo together."""
 
     def __init__(self, project: Project) -> None:
-        self._copied: Key | None = None
+        self._copied: tuple[Key, Skeleton] | None = None
         self.history = History(self._restore, _UNDO_STEPS)
         self.restart(project)
 
@@ -163,29 +164,29 @@ class Editor:
         self.set_key(mirrored(self.key, self.pose))
 
     def copy(self) -> None:
-        self._copied = self.key
+        self._copied = self.key, self.project.skeleton
 
     def paste(self) -> None:
         if self._copied is None:
             raise InputError("There is no pose to paste; copy one first")
-        self.set_key(self._copied)
+        self.set_key(self._fitted_key(*self._copied))
 
     def use_ready_pose(self, name: str) -> None:
-        self.set_key(self._fitted(READY_POSES[name]))
+        self.set_key(self._fitted_key(READY_POSES[name], Skeleton()))
 
     def add_animation(self, wanted_name: str, animation: Animation) -> None:
-        name = self.project.unused_name(wanted_name)
+        name = unused_name(wanted_name, self.project.animations)
         self.edit(self.project.with_animation(name, animation), name=name)
 
     def bring_in(self, name: str, animation: Animation) -> None:
         """Adds a whole animation, in place of the one that a new project starts with if that is untouched."""
-        if _is_untouched(self.project):
+        if is_untouched(self.project):
             self.edit(replace(self.project, animations={name: animation}), name=name)
         else:
             self.add_animation(name, animation)
 
     def add_ready_animation(self, name: str, animation: Animation) -> None:
-        self.bring_in(name, animation.with_keys(map(self._fitted, animation.keys)))
+        self.bring_in(name, self._fitted(animation, Skeleton()))
 
     def rename_animation(self, name: str) -> None:
         name = name.strip()
@@ -200,5 +201,8 @@ class Editor:
             raise InputError("A project needs one animation; add another before deleting this one")
         self.edit(replace(self.project, animations=others), name=next(iter(others)))
 
-    def _fitted(self, key: Key) -> Key:
-        return replace(key, controls=fitted(key.controls, Skeleton(), self.project.skeleton))
+    def _fitted(self, animation: Animation, made_for: Skeleton) -> Animation:
+        return character_in(self.project).fitted(animation, made_for, self.project.skeleton)
+
+    def _fitted_key(self, key: Key, made_for: Skeleton) -> Key:
+        return self._fitted(Animation((key,)), made_for).keys[0]

@@ -1,26 +1,25 @@
 """Opens any file that holds poses: a studio project, a file of pins, or BVH motion."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from game.character.control_edits import fitted, moved
-from game.character.curves import Curves
-from game.character.keys import FPS_RANGE, Animation, Key, Project
 from game.character.project_file import KIND, load_project
+from inference.animation.curves import Curves
+from inference.animation.fitting import fitted
+from inference.animation.keying import keyed_capture, thinning
+from inference.animation.keys import FPS_RANGE, Animation, Key, Project
+from inference.gltf import is_model
 from inference.posing.pin_file import read_pins
 from inference.posing.pose import Poses
 from inference.posing.retarget import import_bvh, read_bvh
-from inference.posing.skeleton import CONTROLLERS, MAIN_JOINTS, PELVIS, Skeleton
+from inference.posing.skeleton import Skeleton
 from inference.support.errors import InputError
 from inference.support.text import decode_text
 
 SUFFIXES = (".json", ".bvh")
-_IMPORTED_FPS = 30
-_IMPORTED_PINS = (*MAIN_JOINTS, "l_elbow", "r_elbow", "l_knee", "r_knee")
-# Motion gets a key wherever a joint would otherwise stray this far from a straight line between keys.
-_KEY_TOLERANCE_M = 0.025
 
 
 def is_project(path: Path) -> bool:
@@ -44,24 +43,24 @@ def open_project(path: Path, skeleton: Skeleton | None = None) -> Project:
         return load_project(path)
     pins = read_pins(path)
     skeleton = skeleton or pins.skeleton
-    keys = [
-        Key(frame, fitted(controls, pins.skeleton, skeleton)) for frame, controls in enumerate(pins.controls)
-    ]
-    animation = Animation((), len(keys), float(np.clip(pins.fps, *FPS_RANGE)), loop=False).with_keys(keys)
-    return Project({path.stem: animation}, skeleton)
+    keys = tuple(Key(frame, controls) for frame, controls in enumerate(pins.controls))
+    animation = Animation(keys, len(keys), float(np.clip(pins.fps, *FPS_RANGE)), loop=False)
+    return Project({path.stem: fitted(animation, pins.skeleton, skeleton)}, skeleton)
 
 
-def excerpt(path: Path, name: str | None, frames: tuple[int, int] | None) -> Project:
-    """The file as a project, or only one of its animations, or only the frames first to last of that."""
-    project = open_project(path)
-    if name is None and frames is None:
+def excerpt(path: Path, project: Project, names: Sequence[str], frames: tuple[int, int] | None) -> Project:
+    """The file's project, or only some of its animations, or only the frames first to last of one."""
+    if not (names or frames):
         return project
-    name = _one_name(path, project, name)
-    animation = project.animations[name]
-    if frames:
-        _check_frames(path, frames, animation.frames)
-        animation = Curves(animation, project.skeleton).trimmed(*frames)
-    return Project({name: animation}, project.skeleton)
+    if frames and len(names) > 1:
+        raise InputError(f"{path}: --frames cuts one animation; give --animation once")
+    animations = {}
+    for name in [one_name(path, project, name) for name in names] or [one_name(path, project, None)]:
+        animations[name] = project.animations[name]
+        if frames:
+            _check_frames(path, frames, animations[name].frames)
+            animations[name] = Curves(animations[name], project.skeleton).trimmed(*frames)
+    return replace(project, animations=animations)
 
 
 def read_motion(path: Path, name: str | None, frames: tuple[int, int] | None) -> tuple[Poses, float]:
@@ -69,10 +68,10 @@ def read_motion(path: Path, name: str | None, frames: tuple[int, int] | None) ->
     step = 1
     if _is_bvh(path):
         poses, fps = import_bvh(path)
-        step = _step(fps)
+        step = thinning(fps)
     elif is_project(path):
         project = load_project(path)
-        animation = project.animations[_one_name(path, project, name)]
+        animation = project.animations[one_name(path, project, name)]
         poses, fps = Curves(animation, project.skeleton).poses(), animation.fps
     else:
         pins = read_pins(path)
@@ -84,16 +83,18 @@ def read_motion(path: Path, name: str | None, frames: tuple[int, int] | None) ->
 
 
 def _project_of(path: Path, poses: Poses, fps: float) -> Project:
-    return Project({path.stem: keyed(poses, fps)}, poses.skeleton)
+    return Project({path.stem: keyed_capture(poses, fps)}, poses.skeleton)
 
 
 def _is_bvh(path: Path) -> bool:
+    if is_model(path):
+        raise InputError(f"{path}: it is a model; name it with --character")
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: poses are read from .json (a project or pins) and .bvh files")
     return path.suffix.lower() == ".bvh"
 
 
-def _one_name(path: Path, project: Project, name: str | None) -> str:
+def one_name(path: Path, project: Project, name: str | None) -> str:
     names = list(project.animations)
     if name in names or (name is None and len(names) == 1):
         return name or names[0]
@@ -104,43 +105,3 @@ def _one_name(path: Path, project: Project, name: str | None) -> str:
 def _check_frames(path: Path, frames: tuple[int, int], count: int) -> None:
     if frames[1] >= count:
         raise InputError(f"{path}: has frames 0 to {count - 1}, so there is no frame {frames[1]}")
-
-
-def _step(fps: float) -> int:
-    return max(round(fps / _IMPORTED_FPS), 1)
-
-
-def keyed(poses: Poses, fps: float) -> Animation:
-    """Motion as an animation of about 30 frames a second, with as few keys as keep its shape.
-
-    She starts at the origin, and on the whole faces +Z.
-    """
-    step = _step(fps)
-    poses = poses[::step]
-    frames = _turning_points(poses.rig_points, _KEY_TOLERANCE_M * poses.skeleton.height / 1.72)
-    # A capture faces wherever the performer did, but a camera angle is given as if she faced +Z.
-    start, heading = poses.rig_points[0, PELVIS] * (1, 0, 1), float(np.arctan2(*poses.facing.mean(axis=0)))
-    keys = [
-        Key(frame, moved(moved(poses[frame].controls(_IMPORTED_PINS, CONTROLLERS), shift=-start), -heading))
-        for frame in frames
-    ]
-    animation = Animation((), len(poses), loop=False).with_keys(keys)
-    return replace(animation, fps=float(np.clip(round(fps / step, 3), *FPS_RANGE)))
-
-
-def _turning_points(points: np.ndarray, tolerance_m: float) -> list[int]:
-    """Douglas-Peucker over whole poses (frames, joints, 3). Two frames at each end stay, to keep its speed."""
-    end = len(points) - 1
-    kept = {0, min(1, end), max(end - 1, 0), end}
-    spans = [(1, end - 1)]
-    while spans:
-        first, last = spans.pop()
-        if last - first < 2:
-            continue
-        straight = np.linspace(points[first], points[last], last - first + 1)
-        errors = np.linalg.norm(points[first : last + 1] - straight, axis=-1).max(axis=1)
-        if errors.max() > tolerance_m:
-            worst = first + int(errors.argmax())
-            kept.add(worst)
-            spans += [(first, worst), (worst, last)]
-    return sorted(kept)

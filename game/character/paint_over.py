@@ -11,20 +11,26 @@ from pathlib import Path
 
 import numpy as np
 
-from game.character.baking import HEIGHT_RANGE_PX, Framing, Progress, Shot, framing
+from game.character.character import Character
 from game.character.key_folder import MANIFEST, key_path, sketch_path
-from game.character.keys import Animation, Project
+from game.character.opening import character_in
 from game.character.project_file import project_fields, project_from
 from game.character.reprojection import PixelAnchors, additions, carried
 from game.clips import Clip
 from game.clips.exports import export_clip
+from game.clips.filming import HEIGHT_RANGE_PX, STYLES, Progress, Shot, check_bake_size
 from game.clips.images import encode_image, read_image
 from game.core.documents import Fields, read_document, write_document
-from game.render.figure.drawing import render_figure, surface_of
+from game.render.figure import Acting, View
+from game.render.figure.painter import VisiblePoints
+from inference.animation.curves import Curves
+from inference.animation.keys import Animation, Project
 from inference.inbetween import Inbetweener
 from inference.inbetween.ink import on_white, to_ink
 from inference.inbetween.lines import distance_to, trace
-from inference.support.arguments import number, whole_number
+from inference.posing.pose import Pose
+from inference.raster.patches import placed
+from inference.support.arguments import choice, number, whole_number
 from inference.support.errors import InputError
 from inference.support.outputs import FolderLayout, writing_folder
 
@@ -35,12 +41,30 @@ _SPARE_KEYS = 4
 _AGREEMENT = 70
 # A line that has moved by more than the first distance was redrawn, and the model repaints within the second.
 _REDRAWN_PX = (3, 16)
+# Bare canvas round the figure, as a share of its height, for a hat or a cape.
+_ROOM = 0.16
 
 
 @dataclass(frozen=True)
-class _Plan:
-    staged: Framing
-    keys: list[int]  # indices into the staged frames
+class Plan:
+    """Every frame of a project, and one view and canvas that hold them all."""
+
+    character: Character
+    style: str
+    frames: list[tuple[Pose, Acting]]
+    durations_ms: list[float]
+    tags: dict[str, list[int]]
+    keys: list[int]
+    view: View
+    size: tuple[int, int] = (0, 0)
+
+    def picture(self, index: int) -> np.ndarray:
+        pose, acting = self.frames[index]
+        return placed(*self.character.patch(pose, self.view, acting, (), self.style), self.size)
+
+    def surface(self, index: int) -> VisiblePoints:
+        pose, acting = self.frames[index]
+        return self.character.surface(pose, self.view, acting)
 
 
 def keys_to_paint(animation: Animation, every: int) -> tuple[int, ...]:
@@ -63,18 +87,16 @@ def export_keys(
         raise InputError(f"{folder}: is a file; name a folder for the key frames")
     if not force and folder.is_dir() and any(folder.iterdir()):
         raise InputError(f"{folder}: is not empty, and may hold painted keys; name a new folder")
-    plan = _plan(project, shot, every)
-    staged = plan.staged
+    plan = framed_plan(project, shot, every)
     with writing_folder(folder, force, KEYS_LAYOUT) as scratch:
         for index, path in enumerate(_picture_paths(scratch, plan)):
             if progress:
-                progress(index / len(staged.frames), f"Drawing frame {index + 1} of {len(staged.frames)}")
-            pose, acting = staged.frames[index]
-            picture = render_figure(pose, staged.view, staged.size, acting)
+                progress(index / len(plan.frames), f"Drawing frame {index + 1} of {len(plan.frames)}")
+            picture = plan.picture(index)
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(encode_image(picture if index in plan.keys else _outline(picture), "PNG"))
-        canvas = {"size": staged.size, "origin_px": staged.view.anchor_px}
-        fields = {"every": every, "shot": asdict(shot), **canvas, **project_fields(project)}
+        canvas = {"size": plan.size, "origin_px": plan.view.anchor_px}
+        fields = {"every": every, "shot": asdict(shot), **canvas, **project_fields(project, folder)}
         write_document(scratch / MANIFEST, _KIND, _VERSION, fields)
     return [key_path(folder, index) for index in plan.keys]
 
@@ -83,14 +105,13 @@ def paint_between(folder: Path, progress: Progress | None = None) -> Clip:
     """The folder's painted keys, with the model's frames between them."""
     if not (folder / MANIFEST).is_file():
         raise InputError(f"{folder}: holds no {MANIFEST}; choose a folder of exported key frames")
-    plan = read_document(folder / MANIFEST, _KIND, _VERSION, _parse)
-    staged, model = plan.staged, Inbetweener()
-    paintings = {index: _read(key_path(folder, index), staged.size) for index in plan.keys}
+    plan = _read_plan(folder)
+    model = Inbetweener()
+    paintings = {index: _read(key_path(folder, index), plan.size) for index in plan.keys}
 
     @lru_cache(maxsize=4 + _SPARE_KEYS)
     def layout(index: int) -> PixelAnchors:
-        pose, acting = staged.frames[index]
-        return PixelAnchors(surface_of(pose, staged.view, acting), staged.size)
+        return PixelAnchors(plan.surface(index), plan.size)
 
     def painted(index: int, run: list[int]) -> np.ndarray:
         # The rig knows where every limb goes, so both keys are first moved into this frame's pose. The
@@ -108,22 +129,21 @@ def paint_between(folder: Path, progress: Progress | None = None) -> Clip:
         )
         nearer = first if time < 0.5 else last
         unsettled = np.abs(to_ink(first, False).astype(int) - to_ink(last, False)).max(axis=2) > _AGREEMENT
-        sketch = _sketch(sketch_path(folder, index), staged.size)
+        sketch = _sketch(sketch_path(folder, index), plan.size)
         if sketch is not None:
-            pose, acting = staged.frames[index]
-            unsettled |= _redrawn(sketch, _outline(render_figure(pose, staged.view, staged.size, acting)))
+            unsettled |= _redrawn(sketch, _outline(plan.picture(index)))
             # A hat or a cape is in no outline of the rig, and the model would paint it away.
             sketch = np.where(additions(layout(index), nearer), _outline(nearer), sketch)
         (frame,) = model.between(first, last, 1, [sketch], [time])
         return np.where(unsettled[..., None], frame, nearer)
 
     frames = []
-    for run in staged.tags.values():
+    for run in plan.tags.values():
         for index in run:
             if progress:
-                progress(index / len(staged.frames), f"Painting frame {index + 1} of {len(staged.frames)}")
+                progress(index / len(plan.frames), f"Painting frame {index + 1} of {len(plan.frames)}")
             frames.append(paintings[index] if index in paintings else painted(index, run))
-    return Clip.from_frames(frames, staged.durations_ms, staged.tags, folder.resolve().name)
+    return Clip.from_frames(frames, plan.durations_ms, plan.tags, folder.resolve().name)
 
 
 def write_painted(folder: Path, progress: Progress | None = None) -> Path:
@@ -135,33 +155,59 @@ def write_painted(folder: Path, progress: Progress | None = None) -> Path:
     return path
 
 
-def _plan(project: Project, shot: Shot, every: int) -> _Plan:
-    staged = framing(project, shot)
-    keys = [
-        staged.tags[name][key]
-        for name, each in project.animations.items()
-        for key in keys_to_paint(each, every)
-    ]
-    return _Plan(staged, keys)
+def _plan(project: Project, shot: Shot, every: int) -> Plan:
+    character = character_in(project)
+    project = character.adopt(project)
+    frames: list[tuple[Pose, Acting]] = []
+    durations_ms, tags, keys = [], {}, []
+    for name, animation in project.animations.items():
+        curves = Curves(animation, project.skeleton)
+        tags[name] = list(range(len(frames), len(frames) + animation.frames))
+        keys += [tags[name][key] for key in keys_to_paint(animation, every)]
+        frames += [(pose, curves.acting_at(at)) for at, pose in enumerate(curves.filmed(shot.in_place)[0])]
+        durations_ms += [1000 / animation.fps] * animation.frames
+    view, *_ = shot.views(character.height_m(project.skeleton)).values()
+    return Plan(character, shot.style, frames, durations_ms, tags, keys, view)
 
 
-def _parse(fields: Fields) -> _Plan:
-    shot = fields["shot"]
-    angles = [number(name, shot[name], -360, 360) for name in ("yaw_deg", "pitch_deg")]
+def framed_plan(project: Project, shot: Shot, every: int) -> Plan:
+    plan, room_px = _plan(project, shot, every), _ROOM * shot.height_px
+    low, high = np.full(2, np.inf), np.full(2, -np.inf)
+    for index in range(len(plan.frames)):
+        points = plan.surface(index).points[:2]
+        low, high = np.minimum(low, points.min(axis=1)), np.maximum(high, points.max(axis=1))
+        check_bake_size(len(plan.frames), *(high - low + 2 * room_px).astype(int))
+    left, top = low = np.floor(low - room_px)
+    width, height = (int(side) for side in np.ceil(high + room_px) - low)
+    return replace(plan, view=replace(plan.view, anchor_px=(-left, -top)), size=(width, height))
+
+
+def _read_plan(folder: Path) -> Plan:
+    return read_document(folder / MANIFEST, _KIND, _VERSION, lambda fields: _parse(fields, folder))
+
+
+def _parse(fields: Fields, folder: Path) -> Plan:
+    shot, project = fields["shot"], project_from(fields, folder)
+    yaw_deg, pitch_deg = (number(name, shot[name], -360, 360) for name in ("yaw_deg", "pitch_deg"))
     height_px = whole_number("height_px", shot["height_px"], *HEIGHT_RANGE_PX)
+    style = choice("style", shot.get("style", Shot.style), STYLES)
     every = whole_number("every", fields["every"], 1, 10**9)
-    plan = _plan(project_from(fields), Shot(angles[0], angles[1], height_px, bool(shot["in_place"])), every)
+    # Keys whose manifest says nothing of arcs were drawn without them.
+    for name, animation in project.animations.items():
+        project = project.with_animation(
+            name, replace(animation, arcs=fields["animations"][name].get("arcs", False))
+        )
+    plan = _plan(project, Shot(yaw_deg, pitch_deg, height_px, bool(shot["in_place"]), style=style), every)
     # The canvas is the one that was painted on, even if another solver would now frame her differently.
     width, height = (whole_number("size", side, 1, 10**6) for side in fields["size"])
     x, y = (number("origin_px", value, -1e9, 1e9) for value in fields["origin_px"])
-    view = replace(plan.staged.view, anchor_px=(x, y))
-    return replace(plan, staged=replace(plan.staged, view=view, size=(width, height)))
+    return replace(plan, view=replace(plan.view, anchor_px=(x, y)), size=(width, height))
 
 
 def _exported_files(folder: Path) -> list[Path]:
     """The manifest of an earlier export and the pictures that it describes, if there is one."""
     try:
-        plan = read_document(folder / MANIFEST, _KIND, _VERSION, _parse)
+        plan = _read_plan(folder)
     except InputError:
         return []
     return [folder / MANIFEST, *_picture_paths(folder, plan)]
@@ -172,8 +218,8 @@ KEYS_LAYOUT = FolderLayout(
 )
 
 
-def _picture_paths(folder: Path, plan: _Plan) -> list[Path]:
-    frames = range(len(plan.staged.frames))
+def _picture_paths(folder: Path, plan: Plan) -> list[Path]:
+    frames = range(len(plan.frames))
     return [(key_path if index in plan.keys else sketch_path)(folder, index) for index in frames]
 
 

@@ -1,32 +1,37 @@
 """Reads and writes a studio project as JSON."""
 
+import os
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from game.character.keys import FPS_RANGE, MOST_FRAMES, Animation, Key, Project
 from game.core.documents import Fields, read_document, write_document
+from inference.animation.keys import FPS_RANGE, MOST_FRAMES, TIMINGS, Animation, Key, ModelChoice, Project
 from inference.posing.controls import Controls
 from inference.posing.skeleton import Skeleton
-from inference.support.arguments import number, switch, whole_number
+from inference.support.arguments import choice, number, switch, whole_number
 
 KIND, VERSION = "poses", 1
 
 
-def save_project(path: Path, project: Project) -> None:
-    write_document(path, KIND, VERSION, project_fields(project))
+def save_project(path: Path, project: Project, folder: Path | None = None) -> None:
+    """`folder` is where the file will end up, if that is not where it is written."""
+    write_document(path, KIND, VERSION, project_fields(project, folder or path.parent))
 
 
 def load_project(path: Path) -> Project:
-    return read_document(path, KIND, VERSION, project_from)
+    return read_document(path, KIND, VERSION, lambda fields: project_from(fields, path.parent))
 
 
-def project_fields(project: Project) -> Fields:
+def project_fields(project: Project, folder: Path | None = None) -> Fields:
+    """A model is named from the `folder` that these are saved in, so that the two can move together."""
     animations = {
         name: {
             "frames": animation.frames,
             "fps": animation.fps,
             "loop": animation.loop,
             "speed_m_s": animation.speed_m_s,
+            "arcs": animation.arcs,
             "keys": [
                 {
                     "frame": key.frame,
@@ -34,20 +39,40 @@ def project_fields(project: Project) -> Fields:
                     "smile": key.smile,
                     "blink": key.blink,
                     "grip": key.grip,
+                    "timing": key.timing,
                 }
                 for key in animation.keys
             ],
         }
         for name, animation in project.animations.items()
     }
-    return {"skeleton": asdict(project.skeleton), "animations": animations}
+    fields: Fields = {"skeleton": asdict(project.skeleton), "animations": animations}
+    if project.model:
+        path = project.model.path
+        with suppress(ValueError):  # Windows has no way from one drive to another
+            path = Path(os.path.relpath(path.resolve(), folder.resolve())) if folder else path
+        fields["model"] = {"file": path.as_posix(), "hidden": project.model.hidden}
+    return fields
 
 
-def project_from(fields: Fields) -> Project:
+def project_from(fields: Fields, folder: Path | None = None) -> Project:
     if not isinstance(fields["animations"], dict) or not fields["animations"]:
         raise ValueError('"animations" must name at least one animation')
     animations = {name: _animation(name, value) for name, value in fields["animations"].items()}
-    return Project(animations, Skeleton(**fields.get("skeleton", {})))
+    model = _model(fields["model"], folder) if fields.get("model") else None
+    return Project(animations, Skeleton(**fields.get("skeleton", {})), model)
+
+
+def _model(fields: Fields, folder: Path | None) -> ModelChoice:
+    name, hidden = fields["file"], fields.get("hidden", [])
+    if not isinstance(hidden, list) or not all(isinstance(each, str) for each in (name, *hidden)):
+        raise ValueError('"model" must be of the form {"file": "knight.glb", "hidden": ["Shield"]}')
+    if folder is None:
+        return ModelChoice(Path(name), tuple(hidden))
+    # Somebody else's project may not send us to a share on the network.
+    name = name.replace("\\", "/")
+    path, beside = Path(os.path.normpath(folder.resolve() / name)), folder.absolute() / Path(name).name
+    return ModelChoice(path if not name.startswith("//") and path.is_file() else beside, tuple(hidden))
 
 
 def _animation(name: str, fields: Fields) -> Animation:
@@ -62,6 +87,7 @@ def _animation(name: str, fields: Fields) -> Animation:
         number("fps", fields.get("fps", Animation.fps), *FPS_RANGE),
         switch(f"{name}: loop", fields.get("loop", True)),
         number("speed_m_s", fields.get("speed_m_s", 0), 0, 100),
+        switch(f"{name}: arcs", fields.get("arcs", True)),
     ).with_keys(keys)
 
 
@@ -73,4 +99,5 @@ def _key(fields: Fields) -> Key:
         number("smile", fields.get("smile", Key.smile), 0, 1),
         number("blink", fields.get("blink", Key.blink), 0, 1),
         (left, right),
+        choice("timing", fields.get("timing", Key.timing), TIMINGS),
     )

@@ -8,13 +8,16 @@ from game.games.catalogue import GAMES
 from game.games.scene import GameScene
 from game.menu import MenuScene
 from game.window import add_window_arguments
+from inference.gltf import is_model
 from inference.support.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", type=str.lower, choices=list(GAMES), help="which game")
     lead = parser.add_mutually_exclusive_group()
-    lead.add_argument("--character", type=Path, metavar="FILE", help="your own drawing or puppet, to play as")
+    lead.add_argument(
+        "--character", type=Path, metavar="FILE", help="your own model, drawing or puppet, to play as"
+    )
     lead.add_argument("--clip", type=Path, help="your own animation, to steer in Pond or Meadow")
     add_window_arguments(parser)
 
@@ -23,7 +26,12 @@ def run(args: argparse.Namespace) -> int:
     if args.clip is not None and not args.clip.exists():
         raise InputError(f"{args.clip}: no such file or folder")
     lead = args.clip
-    if args.character:
+    if args.character and is_model(args.character):
+        from game.character.opening import load_character
+
+        # Pond steers a model as the clip that it opens as.
+        lead = args.character if args.name == "pond" else load_character(args.character)
+    elif args.character:
         from game.character.puppets.file import open_character
 
         lead = open_character(args.character)

@@ -6,23 +6,27 @@ import math
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from game.character.importing import excerpt, is_project, read_motion
+from game.character.baking import bake, write_baked
+from game.character.character import Character
+from game.character.heroine import HEROINE
+from game.character.importing import excerpt, is_project, one_name, open_project, read_motion
 from game.character.key_folder import painting_inputs
+from game.character.model import ModelCharacter
+from game.character.opening import load_character
+from game.character.outputs import MOTION_SUFFIXES, write_motion
+from game.character.project_file import load_project, save_project
 from game.cli.window import run_window
+from game.clips.filming import DIRECTIONS, HEIGHT_RANGE_PX, PIXEL_HEIGHT_PX, STYLES, Shot
 from game.menu import tools
 from game.window import add_window_arguments
 from game.window.options import WindowOptions, check_output
+from inference.animation.keys import Project
+from inference.gltf import MODEL_SUFFIXES, is_model
 from inference.posing.anatomy.joint_map import map_paths
 from inference.posing.export import export_motion, motion_json
 from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs, reading, writing
-
-if TYPE_CHECKING:
-    from game.character.baking import Shot
-    from game.character.keys import Project
-    from inference.puppet.marionette import Marionette
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a studio project or BVH motion to open, or a JSON file of pins to solve and print",
     )
     parser.add_argument(
-        "--character", type=Path, metavar="FILE", help="your own drawing or puppet, in the heroine's place"
+        "--character",
+        type=Path,
+        metavar="FILE",
+        help="your own 3-D model, drawing or puppet, in the heroine's place",
     )
     add = parser.add_argument_group(
         "what to do; --export, --bake, --export-keys and --save open no window"
@@ -52,7 +59,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="paint between its keys; open the lab, or --bake the result",
     )
     add = parser.add_argument_group("which frames").add_argument
-    add("--animation", metavar="NAME", help="one animation of a project")
+    add(
+        "--animation",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="one of the project's or the character's; may be repeated",
+    )
     add("--frames", type=_range, metavar="A-B", help="only these frames, counted from 0 as in the studio")
     add = parser.add_argument_group("camera, for --bake and --export-keys").add_argument
     add(
@@ -60,6 +73,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--pitch", type=_angle, metavar="DEG", help="0 is level and 90 looks straight down (default 0)")
     add("--height", type=int, metavar="PX", help="her height when standing (default 200)")
+    add("--directions", type=int, choices=DIRECTIONS, default=1, help="how many sides to bake (default 1)")
+    add("--style", type=str.lower, choices=STYLES, help="how a model is drawn (default shaded)")
+    add(
+        "--hide",
+        action="append",
+        default=[],
+        metavar="NODE",
+        help="leave out a part of a model; may be repeated",
+    )
     add("--travel", action="store_true", help="let her cross the frame instead of staying on the spot")
     add("--every", type=int, default=4, metavar="N", help="a key to paint every N frames (default 4)")
     add_window_arguments(parser)
@@ -71,12 +93,14 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--live reads and writes no files; run it on its own")
     for source in filter(None, (args.file, args.paint)):
         reading(*(painting_inputs(source) if source.is_dir() else [source, *map_paths(source)]))
-    character = _character(args)
+    if args.file and is_model(args.file) and not args.character:
+        args.character, args.file = args.file, None
+    character = _character(args, bool(outputs))
     if args.paint:
         return _paint(args, outputs)
     if outputs:
         _check_outputs(args, outputs)
-        _write(args, character)
+        _write(args, character or HEROINE)
     elif args.live:
         from game.games.reach.live import LivePosingScene
 
@@ -87,7 +111,7 @@ def run(args: argparse.Namespace) -> int:
         and not is_project(args.file)
         and not _wants_window(args)
     ):
-        print(json.dumps(motion_json(*read_motion(args.file, args.animation, args.frames)), indent=2))
+        print(json.dumps(motion_json(*read_motion(args.file, _only(args.animation), args.frames)), indent=2))
     elif args.animation or args.frames:
         raise InputError("--animation and --frames choose what to write; add --export, --bake or --save")
     else:
@@ -95,9 +119,24 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _character(args: argparse.Namespace) -> "Marionette | None":
-    if not args.character:
-        return None
+def _character(args: argparse.Namespace, writes: bool) -> Character | None:
+    """The one that is named, or else the model that the project was made on."""
+    if args.character and not is_model(args.character):
+        _check_for_a_drawing(args)
+    character = load_character(args.character, args.hide) if args.character else None
+    made_on = (
+        load_project(args.file).model if args.file and args.file.is_file() and is_project(args.file) else None
+    )
+    if made_on and character is None and (writes or args.hide):
+        character = ModelCharacter(replace(made_on, hidden=(*made_on.hidden, *args.hide)))
+    elif made_on and character and character.model and args.character.name == made_on.path.name:
+        character = ModelCharacter(replace(character.model, hidden=tuple(args.hide) or made_on.hidden))
+    if (args.hide or args.style not in (None, "toon")) and not (character and character.model):
+        raise InputError("--style and --hide are for a 3-D model; name one with --character")
+    return character
+
+
+def _check_for_a_drawing(args: argparse.Namespace) -> None:
     if args.paint or args.export_keys:
         raise InputError(
             f"{args.character}: a drawing is painted already; use --bake, without --export-keys or --paint"
@@ -106,9 +145,12 @@ def _character(args: argparse.Namespace) -> "Marionette | None":
         raise InputError(
             f"{args.character}: motion and projects hold no character; leave out --character, or add --bake"
         )
-    from game.character.puppets.file import open_character
 
-    return open_character(args.character)
+
+def _only(names: list[str]) -> str | None:
+    if len(names) > 1:
+        raise InputError("--animation: this output holds one animation; name only one")
+    return names[0] if names else None
 
 
 def _wants_window(args: argparse.Namespace) -> bool:
@@ -119,15 +161,14 @@ def _wants_window(args: argparse.Namespace) -> bool:
 
 def _check_outputs(args: argparse.Namespace, outputs: list[Path]) -> None:
     """Refuses before any slow work starts, and before one output is written without the others."""
-    from game.character.outputs import MOTION_SUFFIXES
     from game.clips.exports import export_paths
     from game.clips.formats.folder import FRAMES_LAYOUT
 
-    if not (args.file or args.paint or (args.character and outputs == [args.bake])):
+    if not (args.file or args.paint or args.character):
         raise InputError(
             f"{outputs[0]}: there is nothing to write it from; name a project, BVH or pins file first"
         )
-    for path, suffixes in ((args.export, MOTION_SUFFIXES), (args.save, (".json",))):
+    for path, suffixes in ((args.export, (*MOTION_SUFFIXES, *MODEL_SUFFIXES[2:])), (args.save, (".json",))):
         if path:
             check_output(path, suffixes)
     paths = [part for path in outputs for part in (export_paths(path) if path is args.bake else [path])]
@@ -139,43 +180,56 @@ def _check_outputs(args: argparse.Namespace, outputs: list[Path]) -> None:
     guard_outputs(paths, args.force, layout=layout)
 
 
-def _write(args: argparse.Namespace, character: "Marionette | None") -> None:
-    from game.character.outputs import write_sprites
-    from game.character.project_file import save_project
-
-    shot = _shot(args)
-    if args.export:
+def _write(args: argparse.Namespace, character: Character) -> None:
+    shot, suffix = _shot(args, character.front_deg), args.export.suffix.lower() if args.export else ""
+    if suffix == ".vrm" and not (character.model and character.model.path.suffix.lower() == suffix):
+        raise InputError(f"{args.export}: only a VRM is exported as one; end the name in .glb")
+    as_captured = args.export and args.file and not character.model
+    if as_captured:
         with writing(args.export, args.force) as scratch:
-            export_motion(scratch, *read_motion(args.file, args.animation, args.frames))
+            export_motion(scratch, *read_motion(args.file, _only(args.animation), args.frames))
         print(args.export)
-    if not (args.save or args.bake or args.export_keys):
+    keyed_outputs = args.save or args.export_keys or (args.export and not as_captured)
+    if not (keyed_outputs or args.bake):
         return
-    project = excerpt(args.file, args.animation, args.frames) if args.file else _ready_project(args, shot)
+    opened, own = _chosen(args, character)
+    if keyed_outputs:
+        project = character.project_of(own, shot.yaw_deg) if own or not opened else opened
+        project = replace(project, animations={**(opened.animations if opened else {}), **project.animations})
+        _write_keyed(args, character, project, shot, exports=bool(args.export and not as_captured))
+    if args.bake:
+        print(write_baked(bake(opened, shot, args.bake.stem, None, character, own), args.bake, args.force))
+
+
+def _chosen(args: argparse.Namespace, character: Character) -> tuple[Project | None, list[str]]:
+    """What was asked for of the file, on the character's skeleton, and the names that are the character's own."""
+    if not args.file:
+        if args.frames:
+            raise InputError("--frames cuts a file of motion; name one first")
+        return None, args.animation
+    project = open_project(args.file)
+    own = [name for name in args.animation if character.model and name not in project.animations]
+    names = [name for name in args.animation if name not in own]
+    if own and not (names or args.frames):
+        return None, own
+    return character.adopt(excerpt(args.file, project, names, args.frames)), own
+
+
+def _write_keyed(
+    args: argparse.Namespace, character: Character, project: Project, shot: Shot, exports: bool
+) -> None:
+    if exports:
+        holds_all = character.model and args.export.suffix.lower() in MODEL_SUFFIXES
+        name = "" if holds_all else one_name(args.file or args.character, project, None)
+        print(write_motion(character, project, name, args.export, args.force))
     if args.save:
         with writing(args.save, args.force) as scratch:
-            save_project(scratch, project)
+            save_project(scratch, project, args.save.parent)
         print(args.save)
-    if args.bake:
-        print(write_sprites(project, shot, args.bake, args.force, character))
     if args.export_keys:
         from game.character.paint_over import export_keys
 
         print(*export_keys(project, shot, args.export_keys, args.every, args.force), sep="\n")
-
-
-def _ready_project(args: argparse.Namespace, shot: "Shot") -> "Project":
-    from game.character.puppets.baking import repertoire
-
-    project = repertoire(shot.yaw_deg)
-    if args.frames or args.animation not in (None, *project.animations):
-        raise InputError(
-            f"with no file of motion, choose only an --animation from {', '.join(project.animations)}"
-        )
-    return (
-        replace(project, animations={args.animation: project.animations[args.animation]})
-        if args.animation
-        else project
-    )
 
 
 def _paint(args: argparse.Namespace, outputs: list[Path]) -> int:
@@ -193,18 +247,21 @@ def _paint(args: argparse.Namespace, outputs: list[Path]) -> int:
     return 0
 
 
-def _shot(args: argparse.Namespace) -> "Shot":
-    from game.character.baking import HEIGHT_RANGE_PX, Shot
-
+def _shot(args: argparse.Namespace, front_deg: float) -> Shot:
     low, high = HEIGHT_RANGE_PX
     if args.height is not None and not low <= args.height <= high:
         raise InputError(f"--height: {args.height} is outside {low} to {high} pixels")
     if args.every < 1:
         raise InputError(f"--every: {args.every} is not a number of frames; give 1 or more")
+    if args.directions > 1 and (args.export_keys or not args.bake):
+        raise InputError("--directions is for --bake alone")
+    usual_deg = front_deg + (Shot.yaw_deg if args.directions == 1 else 0)
     given = {
-        "yaw_deg": args.yaw,
+        "yaw_deg": usual_deg if args.yaw is None else args.yaw,
+        "directions": args.directions,
+        "style": args.style,
         "pitch_deg": args.pitch,
-        "height_px": args.height,
+        "height_px": args.height or (PIXEL_HEIGHT_PX if args.style == "pixel" else None),
         "in_place": not args.travel,
     }
     return Shot(**{name: value for name, value in given.items() if value is not None})

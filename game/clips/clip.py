@@ -55,7 +55,8 @@ class Clip:
 
     `durations_ms` is as stored, with 0 where the file has none. `tags` maps a name to frame indices in
     playing order, which may carry a repeat count (`tag_ranges`). `kind` names the reader, and `notes`
-    says what it had to guess or leave out. `layout` is how a plain sheet was cut.
+    says what it had to guess or leave out. `layout` is how a plain sheet was cut. `strides` are the speeds
+    in px/s that keep the feet planted, for the tags of a bake that knows them.
     """
 
     frames: Sequence[Frame] = field(repr=False)
@@ -68,6 +69,7 @@ class Clip:
     kind: str = "frames"
     notes: tuple[str, ...] = ()
     layout: Layout | None = None
+    strides: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
     def from_frames(

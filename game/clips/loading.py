@@ -19,6 +19,7 @@ from game.clips.formats.webp import is_animated_webp, read_webp
 from game.clips.frame_names import natural_key, split_number
 from game.clips.images import IMAGE_SUFFIXES
 from game.clips.sheet_layout import SheetOptions
+from inference.gltf import MODEL_SUFFIXES, is_model
 from inference.support import arguments
 from inference.support.errors import InputError
 from inference.support.outputs import reading
@@ -28,8 +29,10 @@ _VIDEO_SUFFIXES = frozenset(
     {".mp4", ".m4v", ".mov", ".3gp", ".webm", ".mkv", ".avi", ".ogv", ".flv", ".wmv", ".y4m"}
     | {".mpg", ".mpeg", ".m2v", ".ts", ".mts", ".m2ts", ".dv", ".mxf", ".h264"}
 )
-CLIP_SUFFIXES = IMAGE_SUFFIXES | _ASEPRITE_SUFFIXES | _VIDEO_SUFFIXES | {".apng", *DESCRIPTOR_SUFFIXES}
-_SUPPORTED = "video, GIF, APNG, WebP, Aseprite, a sheet, an atlas, or a folder of frames"
+CLIP_SUFFIXES = (
+    IMAGE_SUFFIXES | _ASEPRITE_SUFFIXES | _VIDEO_SUFFIXES | {".apng", *DESCRIPTOR_SUFFIXES, *MODEL_SUFFIXES}
+)
+_SUPPORTED = "video, GIF, APNG, WebP, Aseprite, a sheet, an atlas, a glTF model, or a folder of frames"
 
 
 def load_clip(path: str | os.PathLike[str], sheet: SheetOptions | None = None) -> Clip:
@@ -84,6 +87,10 @@ def _read(path: Path, options: SheetOptions) -> Clip:
     suffix = path.suffix.lower()
     if not head:
         raise InputError(f"{path}: the file is empty")
+    if is_model(path):
+        from game.clips.formats.model import read_model
+
+        return read_model(path)
     if head.startswith(b"GIF8") and not options.cuts:
         return read_gif(path)
     if head.startswith(PNG_SIGNATURE) and is_animated_png(path):
@@ -147,7 +154,7 @@ def _clip_files(folder: Path) -> list[Path]:
     numbered = [group for path in frames for group, number in [split_number(path.stem)] if number is not None]
     if len(set(numbered)) < len(numbered):
         return []
-    whole = CLIP_SUFFIXES.difference(DESCRIPTOR_SUFFIXES)
+    whole = CLIP_SUFFIXES.difference(DESCRIPTOR_SUFFIXES, MODEL_SUFFIXES)
     clips = atlases + [p for p in files if p.suffix.lower() in whole and p not in described and p.is_file()]
     stills = all(path.suffix.lower() in IMAGE_SUFFIXES - {".gif"} for path in clips)
     return [] if stills and len(frames) > 1 else sorted(clips, key=lambda path: natural_key(path.name))

@@ -9,6 +9,7 @@ from game.games.game import Game
 from inference.support.errors import InputError
 
 if TYPE_CHECKING:
+    from game.character.character import Character
     from inference.puppet.marionette import Marionette
 
 
@@ -27,7 +28,7 @@ GAMES = {
 }
 
 
-def open_game(name: str, lead: "Path | Marionette | None" = None) -> Game:
+def open_game(name: str, lead: "Path | Character | Marionette | None" = None) -> Game:
     """`lead` is a clip or a puppet to take the place of the game's own."""
     if isinstance(lead, Path) and not GAMES[name].takes_clip:
         raise InputError(

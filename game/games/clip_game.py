@@ -13,12 +13,13 @@ from game.window import App
 from game.window.clip_loading import ClipLoading
 
 if TYPE_CHECKING:
+    from game.character.character import Character
     from inference.puppet.marionette import Marionette
 
 
 class ClipGame(Game):
-    def __init__(self, lead: "Path | Marionette | Cast", part: LeadPart) -> None:
-        """`lead` is a clip or a puppet to fit to the part, or one that is ready to play."""
+    def __init__(self, lead: "Path | Character | Marionette | Cast", part: LeadPart) -> None:
+        """`lead` is a clip or a character to fit to the part, or one that is ready to play."""
         self._lead, self._part = lead, part
         # A game may outlive its scene, as in the booth, so its jobs are its own.
         self._jobs = Jobs(lambda error: self.app.show_error(error))
@@ -28,9 +29,11 @@ class ClipGame(Game):
         if isinstance(self._lead, Path):
             self._loading.open(partial(cast_clip, self._lead, self._part), self._take, worker=self._worker)
         elif not isinstance(self._lead, Cast):
-            from game.games.puppet_cast import cast_puppet
+            from game.games.character_cast import cast_character
 
-            self._loading.open(partial(cast_puppet, self._lead, self._part), self._take, worker=self._worker)
+            self._loading.open(
+                partial(cast_character, self._lead, self._part), self._take, worker=self._worker
+            )
 
     @property
     def cast(self) -> Cast:

@@ -28,6 +28,7 @@ from game.ui.tiles import Tile, place_columns, stage_point
 from game.window import App, Scene
 
 if TYPE_CHECKING:
+    from game.character.character import Character
     from inference.puppet.marionette import Marionette
 
 _AWAY_S = 0.5  # longer than any blink
@@ -58,7 +59,7 @@ class GameScene(Scene):
         self,
         app: App,
         name: str,
-        lead: "Path | Marionette | None" = None,
+        lead: "Path | Character | Marionette | None" = None,
         seconds: float = ROUND_S,
         on_finish: Callable[[Result], object] | None = None,
         game: Game | None = None,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from game.window import App, Scene
 
 if TYPE_CHECKING:
+    from game.character.character import Character
     from inference.puppet.marionette import Marionette
     from inference.puppet.puppet import Puppet
 
@@ -17,13 +18,19 @@ def lab(app: App, path: Path | None = None) -> Scene:
     return LabScene(app, path, InbetweenEditorScene)
 
 
-def studio(app: App, path: Path | None = None, character: "Marionette | None" = None) -> Scene:
+def studio(app: App, path: Path | None = None, character: "Character | Marionette | None" = None) -> Scene:
+    from game.character.opening import character_of
     from game.tools.studio import StudioScene
 
-    return StudioScene(app, path, lab, character)
+    return StudioScene(app, path, lab, character_of(character) if character else None)
 
 
 def rig_editor(app: App, path: Path | None = None, puppet: "Puppet | None" = None) -> Scene:
     from game.tools.studio.rig.scene import RigScene
 
-    return RigScene(app, lambda character: app.replace(studio(app, None, character)), path, puppet)
+    return RigScene(
+        app,
+        lambda character: app.replace(studio(app, None, character)),
+        path,
+        puppet,
+    )

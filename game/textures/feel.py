@@ -41,7 +41,7 @@ _RANGES = {
     "accelerate_s": (0.01, 5),
     "brake_s": (0.01, 5),
 }
-_RATE_RANGE = (0.05, 10)
+_RATE_RANGE, _STRIDE_RANGE = (0.05, 10), (0.05, 1e6)
 _KIND, _VERSION = "feel", 1
 
 
@@ -63,6 +63,7 @@ class Feel:
     sheet: SheetOptions = field(default_factory=SheetOptions)  # how the clip is cut up and tagged
     travel: float = 1.0  # a cycle's speed over the ground, in times its stride; the legs go no faster for it
     rates: tuple[tuple[str, float], ...] = ()  # how fast each tag plays, in times its own rate
+    strides: tuple[tuple[str, float], ...] = ()  # px/s that keep a tag's feet planted, where that is known
     motion: str = "free"
     jump_height: float = 1.3  # in the body's heights
     rise_s: float = 0.38  # to the top of a jump
@@ -82,11 +83,13 @@ class Feel:
             arguments.numbers("each cut in banned", cut, "two frame numbers", (2,))
             if not all(isinstance(frame, int) and 0 <= frame < MAX_FRAMES for frame in cut):
                 raise arguments.refusal("each cut in banned", "two frame numbers", cut)
-        arguments.instance("rates", self.rates, tuple, 'of the form {"attack": 1.5}')
-        for rate in self.rates:
-            if not (isinstance(rate, tuple) and len(rate) == 2 and isinstance(rate[0], str)):
-                raise arguments.refusal("rates", 'of the form {"attack": 1.5}', self.rates)
-            arguments.number("each of the rates", rate[1], *_RATE_RANGE)
+        for name, bounds in (("rates", _RATE_RANGE), ("strides", _STRIDE_RANGE)):
+            by_tag = getattr(self, name)
+            arguments.instance(name, by_tag, tuple, 'of the form {"attack": 1.5}')
+            for pair in by_tag:
+                if not (isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[0], str)):
+                    raise arguments.refusal(name, 'of the form {"attack": 1.5}', by_tag)
+                arguments.number(f"each of the {name}", pair[1], *bounds)
         for name in ("idle_tag", "run_tag"):
             arguments.instance(name, getattr(self, name), str | None, "a tag's name or null")
 
@@ -95,7 +98,7 @@ class Feel:
 
     def to_fields(self) -> dict[str, Any]:
         nested = {"sheet": self.sheet.to_fields(), "subject": self.subject.to_fields()}
-        return {**vars(self), "rates": dict(self.rates), **nested}
+        return {**vars(self), "rates": dict(self.rates), "strides": dict(self.strides), **nested}
 
     @classmethod
     def from_fields(cls, saved: dict[str, Any]) -> "Feel":
@@ -104,8 +107,9 @@ class Feel:
         unknown = [name for name in given if name not in known]
         if unknown:
             raise InputError(f"there is no setting '{unknown[0]}'; the settings are {', '.join(known)}")
-        if isinstance(given.get("rates"), dict):
-            given["rates"] = tuple(given["rates"].items())
+        for name in ("rates", "strides"):
+            if isinstance(given.get(name), dict):
+                given[name] = tuple(given[name].items())
         sheet = saved.get("sheet") or {}
         if not isinstance(sheet, dict) or not isinstance(sheet.get("tags", {}), dict):
             raise InputError('sheet must be of the form {"cell": "32x48", "tags": {"run": "0-7"}}')

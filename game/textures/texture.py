@@ -1,6 +1,6 @@
 """What analysis knows about a clip. It is immutable, and shared by every sprite that plays it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -69,6 +69,7 @@ class Texture:
     strides: dict[str, Stride]  # by tag, and "" for the whole clip; cycles only
     plate: np.ndarray | None  # the fixed camera's empty scene, RGB
     shortfall: str = ""  # why it is no clean sprite, as `shortfalls` names it
+    known_strides: dict[str, float] = field(default_factory=dict)  # px/s by tag, as the clip gives them
 
     def __len__(self) -> int:
         return len(self.durations_s)

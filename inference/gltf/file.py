@@ -101,6 +101,8 @@ def read_gltf(path: Path) -> GltfFile:
     for signature, name in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise InputError(f"{path}: it is {name} file, which cannot be read; {_CONVERT}")
+    if data.startswith(b"version https://git-lfs"):
+        raise InputError(f"{path}: this is a Git LFS pointer, not the file itself; run 'git lfs pull'")
     with reporting_damage(path):
         text, binary = _chunks(data) if data.startswith(b"glTF") else (data, b"")
         try:

@@ -5,9 +5,11 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from inference.gltf.file import GltfFile, Json, check_limit
 from inference.gltf.materials import Materials, read_materials, texture_coordinates
+from inference.raster.ink import shared_edges
 from inference.support.errors import InputError
 
 MAX_TRIANGLES = 1_000_000
@@ -31,11 +33,40 @@ class Mesh:
     corners: np.ndarray  # (3, T) vertices, counter-clockwise from the front
     material_of: np.ndarray  # (T,)
     materials: Materials
+    on_skin: np.ndarray  # (T,): whether each is skinned, and not merely hung on a node
 
     @cached_property
     def triangles(self) -> np.ndarray:
         """(3, T) points."""
         return self.point_of_vertex[self.corners]
+
+    @cached_property
+    def edges(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        return shared_edges(self.triangles)
+
+    @cached_property
+    def two_sided(self) -> np.ndarray:
+        """(T,): those whose backs are drawn. A closed shell's can never be seen, which halves the work."""
+        return self.materials.two_sided.take(self.material_of) & ~self._is_closed
+
+    @cached_property
+    def in_open_shell(self) -> np.ndarray:
+        """(T,): the one-sided skin that can be seen from behind, as a fin that was modelled as half a shell can."""
+        return self.on_skin & ~self._is_closed & ~self.two_sided
+
+    @cached_property
+    def _is_closed(self) -> np.ndarray:
+        """(T,): whether each is part of a shell with no rim and no hole, that faces outward throughout."""
+        ends, faces, rims = self.edges
+        joins = sparse.coo_array((np.ones(len(rims)), tuple(faces)), shape=(len(self.on_skin),) * 2)
+        shell_of = connected_components(joins, directed=False)[1]
+        second = self.triangles[:, faces[1]]
+        agrees = ((second == ends[1]) & (np.roll(second, -1, axis=0) == ends[0])).any(axis=0)
+        has_holes = self.materials.cutoffs.take(self.material_of) > 0
+        flawed = np.concatenate([shell_of[faces[0, rims | ~agrees]], shell_of[has_holes]])
+        a, b, c = self.points[self.triangles]
+        outward = np.bincount(shell_of, np.vecdot(a, np.cross(b, c))) > 0
+        return outward[shell_of] & ~np.isin(shell_of, flawed)
 
     @cached_property
     def tinted(self) -> bool:
@@ -116,8 +147,8 @@ def read_mesh(
     check_limit(file.path, len(primitives), MAX_PRIMITIVES, "parts")
     mirrors = np.linalg.det(rest[bone_nodes] @ inverse_binds) < 0
     used = sorted({primitive.get("material", -1) for _, primitive in primitives})
-    materials = [file.document["materials"][index] if index >= 0 else {} for index in used]
-    parts, material_of = [], []
+    materials: list[Json] = [file.document["materials"][index] if index >= 0 else {} for index in used]
+    parts, material_of, on_skin = [], [], []
     for node, primitive in primitives:
         material = used.index(primitive.get("material", -1))
         part = _part(
@@ -127,6 +158,7 @@ def read_mesh(
             mirrored = mirrors[part.weights.indices[0]]
             parts.append(replace(part, corners=part.corners[:, ::-1]) if mirrored else part)
             material_of += [material] * len(part.corners)
+            on_skin += ["skin" in nodes[node]] * len(part.corners)
             check_limit(file.path, len(material_of), MAX_TRIANGLES, "triangles")
     if not parts:
         raise InputError(f"{file.path}: it has no mesh to show; export the character with its skin")
@@ -149,6 +181,7 @@ def read_mesh(
         np.concatenate([part.corners + first for part, first in zip(parts, firsts, strict=False)]).T.copy(),
         np.array(material_of),
         read_materials(file, materials),
+        np.array(on_skin),
     )
 
 

@@ -15,15 +15,17 @@ from inference.gltf.nodes import Nodes, read_nodes
 from inference.support.errors import InputError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stance:
     """A model at one moment."""
 
     matrices: np.ndarray  # (N, 4, 4): each node in the world
     morph_changes: np.ndarray  # the animated morph weights, less their defaults
+    scale: float = 1.0  # of the whole model
 
     def moved(self, matrix: np.ndarray) -> "Stance":
-        return Stance(matrix @ self.matrices, self.morph_changes)
+        scale = self.scale * float(np.linalg.norm(matrix[:3, 0]))
+        return Stance(matrix @ self.matrices, self.morph_changes, scale)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +45,21 @@ class Model:
         """Its longest side at rest. Few models keep to metres, so lengths are judged against this."""
         return float(np.ptp(self.points(self.rest), axis=1).max()) or 1.0
 
-    def animation(self, name: str) -> Animation:
+    @cached_property
+    def areas(self) -> np.ndarray:
+        """(T,): each triangle's, at rest."""
+        a, b, c = self.points(self.rest).T[self.mesh.triangles].astype(float)
+        return np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
+
+    def animation_named(self, name: str) -> Animation | None:
         """By its short or its full name, in any case."""
         short = name.split("|")[-1].strip()
         folded = {known.casefold(): animation for known, animation in self.animations.items()}
-        full = {animation.source.get("name"): animation for animation in self.animations.values()}
-        if found := full.get(name) or self.animations.get(short) or folded.get(short.casefold()):
+        full = {str(animation.source.get("name")): animation for animation in self.animations.values()}
+        return full.get(name) or self.animations.get(short) or folded.get(short.casefold())
+
+    def animation(self, name: str) -> Animation:
+        if found := self.animation_named(name):
             return found
         known = ", ".join(self.animations) or "none"
         raise InputError(f"{self.file.path}: it has no animation called {name}; it has {known}")

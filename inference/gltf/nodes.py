@@ -66,7 +66,7 @@ def read_nodes(file: GltfFile) -> Nodes:
         generations.append(children)
     if sum(map(len, generations)) != len(nodes):
         raise ValueError("a node is its own ancestor")
-    rest = np.array([_transform(node) for node in nodes], float).reshape(len(nodes), 10)
+    rest = np.array([transform_of(node) for node in nodes], float).reshape(len(nodes), 10)
     if not np.isfinite(rest).all():
         raise ValueError("a node's place is not a number")
     # VRM 0 alone faces -Z.
@@ -75,7 +75,7 @@ def read_nodes(file: GltfFile) -> Nodes:
     return Nodes(names, parents, tuple(generations), rest, facing)
 
 
-def _transform(node: Json) -> list[float]:
+def transform_of(node: Json) -> list[float]:
     if "matrix" in node:
         return decomposed(np.array(node["matrix"], float).reshape(4, 4).T[None])[0].tolist()
     return [

@@ -7,13 +7,16 @@ from PIL import Image
 
 from inference.gltf.model import Model, Stance
 from inference.gltf.sight import FIGURE_M, Sight
-from inference.raster.ink import INK, Edges, ink_lines, lay_ink, line_width_px, pen_reach_px, shared_edges
+from inference.raster.ink import INK, Edges, ink_lines, lay_ink, line_width_px, pen_reach_px
+from inference.raster.patches import placed
 from inference.raster.view import View
 
 # What a colour is multiplied by. Shade leans toward violet, as the heroine's does.
 SHADE, LIT = (0.7, 0.66, 0.82), (1.12, 1.1, 1.06)
 LIT_FROM = 0.25
 _STEPS = 256
+# About this share of a surface is seen at once, and a picture is given about this many samples of it.
+_SEEN_SHARE, _SAMPLES = 0.15, 45_000
 _ONE = 128  # a gain of 1, in the tables
 
 
@@ -40,17 +43,22 @@ def paint_model(
     view: View,
     size: tuple[int, int],
     style: str = "shaded",
-    oversample: int = 2,
+    oversample: int | None = None,
 ) -> np.ndarray:
     """RGBA (height, width, 4), with straight alpha. The style is "shaded" or "toon"."""
     return placed(*paint_patch(model, stance, view, size, style, oversample), size)
 
 
 def paint_patch(
-    model: Model, stance: Stance, view: View, size: tuple[int, int], style: str, oversample: int
+    model: Model, stance: Stance, view: View, size: tuple[int, int], style: str, oversample: int | None = None
 ) -> tuple[np.ndarray, tuple[int, int]]:
-    """Only the part of the picture that the model covers, and that part's corner."""
-    line_px = line_width_px(view.px_per_m * model.size / FIGURE_M)
+    """Only the part of the picture that the model covers, and that part's corner.
+
+    Unless `oversample` is given, a small or thin model gets more samples a pixel, since more of it is edge.
+    """
+    if oversample is None:
+        oversample = int(np.clip(np.rint(np.sqrt(_SAMPLES / covered_px(model, stance, view))), 2, 4))
+    line_px = line_width_px(view.px_per_m * model.size * stance.scale / FIGURE_M)
     sight = Sight(model, stance, view, size, oversample, pen_reach_px(line_px) + 1 if style == "toon" else 1)
     steps = ((sight.light() + 1) * np.float32((_STEPS - 1) / 2)).astype(np.intp)
     gains = _TONES[style].take(steps).view(np.uint8)
@@ -68,9 +76,14 @@ def paint_patch(
     return rgba, sight.corner
 
 
+def covered_px(model: Model, stance: Stance, view: View) -> float:
+    """Roughly, from any side."""
+    return max(_SEEN_SHARE * float(model.areas.sum()) * (view.px_per_m * stance.scale) ** 2, 1.0)
+
+
 def model_ink(sight: Sight, line_px: float) -> np.ndarray:
     """Ink (height, width) uint8 on the sight's canvas."""
-    two_sided = sight.mesh.materials.two_sided.take(sight.mesh.material_of)
+    two_sided = sight.mesh.two_sided | sight.mesh.in_open_shell
     # A rim's second face is a twin of its first. It turns the other way whenever the first can be seen.
     facing = np.concatenate([sight.facing, two_sided & ~sight.facing])
     ink = ink_lines(_edges(sight.model), sight.points, facing, sight.coverage, sight.px_per_m, line_px)
@@ -86,16 +99,7 @@ def model_ink(sight: Sight, line_px: float) -> np.ndarray:
 @lru_cache(maxsize=4)
 def _edges(model: Model) -> Edges:
     mesh = model.mesh
-    ends, faces, rims = shared_edges(mesh.triangles)
+    ends, faces, rims = mesh.edges
     solid = mesh.materials.cutoffs[mesh.material_of[faces[0]]] == 0
-    faces[1, rims] += mesh.triangles.shape[1]
+    faces = np.stack([faces[0], np.where(rims, faces[1] + len(mesh.material_of), faces[1])])
     return Edges(ends[:, solid], faces[:, solid], np.zeros(solid.sum(), bool))
-
-
-def placed(patch: np.ndarray, corner: tuple[int, int], size: tuple[int, int]) -> np.ndarray:
-    """The patch on a clear picture of that size."""
-    left, top = corner
-    picture = np.zeros((size[1], size[0], *patch.shape[2:]), patch.dtype)
-    inside = patch[max(-top, 0) : size[1] - top, max(-left, 0) : size[0] - left]
-    picture[max(top, 0) :, max(left, 0) :][: inside.shape[0], : inside.shape[1]] = inside
-    return picture

@@ -7,9 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from inference.gltf.model import Model, Stance
-from inference.gltf.painting import LIT, LIT_FROM, SHADE, placed
+from inference.gltf.painting import LIT, LIT_FROM, SHADE
 from inference.gltf.sight import Sight
 from inference.raster.ink import INK
+from inference.raster.patches import placed
 from inference.raster.view import View
 
 MOST_HUES = 10
@@ -20,8 +21,8 @@ _FILLED = 0.4
 _STICKS = 0.2
 # A part is outlined against what lies this far behind it: so many pixels, and a share of the figure.
 _LINE_GAP_PX, _LINE_GAP_M = 2.5, 0.06
-# Colours nearer than this, in levels of 255, are one hue.
-_SAME_HUE = 26
+# Colours nearer than this are one hue. It is measured between square roots, which tells dark ones apart.
+_SAME_HUE = 0.9
 _TONES = np.array([np.multiply(SHADE, 0.62), SHADE, LIT])  # an inner line, shade and light
 _LINE, _IN_SHADE, _IN_LIGHT = range(3)
 
@@ -114,7 +115,7 @@ def _palette(model: Model) -> _Palette:
         seen.append(sight.colours(sight.visible))
     samples = np.concatenate([*seen, np.full((1, 4), 128, np.uint8)])
     _, example, counts = np.unique(_bins(samples), return_index=True, return_counts=True)
-    candidates = samples[example, :3].astype(float)
+    candidates = np.sqrt(samples[example, :3].astype(float))
 
     # Each new hue is common and far from the others. Area counts for little, so that eyes get theirs.
     hues = [candidates[counts.argmax()]]
@@ -124,8 +125,8 @@ def _palette(model: Model) -> _Palette:
         if not worth.any():
             break
         hues.append(candidates[worth.argmax()])
-    centres = np.indices((32, 32, 32), np.float32).reshape(3, -1).T * 8 + 4
+    centres = np.sqrt(np.indices((32, 32, 32), np.float32).reshape(3, -1).T * 8 + 4)
     hue_of = np.argmin([((centres - hue) ** 2).sum(axis=1) for hue in hues], axis=0)
     colours = np.full((len(hues), len(_TONES), 4), 255, np.uint8)
-    colours[..., :3] = (np.array(hues)[:, None] * _TONES).clip(0, 255)
+    colours[..., :3] = (np.square(hues)[:, None] * _TONES).clip(0, 255)
     return _Palette(colours, hue_of)

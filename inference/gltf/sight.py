@@ -12,6 +12,7 @@ from inference.raster.view import LIGHT, View, resized
 
 # Depths are scaled as though every model were this big, so that the ink's distances suit them all.
 FIGURE_M = 1.7
+_BEHIND_M = 0.01
 _SMALLEST_AREA_PX2 = 1e-4
 _LINEAR = to_linear(np.linspace(0, 1, 256)).astype(np.float32)
 _SRGB_STEPS = 4095
@@ -44,12 +45,13 @@ class Sight:
         margin_px: int = 1,
     ) -> None:
         self.model, self.mesh, self.oversample = model, model.mesh, oversample
-        self._view, self._bones = resized(view, oversample), model.bones(stance)
-        to_screen = self._view.matrix @ self._bones
-        self.points = self.mesh.skinned(to_screen, stance.morph_changes)  # (3, P): x, y and depth
+        self._view, (world, self._normals) = resized(view, oversample), _skinned(model, stance)
+        to_screen = self._view.matrix.astype(np.float32)
+        self.points = to_screen[:, :3] @ world + to_screen[:, 3:]  # (3, P): x, y and depth
         self.points[2] -= self.points[2].mean()
-        self.points[2] *= FIGURE_M / model.size
-        self.px_per_m = self._view.px_per_m * model.size / FIGURE_M
+        self.points[2] *= FIGURE_M / (model.size * stance.scale)
+        self._px_per_unit = self._view.px_per_m * stance.scale
+        self.px_per_m = self._px_per_unit * model.size / FIGURE_M
 
         low = (self.points[:2].min(axis=1) // oversample).clip(0, picture_size).astype(int) - margin_px
         high = (self.points[:2].max(axis=1) // oversample).clip(0, picture_size).astype(int) + 1 + margin_px
@@ -60,13 +62,19 @@ class Sight:
         x, y = self.points[:2].take(self.mesh.triangles, 1)
         area = (x[2] - x[0]) * (y[1] - y[0]) - (x[1] - x[0]) * (y[2] - y[0])
         self.facing = area > 0  # (T,)
-        two_sided = self.mesh.materials.two_sided.take(self.mesh.material_of)
-        self.drawn = np.flatnonzero(np.where(two_sided, np.abs(area), area) > _SMALLEST_AREA_PX2)
+        # A sprite must not lose a fin as it turns, so an open shell's back fills what would be left empty.
+        two_sided = self.mesh.two_sided | self.mesh.in_open_shell if oversample > 1 else self.mesh.two_sided
+        shown = (area > _SMALLEST_AREA_PX2) | (two_sided & (area < -_SMALLEST_AREA_PX2))
+        # In a small picture most triangles fall between the pixels' centres.
+        for corners in np.rint(x), np.rint(y):
+            shown &= (corners[0] != corners[1]) | (corners[0] != corners[2])
+        self.drawn = np.flatnonzero(shown)
 
     @cached_property
     def coverage(self) -> Coverage:
         size = (self.size[0] * self.oversample, self.size[1] * self.oversample)
-        fill = begin_raster(*self._corners, size)
+        x, y, depth_m = self._corners
+        fill = begin_raster(x, y, depth_m, size)
         return fill(self._alpha_test if self.mesh.materials.cutoffs.any() else None)
 
     @cached_property
@@ -82,8 +90,7 @@ class Sight:
 
     def light(self) -> np.ndarray:
         """How squarely each visible pixel faces the light, from -1 to 1."""
-        normals = self.mesh.turned_normals(self._bones[:, :3, :3])
-        at_vertices = (LIGHT @ self._view.axes).astype(np.float32) @ normals
+        at_vertices = (LIGHT @ self._view.axes).astype(np.float32) @ self._normals
         side = np.where(self.facing.take(self.drawn), np.float32(1), np.float32(-1))
         return self.interpolated(at_vertices.take(self._vertices) * side, self.visible).clip(-1, 1)
 
@@ -103,7 +110,10 @@ class Sight:
     @cached_property
     def _corners(self) -> np.ndarray:
         """(3, 3, drawn): x, y and depth."""
-        return self.points.take(self.mesh.triangles.take(self.drawn, 1), 1)
+        corners = self.points.take(self.mesh.triangles.take(self.drawn, 1), 1)
+        only_fills = ~(self.facing | self.mesh.two_sided).take(self.drawn)
+        corners[2, :, only_fills] = self.points[2].min() - _BEHIND_M
+        return corners
 
     @cached_property
     def _vertices(self) -> np.ndarray:
@@ -127,7 +137,7 @@ class Sight:
         materials, material = self.mesh.materials, self.mesh.material_of.take(self.drawn)
         if (materials.levels[1:] == 1).all():
             return materials.texels.take(materials.levels[0, material, 0]).take(fragments.triangle)
-        detail = _detail(self.model).take(self.drawn) - np.log2(self._view.px_per_m)
+        detail = _detail(self.model).take(self.drawn) - np.log2(self._px_per_unit)
         level = np.rint(detail).clip(0, materials.levels.shape[2] - 1).astype(np.intp)
         first, *sides = materials.levels[:, material, level].take(fragments.triangle, 1)
         places = []
@@ -142,14 +152,20 @@ class Sight:
         return materials.texels.take(first + places[1] * sides[0] + places[0], mode="clip")
 
 
+@lru_cache(maxsize=1)
+def _skinned(model: Model, stance: Stance) -> tuple[np.ndarray, np.ndarray]:
+    """Points and normals in the world. The studio shows one stance in three views."""
+    bones = model.bones(stance)[:, :3]
+    return model.mesh.skinned(bones, stance.morph_changes), model.mesh.turned_normals(bones[..., :3])
+
+
 @lru_cache(maxsize=4)
 def _detail(model: Model) -> np.ndarray:
     """log2 of each triangle's texels to a unit of length. It is taken at rest, so no mipmap flickers."""
     mesh = model.mesh
-    a, b, c = model.points(model.rest).T[mesh.triangles].astype(float)
     u, v = mesh.uv[:, mesh.corners[1:]] - mesh.uv[:, None, mesh.corners[0]]
     texels = np.abs(u[0] * v[1] - u[1] * v[0]) * mesh.materials.levels[1:, mesh.material_of, 0].prod(axis=0)
-    return np.log2(texels / (np.linalg.norm(np.cross(b - a, c - a), axis=1) + 1e-30) + 1e-30) / 2
+    return np.log2(texels / (2 * model.areas + 1e-30) + 1e-30) / 2
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,35 @@
 """The work sheet of one solve: a batch of poses that share which controls are set."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from inference.posing.controls import Controls
 from inference.posing.geometry import Array
-from inference.posing.skeleton import INDEX, JOINTS, Skeleton
+from inference.posing.skeleton import ANKLES, INDEX, JOINTS, NECK, PELVIS, Skeleton
 
 # The body that the networks were trained on. Other bodies are scaled to it.
 STANDARD = Skeleton()
 SIDES = ("l_", "r_")
+
+
+@dataclass(frozen=True)
+class Build:
+    """How a body differs from the standard one once their legs are of one length. In proportion, it does not."""
+
+    reach: float  # its arms' length, from the neck, over the standard's
+    wrist_shift: Array  # a wrist of the standard body, times `reach`, is this far from one of its own
+    ankle_shift: Array  # likewise, after scaling by the legs
+    pelvis_shift: Array
+
+
+@lru_cache(maxsize=8)
+def build_of(size: Skeleton) -> Build:
+    reach = (size.clavicle + size.arm) / (STANDARD.clavicle + STANDARD.arm)
+    shifts = size.rest - STANDARD.rest * (size.leg / STANDARD.leg)
+    return Build(reach, size.rest[NECK] - STANDARD.rest[NECK] * reach, shifts[ANKLES], shifts[PELVIS])
 
 
 class Body:
@@ -46,6 +65,7 @@ class Body:
     ) -> None:
         self.skeleton = skeleton
         self.scale = skeleton.leg / STANDARD.leg
+        self.build = build_of(skeleton)
         self.pinned = frozenset(pins)
         self.given_facing = facing
         self.turns = turns

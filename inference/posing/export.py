@@ -9,7 +9,7 @@ import numpy as np
 
 from inference.posing.bvh_writer import bvh_text
 from inference.posing.geometry import quaternions
-from inference.posing.gltf import glb_bytes, gltf_text
+from inference.posing.mannequin import mannequin_gltf
 from inference.posing.pose import Pose, Poses
 from inference.posing.skeleton import JOINTS
 from inference.support import arguments
@@ -39,11 +39,15 @@ def motion_json(poses: Sequence[Pose], fps: float) -> dict[str, Any]:
 
 _WRITERS: dict[str, Callable[[Poses, float], bytes]] = {
     ".bvh": lambda poses, fps: bvh_text(poses, fps).encode(),
-    ".gltf": lambda poses, fps: gltf_text(poses, fps).encode(),
-    ".glb": glb_bytes,
+    ".gltf": lambda poses, fps: mannequin_gltf(poses, fps).packed(".gltf"),
+    ".glb": lambda poses, fps: mannequin_gltf(poses, fps).packed(".glb"),
     ".json": lambda poses, fps: (json.dumps(motion_json(poses, fps)) + "\n").encode(),
 }
 SUFFIXES = tuple(_WRITERS)
+
+
+def motion_bytes(poses: Poses, fps: float, suffix: str) -> bytes:
+    return _WRITERS[suffix](poses, fps)
 
 
 def export_motion(path: Path, poses: Sequence[Pose], fps: float) -> None:
@@ -60,6 +64,6 @@ def export_motion(path: Path, poses: Sequence[Pose], fps: float) -> None:
     if not len(poses):
         raise InputError(f"{path}: there are no poses to save")
     fps = arguments.number(f"{path}: fps, the frames a second,", fps, 1e-3, 1e4)
-    data = _WRITERS[path.suffix.lower()](Poses.of(poses), fps)
+    data = motion_bytes(Poses.of(poses), fps, path.suffix.lower())
     with atomic_path(path) as scratch:
         scratch.write_bytes(data)

@@ -22,7 +22,7 @@ def bend(distance: Array, first: Array | float, second: Array | float) -> tuple[
     return along, np.sqrt(np.maximum(first * first - along * along, 0.0))
 
 
-def middle_joint(start: Array, end: Array, first: float, second: float, pole: Array) -> Array:
+def middle_joint(start: Array, end: Array, first: Array | float, second: Array | float, pole: Array) -> Array:
     """Two-bone IK. The joint is on the pole's side, and always `first` away from the start."""
     axis = direction_of(end - start)
     along, off = bend(length(end - start), first, second)

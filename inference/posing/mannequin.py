@@ -1,13 +1,24 @@
 """A plain body of rounded parts, one to a joint, so that an exported file shows something when opened."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from inference.gltf.file import Json
+from inference.gltf.nodes import ROTATION, TRANSLATION
+from inference.gltf.writing import INDICES, VERTICES, GltfWriter
 from inference.posing.body import STANDARD
-from inference.posing.geometry import FORWARD, Array, basis
-from inference.posing.rig import RIG_INDEX, RIG_PARENTS
-from inference.posing.skeleton import BONES, INDEX, Skeleton
+from inference.posing.geometry import FORWARD, Array, basis, quaternions
+from inference.posing.pose import Poses
+from inference.posing.rig import (
+    EXPORT_NAMES,
+    RIG_INDEX,
+    RIG_JOINTS,
+    RIG_PARENTS,
+    children,
+    local_rotations,
+    rig_frames,
+    rig_offsets,
+)
+from inference.posing.skeleton import BONES, INDEX, NECK, PELVIS, Skeleton
 
 _AROUND, _CAP_RINGS = 12, 4
 # The radius of each part in metres, at its start and its end, by the point that it ends at.
@@ -29,17 +40,35 @@ _RADII = {
 }
 
 
-@dataclass(frozen=True)
-class Mannequin:
-    """In the T-pose. `joints` gives the rig joint that carries each vertex."""
+def mannequin_gltf(poses: Poses, fps: float) -> GltfWriter:
+    """The skinned mannequin, in metres, with one animation."""
+    skeleton, offsets = poses.skeleton, rig_offsets(poses.skeleton)
+    offsets[PELVIS] = skeleton.rest[PELVIS]
+    joints = list(range(len(RIG_JOINTS)))
+    scenes = [{"nodes": [PELVIS, len(joints)]}]
+    writer = GltfWriter({"asset": {"version": "2.0", "generator": "Gazeling"}, "scene": 0, "scenes": scenes})
+    for name, offset in zip(RIG_JOINTS, offsets, strict=True):
+        below = {"children": [RIG_INDEX[child] for child in children(name)]} if children(name) else {}
+        writer.add("nodes", {"name": EXPORT_NAMES[name], "translation": offset.tolist(), **below})
+    writer.add("nodes", {"name": "Mannequin", "mesh": 0, "skin": 0})
+    # Matrices are stored by column, so the translation is in the last row here.
+    unbind = np.tile(np.eye(4), (len(joints), 1, 1))
+    unbind[:, 3, :3] = -np.vstack([skeleton.rest, skeleton.rest[[PELVIS, NECK, NECK]]])
+    writer.add(
+        "skins", {"joints": joints, "skeleton": PELVIS, "inverseBindMatrices": writer.accessor(unbind)}
+    )
+    surface = {"baseColorFactor": [0.8, 0.55, 0.35, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.7}
+    writer.add("materials", {"name": "Wood", "pbrMetallicRoughness": surface})
+    writer.add("meshes", {"name": "Mannequin", "primitives": [_primitive(writer, skeleton)]})
 
-    vertices: Array
-    normals: Array
-    joints: np.ndarray
-    triangles: np.ndarray
+    transforms = np.zeros((len(poses), len(joints), 10))
+    transforms[:, PELVIS, TRANSLATION] = poses.rig_points[:, PELVIS]
+    transforms[..., ROTATION] = quaternions(local_rotations(rig_frames(poses)))
+    writer.animate("Motion", fps, transforms, [(PELVIS, "translation"), *((at, "rotation") for at in joints)])
+    return writer
 
 
-def mannequin(skeleton: Skeleton) -> Mannequin:
+def _primitive(writer: GltfWriter, skeleton: Skeleton) -> Json:
     rest, scale = skeleton.rest, skeleton.height / STANDARD.height
     parts = [(RIG_PARENTS[name], rest[INDEX[parent]], rest[INDEX[name]], name) for parent, name in BONES]
     for name, (joint, offset) in skeleton.tips.items():
@@ -53,7 +82,19 @@ def mannequin(skeleton: Skeleton) -> Mannequin:
         vertices, normals = _capsule(start, end, radii)
         triangles = _capsule_triangles() + len(pieces) * len(vertices)
         pieces.append((vertices, normals, np.full(len(vertices), RIG_INDEX[joint]), triangles))
-    return Mannequin(*map(np.concatenate, zip(*pieces, strict=True)))
+    vertices, normals, joints, triangles = map(np.concatenate, zip(*pieces, strict=True))
+    first_only = np.array([1, 0, 0, 0])
+    attributes = {
+        "POSITION": writer.accessor(vertices, target=VERTICES),
+        "NORMAL": writer.accessor(normals, target=VERTICES),
+        "JOINTS_0": writer.accessor(joints[:, None] * first_only, "<u2", VERTICES),
+        "WEIGHTS_0": writer.accessor(np.tile(first_only, (len(joints), 1)), target=VERTICES),
+    }
+    return {
+        "attributes": attributes,
+        "indices": writer.accessor(triangles.ravel(), "<u2", INDICES),
+        "material": 0,
+    }
 
 
 def _capsule(start: Array, end: Array, radii: Array) -> tuple[Array, Array]:

@@ -23,10 +23,10 @@ _ARM = {
     "wrist": ("elbow", "forearm", (1.0, 0.0, 0.0)),
 }
 _LEG = {
-    "hip": ("pelvis", "hip", (0.08915, -0.10449, 0.04315)),
+    "hip": ("pelvis", "hip", (0.0, -1.0, 0.0)),  # this way, and the toe's, are set by the body's slopes
     "knee": ("hip", "thigh", (0.0, -1.0, 0.0)),
     "ankle": ("knee", "shin", (0.0, -1.0, 0.0)),
-    "toe": ("ankle", "foot", (0.0, -0.03092, 0.12454)),
+    "toe": ("ankle", "foot", (0.0, 0.0, 1.0)),
 }
 _TREE = {name: (parent, size, unit(np.array(way))) for name, (parent, size, way) in _TRUNK.items()} | {
     side + name: (side + parent if parent in limb else parent, size, unit(np.array(way)) * flip)
@@ -53,11 +53,12 @@ AS_LEFT = np.array([np.ones(3), MIRROR])
 
 # The heel is round about the ankle, so a foot rolls on it without sinking. This way lies its back edge.
 _TO_HEEL = unit(np.array([0.0, -0.85, -0.53]))
+_SLOPES = ("hip_drop", "hip_ahead", "toe_drop")
 
 
 @dataclass(frozen=True)
 class Skeleton:
-    """Bone lengths in metres. The defaults make an adult of 1.72 m."""
+    """Bone lengths in metres, and three slopes. The defaults make an adult of 1.72 m."""
 
     lower_back: float = 0.12194
     mid_back: float = 0.12191
@@ -74,14 +75,21 @@ class Skeleton:
     foot: float = 0.12832
     toe: float = 0.06445
     ankle_height: float = 0.07
+    hip_drop: float = 0.10449 / 0.08915  # from the pelvis, for each metre outward
+    hip_ahead: float = 0.04315 / 0.08915
+    toe_drop: float = 0.03092 / 0.12454  # from the ankle, for each metre forward
 
     def __post_init__(self) -> None:
         for name, size in dataclasses.asdict(self).items():
-            arguments.number(f"{name}, in metres,", size, 1e-4, 1e3)
+            if name in _SLOPES:
+                arguments.number(name, size, -1e3, 1e3)
+            else:
+                arguments.number(f"{name}, in metres,", size, 1e-4, 1e3)
 
     def scaled(self, factor: float) -> "Skeleton":
         factor = arguments.number("factor", factor, 0)
-        return Skeleton(**{name: size * factor for name, size in dataclasses.asdict(self).items()})
+        lengths = {name: size for name, size in dataclasses.asdict(self).items() if name not in _SLOPES}
+        return dataclasses.replace(self, **{name: size * factor for name, size in lengths.items()})
 
     @cached_property
     def leg(self) -> float:
@@ -102,7 +110,10 @@ class Skeleton:
     @cached_property
     def offsets(self) -> Array:
         """(20, 3): from each joint's parent to the joint, in the T-pose."""
-        return _frozen([np.zeros(3), *(way * getattr(self, size) for _, size, way in _TREE.values())])
+        offsets = np.array([np.zeros(3), *(way * getattr(self, size) for _, size, way in _TREE.values())])
+        offsets[HIPS] = unit(np.array([1, -self.hip_drop, self.hip_ahead])) * self.hip * AS_LEFT
+        offsets[TOES] = unit(np.array([0, -self.toe_drop, 1])) * self.foot
+        return _frozen(list(offsets))
 
     @cached_property
     def rest(self) -> Array:

@@ -40,14 +40,16 @@ def needs_wrists(body: Body) -> bool:
 
 
 def ankle_inputs(body: Body) -> Array:
-    return body.goals[:, ANKLES] / body.scale
+    return (body.goals[:, ANKLES] - body.build.ankle_shift) / body.scale
 
 
 def take_wrists(body: Body, found: Array) -> None:
     """`found` holds the neck of a walker with these ankles, and the way from it to each wrist."""
     body.hanging = found[:, 1:] * (body.skeleton.arm / STANDARD.arm)
     for side in {0, 1} - set(body.pinned_sides("wrist")):
-        body.goals[:, WRISTS][:, side] = (found[:, 0] + found[:, 1 + side]) * body.scale
+        body.goals[:, WRISTS][:, side] = (
+            found[:, 0] + found[:, 1 + side]
+        ) * body.build.reach + body.build.wrist_shift
 
 
 def needs_pelvis(body: Body) -> bool:
@@ -61,7 +63,8 @@ def needs_neck(body: Body) -> bool:
 def limb_inputs(body: Body) -> Array:
     """The ankles, the wrists, and whether each wrist is pinned or only guessed."""
     inputs = np.zeros((len(body), 6, 3))
-    inputs[:, :2], inputs[:, 2:4] = body.goals[:, ANKLES] / body.scale, body.goals[:, WRISTS] / body.scale
+    inputs[:, :2] = ankle_inputs(body)
+    inputs[:, 2:4] = (body.goals[:, WRISTS] - body.build.wrist_shift) / body.build.reach
     for side in body.pinned_sides("wrist"):
         inputs[:, 4 + side, 1] = 1.0
     return inputs
@@ -70,8 +73,8 @@ def limb_inputs(body: Body) -> Array:
 def take_pelvis(body: Body, found: Array) -> None:
     """`found` is the pelvis, then in +Y its distance from each ankle."""
     found = found * body.scale
-    moves = _stretches(body, found[:, :1] - body.goals[:, ANKLES], found[:, 1:, 1:2])
-    body.goals[:, PELVIS] = found[:, 0] + (moves[:, 0] + moves[:, 1]) / 2
+    moves = _stretches(body, found[:, :1] - ankle_inputs(body) * body.scale, found[:, 1:, 1:2])
+    body.goals[:, PELVIS] = found[:, 0] + (moves[:, 0] + moves[:, 1]) / 2 + body.build.pelvis_shift
 
 
 def _stretches(body: Body, limbs: Array, spans: Array) -> Array:
@@ -97,7 +100,7 @@ def take_neck(body: Body, found: Array) -> None:
         back = direction_of(up + 1.5 * chest[..., 1]) * lower + chest @ size.offsets[NECK]
     if needs_pelvis(body):
         arms = (body.goals[:, PELVIS] + back)[:, None] - body.goals[:, WRISTS]
-        moves = _stretches(body, arms, found[:, 1:, 1:2] * body.scale)
+        moves = _stretches(body, arms, found[:, 1:, 1:2] * body.build.reach)
         for side in body.pinned_sides("wrist"):
             body.goals[:, PELVIS] += moves[:, side] / 2
     if "neck" in body.pinned:
@@ -119,9 +122,10 @@ def stance_inputs(body: Body) -> Array:
     back = body.goals[:, NECK] - pelvis
     body.trunk = _trunk_frames(direction_of(back))
     body.stance = np.zeros((len(body), 4, 3))
-    body.stance[:, :2] = (body.goals[:, ANKLES] - pelvis[:, None]) @ body.trunk / body.scale
+    standard_pelvis = (pelvis - body.build.pelvis_shift) / body.scale
+    body.stance[:, :2] = (ankle_inputs(body) - standard_pelvis[:, None]) @ body.trunk
     body.stance[:, 2] = body.trunk[:, 1]
-    body.stance[:, 3, 1] = clamp(pelvis[:, 1] / body.scale, 0.0, 2.0)
+    body.stance[:, 3, 1] = clamp(standard_pelvis[:, 1], 0.0, 2.0)
     body.stance[:, 3, 2:] = np.sqrt(clamp(1 - length(back) / body.skeleton.back, 0.0, 0.1)) * _SLACK_GAIN
     return body.stance
 

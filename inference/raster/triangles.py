@@ -11,6 +11,10 @@ AlphaTest = Callable[[np.ndarray, np.ndarray], np.ndarray]
 # Short keys are faster. Past this many bits of triangle they would leave too few for the depth.
 _SHORT_KEY_TRIANGLE_BITS = 12
 _LONG_KEY_DEPTH_BITS = 24
+# Three corners from the top down, by the three comparisons of their heights. It is far quicker than a sort.
+_TOP_DOWN = np.array(
+    [(0, 1, 2), (1, 0, 2), (0, 1, 2), (1, 2, 0), (0, 2, 1), (0, 1, 2), (2, 0, 1), (2, 1, 0)]
+).T
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,10 @@ def begin_raster(
 def spans(x: np.ndarray, y: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, ...]:
     """The triangle, row, first column and length of every run of covered pixel centres."""
     count = x.shape[1]
-    order = np.argsort(y, axis=0) * count + np.arange(count)
+    comparisons = (
+        (y[0] > y[1]).view(np.uint8) + 2 * (y[0] > y[2]).view(np.uint8) + 4 * (y[1] > y[2]).view(np.uint8)
+    )
+    order = (_TOP_DOWN * count).take(comparisons, 1) + np.arange(count)
     (x0, x1, x2), (y0, y1, y2) = x.take(order) - np.float32(0.5), y.take(order) - np.float32(0.5)
     top, middle, bottom = (np.ceil(edge).clip(0, size[1]) for edge in (y0, y1, y2))
     long, upper, lower = (

@@ -11,12 +11,12 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from game.character.ready_animations import run
 from game.games.catalogue import GAMES
 from game.games.game import FieldView
 from game.games.scene import GameScene
 from game.menu import MenuScene, tools
 from game.window import App, WindowOptions
+from inference.animation.ready_animations import run
 from tests.benchmarks.games import BUSY_FROM_S, loaded
 from tests.benchmarks.menu import FIRST_FRAME, start_up
 from tests.benchmarks.player import TICK_S, SimulatedPlayer

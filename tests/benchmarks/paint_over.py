@@ -13,11 +13,11 @@ from unittest import mock
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
-from game.character.baking import Shot, framing
-from game.character.keys import Project
-from game.character.paint_over import export_keys, keys_to_paint, paint_between
-from game.character.ready_animations import run, walk
+from game.character.paint_over import export_keys, framed_plan, keys_to_paint, paint_between
+from game.clips.filming import Shot
 from game.render.figure import render_figure
+from inference.animation.keys import Project
+from inference.animation.ready_animations import run, walk
 from inference.inbetween import Inbetweener
 
 EVERY = 4
@@ -78,7 +78,7 @@ def strip(frames, path):
 
 def measure(name, animation, folder, pictures):
     project = Project({name: animation})
-    staged, keys = framing(project, SHOT), keys_to_paint(animation, EVERY)
+    staged, keys = framed_plan(project, SHOT, EVERY), keys_to_paint(animation, EVERY)
     truth = [repainted(staged, index) for index in range(animation.frames)]
     paths = export_keys(project, SHOT, folder, EVERY)
     exported = [np.asarray(Image.open(path)) for path in paths]

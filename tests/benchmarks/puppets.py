@@ -9,18 +9,18 @@ import numpy as np
 import pygame
 from PIL import Image, ImageDraw, ImageOps
 
-from game.character import ready_animations
-from game.character.baking import Shot
-from game.character.curves import poser_for
-from game.character.keys import Project
-from game.character.performer import Performer
+from game.character.baking import bake
+from game.character.heroine import HEROINE
 from game.character.puppets.actor import Actor
-from game.character.puppets.baking import bake_puppet
+from game.character.puppets.character import PuppetCharacter
 from game.character.puppets.file import open_character
-from game.character.puppets.performer import PuppetPerformer
 from game.character.reaching import Reacher
+from game.clips.filming import Shot
 from game.render.figure import View
 from game.render.software import SoftwareCanvas
+from inference.animation import ready_animations
+from inference.animation.curves import poser_for
+from inference.animation.keys import Project
 from inference.posing import Skeleton
 from inference.puppet.cutout import NoFigure
 from inference.puppet.rigging import rig
@@ -81,9 +81,9 @@ def _generated(seeds):
 def _frames(characters):
     """A frame of Reach at 720p: one solve, and the picture drawn. Each puppet takes turns with the heroine."""
     canvas, camera = SoftwareCanvas(pygame.Surface((1280, 720))), View(0, 6, 205, (640, 662))
-    heroine, ratios, her_ms = Performer(), {}, []
+    heroine, ratios, her_ms = HEROINE.performer(), {}, []
     for name, character in characters.items():
-        reacher, times_s = Reacher(), {heroine: [], PuppetPerformer(character): []}
+        reacher, times_s = Reacher(), {heroine: [], PuppetCharacter(character).performer(): []}
         for frame in range(9):
             reacher.step((1.5, 0.6 + 0.15 * frame), 0.1)
             for performer, spent in times_s.items():
@@ -111,7 +111,7 @@ def _sheets(characters, folder):
     for first in range(0, len(names), 20):
         sheet = Image.new("RGB", (10 * _CELL[0], 10 * _CELL[1]), (90, 120, 150))
         for at, name in enumerate(names[first : first + 20]):
-            clip = bake_puppet(characters[name], project, Shot())
+            clip = bake(project, Shot(), character=PuppetCharacter(characters[name]))
             left, top = at % 2 * 5 * _CELL[0], at // 2 * _CELL[1]
             for column, (tag, frame) in enumerate(
                 (("walk", 0), ("walk", 6), ("walk", 13), ("wave", 0), ("wave", 6))

@@ -6,13 +6,14 @@ import pygame
 import pytest
 
 from assets.source.hero import speed_px_s
-from game.character.baking import Shot, bake
-from game.character.control_edits import moved
-from game.character.keys import Animation, Project
+from game.character.baking import bake
 from game.character.puppets.actor import Actor
-from game.character.puppets.baking import bake_puppet, repertoire
-from game.character.ready_poses import READY_POSES
+from game.character.puppets.character import PuppetCharacter
 from game.clips import load_clip
+from game.clips.filming import Shot
+from inference.animation.control_edits import moved
+from inference.animation.keys import Animation, Project
+from inference.animation.ready_poses import READY_POSES
 from inference.support.errors import InputError
 from inference.support.folders import ASSETS
 from tests.puppet.samples import sample
@@ -59,7 +60,7 @@ def test_travel_is_taken_out_unless_it_is_wanted():
 
 def test_a_bake_too_large_for_memory_is_refused_before_drawing():
     with pytest.raises(InputError, match="too many to draw"):
-        bake(Project({"a": Animation((STAND,), 400)}), Shot(height_px=1024))
+        bake(Project({"a": Animation((STAND,), 800)}), Shot(height_px=1024))
 
 
 def test_the_heros_turn_goes_from_idle_to_its_mirror_image(hero):
@@ -85,10 +86,20 @@ def test_the_heros_sole_slides_back_at_the_stated_speed(hero, tag):
 
 def test_a_wide_puppet_is_held_to_the_limit_by_its_own_size(monkeypatch):
     wide = (pygame.Surface((4000, 200), pygame.SRCALPHA), (0, 0))
+    wide[0].fill("red")
     drawn = []
     shown = SimpleNamespace(picture=wide[0], corner=wide[1])
     monkeypatch.setattr(Actor, "show", lambda *_, **__: drawn.append(shown) or shown)
-    monkeypatch.setattr("game.character.baking._MOST_BYTES", 100 << 20)
+    monkeypatch.setattr("game.clips.filming._MOST_BYTES", 100 << 20)
     with pytest.raises(InputError, match="frames of 4000x200 are too many"):
-        bake_puppet(sample("girl"), repertoire(), Shot(height_px=32))
+        bake(None, Shot(height_px=32), character=PuppetCharacter(sample("girl")))
     assert len(drawn) == 1
+
+
+def test_the_heroine_faces_each_direction_on_one_pivot():
+    clip = bake(Project({"kick": Animation((READY_POSES["Kick"],), 1)}), Shot(0, 0, 48, directions=4))
+    assert list(clip.tags) == ["kick_S", "kick_E", "kick_N", "kick_W"]
+    south, east, north, west = (np.nonzero(frame[..., 3]) for frame in clip.frames)
+    assert east[1].max() - clip.width / 2 == pytest.approx(clip.width / 2 - west[1].min(), abs=1.5)
+    assert east[1].max() > south[1].max() + 8
+    assert np.ptp([rows.max() for rows, _ in (south, east, north, west)]) <= 1

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.character.control_edits import aimed, faced, mirrored, moved, pinned
-from game.character.curves import Curves, poser_for
-from game.character.keys import Animation
-from game.character.ready_animations import idle, run, turn, walk
-from game.character.ready_poses import READY_POSES
+from inference.animation.control_edits import aimed, faced, mirrored, moved, pinned
+from inference.animation.curves import Curves, poser_for
+from inference.animation.keys import Animation
+from inference.animation.ready_animations import idle, run, turn, walk
+from inference.animation.ready_poses import READY_POSES
 from inference.posing.skeleton import INDEX, Skeleton
 
 STAND = READY_POSES["Stand"]
@@ -87,3 +87,43 @@ def test_a_planted_foot_moves_back_at_the_animations_speed(make):
     planted = (toes[1:, 1] < 0.0395) & (toes[:-1, 1] < 0.0395)
     assert planted.sum() >= 6
     assert -np.diff(toes[:, 2])[planted] * animation.fps == pytest.approx(animation.speed_m_s, rel=0.02)
+
+
+def test_the_ready_walk_and_run_have_a_few_keys():
+    assert len(walk().keys) == len(run().keys) == 8
+
+
+def wrist_shares(first, second):
+    keys = replace(STAND, timing=first), replace(READY_POSES["Wave"], frame=10, timing=second)
+    heights = curves(*keys, frames=11, loop=False).poses().points[:, INDEX["r_wrist"], 1]
+    return (heights - heights[0]) / (heights[-1] - heights[0])
+
+
+def test_a_key_holds_until_the_next():
+    assert wrist_shares("hold", "smooth") == pytest.approx([0] * 10 + [1])
+
+
+def test_an_eased_key_is_left_or_reached_slowly():
+    plain = wrist_shares("smooth", "smooth")
+    assert wrist_shares("ease_out", "smooth")[3] < plain[3] / 2
+    assert 1 - wrist_shares("smooth", "ease_in")[7] < (1 - plain[7]) / 2
+    assert wrist_shares("ease_in", "ease_out") == pytest.approx(plain)
+
+
+def leap(**fields):
+    air = replace(STAND, frame=9, controls=moved(READY_POSES["Kick"].controls, shift=(0, 0.8, 0.6)))
+    down = replace(STAND, frame=18, controls=moved(STAND.controls, shift=(0, 0, 1.4)))
+    return curves(STAND, replace(STAND, frame=3), air, down, frames=22, loop=False, **fields)
+
+
+def test_a_body_in_the_air_flies_one_parabola_and_lands_on_its_key():
+    poses = leap().poses()
+    falling = np.diff(poses.rig_points[3:19, INDEX["pelvis"], 1], 2)
+    assert falling.max() < 0 and np.ptp(falling) < 1e-6
+    feet = poses.rig_points[:, INDEX["l_ankle"], 1]
+    assert feet[[0, 3, 18, 21]] == pytest.approx(0.07, abs=1e-3) and feet[4:18].min() > 0.1
+    assert leap().highest_m == pytest.approx(poses.rig_points[:, INDEX["head_top"], 1].max(), abs=0.06)
+
+
+def test_without_arcs_the_highest_key_is_the_top():
+    assert leap(arcs=False).poses().rig_points[:, INDEX["pelvis"], 1].argmax() == 9

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from game.character.baking import Shot, framing
-from game.character.keys import Animation, Project
-from game.character.paint_over import export_keys, keys_to_paint, paint_between, write_painted
-from game.character.ready_poses import READY_POSES
+from game.character.paint_over import export_keys, framed_plan, keys_to_paint, paint_between, write_painted
 from game.clips import load_clip
+from game.clips.filming import Shot
 from game.render.figure import render_figure
+from inference.animation.keys import Animation, Project
+from inference.animation.ready_poses import READY_POSES
 from inference.support.errors import InputError
 
 STAND = READY_POSES["Stand"]
@@ -36,7 +36,7 @@ def test_keys_are_evenly_spaced_and_end_a_run_that_does_not_loop(frames, loop, k
 
 def test_the_frame_between_has_the_artists_colour_and_the_rigs_shape(folder):
     clip = load_clip(write_painted(folder))
-    staged = framing(PROJECT, SHOT)
+    staged = framed_plan(PROJECT, SHOT, 4)
     truth = render_figure(staged.frames[1][0], staged.view, staged.size, staged.frames[1][1])[..., 3] > 127
     solid = clip.frames[1][..., 3] > 127
     assert clip.tags == {"wave": [0, 1, 2]} and clip.durations_ms == [100] * 3

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.character.curves import Curves
-from game.character.keys import Project
 from game.character.project_file import load_project, save_project
-from game.character.ready_animations import idle, turn, walk
+from inference.animation.curves import Curves
+from inference.animation.keys import Project
+from inference.animation.ready_animations import idle, turn, walk
 from inference.posing.skeleton import Skeleton
 from inference.support.errors import InputError
 

@@ -5,15 +5,15 @@ import numpy as np
 import pygame
 import pytest
 
-from game.character import ready_animations
-from game.character.curves import Curves, poser_for
 from game.character.puppets.actor import Actor
 from game.character.puppets.editing import flipped
 from game.character.puppets.file import open_puppet, save_puppet
 from game.character.puppets.swimmer import Swimmer, koi_spine
-from game.character.ready_poses import READY_POSES
 from game.render.figure import View
 from game.render.puppet import to_rgba
+from inference.animation import ready_animations
+from inference.animation.curves import Curves, poser_for
+from inference.animation.ready_poses import READY_POSES
 from inference.posing import Skeleton
 from inference.puppet.marionette import make_marionette
 from inference.puppet.masks import pieces

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from game.character.curves import Curves
 from game.character.importing import open_project
-from game.character.keys import Project
 from game.character.project_file import load_project, save_project
-from game.character.ready_animations import idle, walk
 from game.cli import main
 from game.clips import load_clip
+from inference.animation.curves import Curves
+from inference.animation.keys import Project
+from inference.animation.ready_animations import idle, walk
 from inference.posing.retarget import import_bvh
 from inference.posing.skeleton import Skeleton
 from tests.shared_data import DATA, needs_shared

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from game.character.keys import Project
 from game.character.project_file import save_project
-from game.character.ready_animations import wave
 from game.cli import main
 from game.clips import load_clip
+from inference.animation.keys import Project
+from inference.animation.ready_animations import wave
 from tests.puppet.drawings import figure, right_joints
 from tests.puppet.samples import sample_path
 

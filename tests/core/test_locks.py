@@ -7,7 +7,6 @@ from unittest import mock
 import pytest
 
 from game.character.editor import new_project
-from game.character.keys import Project
 from game.character.project_file import load_project
 from game.character.saving import Saving
 from game.core.locks import locked
@@ -17,6 +16,7 @@ from game.textures.feel import Feel
 from game.tools.lab.presets import load_presets, save_preset
 from game.window import App
 from game.window.options import WindowOptions
+from inference.animation.keys import Project
 from tests.shared_data import ROOT
 
 pytestmark = pytest.mark.windows

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from inference.posing import JOINTS, Pose, Skeleton
+from inference.gltf.model import load_model
+from inference.posing import JOINTS, Pose
 from inference.posing.export import export_motion
-from inference.posing.mannequin import mannequin
 from inference.posing.rig import EXPORT_NAMES
 from inference.support.errors import InputError
 from tests.posing.samples import STANDING, wave
@@ -83,12 +83,13 @@ def test_assimp_sees_the_same_motion(tmp_path, poses, suffix, per_metre):
         )
 
 
-def test_the_mannequin_faces_outward_and_stands_on_the_floor():
-    mesh = mannequin(Skeleton())
-    a, b, c = mesh.vertices[mesh.triangles.T]
-    assert (np.vecdot(np.cross(b - a, c - a), mesh.normals[mesh.triangles].sum(1)) > 0).all()
-    assert mesh.vertices[:, 1].min() == pytest.approx(0, abs=0.01)
-    assert mesh.vertices[:, 1].max() == pytest.approx(1.72, abs=0.02)
+def test_the_mannequin_faces_outward_and_stands_on_the_floor(tmp_path, poses):
+    export_motion(tmp_path / "wave.glb", poses, 24)
+    mesh = load_model(tmp_path / "wave.glb").mesh
+    a, b, c = mesh.points[mesh.triangles]
+    assert (np.vecdot(np.cross(b - a, c - a), mesh.normals[mesh.corners].sum(0)) > 0).all()
+    assert mesh.points[:, 1].min() == pytest.approx(0, abs=0.01)
+    assert mesh.points[:, 1].max() == pytest.approx(1.72, abs=0.02)
 
 
 def test_json_keeps_pins_and_names_the_unreachable(tmp_path, poses):

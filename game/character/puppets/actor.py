@@ -1,6 +1,5 @@
 """A puppet in the heroine's place: it takes her poses and her camera."""
 
-import copy
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,10 +7,10 @@ from typing import Any
 import numpy as np
 import pygame
 
-from game.character.baking import DRAWN_HEIGHT
-from game.character.curves import poser_for
+from game.character.character import DRAWN_HEIGHT
 from game.render.figure import View
 from game.render.puppet import PuppetPainter
+from inference.animation.curves import poser_for
 from inference.posing import Pose
 from inference.posing.body import STANDARD
 from inference.posing.skeleton import MAIN_JOINTS
@@ -35,9 +34,7 @@ class Actor:
     def __init__(self, marionette: Marionette) -> None:
         self.marionette = marionette
         self._painter = PuppetPainter(marionette.mesh)
-        # The networks are the same for every body, so they are loaded once however many visitors come.
-        self._poser = copy.copy(poser_for(STANDARD))
-        self._poser.skeleton = marionette.build.skeleton
+        self._poser = poser_for(marionette.build.skeleton)
         self._size_px = max(marionette.build.height_px, _WIDTH_SHARE * marionette.build.width_px)
 
     @property

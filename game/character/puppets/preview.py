@@ -5,14 +5,14 @@ from functools import cache
 import numpy as np
 import pygame
 
-from game.character.baking import DRAWN_HEIGHT
-from game.character.curves import Curves
+from game.character.character import DRAWN_HEIGHT
 from game.character.puppets.actor import Actor, Shown
-from game.character.puppets.baking import repertoire
 from game.character.puppets.swimmer import SWIM_FPS, Swimmer, koi_spine
 from game.render.canvas import Canvas
 from game.render.figure import View
 from game.render.puppet import draw_puppet_shadow
+from inference.animation.curves import Curves
+from inference.animation.ready_animations import repertoire
 from inference.posing import Poses
 from inference.posing.body import STANDARD
 from inference.puppet.marionette import Marionette

@@ -19,6 +19,7 @@ from game.render.scenery import glow, stamp
 from inference.support.folders import ASSETS
 
 if TYPE_CHECKING:
+    from game.character.character import Character
     from inference.puppet.marionette import Marionette
 
 HERO = ASSETS / "sprites" / "hero.json"
@@ -28,7 +29,7 @@ LEAD = LeadPart(length=230, speed=520, motion="ground")
 class MeadowGame(ClipGame):
     across_only = True
 
-    def __init__(self, lead: "Path | Marionette | None" = None) -> None:
+    def __init__(self, lead: "Path | Character | Marionette | None" = None) -> None:
         super().__init__(lead or HERO, LEAD)
         self._swarm = Swarm()
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import pygame
 
-from game.character.puppets.performer import performer_for
+from game.character.character import Character
+from game.character.opening import character_of
 from game.core.easing import clamp, damp, ease_in_out, ease_out, ease_out_back
 from game.games.game import FieldView, Game
 from game.games.reach import bubbles
@@ -39,8 +40,8 @@ class _Flight:
 
 
 class ReachGame(Game):
-    def __init__(self, lead: Marionette | None = None) -> None:
-        self._performer = performer_for(lead)
+    def __init__(self, lead: Character | Marionette | None = None) -> None:
+        self._performer = character_of(lead).performer()
         self._flights: list[_Flight] = []
         self._lights = [0.0] * POPS_PER_LEVEL
         self._lit = 0

@@ -4,7 +4,8 @@ import math
 
 import pygame
 
-from game.character.puppets.performer import performer_for
+from game.character.character import Character
+from game.character.opening import character_of
 from game.character.reaching import Reacher
 from game.core.easing import clamp
 from game.games.game import FieldView
@@ -23,9 +24,9 @@ class LivePosingScene(Scene):
     keys = (("Mouse, touch, gaze, arrows", "Lead her hand"), ("K", "Show the skeleton and its six pins"))
     keys_steer = True
 
-    def __init__(self, app: App, character: Marionette | None = None) -> None:
+    def __init__(self, app: App, character: Character | Marionette | None = None) -> None:
         super().__init__(app)
-        self.reacher, self.performer = Reacher(), performer_for(character)
+        self.reacher, self.performer = Reacher(), character_of(character).performer()
         self.performer.update(self.reacher, 0.0)
         self.shows_skeleton = False
         self._point: tuple[float, float] | None = None

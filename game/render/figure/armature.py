@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from game.render.figure.acting import Acting
+from inference.animation.acting import Acting
 
 _LEFT_BIND = {
     "shoulder": (0.19, 1.48, -0.02),

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pygame
 
-from game.clips.images import overlap
-from game.render.figure.acting import Acting
 from game.render.figure.armature import bone_matrices
-from game.render.figure.painter import VisiblePoints, lay_out, paint, survey
+from game.render.figure.painter import Box, VisiblePoints, lay_out, paint, survey
 from game.render.figure.shadow import check_drawable
 from game.render.surfaces import to_surface
+from inference.animation.acting import Acting
 from inference.posing.pose import Pose
+from inference.raster.patches import placed
 from inference.raster.view import View
 from inference.support import arguments
 
@@ -22,6 +22,7 @@ _MODELLED_HEIGHT_M = 1.72
 # Drawn smaller than this, her face needs three samples each way instead of two.
 _SMALL_PX_PER_M = 160
 _AT_EASE = Acting()
+_EVERYWHERE = (-(10**7), -(10**7), 10**7, 10**7)
 
 
 def draw_figure(
@@ -45,17 +46,20 @@ def begin_figure(area: pygame.Rect, pose: Pose, view: View, acting: Acting, fine
     return finish
 
 
+def figure_patch(
+    pose: Pose, view: View, acting: Acting = _AT_EASE, fine: bool = True, bounds: Box = _EVERYWHERE
+) -> tuple[np.ndarray, tuple[int, int]]:
+    """RGBA with straight alpha, and its corner."""
+    oversample = 1 if not fine else 3 if view.px_per_m < _SMALL_PX_PER_M else 2
+    bones, view, acting = _modelled(pose, view, acting)
+    painting = paint(lay_out(bones, view, bounds, oversample), acting)
+    return painting.bgra[..., [2, 1, 0, 3]] * (painting.bgra[..., 3:] > 0), painting.corner
+
+
 def render_figure(
     pose: Pose, view: View, size: tuple[int, int], acting: Acting = _AT_EASE, fine: bool = True
 ) -> np.ndarray:
-    """RGBA (height, width, 4) with straight alpha."""
-    oversample = 1 if not fine else 3 if view.px_per_m < _SMALL_PX_PER_M else 2
-    bones, view, acting = _modelled(pose, view, acting)
-    painting = paint(lay_out(bones, view, (0, 0, *size), oversample), acting)
-    rgba = np.zeros((size[1], size[0], 4), np.uint8)
-    canvas, figure = overlap(rgba, painting.bgra, *painting.corner)
-    canvas[:] = figure[..., [2, 1, 0, 3]] * (figure[..., 3:] > 0)
-    return rgba
+    return placed(*figure_patch(pose, view, acting, fine, (0, 0, *size)), size)
 
 
 def surface_of(pose: Pose, view: View, acting: Acting = _AT_EASE) -> VisiblePoints:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from game.render.figure.acting import Acting
 from game.render.figure.armature import HEAD_CENTRE
+from inference.animation.acting import Acting
 from inference.raster.ink import INK
 
 _ARC_RADIUS_M = 0.15

@@ -6,13 +6,13 @@ from functools import cache
 
 import numpy as np
 
-from game.render.figure.acting import Acting
 from game.render.figure.armature import BONES, HEAD_CENTRE
 from game.render.figure.costume import body_lofts
 from game.render.figure.face import paint_face
 from game.render.figure.head import head_lofts
 from game.render.figure.loft import Skin, build_mesh
 from game.render.figure.palette import LIGHT_STEPS, TONE_TABLE, Material
+from inference.animation.acting import Acting
 from inference.raster.ink import INK, ink_lines, lay_ink, line_width_px, pen_reach_px
 from inference.raster.triangles import Coverage, begin_raster, planes
 from inference.raster.view import LIGHT, View

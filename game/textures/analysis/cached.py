@@ -52,7 +52,8 @@ def texture_for(
         # A damaged model is mended without a change of key.
         if not (has_model and texture.shortfall == "no_model"):
             cache.remember(texture)
-    return replace(texture, name=clip.name, tags=texture.tags | clip.tags)  # the cache keeps no repeat counts
+    # The cache keeps no repeat counts.
+    return replace(texture, name=clip.name, tags=texture.tags | clip.tags, known_strides=dict(clip.strides))
 
 
 def _build(

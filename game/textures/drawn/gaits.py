@@ -103,8 +103,8 @@ def find_gaits(texture: Texture, feel: Feel) -> Gaits:
     names, run = list(roles.names), roles.names[RUN] or ""
     runs = _in_each_way(texture, roles, roles.actions.get(run, {None: ""}), [])
     actions = {name: _in_each_way(texture, roles, facings, runs) for name, facings in roles.actions.items()}
-    run_px_s = _stride_px_s(texture, roles, runs)
-    walk_px_s = min(_stride_px_s(texture, roles, actions.get(names[WALK] or run, runs)), run_px_s)
+    run_px_s = _stride_px_s(texture, feel, roles, runs)
+    walk_px_s = min(_stride_px_s(texture, feel, roles, actions.get(names[WALK] or run, runs)), run_px_s)
     if walk_px_s == run_px_s:
         names[WALK] = None
     rows = _role_rows(texture, roles, names, actions, runs)
@@ -206,8 +206,11 @@ def _widest(texture: Texture, run: Drawn) -> int:
     return max(run.frames[:: len(run.frames) // 16 + 1], key=spread)
 
 
-def _stride_px_s(texture: Texture, roles: Roles, row: list[Drawn]) -> float:
+def _stride_px_s(texture: Texture, feel: Feel, roles: Roles, row: list[Drawn]) -> float:
     """One speed for every way, read from the view that is most from the side."""
+    known = texture.known_strides | dict(feel.strides)
+    if row[0].tag in known:
+        return known[row[0].tag]
     if not roles.points:
         return texture.strides[row[0].tag].px_s
     side = max(range(len(row)), key=lambda way: abs(vector(roles.points[way]).real))

@@ -15,7 +15,7 @@ ROLE_NAMES = ("idle", "walk", "run", "turn", "jump", "fall", "land")
 _WORDS = {
     IDLE: ("idle", "stand", "rest", "wait", "breath"),
     WALK: ("walk",),
-    RUN: ("run", "walk", "move", "sprint", "fly", "swim", "loop"),
+    RUN: ("run", "gallop", "walk", "move", "sprint", "fly", "swim", "loop"),
     TURN: ("turn",),
     JUMP: ("jump", "leap", "hop"),
     FALL: ("fall", "jump.?down"),

@@ -6,23 +6,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from game.character.baking import Shot
 from game.character.editor import Editor, new_project
 from game.character.importing import SUFFIXES, is_project, open_with_warning
 from game.character.key_folder import painting_inputs
-from game.character.keys import Project
-from game.character.outputs import MOTION_SUFFIXES, write_motion, write_sprites_noted
+from game.character.outputs import MOTION_SUFFIXES, write_motion, write_sprites
 from game.character.project_file import load_project
 from game.character.puppets.file import is_character
 from game.clips.exports import export_paths
+from game.clips.filming import Shot
 from game.clips.images import IMAGE_SUFFIXES
 from game.core.jobs import Job, Result
 from game.tools.studio import work
-from game.tools.studio.casting import Casting
+from game.tools.studio.casting import Casting, with_its_character
 from game.tools.studio.keeper import Keeper
 from game.ui.dialogs import confirm
 from game.ui.file_dialog import ask_file
 from game.window.editor import EditorScene
+from inference.animation.keys import Project
+from inference.gltf import MODEL_SUFFIXES, is_model
 from inference.posing.anatomy.joint_map import map_paths
 from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs
@@ -61,21 +62,24 @@ class Files:
         self.saving.close()
 
     def new(self) -> None:
-        self._begin(new_project(), None)
+        self._begin(self.casting.character.adopt(new_project()), None)
 
     def ask_open(self) -> None:
         ask_file(
             self._ui,
-            "Open a project, BVH, pins, a drawing or a puppet",
+            "Open a project, BVH, pins, a model, a drawing or a puppet",
             self.open,
             self._folder,
-            suffixes=(*SUFFIXES, *IMAGE_SUFFIXES),
+            suffixes=(*SUFFIXES, *MODEL_SUFFIXES, *IMAGE_SUFFIXES),
         )
 
     def open(self, path: Path) -> None:
         """A project takes the place of this one; motion and pins join it; keys are painted; a drawing is rigged."""
         if path.is_dir():
             self._paint(path)
+        elif is_model(path):
+            self.casting.use_model(path)
+            self._on_open()
         elif is_character(path):
             self._inputs.add(path)
             self.casting.rig(path)
@@ -98,20 +102,22 @@ class Files:
 
     def export_motion(self, suffix: str) -> None:
         def write(path: Path, force: bool) -> None:
-            self._start(partial(write_motion, self._editor.project, name, path, force), self._wrote)
+            self._start(
+                partial(write_motion, self.casting.character, self._editor.project, name, path, force),
+                self._wrote,
+            )
 
         name = self._editor.name
         suffixes = (suffix, *(other for other in MOTION_SUFFIXES if other not in (suffix, ".json")))
-        self._ask_output(
-            f"Export '{name}' as motion", _file_name(name) + suffix, suffixes, lambda path: [path], write
-        )
+        title, stem = f"Export '{name}' as motion", name
+        if (model := self._editor.project.model) and suffix in MODEL_SUFFIXES:
+            title, stem = "Export the model with every animation", f"{model.path.stem}-animated"
+        self._ask_output(title, _file_name(stem) + suffix, suffixes, lambda path: [path], write)
 
     def bake(self) -> None:
         def write(path: Path, force: bool) -> None:
             project, character = self._editor.project, self.casting.character
-            self._start(
-                partial(write_sprites_noted, project, self.shot, path, force, character), self._offer_lab
-            )
+            self._start(partial(write_sprites, character, project, self.shot, path, force), self._offer_lab)
 
         suffixes = (".json", ".gif", ".png", ".webp", ".mp4", ".tres")
         self._ask_output(
@@ -151,7 +157,7 @@ class Files:
     def _begin(self, project: Project, path: Path | None) -> None:
         self.saving.leave(self._editor.project)
         self.saving.begin(project, path)
-        self._editor.restart(project)
+        self._editor.restart(with_its_character(self._app, project))
         self._on_open()
 
     def _join(self, opened: tuple[Project, str | None]) -> None:
@@ -184,7 +190,7 @@ class Files:
                 raise InputError(f"{path.name} is a studio project; choose another name for the export")
             if path.suffix.lower() == ".json" and path.is_file() and is_character(path):
                 raise InputError(f"{path.name} is a puppet; choose another name")
-            return guard_outputs(paths_of(path), True, self._inputs)
+            return guard_outputs(paths_of(path), True, self._inputs | self.casting.files)
 
         self._scene.ask_output(title, self._folder / name, suffixes, write, checked)
 

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from game.character.control_edits import aimed, faced, moved, pinned, unpinned
 from game.render.figure import View
+from inference.animation.control_edits import aimed, faced, moved, pinned, unpinned
 from inference.posing.controls import Controls
 from inference.posing.geometry import FORWARD, LEFT, UP, direction_of, swing, unit
 from inference.posing.pose import Pose

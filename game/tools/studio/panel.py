@@ -7,12 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from game.character import ready_animations
-from game.character.baking import HEIGHT_RANGE_PX, Shot
-from game.character.control_edits import aimed, faced, pinned, unpinned
 from game.character.editor import Editor
-from game.character.keys import Animation
-from game.character.ready_poses import READY_POSES
+from game.clips.filming import DIRECTIONS, HEIGHT_RANGE_PX, PIXEL_HEIGHT_PX, STYLES, Shot
+from game.tools.studio.casting import Casting
 from game.tools.studio.files import Files
 from game.tools.studio.handles import aim_axis, joint_label
 from game.tools.studio.viewports import Viewports
@@ -21,11 +18,23 @@ from game.ui.dialogs import ask_text, choose
 from game.ui.root import Ui
 from game.ui.widget import Widget
 from game.ui.widgets import Button, Choice, Label, Slider, Toggle
+from inference.animation import ready_animations
+from inference.animation.control_edits import aimed, faced, pinned, unpinned
+from inference.animation.keys import Animation
+from inference.animation.ready_poses import READY_POSES
 from inference.posing.geometry import from_rotation_vectors
 from inference.posing.skeleton import CONTROLLERS, JOINTS
 
 _TWIST_STEP_DEG = 15
+_OVER_A_MAP_DEG = 30.0
 _ANGLES = {"Side-on": (Shot.yaw_deg, Shot.pitch_deg), "Isometric": (-45.0, 30.0), "Overhead": (180.0, 85.0)}
+_TIMINGS = {
+    "smooth": "Smooth",
+    "hold": "Hold",
+    "ease_in": "Ease in",
+    "ease_out": "Ease out",
+    "ease_both": "Ease in and out",
+}
 _READY_ANIMATIONS: dict[str, Callable[[], Animation]] = {
     "idle": ready_animations.idle,
     "walk": ready_animations.walk,
@@ -37,9 +46,9 @@ _READY_ANIMATIONS: dict[str, Callable[[], Animation]] = {
 
 def side_panel(ui: Ui, editor: Editor, viewports: Viewports, files: Files) -> Tabs:
     pages = {
-        "Pose": _pose_page(editor, viewports),
+        "Pose": _pose_page(editor, viewports, files.casting),
         "Joint": _joint_page(editor, viewports),
-        "Animate": _animate_page(ui, editor),
+        "Animate": _animate_page(ui, editor, files.casting),
         "Export": _export_page(viewports, files),
     }
     return Tabs(pages)
@@ -60,7 +69,13 @@ def _slider(editor: Editor, *args: Any, **options: Any) -> Slider:
     return slider
 
 
-def _pose_page(editor: Editor, viewports: Viewports) -> list[Widget]:
+def _only_when(shown: Callable[[], object], *widgets: Widget) -> tuple[Widget, ...]:
+    for widget in widgets:
+        widget.visible = lambda: bool(shown())
+    return widgets
+
+
+def _pose_page(editor: Editor, viewports: Viewports, casting: Casting) -> list[Widget]:
     def share(label: str, read: Callable[[], float], fields: Callable[[float], dict[str, Any]]) -> Slider:
         def change(value: float) -> None:
             editor.set_key(replace(editor.key, **fields(value)), label)
@@ -73,21 +88,41 @@ def _pose_page(editor: Editor, viewports: Viewports) -> list[Widget]:
         *(Row(*ready[first : first + 3]) for first in range(0, len(ready), 3)),
         _heading("This pose"),
         Row(_button("Mirror", editor.mirror), _button("Copy", editor.copy), _button("Paste", editor.paste)),
-        Row(
-            share("Smile", lambda: editor.key.smile, lambda value: {"smile": value}),
-            share("Blink", lambda: editor.key.blink, lambda value: {"blink": value}),
-            gap=20,
+        Choice(
+            "Timing",
+            _TIMINGS,
+            lambda: editor.key.timing,
+            lambda how: editor.set_key(replace(editor.key, timing=how)),
         ),
-        Row(
-            share(
-                "Left fist", lambda: editor.key.grip[0], lambda value: {"grip": (value, editor.key.grip[1])}
+        *_only_when(
+            lambda: casting.character.has_face,
+            Row(
+                share("Smile", lambda: editor.key.smile, lambda value: {"smile": value}),
+                share("Blink", lambda: editor.key.blink, lambda value: {"blink": value}),
+                gap=20,
             ),
-            share(
-                "Right fist", lambda: editor.key.grip[1], lambda value: {"grip": (editor.key.grip[0], value)}
+        ),
+        *_only_when(
+            lambda: not casting.character.is_painted,
+            Row(
+                share(
+                    "Left fist",
+                    lambda: editor.key.grip[0],
+                    lambda value: {"grip": (value, editor.key.grip[1])},
+                ),
+                share(
+                    "Right fist",
+                    lambda: editor.key.grip[1],
+                    lambda value: {"grip": (editor.key.grip[0], value)},
+                ),
+                gap=20,
             ),
-            gap=20,
         ),
         _heading("Show"),
+        *_only_when(
+            lambda: casting.character.parts,
+            _button("Parts of the model", casting.ask_parts),
+        ),
         *(
             Toggle(label, partial(getattr, viewports, name), partial(setattr, viewports, name))
             for label, name in (
@@ -149,15 +184,13 @@ def _joint_page(editor: Editor, viewports: Viewports) -> list[Widget]:
             _button("Twist right", partial(twist, _TWIST_STEP_DEG)),
         ),
     ]
-    for widget in aiming:
-        widget.visible = lambda: joint() in CONTROLLERS
     return [
         Choice("", {name: joint_label(name) for name in JOINTS}, joint, partial(setattr, editor, "joint")),
         Toggle("Pinned", lambda: joint() in editor.key.controls.pins, pin),
         coordinate(0, "Across (x)", -1.5, 1.5),
         coordinate(1, "Up (y)", 0, 2.5),
         coordinate(2, "Forward (z)", -1.5, 1.5),
-        *aiming,
+        *_only_when(lambda: joint() in CONTROLLERS, *aiming),
         _heading("Whole body"),
         Toggle("Facing is set", lambda: editor.key.controls.facing is not None, hold_facing),
         _slider(
@@ -166,15 +199,26 @@ def _joint_page(editor: Editor, viewports: Viewports) -> list[Widget]:
     ]
 
 
-def _animate_page(ui: Ui, editor: Editor) -> list[Widget]:
+def _animate_page(ui: Ui, editor: Editor, casting: Casting) -> list[Widget]:
     def change(name: str, value: Any) -> None:
         editor.set_animation(replace(editor.animation, **{name: value}), name)
 
     def set_length(frames: float) -> None:
         change("frames", max(int(frames), editor.animation.keys[-1].frame + 1))
 
-    def set_loop(loop: bool) -> None:
-        editor.set_animation(replace(editor.animation, loop=loop))
+    def switch(label: str, name: str) -> Toggle:
+        def flip(on: Any) -> None:
+            editor.set_animation(replace(editor.animation, **{name: on}))
+
+        return Toggle(label, lambda: getattr(editor.animation, name), flip)
+
+    def add_own(name: str) -> None:
+        editor.add_animation(name, casting.character.project_of([name]).animations[name])
+        editor.playing = True
+
+    def ask_own() -> None:
+        answers = {name: partial(add_own, name) for name in casting.character.own_animations}
+        choose(ui, "Open it as keys", answers)
 
     def add_ready(name: str) -> None:
         editor.add_ready_animation(name, _READY_ANIMATIONS[name]())
@@ -210,7 +254,7 @@ def _animate_page(ui: Ui, editor: Editor) -> list[Widget]:
         _slider(editor, "Frame rate", lambda: editor.animation.fps, 1, 60, partial(change, "fps"), "fps", 1),
         _slider(
             editor,
-            "Head wind",
+            "Ground speed",
             lambda: editor.animation.speed_m_s,
             0,
             6,
@@ -218,11 +262,15 @@ def _animate_page(ui: Ui, editor: Editor) -> list[Widget]:
             "m/s",
             0.05,
         ),
-        Toggle("Loops", lambda: editor.animation.loop, set_loop),
+        Row(switch("Loops", "loop"), switch("Thrown arcs", "arcs"), gap=20),
         _heading("Cut away the frames"),
         Row(_button("Before here", partial(trim, True)), _button("After here", partial(trim, False))),
         _heading("Add a ready animation"),
         Row(*(_button(name.capitalize(), partial(add_ready, name)) for name in _READY_ANIMATIONS)),
+        *_only_when(
+            lambda: casting.character.own_animations,
+            _button("One of the model's own", ask_own),
+        ),
     ]
 
 
@@ -248,6 +296,14 @@ def _export_page(viewports: Viewports, files: Files) -> list[Widget]:
     def set_height(height_px: float) -> None:
         files.change_shot(height_px=int(height_px))
 
+    def set_directions(count: int) -> None:
+        files.change_shot(directions=count)
+        if count > 1:
+            look_from(0.0, _OVER_A_MAP_DEG)
+
+    def set_style(style: str) -> None:
+        files.change_shot(style=style, height_px=PIXEL_HEIGHT_PX if style == "pixel" else Shot.height_px)
+
     page: list[Widget] = [
         _heading("This animation as motion"),
         Row(
@@ -258,6 +314,18 @@ def _export_page(viewports: Viewports, files: Files) -> list[Widget]:
         Row(*(_button(name, partial(look_from, *angles)) for name, angles in _ANGLES.items())),
         Row(camera("Yaw", "yaw_deg", -180, 180), camera("Pitch", "pitch_deg", 0, 85), gap=20),
         Slider("Height", lambda: files.shot.height_px, *HEIGHT_RANGE_PX, set_height, "px", 8, log=True),
+        Choice(
+            "Directions",
+            {count: str(count) for count in DIRECTIONS},
+            lambda: files.shot.directions,
+            set_directions,
+        ),
+        *_only_when(
+            lambda: files.casting.character.model,
+            Choice(
+                "Style", {style: style.capitalize() for style in STYLES}, lambda: files.shot.style, set_style
+            ),
+        ),
         Toggle("On the spot", lambda: files.shot.in_place, lambda on: files.change_shot(in_place=on)),
         _button("Bake all animations", partial(filmed, files.bake), primary=True),
         _heading("Paint over them"),
@@ -269,6 +337,5 @@ def _export_page(viewports: Viewports, files: Files) -> list[Widget]:
             _button("Paint between", files.ask_paint),
         ),
     ]
-    for widget in page[-3:]:  # a drawing is painted already
-        widget.visible = lambda: files.casting.actor is None
+    _only_when(lambda: not files.casting.character.is_painted, *page[-3:])
     return page

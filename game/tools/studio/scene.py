@@ -6,16 +6,14 @@ from pathlib import Path
 
 import pygame
 
-from game.character.control_edits import unpinned
-from game.character.curves import poser_for
+from game.character.character import Character
 from game.character.editor import Editor, new_project
 from game.character.importing import is_project, open_with_warning
-from game.character.keys import Project
 from game.character.saving import POSES
 from game.core.undo import History
 from game.render.canvas import Canvas
 from game.render.figure.painter import build_meshes
-from game.tools.studio.casting import Casting
+from game.tools.studio.casting import Casting, with_its_character
 from game.tools.studio.files import Files
 from game.tools.studio.keeper import Keeper
 from game.tools.studio.panel import side_panel
@@ -25,7 +23,9 @@ from game.ui.containers import Row
 from game.ui.widgets import Button, JobProgress
 from game.window import App, Scene
 from game.window.editor import EditorScene
-from inference.puppet.marionette import Marionette
+from inference.animation.control_edits import unpinned
+from inference.animation.curves import poser_for
+from inference.animation.keys import ModelChoice, Project
 
 _GAP, _BAR, _PANEL, _TIMELINE = 8, 36, 316, 64
 
@@ -39,20 +39,13 @@ class StudioScene(EditorScene):
         app: App,
         path: Path | None,
         lab: Callable[[App, Path], Scene],
-        character: Marionette | None = None,
+        character: Character | None = None,
     ) -> None:
         super().__init__(app)
         saving = Keeper[Project](self, POSES)
-        project = resumed = saving.resume()
-        if path or project is None:
-            project, warning = open_with_warning(path) if path else (new_project(), None)
-            if warning:
-                app.notify(warning, 20, error=True)
-            if resumed:
-                saving.leave(resumed)
-            saving.begin(project, path if path and is_project(path) else None)
+        project = _first_project(app, saving, path, character)
         self.editor = editor = Editor(project)
-        self.casting = Casting(self, character)
+        self.casting = Casting(self, editor, character)
         self.viewports, self.timeline = Viewports(app, editor, self.casting), KeyTimeline(app, editor)
         self.files = files = Files(self, editor, saving, self.viewports.recentre, lab, self.casting)
         # The networks and the meshes take several frames to load, and the window does not wait for them.
@@ -147,7 +140,7 @@ class StudioScene(EditorScene):
         self.bind("Ctrl+C, Ctrl+V", "Copy, paste the pose", editor.copy, editor.paste)
         self.bind("Ctrl+N, Ctrl+O", "New, open", files.new, files.ask_open)
         self.bind("Ctrl+S, Ctrl+Shift+S", "Save, save as", files.save, files.save_as)
-        self.bind("Drag a dot or arrow", "Pin or aim it; with Shift, move all of her")
+        self.bind("Drag a dot or arrow", "Pin or aim it; with Shift, move the whole body")
         self.bind("Delete, Backspace", "Release it, as a right-click does", self._release, self._release)
         self.bind("Drag, right-drag, wheel", "Orbit, pan, zoom")
         self.bind("F", "Recentre", views.recentre)
@@ -160,7 +153,7 @@ class StudioScene(EditorScene):
         self.bind("K", "Add or delete a key", editor.toggle_key)
         self.bind("X", "Mirror the pose", editor.mirror)
         self.bind("O, B", "Onion skin, skeleton", partial(flip, "show_onion"), partial(flip, "show_skeleton"))
-        self.bind("Drop a drawing", "Rig it, and pose it in her place")
+        self.bind("Drop a model or a drawing", "Pose it in her place")
 
     def _play(self) -> None:
         self.editor.playing = not self.editor.playing
@@ -179,3 +172,29 @@ class StudioScene(EditorScene):
         controls, joint = self.editor.key.controls, self.editor.joint
         if joint is not None and joint in controls.pins:
             self.editor.set_controls(unpinned(controls, joint))
+
+
+def _first_project(app: App, saving: Keeper[Project], path: Path | None, chosen: Character | None) -> Project:
+    """The file that was named, or else the last work, unless that was done on another model."""
+    resumed = saving.resume()
+    if resumed and not path and (not chosen or _file_of(chosen.model) == _file_of(resumed.model)):
+        # The work knows which of its model's parts are hidden, unless others are named now.
+        project = with_its_character(
+            app, resumed, chosen if chosen and chosen.model and chosen.model.hidden else None
+        )
+        if project is not resumed:
+            saving.leave(resumed)
+        return project
+    project, warning = open_with_warning(path) if path else (new_project(), None)
+    if warning:
+        app.notify(warning, 20, error=True)
+    project = chosen.project_of() if chosen and chosen.model and not path else project
+    fitted = with_its_character(app, project, chosen)
+    if resumed:
+        saving.leave(resumed)
+    saving.begin(project, path if path and is_project(path) else None)
+    return fitted
+
+
+def _file_of(model: ModelChoice | None) -> Path | None:
+    return model.path.resolve() if model else None

@@ -65,6 +65,10 @@ class KeyTimeline:
             if frame % step == 0:
                 look.text(canvas, str(frame), (x, top + look.px(14)), 12, palette.muted, "center")
 
+        for key, following in zip(animation.keys, (*animation.keys[1:], None), strict=True):
+            if key.timing == "hold":
+                end = following.frame if following else animation.frames - 1
+                canvas.line(palette.text, self.place_of(key.frame), self.place_of(end), look.px(4))
         x = self.place_of(editor.frame)[0]
         canvas.line(palette.accent, (x, top + look.px(20)), (x, self.rect.bottom - look.px(4)), look.px(2))
         flag = pygame.Rect(0, 0, look.px(38), look.px(19)).move_to(center=(x, top + look.px(14)))
@@ -77,5 +81,9 @@ class KeyTimeline:
             colour = BEFORE if key is ghosts[0] else AFTER if key is ghosts[1] else palette.text
             centre, reach = pygame.Vector2(self.place_of(key.frame)), look.px(10 if here else 7)
             diamond = [centre + pygame.Vector2(reach, 0).rotate(90 * corner) for corner in range(4)]
+            # An eased key has a tail on the side where it is slow.
+            for corner, timing in ((0, "ease_out"), (2, "ease_in")):
+                if key.timing in (timing, "ease_both"):
+                    diamond[corner] = 2 * diamond[corner] - centre
             canvas.polygon(palette.gold if here else colour, diamond)
             canvas.lines(palette.deep, diamond, closed=True)

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pygame
 
-from game.character.puppets.actor import Actor
+from game.character.character import Character
 from game.render.canvas import Canvas
-from game.render.figure import Acting, View, draw_figure, draw_shadow, draw_skeleton
-from game.render.puppet import draw_bones, draw_puppet_shadow
-from game.render.software import SoftwareCanvas
+from game.render.figure import Acting, View
 from game.render.surfaces import to_surface
 from inference.posing.pose import Pose
 from inference.raster.view import resized
@@ -33,7 +31,7 @@ class ViewContents:
     before: Pose | None
     after: Pose | None
     skeleton: bool
-    actor: Actor | None
+    character: Character
     pinned: frozenset[str]
 
 
@@ -47,10 +45,11 @@ class Viewport:
         self._viewports: tuple[object, pygame.Surface] | None = None
         self._drawn: tuple[tuple, bool, pygame.Surface] | None = None
 
-    def view(self, focus: np.ndarray, height_m: float) -> View:
-        """The camera, in window pixels. `focus` is a point on the floor."""
-        px_per_m = min(self.rect.width / _FRAMED[0], self.rect.height / _FRAMED[1]) / height_m * self.zoom
-        x, y, z = (focus + self.pan + (0, _CENTRE_HEIGHT * height_m, 0)).tolist()
+    def view(self, focus: np.ndarray, height_m: float, headroom_m: float) -> View:
+        """The camera, in window pixels. `focus` is a point on the floor, and `headroom_m` is added above."""
+        across_m, up_m = _FRAMED[0] * height_m, _FRAMED[1] * height_m + headroom_m
+        px_per_m = min(self.rect.width / across_m, self.rect.height / up_m) * self.zoom
+        x, y, z = (focus + self.pan + (0, _CENTRE_HEIGHT * height_m + headroom_m / 2, 0)).tolist()
         return View(self.yaw_deg, self.pitch_deg, max(px_per_m, 1.0), self.rect.center, (x, y, z))
 
     def draw(self, canvas: Canvas, picture: ViewContents, view: View, at_rest: bool, may_wait: bool) -> None:
@@ -67,13 +66,16 @@ class Viewport:
             size = max(1, round(self.rect.width * detail)), max(1, round(self.rect.height * detail))
             view, corner = resized(view, detail), complex(*self.rect.topleft)
             surface = self._staged(picture, view, size).copy()
-            joints = _draw_character(surface, picture, view, at_rest and canvas.detail > _FINE_FROM_DETAIL)
+            fine = at_rest and canvas.detail > _FINE_FROM_DETAIL
+            joints = picture.character.draw(
+                surface, picture.pose, view, picture.acting, picture.pinned, fine, picture.skeleton
+            )
             self.joints = {name: point / detail + corner for name, point in joints.items()}
             self._drawn = (wanted, at_rest, surface)
         canvas.draw(self._drawn[2], self.rect, size=self.rect.size)
 
     def _staged(self, picture: ViewContents, view: View, size: tuple[int, int]) -> pygame.Surface:
-        wanted = (picture.before, picture.after, picture.actor, view, size)
+        wanted = (picture.before, picture.after, picture.character, view, size)
         if self._viewports is None or self._viewports[0] != wanted:
             surface = _backdrop(size, view, picture.pose.skeleton.height / 1.72)
             for ghost, colour in ((picture.before, BEFORE), (picture.after, AFTER)):
@@ -81,25 +83,6 @@ class Viewport:
                     _draw_ghost(surface, ghost, view, colour, picture)
             self._viewports = (wanted, surface)
         return self._viewports[1]
-
-
-def _draw_character(
-    surface: pygame.Surface, picture: ViewContents, view: View, fine: bool
-) -> dict[str, complex]:
-    """Returns where a puppet's joints are shown."""
-    if picture.actor is None:
-        draw_shadow(surface, picture.pose, view)
-        draw_figure(surface, picture.pose, view, picture.acting, fine)
-        if picture.skeleton:
-            draw_skeleton(surface, picture.pose, view)
-        return {}
-    canvas = SoftwareCanvas(surface)
-    shown = picture.actor.show(picture.pose, view, surface.get_rect(), picture.pinned)
-    draw_puppet_shadow(canvas, shown.shadow)
-    canvas.draw(shown.picture, shown.corner)
-    if picture.skeleton:
-        draw_bones(canvas, shown.joints)
-    return shown.joints
 
 
 def _backdrop(size: tuple[int, int], view: View, scale: float) -> pygame.Surface:
@@ -135,11 +118,9 @@ def _draw_ghost(
     surface: pygame.Surface, pose: Pose, view: View, colour: tuple[int, int, int], picture: ViewContents
 ) -> None:
     layer = pygame.Surface(surface.get_size(), pygame.SRCALPHA)
-    if picture.actor:
-        shown = picture.actor.show(pose, view, layer.get_rect(), picture.pinned)
-        area = layer.blit(shown.picture, shown.corner)
-    else:
-        area = draw_figure(layer, pose, view)
+    area = layer.blit(
+        *picture.character.picture(pose, view, Acting(), layer.get_rect(), picture.pinned, False)
+    )
     if not area:
         return
     # `grayscale` misreads the rows of a subsurface, hence the copy.

@@ -24,6 +24,8 @@ _DOUBLE_CLICK_S = 0.35
 _SETTLE_S = 0.15
 # The camera follows a body that travels farther than this from where it looks, in body heights.
 _LEASH = 0.2
+# The head may get this high, in body heights, before the views make more room.
+_FREE_RISE = 1.05
 
 
 class Viewports:
@@ -43,6 +45,8 @@ class Viewports:
         self._shown: object = None
         self._still_s = 0.0
         self._followed: object = None
+        self._framed: object = None
+        self._headroom_m = 0.0
 
     @property
     def busy(self) -> bool:
@@ -62,7 +66,7 @@ class Viewports:
             viewport.zoom, viewport.pan = 1.0, np.zeros(3)
 
     def view(self, viewport: Viewport) -> View:
-        return viewport.view(self.focus, self.editor.project.skeleton.height)
+        return viewport.view(self.focus, self.editor.project.skeleton.height, self._headroom_m)
 
     def handle(self, event: pygame.event.Event) -> bool:
         if event.type == pygame.MOUSEMOTION:
@@ -89,6 +93,11 @@ class Viewports:
             away = editor.pose.rig["pelvis"] * (1, 0, 1) - self.focus
             leash_m = _LEASH * editor.project.skeleton.height
             self.focus = self.focus + away * (1 - leash_m / max(float(np.linalg.norm(away)), leash_m))
+        # The camera makes room for the animation's highest moment, but never under a drag.
+        if editor.animation is not self._framed and not self._drag:
+            self._framed = editor.animation
+            above_m = editor.curves.highest_m - _FREE_RISE * editor.project.skeleton.height
+            self._headroom_m = round(max(above_m, 0.0), 1)
         shown = (editor.key, *map(self.view, self.viewports))
         self._still_s = self._still_s + dt_s if shown == self._shown else 0.0
         self._shown = shown
@@ -109,7 +118,7 @@ class Viewports:
             before,
             None if after is before else after,
             self.show_skeleton,
-            self._casting.actor,
+            self._casting.character,
             frozenset(editor.key.controls.pins),
         )
         at_rest = self._still_s > _SETTLE_S and not (editor.playing or self._drag or self._camera_drag)
@@ -146,7 +155,7 @@ class Viewports:
         if handle is None:
             hint = "Drag a dot to pose. Drag the background to orbit."
         elif handle.is_set:
-            hint = f"{handle.label}: right-click to release. Shift-drag moves all of her."
+            hint = f"{handle.label}: right-click to release. Shift-drag moves the whole body."
         else:
             hint = f"{handle.label}: drag to {'pin' if handle.kind == 'joint' else 'set'} it."
         look.text(canvas, hint, rect.topleft, 14, INK, width=rect.width)

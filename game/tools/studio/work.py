@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from game.character.baking import Progress, Shot
-from game.character.keys import Project
+from game.clips.filming import Progress, Shot
+from inference.animation.keys import Project
 
 
 def export_keys(project: Project, shot: Shot, folder: Path, every: int, progress: Progress) -> list[Path]:

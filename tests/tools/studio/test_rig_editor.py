@@ -59,7 +59,7 @@ def test_a_dropped_puppet_is_mended_saved_and_posed(app, tmp_path):  # noqa: F81
     settle(app)
     assert any("gone.png" in text for text in notices(app)) and session.marionette
     editor._use()
-    assert app.scene is studio and studio.casting.character.puppet.joints == session.puppet.joints
+    assert app.scene is studio and studio.casting.character.marionette.puppet.joints == session.puppet.joints
 
 
 @pytest.fixture

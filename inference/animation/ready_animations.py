@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from game.character.control_edits import aimed, moved, pinned
-from game.character.keys import Animation, Key
-from game.character.ready_poses import READY_POSES
+from inference.animation.control_edits import aimed, moved, pinned
+from inference.animation.keys import Animation, Key, Project
+from inference.animation.ready_poses import READY_POSES
 from inference.posing.controls import Controls
 from inference.posing.geometry import IDENTITY, UP, from_rotation_vectors
 
@@ -24,6 +24,7 @@ _UPPER_ARM_M, _FOREARM_M, _BACK_M = 0.3, 0.28, 0.364
 @dataclass(frozen=True)
 class _Gait:
     frames: int
+    keyed: tuple[int, ...]  # the frames of the first step that have keys: contact, down, passing and up
     fps: float
     speed_m_s: float
     stance: float  # the share of the cycle that a foot is planted
@@ -43,15 +44,21 @@ class _Gait:
 
 
 _WALK = _Gait(
-    26, 25, 1.25, 0.58, 0.36, (15, 36),
+    26, (0, 3, 6, 9), 25, 1.25, 0.58, 0.36, (15, 36),
     ((0.2, -0.3, 0.25, 52), (0.5, 0.01, 0.17, 14), (0.8, 0.32, 0.135, -10)),
     (1.024, 0.021, 0.28), 3, 8, (-8, 24, 24, 12), 0.45, 0.5,
 )  # fmt: skip
 _RUN = _Gait(
-    26, 40, 3.4, 0.32, 0.3, (6, 44),
+    26, (0, 2, 5, 8), 40, 3.4, 0.32, 0.3, (6, 44),
     ((0.17, -0.58, 0.42, 80), (0.42, -0.33, 0.54, 90), (0.68, 0.2, 0.37, 22), (0.86, 0.4, 0.2, -6)),
     (1.003, 0.04, 0.43), 13, 14, (-14, 44, 90, 14), 1.0, 0.85,
 )  # fmt: skip
+
+
+def repertoire(yaw_deg: float = -70.0) -> Project:
+    """What a character does when it is given no motion. It turns from that yaw to its mirror image."""
+    on_foot = {"idle": idle(), "walk": walk(), "run": run(), "turn": turn(2 * yaw_deg)}
+    return Project(on_foot | {"jump": jump(), "fall": fall(), "land": land(), "wave": wave()})
 
 
 def walk() -> Animation:
@@ -169,7 +176,7 @@ def _standing(frame: int, breath: float) -> Key:
 
 
 def _cycle(gait: _Gait) -> Animation:
-    keys = tuple(_stride(gait, frame) for frame in range(gait.frames))
+    keys = tuple(_stride(gait, step + frame) for step in (0, gait.frames // 2) for frame in gait.keyed)
     return Animation(keys, gait.frames, gait.fps, speed_m_s=gait.speed_m_s)
 
 

@@ -1,7 +1,8 @@
 """Key poses, the animations that they make up, and a project of named animations. All are immutable."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from inference.posing.controls import Controls
 from inference.posing.skeleton import Skeleton
@@ -9,6 +10,8 @@ from inference.support.errors import InputError
 
 MOST_FRAMES = 100_000
 FPS_RANGE = (1.0, 240.0)
+# A key that eases in is arrived at slowly, and one that eases out is left slowly. A hold lasts until the next key.
+TIMINGS = ("smooth", "hold", "ease_in", "ease_out", "ease_both")
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +23,7 @@ class Key:
     smile: float = 0.45
     blink: float = 0.0
     grip: tuple[float, float] = (0.3, 0.3)
+    timing: str = "smooth"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,7 @@ class Animation:
     """`keys` are in order, and there is at least one. A loop runs from its last key back to its first.
 
     `speed_m_s` is how fast an animation made on the spot stands for travelling; it blows the hair.
+    With `arcs`, a body that is off the floor flies as if thrown.
     """
 
     keys: tuple[Key, ...]
@@ -34,6 +39,7 @@ class Animation:
     fps: float = 24.0
     loop: bool = True
     speed_m_s: float = 0.0
+    arcs: bool = True
 
     def key_at(self, frame: int) -> Key | None:
         return next((key for key in self.keys if key.frame == frame), None)
@@ -62,16 +68,24 @@ class Animation:
         return (before[-1] if before else None, after[0] if after else None)
 
 
+@dataclass(frozen=True)
+class ModelChoice:
+    path: Path
+    hidden: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Project:
-    """An animation's name becomes its tag in a baked clip."""
+    """An animation's name becomes its tag in a baked clip. With a `model`, the skeleton is that model's."""
 
     animations: Mapping[str, Animation]
     skeleton: Skeleton = field(default_factory=Skeleton)
+    model: ModelChoice | None = None
 
     def with_animation(self, name: str, animation: Animation) -> "Project":
         return replace(self, animations={**self.animations, name: animation})
 
-    def unused_name(self, wanted: str) -> str:
-        numbered = (f"{wanted}-{number}" for number in range(2, len(self.animations) + 3))
-        return next(name for name in (wanted, *numbered) if name not in self.animations)
+
+def unused_name(wanted: str, taken: Collection[str]) -> str:
+    numbered = (f"{wanted}-{number}" for number in range(2, len(taken) + 3))
+    return next(name for name in (wanted, *numbered) if name not in taken)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from game.character.keys import Key
+from inference.animation.keys import Key
 from inference.posing.controls import Controls
 
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.character.keys import Key
+from inference.animation.keys import Key
 from inference.posing.controls import Controls
 from inference.posing.geometry import yaw_frames
 from inference.posing.pose import Pose
-from inference.posing.skeleton import Skeleton
 
 
 def pinned(controls: Controls, joint: str, point: ArrayLike) -> Controls:
@@ -43,10 +42,6 @@ def moved(
         None if controls.facing is None else turn[::2, ::2] @ controls.facing,
         {name: turn @ value for name, value in controls.orientations.items()},
     )
-
-
-def fitted(controls: Controls, made_for: Skeleton, skeleton: Skeleton) -> Controls:
-    return moved(controls, scale=skeleton.leg / made_for.leg)
 
 
 def mirrored(key: Key, pose: Pose) -> Key:

@@ -1,12 +1,19 @@
-"""The body and face of a Reacher: solved when they are drawn on the jetty."""
+"""The built-in character, and her body and face on the jetty."""
+
+from collections.abc import Collection
 
 import numpy as np
+import pygame
 
+from game.character.character import Character, Picture
 from game.character.reaching import Reacher
+from game.clips.filming import Patch
 from game.core.easing import clamp, damp
 from game.render.canvas import Canvas
 from game.render.figure import Acting, View
+from game.render.figure.drawing import begin_figure, figure_patch, surface_of
 from game.render.figure.flipbook import Flipbook
+from game.render.figure.painter import VisiblePoints
 from inference.posing import Controls, Pose, Poser
 
 _BLINK_EVERY_S, _BLINK_S = 3.7, 0.16
@@ -14,7 +21,30 @@ _CONTENT_SMILE = 0.35
 _BREEZE_M_S = 0.5
 
 
-class Performer:
+class Heroine(Character):
+    has_face = True
+
+    def picture(
+        self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, pinned: Collection[str], fine: bool
+    ) -> Picture:
+        return begin_figure(area, pose, view, acting, fine)()
+
+    def patch(self, pose: Pose, view: View, acting: Acting, pinned: Collection[str], style: str) -> Patch:
+        return figure_patch(pose, view, acting)
+
+    def surface(self, pose: Pose, view: View, acting: Acting) -> VisiblePoints:
+        return surface_of(pose, view, acting)
+
+    def performer(self) -> "HeroinePerformer":
+        return HeroinePerformer()
+
+
+HEROINE = Heroine()
+
+
+class HeroinePerformer:
+    """She is solved only when she is drawn."""
+
     def __init__(self) -> None:
         self._poser = Poser()
         self._flipbook = Flipbook()

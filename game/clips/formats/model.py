@@ -1,0 +1,84 @@
+"""A 3-D model's animations as takes to film, and a model opened as a clip."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from game.clips.clip import Clip
+from game.clips.filming import Patch, Shot, Take, check_bake_size, film
+from inference.animation.keys import ModelChoice
+from inference.animation.ready_animations import repertoire
+from inference.gltf.figure import Figure, open_figure
+from inference.gltf.humanoid import HEIGHT_M
+from inference.gltf.model import Model
+from inference.gltf.painting import paint_patch
+from inference.gltf.pixel_art import paint_pixel_art
+from inference.gltf.root_motion import Motion
+from inference.raster.view import View
+
+_AS_A_CLIP = Shot(0, 30, 128, directions=8, style="toon", fps=15)
+# A model that is opened as a clip gets actions, beyond those that steer it, until it has this many frames a side.
+_MOST_FRAMES = 80
+# Room for the ink, or for a pixel's outline.
+_MARGIN_PX = 8
+
+
+def read_model(path: Path) -> Clip:
+    figure = open_figure(ModelChoice(path))
+    takes = steering_takes(figure, _AS_A_CLIP)
+    others = sorted((name for name in figure.model.animations if name not in takes), key=len)
+    while others and sum(take.frames for take in takes.values()) < _MOST_FRAMES:
+        takes[others[0]] = own_take(figure, others.pop(0), _AS_A_CLIP)
+    notes = [f"{len(others)} more animations are left out; `pose --bake` draws any of them"] if others else []
+    return replace(
+        film(takes, replace(_AS_A_CLIP, yaw_deg=figure.front_deg), HEIGHT_M, path.stem),
+        source=path,
+        kind="model",
+        notes=tuple(notes),
+    )
+
+
+def steering_takes(figure: Figure, shot: Shot) -> dict[str, Take]:
+    """Its own idle, walk, run and jump. A person who has no way to get about gets the ready ones."""
+    if figure.is_humanoid and not figure.roles.keys() & {"walk", "run"}:
+        ready = repertoire(shot.yaw_deg)
+        names = [name for name in ready.animations if name != "turn" or shot.directions == 1]
+        fitted = {name: figure.fitted(ready.animations[name], ready.skeleton) for name in names}
+        return {
+            name: take_of(figure.model, figure.posed_motion(each, shot.in_place), shot.style)
+            for name, each in fitted.items()
+        }
+    names = list(figure.roles.values()) or list(itertools.islice(figure.model.animations, 1))
+    still = Motion([figure.model.rest.moved(figure.stage)], shot.fps, True, 0.0)
+    return {name: own_take(figure, name, shot) for name in names} or {
+        "idle": take_of(figure.model, still, shot.style)
+    }
+
+
+def own_take(figure: Figure, name: str, shot: Shot) -> Take:
+    motion = figure.own_motion(name, shot.fps / 2 if shot.style == "pixel" else shot.fps, shot.in_place)
+    return replace(take_of(figure.model, motion, shot.style), front_deg=figure.front_deg)
+
+
+def take_of(model: Model, motion: Motion, style: str) -> Take:
+    def draw(view: View) -> Iterator[Patch]:
+        # Whatever the side, the canvas holds the box that the whole animation fits in.
+        corners = view.project(list(itertools.product(*bounds.T)))[:, :2]
+        left, top = low = np.floor(corners.min(axis=0)).astype(int) - _MARGIN_PX
+        width, height = (np.ceil(corners.max(axis=0)).astype(int) + _MARGIN_PX - low).tolist()
+        check_bake_size(16, width, height)
+        view = replace(view, anchor_px=(view.anchor_px[0] - left, view.anchor_px[1] - top))
+        if style == "pixel":
+            frames = paint_pixel_art(model, motion.stances, view, (width, height), motion.loops)
+            yield from ((frame, (left, top)) for frame in frames)
+            return
+        for stance in motion.stances:
+            picture, (x, y) = paint_patch(model, stance, view, (width, height), style)
+            yield picture, (left + x, top + y)
+
+    extents = np.array([(at.min(axis=1), at.max(axis=1)) for at in map(model.points, motion.stances)])
+    bounds = np.array([extents[:, 0].min(axis=0), extents[:, 1].max(axis=0)])
+    return Take(len(motion.stances), motion.fps, motion.speed_m_s, draw)

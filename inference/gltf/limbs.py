@@ -1,0 +1,157 @@
+"""Finds a model's trunk and limbs, in the pose that its skin was modelled in."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inference.gltf.file import Json
+from inference.gltf.model import Model
+from inference.gltf.nodes import decomposed
+from inference.posing.anatomy import find_anatomy
+from inference.posing.anatomy.choice import NotABody
+from inference.posing.anatomy.joint_map import JointMap, read_joint_map
+from inference.posing.anatomy.names import limbs_by_name, meaning
+from inference.posing.anatomy.tree import Chain, Tree
+from inference.posing.bvh import Bvh
+from inference.posing.geometry import unit
+
+_MOST_BONES = 2000
+_VRM_LIMBS = {"arm": ("UpperArm", "LowerArm", "Hand"), "leg": ("UpperLeg", "LowerLeg", "Foot")}
+_LOWER_BONES = {"ankle": ("knee", "leg"), "wrist": ("elbow", "arm")}
+_HAND = re.compile("palm|fist", re.IGNORECASE)
+# The least share of a person's trunk that is upright. An animal's lies level.
+_UPRIGHT = 0.75
+
+
+@dataclass(frozen=True)
+class Limbs:
+    """Nodes. Limbs are in the order left arm, right arm, left leg, right leg."""
+
+    parents: np.ndarray  # (N,): as in the file, but that a foot or hand on an IK bone hangs from its limb
+    hips: int  # what carries the whole body
+    back: list[int]  # above the legs, up to what carries the arms
+    neck: list[int]  # above that, up to the skull
+    chains: np.ndarray  # (4, 3): the root, the middle and the end
+    collars: list[int | None]
+    toes: list[int | None]
+
+
+def bind_transforms(model: Model) -> np.ndarray:
+    """(N, 10). A file's own rest may be any frame of an animation, but its skin was bound standing."""
+    nodes, skins = model.nodes, model.file.all("skins")
+    skin = max(skins, key=lambda skin: len(skin["joints"]), default={})
+    if "inverseBindMatrices" not in skin or _vrm_bones(model.file.document):
+        return nodes.rest
+    joints, rest = np.array(skin["joints"]), model.rest.matrices
+    inverse_binds = model.file.array(skin["inverseBindMatrices"])[: len(joints)].reshape(-1, 4, 4).mT
+    if not np.linalg.det(inverse_binds).all():
+        return nodes.rest
+    # Bones whose rest is the bind pose agree on where the mesh's own space is. Others are near that.
+    spaces = rest[joints] @ inverse_binds
+    scale = np.median(np.linalg.norm(spaces[:, :3, 0], axis=1))
+    if np.ptp(spaces[:, :3, :3], axis=0).max() < 0.01 * scale:
+        return nodes.rest
+    trunk = np.isin(joints, nodes.parents[joints]) & [not meaning(nodes.names[at]).side for at in joints]
+    axes = np.median(spaces[trunk if trunk.any() else slice(None), :3, :3], axis=0)
+    space = np.eye(4)
+    space[:3, :3] = np.sign(axes) * (np.abs(axes) == np.abs(axes).max(axis=0)) * scale
+    if not np.linalg.det(space):
+        return nodes.rest
+    shift = np.median(spaces[:, :3, 3], axis=0)
+    space[:3, 3] = shift if np.linalg.norm(shift) > model.size / 3 else 0
+    bound = rest.copy()
+    bound[joints] = space @ np.linalg.inv(inverse_binds)
+    above = np.where((nodes.parents[joints] < 0)[:, None, None], nodes.facing, bound[nodes.parents[joints]])
+    transforms = nodes.rest.copy()
+    transforms[joints] = decomposed(np.linalg.pinv(above) @ bound[joints])
+    return transforms
+
+
+def find_limbs(model: Model, points: np.ndarray) -> Limbs:
+    """From each node's place (N, 3): by a joint map, VRM's map, names or shape. Raises NotABody."""
+    parents, vrm = _with_ik_bones_attached(model), _vrm_bones(model.file.document)
+    order = _bones_in_order(model, parents)
+    if not 0 < len(order) <= _MOST_BONES:
+        raise NotABody
+    place = {node: at for at, node in enumerate(order)}
+    names, above = (
+        [model.nodes.names[node] for node in order],
+        [place.get(parents[node], -1) for node in order],
+    )
+    bvh = Bvh(names, above, points[order], points[order][None], np.empty(0), 1.0)
+    given = read_joint_map(model.file.path, Tree(bvh))
+    mapped = {
+        f"{side[0]}_{limb}": Chain(*(place[vrm[side + bone]] for bone in bones))
+        for side in ("left", "right")
+        for limb, bones in _VRM_LIMBS.items()
+        if all(vrm.get(side + bone) in place for bone in bones)
+    }
+    head = place.get(vrm.get("head", -1)) if given.head is None else given.head
+    tree = Tree(replace(bvh, names=[_HAND.sub("Hand", name) for name in names]))
+    # Names are believed whatever the proportions, which a cartoon stretches, unless they have the sides swapped.
+    body = find_anatomy(tree, JointMap(limbs_by_name(tree) | mapped | given.limbs, head))
+    if any("swapped" in doubt for doubt in body.doubts):
+        body = find_anatomy(tree, JointMap(mapped | given.limbs, head))
+
+    chains = np.array(
+        [[order[at] for at in (limb.root, limb.middle, limb.end)] for limb in body.arms + body.legs]
+    )
+    hips = tree.fork(body.chest, body.pelvis)
+    rising = unit(points[chains[:2, 0]].mean(axis=0) - points[chains[2:, 0]].mean(axis=0))
+    if hips < 0 or rising[1] < _UPRIGHT:
+        raise NotABody(" that stands upright")
+    above_chest = tree.hangs_from(body.skull, body.chest)
+    return Limbs(
+        parents,
+        order[hips],
+        [order[at] for at in tree.span(hips, body.chest)[1:]],
+        [order[at] for at in tree.span(body.chest, body.skull)[1:]] if above_chest else [],
+        chains,
+        [None if arm.base in (body.chest, arm.root) else order[arm.base] for arm in body.arms],
+        [
+            next((order[at] for at in tree.below(leg.end) if meaning(names[at]).part == "toe"), None)
+            for leg in body.legs
+        ],
+    )
+
+
+def _vrm_bones(document: Json) -> dict[str, int]:
+    """VRM 1 has a table of them, and VRM 0 a list."""
+    extensions = document.get("extensions", {})
+    bones = (
+        (extensions.get("VRMC_vrm") or extensions.get("VRM", {})).get("humanoid", {}).get("humanBones", [])
+    )
+    if isinstance(bones, dict):
+        return {name: bone["node"] for name, bone in bones.items()}
+    return {bone["bone"]: bone["node"] for bone in bones}
+
+
+def _with_ik_bones_attached(model: Model) -> np.ndarray:
+    """A limb that has no foot or hand below it takes the one of its side that hangs elsewhere."""
+    nodes, parents = model.nodes, model.nodes.parents.copy()
+    meanings = [meaning(name) for name in nodes.names]
+    top_down = np.concatenate(nodes.generations).tolist()
+    for end, lower_parts in _LOWER_BONES.items():
+        for side in "lr":
+            ends = [node for node in top_down if meanings[node] == (end, side)]
+            lowers = [node for part in lower_parts for node in top_down if meanings[node] == (part, side)]
+            if ends and lowers and not nodes.below(np.isin(np.arange(len(parents)), lowers))[ends].any():
+                is_plain = meanings[lowers[0]].part == lower_parts[0]
+                if not nodes.below(np.arange(len(parents)) == ends[0])[lowers].any():
+                    parents[ends[0]] = lowers[0] if is_plain else lowers[-1]
+    return parents
+
+
+def _bones_in_order(model: Model, parents: np.ndarray) -> list[int]:
+    """Parents first. Where there is a skin, a mesh with nothing below it is no bone."""
+    sources, skins = model.file.all("nodes"), model.file.all("skins")
+    joints = {joint for skin in skins for joint in skin["joints"]}
+    children: dict[int, list[int]] = {}
+    for node, parent in enumerate(parents.tolist()):
+        if not skins or node in joints or "mesh" not in sources[node] or sources[node].get("children"):
+            children.setdefault(parent, []).append(node)
+    order = children.get(-1, [])
+    for node in order:
+        order.extend(children.get(node, ()))
+    return order
