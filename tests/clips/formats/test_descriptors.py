@@ -61,6 +61,38 @@ def test_numbered_descriptors_join_only_if_they_share_out_an_animation(tmp_path,
     assert same_frames(load_clip(first), FRAMES[:2])
 
 
+@pytest.mark.parametrize("opened", ["hero-0.xml", "hero-0.png", "."])
+@pytest.mark.parametrize(
+    ("lost", "left", "cause"),
+    [
+        ("hero-1.png", None, "hero-1.png is missing"),
+        ("hero-1.xml", 150, "hero-1.xml"),
+        ("hero-1.xml", None, "page 1"),
+    ],
+)
+def test_a_page_that_is_missing_or_cut_off_is_named(tmp_path, opened, lost, left, cause):
+    written(tmp_path, "sparrow", "hero-0", FRAMES[:2])
+    written(tmp_path, "sparrow", "hero-1", FRAMES[2:], first=2)
+    data = (tmp_path / lost).read_bytes()
+    (tmp_path / lost).write_bytes(data[:left]) if left else (tmp_path / lost).unlink()
+    with pytest.raises(InputError, match=cause if opened != "." else "hero-[01]"):
+        load_clip(tmp_path / opened)
+
+
+def test_every_page_of_a_long_multipack_joins_beside_a_stale_export(tmp_path):
+    written(tmp_path, "sparrow", "hero", FRAMES)
+    pages = [written(tmp_path, "sparrow", f"hero-{page}", FRAMES[:1], first=page) for page in range(70)]
+    assert same_frames(load_clip(pages[0]), FRAMES[:1] * 70)
+
+
+@pytest.mark.parametrize("size", [(300, 300), (64, 64 * len(FRAMES))])
+def test_an_xml_uses_the_picture_that_it_names_and_not_a_portrait_of_its_own_name(tmp_path, size):
+    path = written(tmp_path, "sparrow", "hero", image="hero_sheet.png")
+    (tmp_path / "hero.png").rename(tmp_path / "hero_sheet.png")
+    save(tmp_path / "hero.png", np.full((*size, 4), 255, np.uint8))
+    assert same_frames(load_clip(path), FRAMES)
+
+
 def test_a_renamed_xml_uses_its_own_image_and_not_the_one_that_it_names(tmp_path):
     save(tmp_path / "original.png", np.full((64, 256, 4), 255, np.uint8))
     assert same_frames(load_clip(written(tmp_path, "sparrow", image="original.png")), FRAMES)

@@ -1,5 +1,6 @@
 """Packed sheets, which a descriptor in JSON, XML, text or a property list says how to cut."""
 
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 
 from game.clips.clip import Clip
@@ -7,7 +8,7 @@ from game.clips.formats.atlas.descriptors import DESCRIPTOR_SUFFIXES, Pages, kin
 from game.clips.formats.atlas.pages import descriptor_stem, folded
 from game.clips.formats.atlas.regions import Atlas, in_playing_order, tags_of
 from game.clips.formats.atlas.unpacking import unpack
-from game.clips.images import image_size
+from game.clips.images import IMAGE_SUFFIXES, image_size
 from inference.support.errors import InputError
 
 _BESIDE_AN_IMAGE = (*DESCRIPTOR_SUFFIXES, ".txt")
@@ -26,12 +27,17 @@ def read_atlas(path: Path) -> Clip:
 
 
 def atlas_files(path: Path) -> list[Path]:
-    """The other files that a descriptor needs, or none if it is not one or they are missing."""
+    """The other files that a descriptor needs. A faulty one keeps its picture, which is no plain sheet."""
     try:
-        if path.suffix.lower() != ".json" and not kind_of(path):
+        kind = kind_of(path)
+        if path.suffix.lower() != ".json" and not kind:
             return []
         _, pages, others = read_descriptor(path)
-    except (InputError, OSError):
+    except InputError:
+        stem = folded(descriptor_stem(path))
+        images = (each for each in path.parent.iterdir() if each.suffix.lower() in IMAGE_SUFFIXES)
+        return [each for each in images if kind and stem in map(folded, (each.stem, each.name))]
+    except OSError:
         return []
     return [*pages.values(), *others]
 
@@ -41,7 +47,7 @@ def may_describe(path: Path) -> bool:
 
 
 def descriptor_of(image: Path) -> Path | None:
-    """The file beside a packed sheet that says how to cut it. One named like it counts even if it is damaged."""
+    """The file beside a packed sheet that says how to cut it."""
     beside = [each for each in sorted(image.parent.iterdir()) if each.name[0] != "." and may_describe(each)]
     beside.sort(key=lambda each: _BESIDE_AN_IMAGE.index(each.suffix.lower()))
     namesakes = [
@@ -52,12 +58,8 @@ def descriptor_of(image: Path) -> Path | None:
         set(beside) - set(namesakes),
         key=lambda each: (not image.stem.startswith(descriptor_stem(each)), each),
     )
-    needs = {each: atlas_files(each) for each in namesakes}
-    for each in (*namesakes, *others[:_MOST_ASKED]):
-        files = needs[each] if each in needs else atlas_files(each) if _mentions(each, image) else []
-        if any(file.samefile(image) for file in files):
-            return each
-    return next((each for each in namesakes if not needs[each] and kind_of(each)), None)
+    asked = chain(namesakes, (each for each in others[:_MOST_ASKED] if _mentions(each, image)))
+    return next((each for each in asked if any(file.samefile(image) for file in atlas_files(each))), None)
 
 
 def _mentions(descriptor: Path, image: Path) -> bool:

@@ -24,7 +24,7 @@ _SIGNATURES = {
 }
 _BY_SUFFIX = {".json": "json", ".xml": "sparrow", ".plist": "cocos", ".atlas": "libgdx", ".pack": "libgdx"}
 DESCRIPTOR_SUFFIXES = tuple(_BY_SUFFIX)
-_MOST_PAGES = 64
+_MOST_PAGES = 1000
 
 Pages = dict[str | None, Path]
 
@@ -39,23 +39,25 @@ def kind_of(path: Path) -> str | None:
 def read_descriptor(path: Path) -> tuple[Atlas, Pages, list[Path]]:
     """What it describes, the images that that is on, and the descriptors of any other pages."""
     kind = kind_of(path) or _BY_SUFFIX.get(path.suffix.lower(), "libgdx")
-    atlas, pages = _read_one(path, kind)
+    atlas = _read_one(path, kind)
+    pages = find_pages(path, atlas.regions, kind)
     others = _other_pages(path, kind, atlas) if kind in ("sparrow", "cocos") else {}
-    for other, (more, more_pages) in others.items():
-        regions = [replace(region, image=str(more_pages[region.image])) for region in more.regions]
-        notes = [*atlas.notes, f"joined with {other.name}, which holds more of the same animations"]
-        atlas = replace(atlas, regions=atlas.regions + regions, notes=notes)
+    regions, notes = list(atlas.regions), list(atlas.notes)
+    for other, more in others.items():
+        more_pages = find_pages(other, more.regions, kind)
+        regions += [replace(region, image=str(more_pages[region.image])) for region in more.regions]
+        notes.append(f"joined with {other.name}, which holds more of the same animations")
         pages |= {str(page): page for page in more_pages.values()}
-    return atlas, pages, list(others)
+    return replace(atlas, regions=regions, notes=notes), pages, list(others)
 
 
-def _read_one(path: Path, kind: str) -> tuple[Atlas, Pages]:
+def _read_one(path: Path, kind: str) -> Atlas:
     if path.stat().st_size > _LARGEST_BYTES:
         raise InputError(
             f"{path}: it is over the limit of {_LARGEST_BYTES // 10**6} MB for an atlas's descriptor"
         )
     try:
-        atlas = _parse(path, kind)
+        return _parse(path, kind)
     except InputError:
         raise
     except KeyError as error:
@@ -65,8 +67,6 @@ def _read_one(path: Path, kind: str) -> tuple[Atlas, Pages]:
     except (TypeError, AttributeError, IndexError) as error:
         maker = "Aseprite's or TexturePacker's JSON" if kind == "json" else "a Cocos sprite sheet"
         raise InputError(f"{path}: it is not laid out as {maker} is") from error
-    # The engines that read Sparrow XML ignore the image's name in it, so nobody keeps that true.
-    return atlas, find_pages(path, {region.image for region in atlas.regions}, trust_names=kind != "sparrow")
 
 
 def _parse(path: Path, kind: str) -> Atlas:
@@ -79,23 +79,41 @@ def _parse(path: Path, kind: str) -> Atlas:
     return parse(decode_text(data).strip("\ufeff\0\x1a"))
 
 
-def _other_pages(path: Path, kind: str, atlas: Atlas) -> dict[Path, tuple[Atlas, Pages]]:
+def _other_pages(path: Path, kind: str, atlas: Atlas) -> dict[Path, Atlas]:
     """A multipack is hero-0.xml, hero-1.xml and so on, with nothing to link them but animations that they share."""
-    pack, page = split_number(path.stem)
-    if page is None:
+    pack, own = split_number(path.stem)
+    if own is None:
         return {}
-    alike = (each for each in path.parent.iterdir() if each.suffix == path.suffix and each != path)
-    siblings = sorted(each for each in alike if split_number(each.stem)[0] == pack and each.is_file())
-    names = {region.stem for region in atlas.regions}
-    animations = {split_number(name)[0] for name in names}
-    found, linked = {}, False
-    for sibling in siblings[:_MOST_PAGES]:
+    alike = {
+        each: split_number(each.stem)[1]
+        for each in path.parent.iterdir()
+        if split_number(each.stem)[0] == pack
+    }
+    siblings = [each for each in alike if each.suffix == path.suffix and each != path and each.is_file()]
+    if len(siblings) > _MOST_PAGES:
+        raise InputError(f"{path}: it is over the limit of {_MOST_PAGES:,} pages; pack it on larger ones")
+    frames = {region.stem for region in atlas.regions}
+    animations = {split_number(name)[0] for name in frames}
+    found, linked, numbers = {}, False, {own}
+    for sibling in sorted(siblings, key=lambda each: (alike[each] is None, alike[each])):
         try:
-            found[sibling] = _read_one(sibling, kind)
-        except InputError:
-            continue
-        theirs = {region.stem for region in found[sibling][0].regions}
-        if theirs & names:
-            return {}
-        linked |= any(split_number(name)[0] in animations for name in theirs)
+            more = _read_one(sibling, kind)
+        except InputError as error:
+            if alike[sibling] is None:
+                continue
+            raise InputError(
+                f"{error}. It seems to be a page of {path.name}; if not, move it away"
+            ) from error
+        numbers.add(alike[sibling] or 0)
+        # One that has the same frames is another skin, or is left from an earlier export.
+        if not frames & (theirs := {region.stem for region in more.regions}):
+            their_animations = {split_number(name)[0] for name in theirs}
+            linked |= bool(animations & their_animations)
+            found[sibling], frames, animations = more, frames | theirs, animations | their_animations
+    pictured = {number for each, number in alike.items() if number is not None and each.suffix != path.suffix}
+    missing = {*range(min(numbers), min(max(numbers), min(numbers) + _MOST_PAGES)), *pictured} - numbers
+    if missing and (linked or own == 0 and min(missing) == 1):
+        raise InputError(
+            f"{path}: page {min(missing)} has no {path.suffix} file; export all the pages together"
+        )
     return found if linked else {}

@@ -2,16 +2,19 @@
 
 import unicodedata
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 
-from game.clips.images import IMAGE_SUFFIXES
+from game.clips.formats.atlas.regions import Region
+from game.clips.images import IMAGE_SUFFIXES, read_image
 from inference.support.errors import InputError
 
 _SUFFIXES = (".png", *sorted(IMAGE_SUFFIXES), "")
 
 
-def find_pages(descriptor: Path, names: set[str | None], trust_names: bool) -> dict[str | None, Path]:
-    """An only page may also be named like the descriptor. That one comes first unless `trust_names`."""
+def find_pages(descriptor: Path, regions: list[Region], kind: str) -> dict[str | None, Path]:
+    """An only page may also be named like the descriptor."""
+    names = {region.image for region in regions}
     beside = {folded(each.name): each for each in descriptor.parent.iterdir()}
 
     def alike(stem: str) -> list[Path]:
@@ -27,10 +30,15 @@ def find_pages(descriptor: Path, names: set[str | None], trust_names: bool) -> d
         converted = (
             alike(wanted.name.partition(".")[0]) if wanted.suffix.lower() not in IMAGE_SUFFIXES else []
         )
-        trusted = trust_names or folded(wanted.stem) == folded(descriptor_stem(descriptor))
-        page = next(
-            filter(_is_image, (named + namesakes if trusted else namesakes + named) + converted), None
-        )
+        found = list(dict.fromkeys(filter(_is_image, named + namesakes + converted)))
+        page = found[0] if found else None
+        # Engines ignore the name in Sparrow XML, so a copy for another skin often keeps the original's.
+        if (
+            kind == "sparrow"
+            and len(found) > 1
+            and folded(wanted.stem) != folded(descriptor_stem(descriptor))
+        ):
+            page = max(found, key=lambda each: (_fit(each, regions), not _is_anothers(each, descriptor)))
         if page is None:
             is_texture = any(folded(each.name) == folded(wanted.name) for each in beside.values())
             cause = "is not a kind of image that is read" if is_texture else "is missing"
@@ -45,8 +53,28 @@ def descriptor_stem(descriptor: Path) -> str:
     return stem[: -len(".atlas")] if stem.lower().endswith(".atlas") else stem
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def _fit(image: Path, regions: list[Region]) -> float:
+    """To a tenth, the share of what is drawn that the regions cover, or -1 if one lies outside."""
+    try:
+        left_out = read_image(image)[..., 3] > 0
+    except InputError:
+        return -1
+    drawn = left_out.sum()
+    for region in regions:
+        (x, y), (width, height) = region.corner, region.trimmed[:: -1 if region.quarter_turns % 2 else 1]
+        if x + width > left_out.shape[1] or y + height > left_out.shape[0]:
+            return -1
+        left_out[y : y + height, x : x + width] = False
+    return round(1 - left_out.sum() / (drawn + 1), 1)
+
+
+def _is_anothers(image: Path, descriptor: Path) -> bool:
+    return image.with_suffix(descriptor.suffix).exists() and image.stem != descriptor.stem
 
 
 def _is_image(path: Path) -> bool:
