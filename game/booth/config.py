@@ -9,8 +9,9 @@ from typing import Any
 
 from game.camera.rotation import ROTATIONS, Rotation
 from game.camera.sources import DeviceSource, parse_source
-from inference.support.arguments import suggestion
+from inference.support.arguments import folded, suggestion
 from inference.support.errors import InputError
+from inference.support.json_file import check_version
 from inference.support.text import decode_text
 
 GAMES = ("pond", "meadow", "reach")
@@ -92,9 +93,10 @@ def read_config(path: Path, displays: int | None = None) -> BoothConfig:
         try:
             if isinstance(value, dict):
                 raise ValueError("this file has no [sections]; write each setting as name = value")
-            if key not in checks:
+            name = folded(key)
+            if name not in checks:
                 raise ValueError(f"no such setting; {suggestion(key, tuple(checks))}")
-            values[key] = checks[key](value)
+            values[name] = checks[name](value)
         except (ValueError, OSError) as error:
             mistakes.append(f"line {_line_of(text, key, getattr(error, 'word', ''))}: {key}: {error}")
     if mistakes:
@@ -175,11 +177,8 @@ def _rotation(value: Any) -> Rotation:
 
 
 def _version(value: Any) -> int:
-    if type(value) is not int or value < 1:
-        raise ValueError(f"must be {_VERSION}")
-    if value > _VERSION:
-        raise ValueError("the file is for a newer Gazeling; upgrade to use it")
-    return value
+    check_version(value, _VERSION)
+    return int(value)
 
 
 def _title(value: Any) -> str:

@@ -1,6 +1,7 @@
 """Still images as RGBA arrays."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,12 +12,14 @@ from PIL import ExifTags, Image, ImageOps
 
 from game.clips.binary import reporting_damage
 from game.clips.clip import Frame
+from game.clips.foreign import refuse_foreign
 from game.clips.limits import MAX_IMAGE_PIXELS, check_image
 from inference.support.errors import InputError
 from inference.support.outputs import reading
 
 IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".bmp", ".tga", ".tif", ".tiff", ".webp", ".gif"})
 _FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP", "GIF", "TGA")
+_STARTS = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*", re.DOTALL)
 _SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 
 
@@ -25,6 +28,12 @@ def read_image(path: Path) -> Frame:
     with open_image(path) as image:
         ImageOps.exif_transpose(image, in_place=True)
         return to_rgba(image)
+
+
+def is_picture(path: Path) -> bool:
+    """By how it starts. TGA has no mark of its own."""
+    with path.open("rb") as file:
+        return bool(_STARTS.match(file.read(16))) or path.suffix.lower() == ".tga"
 
 
 def image_size(path: Path) -> tuple[int, int]:
@@ -48,6 +57,10 @@ def open_image(path: Path, data: bytes | None = None) -> Iterator[Image.Image]:
             with Image.open(path if data is None else io.BytesIO(data), formats=_FORMATS) as image:
                 check_image(path, *image.size)
                 yield image
+        except Image.UnidentifiedImageError:
+            if data is None:
+                refuse_foreign(path)
+            raise
         except Image.DecompressionBombError as error:
             limit = f"{MAX_IMAGE_PIXELS:,} pixels an image"
             raise InputError(f"{path}: it is over the limit of {limit}; scale it down") from error

@@ -64,7 +64,8 @@ class SheetOptions:
     def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> "SheetOptions":
         """From names and text as typed, such as ("cell", "32x32"). Raises ValueError."""
         values: dict[str, Any] = {"tags": ()}
-        for name, text in pairs:
+        for typed, text in pairs:
+            name = typed.strip().lower()
             if name == "tag":
                 values["tags"] += (parse_tag(text),)
             elif name in _PARSERS:

@@ -3,6 +3,7 @@
 import difflib
 import math
 import os
+import unicodedata
 from collections.abc import Collection, Mapping
 from itertools import islice
 from pathlib import Path
@@ -21,6 +22,8 @@ def refusal(name: str, wanted: str, value: object) -> InputError:
     """The error for an argument that is not what is wanted, in one short line whatever the value."""
     if isinstance(value, np.ndarray) and value.size > 9:
         return InputError(f"{name} must be {wanted}, not a {value.dtype} array of shape {value.shape}")
+    if isinstance(value, str) and "number" in wanted and value.strip().replace(".", "", 1).isdigit():
+        wanted += ", without quotes"
     shown = " ".join(repr(value).split())
     return InputError(f"{name} must be {wanted}, not {shown if len(shown) <= 60 else shown[:57] + '...'}")
 
@@ -90,6 +93,11 @@ def choice(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise refusal(name, f"one of {', '.join(choices)}", value)
     return value
+
+
+def folded(word: Any) -> Any:
+    """One of our own words as a person may type it, with any case or stray spaces. Anything but text is as it was."""
+    return unicodedata.normalize("NFKC", word).strip().casefold() if isinstance(word, str) else word
 
 
 def known(name: str, names: Collection[str], kind: str) -> str:

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 
 def read_json(path: Path, parse: Callable[[Any], T]) -> T:
+    """For a file whose keys are all our own words. They are folded, and none may come twice."""
     with reading_json(path):
         return parse(json.loads(decode_text(path.read_bytes()), object_pairs_hook=_without_repeats))
 
@@ -38,13 +39,16 @@ def reading_json(path: Path) -> Iterator[None]:
 
 
 def check_version(given: Any, newest: int) -> None:
-    if arguments.whole_number("version", given, 0, 10**9) > newest:
+    if isinstance(given, bool) or not isinstance(given, int | float) or given % 1:
+        raise arguments.refusal("version", f"a whole number such as {newest}", given)
+    if given > newest:
         raise InputError(f"saved by a newer Gazeling (version {given}); upgrade to open it")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
-    for name, value in pairs:
+    for typed, value in pairs:
+        name = arguments.folded(typed)
         if name in fields:
             raise InputError(f"{name} is given twice; keep one")
         fields[name] = value

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from PIL import ImageOps
 
-from game.clips.images import IMAGE_SUFFIXES, encode_image, open_image, to_rgba
+from game.clips.foreign import refuse_foreign
+from game.clips.formats.aseprite import is_aseprite, read_aseprite
+from game.clips.images import IMAGE_SUFFIXES, encode_image, is_picture, open_image, to_rgba
 from game.core.documents import Fields, read_document, write_document
 from inference.puppet.cutout import NoFigure
 from inference.puppet.marionette import Marionette, make_marionette
@@ -24,36 +26,27 @@ from inference.support.text import decode_text
 KIND, VERSION = "puppet", 1
 SUFFIX = ".puppet.json"
 SAMPLES = ASSETS / "sprites" / "puppets"
-_UNREAD = (
-    ".heic",
-    ".heif",
-    ".avif",
-    ".pdf",
-    ".svg",
-    ".psd",
-)  # what phones, scanners and paint programs may save
 _SIDES_PX = (8, 2048)
 _ENOUGH_PX = 1400  # for a figure that fills a third of a photo
 _FARTHEST_PX = 1e6
 
 
 def is_character(path: Path) -> bool:
-    """A picture, or a file that says that it is a puppet."""
-    if path.suffix.lower() != ".json":
-        return path.suffix.lower() in (*IMAGE_SUFFIXES, *_UNREAD)
-    return f'"gazeling-{KIND}"' in decode_text(path.read_bytes())
+    """A picture, or a file that says that it is a puppet. One from a paint program is refused by name."""
+    if not path.is_file():
+        return False
+    refuse_foreign(path)
+    if path.suffix.lower() in IMAGE_SUFFIXES or is_picture(path) or is_aseprite(path):
+        return True
+    return path.suffix.lower() == ".json" and f'"gazeling-{KIND}"' in decode_text(path.read_bytes())
 
 
 def open_puppet(path: Path, kind: str | None = None) -> Puppet:
     """A puppet file, or a drawing, which is rigged. That takes about a second."""
     if not path.is_file():
         raise InputError(f"{path}: {'it is a folder; name one drawing' if path.is_dir() else 'no such file'}")
-    if path.suffix.lower() == ".json":
+    if path.suffix.lower() == ".json" and not is_picture(path):
         return read_document(path, KIND, VERSION, puppet_from)
-    if path.suffix.lower() in _UNREAD:
-        raise InputError(
-            f"{path}: {path.suffix[1:].upper()} is not supported; save the drawing as JPEG or PNG"
-        )
     rgba, zoom = _read_drawing(path)
     try:
         puppet = rig(rgba, kind)
@@ -64,6 +57,8 @@ def open_puppet(path: Path, kind: str | None = None) -> Puppet:
 
 def _read_drawing(path: Path) -> tuple[np.ndarray, float]:
     """Upright RGBA, and the file's pixels in each of its own. A large JPEG is decoded at a fraction of its size."""
+    if is_aseprite(path):
+        return read_aseprite(path).frames[0], 1.0
     with open_image(path) as image:
         whole_px = max(image.size)
         image.draft(
@@ -104,9 +99,10 @@ def _point(name: str, value: Any) -> complex:
 
 
 def puppet_from(fields: Fields) -> Puppet:
-    kind, fixed = choice("kind", fields["kind"], JOINTS_OF), fields.get("fixed", [])
-    if not isinstance(fixed, list) or any(name not in list(LIMBS) for name in fixed):
-        raise ValueError(f'"fixed" must list some of {", ".join(LIMBS)}')
+    kind, fixed = choice("kind", arguments.folded(fields["kind"]), JOINTS_OF), fields.get("fixed", [])
+    fixed = [
+        choice("fixed", arguments.folded(limb), LIMBS) for limb in arguments.items("fixed", fixed, "a list")
+    ]
     if not isinstance(fields["joints"], dict):
         raise ValueError('"joints" must map names to points')
     picture = _picture(fields["picture"])

@@ -7,12 +7,24 @@ import numpy as np
 
 from game.clips.binary import reporting_damage
 from game.clips.clip import Clip, Frame
-from game.clips.formats.aseprite_file import AsepriteLayer, Cel, CelImage, Sprite, parse_sprite
+from game.clips.formats.aseprite_file import (
+    ASEPRITE_MAGIC,
+    AsepriteLayer,
+    Cel,
+    CelImage,
+    Sprite,
+    parse_sprite,
+)
 from game.clips.formats.blend_modes import blend, scale
 from game.clips.images import overlap
 from game.clips.limits import check_image
 from game.clips.tag_ranges import named_apart
 from inference.support.errors import InputError
+
+
+def is_aseprite(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(6)[4:] == ASEPRITE_MAGIC
 
 
 def read_aseprite(path: Path) -> Clip:

@@ -3,14 +3,13 @@
 import difflib
 import itertools
 import json
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from inference.posing.anatomy.tree import Chain, Limbs, Tree
 from inference.posing.geometry import IDENTITY, Array
-from inference.support.arguments import known
+from inference.support.arguments import folded, known
 from inference.support.errors import InputError
 from inference.support.json_file import check_version, read_json
 
@@ -65,7 +64,7 @@ def _parse(document: Any, tree: Tree) -> JointMap:
     for key in document:
         known(key, _KEYS, "joint or setting")
     limbs = {limb: _chain(document, keys, tree) for limb, keys in _JOINTS.items() if document.keys() & keys}
-    up = _folded(str(document.get("up")))
+    up = folded(str(document.get("up")))
     if "up" in document and up not in _AXES:
         raise InputError(f'up: expected "x", "y" or "z", with a minus if need be, not {document["up"]!r}')
     return JointMap(limbs, _joint(document, "head", tree) if "head" in document else None, _AXES.get(up))
@@ -87,12 +86,8 @@ def _joint(document: dict[str, Any], key: str, tree: Tree) -> int:
         raise InputError(f"{key}: expected the name of one of the rig's joints, in quotes")
     if name in tree.labels:
         return tree.labels.index(name)
-    alike = [joint for joint, label in enumerate(tree.labels) if _folded(label) == _folded(name)]
+    alike = [joint for joint, label in enumerate(tree.labels) if folded(label) == folded(name)]
     if len(alike) != 1:
         near = difflib.get_close_matches(name[:100], tree.labels, 1)
         raise InputError(f'{key}: the rig has no joint "{name}"' + (f'; is it "{near[0]}"?' if near else ""))
     return alike[0]
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).strip().casefold()
