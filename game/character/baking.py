@@ -34,6 +34,7 @@ def write_baked(clip: Clip, path: Path, force: bool) -> Path:
     """The strides go into the feel file beside it, and whatever else was tuned there stays."""
     feel = load_feel(path)
     export_clip(clip, path, force=force)
-    if clip.strides or feel.strides:
-        save_feel(path, replace(feel, strides=tuple(clip.strides.items())))
+    strides = {tag: px_s for tag, px_s in feel.strides if tag not in clip.tags} | dict(clip.strides)
+    if strides != dict(feel.strides):
+        save_feel(path, replace(feel, strides=tuple(strides.items())))
     return path

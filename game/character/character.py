@@ -1,7 +1,7 @@
 """Whoever is posed: the heroine, a puppet or a model. The studio, bakes, paint-over and the games ask only this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import pygame
@@ -74,28 +74,19 @@ class Character(ABC):
         return {}
 
     @abstractmethod
-    def picture(
-        self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, pinned: Collection[str], fine: bool
-    ) -> Picture:
-        """What of it lies in `area`, and the corner. `pinned` names the joints that the user placed."""
+    def picture(self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, fine: bool) -> Picture:
+        """What of it lies in `area`, and the corner."""
 
     @abstractmethod
-    def patch(self, pose: Pose, view: View, acting: Acting, pinned: Collection[str], style: str) -> Patch:
+    def patch(self, pose: Pose, view: View, acting: Acting, style: str) -> Patch:
         """All of it, at its best, for a bake."""
 
     def draw(
-        self,
-        surface: pygame.Surface,
-        pose: Pose,
-        view: View,
-        acting: Acting,
-        pinned: Collection[str],
-        fine: bool,
-        with_skeleton: bool,
+        self, surface: pygame.Surface, pose: Pose, view: View, acting: Acting, fine: bool, with_skeleton: bool
     ) -> dict[str, complex]:
         """With its shadow. Returns where it shows any joint that is not where the pose has it, as x + iy."""
         draw_shadow(surface, pose, view)
-        surface.blit(*self.picture(pose, view, acting, surface.get_clip(), pinned, fine))
+        surface.blit(*self.picture(pose, view, acting, surface.get_clip(), fine))
         if with_skeleton:
             draw_skeleton(surface, pose, view)
         return {}
@@ -127,11 +118,10 @@ class Character(ABC):
         def take(animation: Animation) -> Take:
             curves = Curves(animation, project.skeleton)
             poses, speed_m_s = curves.filmed(shot.in_place)
-            pinned = {joint for key in animation.keys for joint in key.controls.pins}
 
             def draw(view: View) -> Iterator[Patch]:
                 for frame, pose in enumerate(poses):
-                    yield self.patch(pose, view, curves.acting_at(frame), pinned, shot.style)
+                    yield self.patch(pose, view, curves.acting_at(frame), shot.style)
 
             return Take(animation.frames, animation.fps, speed_m_s * self.stride, draw)
 

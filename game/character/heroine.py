@@ -1,7 +1,5 @@
 """The built-in character, and her body and face on the jetty."""
 
-from collections.abc import Collection
-
 import numpy as np
 import pygame
 
@@ -24,12 +22,10 @@ _BREEZE_M_S = 0.5
 class Heroine(Character):
     has_face = True
 
-    def picture(
-        self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, pinned: Collection[str], fine: bool
-    ) -> Picture:
+    def picture(self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, fine: bool) -> Picture:
         return begin_figure(area, pose, view, acting, fine)()
 
-    def patch(self, pose: Pose, view: View, acting: Acting, pinned: Collection[str], style: str) -> Patch:
+    def patch(self, pose: Pose, view: View, acting: Acting, style: str) -> Patch:
         return figure_patch(pose, view, acting)
 
     def surface(self, pose: Pose, view: View, acting: Acting) -> VisiblePoints:

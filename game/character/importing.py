@@ -1,5 +1,6 @@
 """Opens any file that holds poses: a studio project, a file of pins, or BVH motion."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -27,25 +28,26 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == ".json" and f'"gazeling-{KIND}"' in decode_text(path.read_bytes())
 
 
-def open_with_warning(path: Path, skeleton: Skeleton | None = None) -> tuple[Project, str | None]:
-    """For a window, which shows the doubt about a BVH rig that `open_project` only logs."""
-    if not _is_bvh(path):
-        return open_project(path, skeleton), None
-    imported = read_bvh(path, skeleton)
-    return _project_of(path, imported.poses, imported.fps), imported.warning
-
-
 def open_project(path: Path, skeleton: Skeleton | None = None) -> Project:
+    """Any doubt about a BVH rig is logged."""
+    project, warning = open_with_warning(path, skeleton)
+    if warning:
+        logging.getLogger("gazeling").warning("%s", warning)
+    return project
+
+
+def open_with_warning(path: Path, skeleton: Skeleton | None = None) -> tuple[Project, str | None]:
     """`skeleton` is the body that motion or pins are put on, when they are to join another project."""
     if _is_bvh(path):
-        return _project_of(path, *import_bvh(path, skeleton))
+        bvh = read_bvh(path, skeleton)
+        return Project({path.stem: keyed_capture(bvh.poses, bvh.fps)}, bvh.poses.skeleton), bvh.warning
     if is_project(path):
-        return load_project(path)
+        return load_project(path), None
     pins = read_pins(path)
     skeleton = skeleton or pins.skeleton
     keys = tuple(Key(frame, controls) for frame, controls in enumerate(pins.controls))
     animation = Animation(keys, len(keys), float(np.clip(pins.fps, *FPS_RANGE)), loop=False)
-    return Project({path.stem: fitted(animation, pins.skeleton, skeleton)}, skeleton)
+    return Project({path.stem: fitted(animation, pins.skeleton, skeleton)}, skeleton), None
 
 
 def excerpt(path: Path, project: Project, names: Sequence[str], frames: tuple[int, int] | None) -> Project:
@@ -80,10 +82,6 @@ def read_motion(path: Path, name: str | None, frames: tuple[int, int] | None) ->
         _check_frames(path, frames, len(poses[::step]))
         poses = poses[frames[0] * step : frames[1] * step + 1]
     return poses, fps
-
-
-def _project_of(path: Path, poses: Poses, fps: float) -> Project:
-    return Project({path.stem: keyed_capture(poses, fps)}, poses.skeleton)
 
 
 def _is_bvh(path: Path) -> bool:

@@ -1,6 +1,6 @@
 """A user's 3-D model as a character, and as the body of a Reacher."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
@@ -9,7 +9,6 @@ import pygame
 
 from game.character.character import DRAWN_HEIGHT, Character, Picture
 from game.character.patter import Patter
-from game.character.reaching import Reacher
 from game.clips.filming import Patch, Shot, Take
 from game.clips.formats.model import own_take, steering_takes, take_of
 from game.render.canvas import Canvas
@@ -62,12 +61,10 @@ class ModelCharacter(Character):
         nodes = zip(self.figure.whole.nodes.names, self.figure.whole.file.all("nodes"), strict=True)
         return {name: name not in self.figure.choice.hidden for name, node in nodes if "mesh" in node}
 
-    def picture(
-        self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, pinned: Collection[str], fine: bool
-    ) -> Picture:
+    def picture(self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, fine: bool) -> Picture:
         return _picture(self.figure, _stance(self.figure.humanoid, pose, acting.grip), view, area, fine)
 
-    def patch(self, pose: Pose, view: View, acting: Acting, pinned: Collection[str], style: str) -> Patch:
+    def patch(self, pose: Pose, view: View, acting: Acting, style: str) -> Patch:
         still = Motion([_stance(self.figure.humanoid, pose, acting.grip)], 1.0, False, 0.0)
         return next(iter(take_of(self.figure.model, still, style).draw(view)))
 
@@ -144,7 +141,7 @@ def _picture(figure: Figure, stance: Stance, view: View, area: pygame.Rect, fine
     return picture, (round(left / share), round(top / share))
 
 
-class ModelPerformer:
+class ModelPerformer(Patter):
     """It keeps up on its own legs, and its arm stretches to the fingertips if it must."""
 
     def __init__(self, figure: Figure) -> None:
@@ -154,24 +151,13 @@ class ModelPerformer:
         to_her_reach = (STANDARD.rest[NECK, 1] + STANDARD.arm) / (own.rest[NECK, 1] + own.arm)
         self.size = float(np.clip(to_her_reach, 1, _TALLEST * DRAWN_HEIGHT))
         self._front_m = 1.5 * float(self._body.girths[:, 1:].sum(axis=1).max())
-        self._legs = Patter(self.size * own.leg / STANDARD.leg)
-
-    def cheer(self) -> None:
-        """Its face stays as it was modelled."""
-
-    def wince(self) -> None:
-        """Likewise."""
-
-    def update(self, reacher: Reacher, dt_s: float) -> None:
-        self._legs.update(reacher, dt_s)
+        super().__init__(self.size * own.leg / STANDARD.leg)
 
     def pose(self) -> Pose:
-        skeleton, legs = self._body.skeleton, self._legs
-        (controls,) = fitted_controls([legs.controls()], STANDARD, skeleton, self._body.clear_wrists)
+        skeleton, tips = self._body.skeleton, self.fingertips / self.size
+        (controls,) = fitted_controls([self.controls()], STANDARD, skeleton, self._body.clear_wrists)
         pins = dict(controls.pins)
-        for wrist, tip, effort in zip(
-            ("l_wrist", "r_wrist"), legs.fingertips / self.size, legs.reacher.efforts, strict=True
-        ):
+        for wrist, tip, effort in zip(("l_wrist", "r_wrist"), tips, self.reacher.efforts, strict=True):
             # The hand passes in front of a big head, and not through it.
             tip[2] = max(tip[2], pins["neck"][2] + self._front_m)
             reaching = tip - unit(tip - pins["neck"]) * skeleton.hand
@@ -185,10 +171,8 @@ class ModelPerformer:
         )
         view, area = resized(camera, detail), pygame.Rect(0, 0, *np.multiply(canvas.rect.size, detail))
         stance = stance_of(self._body, pose, stretching=True)
-        for picture, corner in (
-            paint_shadow(area, pose, view),
-            _picture(self._figure, stance, view, area, False),
-        ):
+        layers = paint_shadow(area, pose, view), _picture(self._figure, stance, view, area, fine=False)
+        for picture, corner in layers:
             canvas.draw(picture, np.divide(corner, detail), scale=1 / detail)
         if with_skeleton:
             draw_skeleton(canvas, pose, camera)

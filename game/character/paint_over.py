@@ -60,7 +60,7 @@ class Plan:
 
     def picture(self, index: int) -> np.ndarray:
         pose, acting = self.frames[index]
-        return placed(*self.character.patch(pose, self.view, acting, (), self.style), self.size)
+        return placed(*self.character.patch(pose, self.view, acting, self.style), self.size)
 
     def surface(self, index: int) -> VisiblePoints:
         pose, acting = self.frames[index]

@@ -12,11 +12,20 @@ _MOST_PATTER = 2.6
 
 
 class Patter:
-    """Its metres are as much smaller than the world's as `stride`, the legs' share of the heroine's, says."""
+    """A performer with no face, less its drawing.
+
+    Its metres are as much smaller than the world's as `stride`, the legs' share of the heroine's, says.
+    """
 
     def __init__(self, stride: float) -> None:
         self._stride, self._patter = stride, min(1 / stride, _MOST_PATTER)
         self.fingertips = np.zeros((2, 3))  # where each hand last reached, in the world
+
+    def cheer(self) -> None:
+        """Its face stays as it was made."""
+
+    def wince(self) -> None:
+        """Likewise."""
 
     def update(self, reacher: Reacher, dt_s: float) -> None:
         self._ahead = np.array([reacher.x_m / self._stride - reacher.x_m, 0.0, 0.0])

@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from filelock import BaseFileLock
 
-from game.character.project_file import KIND, VERSION, project_fields, project_from
+from game.character.project_file import KIND, VERSION, project_fields, project_from, save_project
 from game.core.documents import Fields, read_or_set_aside, write_document
 from game.core.locks import claim, claim_numbered, locked
 from inference.support.folders import data_dir
@@ -29,9 +29,10 @@ class FileType:
     folder: str
     to_fields: Callable[[Any], Fields]
     from_fields: Callable[[Fields], Any]
+    save: Callable[[Path, Any], None]
 
 
-POSES = FileType(KIND, VERSION, "poses", project_fields, project_from)
+POSES = FileType(KIND, VERSION, "poses", project_fields, project_from, save_project)
 
 
 def poses_dir() -> Path:
@@ -100,7 +101,7 @@ class Saving(Generic[Work]):
         if self.edited_elsewhere(path):
             other = _unused(path.parent, path, "other")
             shutil.copy2(path, other)
-        self._write(path, work)
+        self._type.save(path, work)
         self.begin(work, path)
         return other
 
@@ -136,11 +137,8 @@ class Saving(Generic[Work]):
     def _keep(self, work: Work, own_path: Path | None) -> Path:
         with locked(self._folder / "rescue"):
             path = _unused(self._folder, own_path or Path("untitled"), "unsaved")
-            self._write(path, work)
+            self._type.save(path, work)
         return path
-
-    def _write(self, path: Path, work: Work) -> None:
-        write_document(path, self._type.kind, self._type.version, self._type.to_fields(work))
 
     def _parse(self, fields: Fields) -> _Left:
         path = Path(fields["file"]) if fields["file"] else None

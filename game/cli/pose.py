@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import math
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -21,10 +20,11 @@ from game.clips.filming import DIRECTIONS, HEIGHT_RANGE_PX, PIXEL_HEIGHT_PX, STY
 from game.menu import tools
 from game.window import add_window_arguments
 from game.window.options import WindowOptions, check_output
-from inference.animation.keys import Project
+from inference.animation.keys import MOST_FRAMES, Project
 from inference.gltf import MODEL_SUFFIXES, is_model
 from inference.posing.anatomy.joint_map import map_paths
 from inference.posing.export import export_motion, motion_json
+from inference.support.arguments import number, whole_number
 from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs, reading, writing
 
@@ -59,29 +59,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="paint between its keys; open the lab, or --bake the result",
     )
     add = parser.add_argument_group("which frames").add_argument
-    add(
-        "--animation",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="one of the project's or the character's; may be repeated",
-    )
+    add("--animation", action="append", default=[], metavar="NAME", help="only this one; may be repeated")
     add("--frames", type=_range, metavar="A-B", help="only these frames, counted from 0 as in the studio")
     add = parser.add_argument_group("camera, for --bake and --export-keys").add_argument
+    add("--yaw", type=float, metavar="DEG", help="0 sees her front, -90 shows her facing right (default -70)")
     add(
-        "--yaw", type=_angle, metavar="DEG", help="0 sees her front, -90 shows her facing right (default -70)"
+        "--pitch",
+        type=float,
+        default=0,
+        metavar="DEG",
+        help="0 is level and 90 looks straight down (default 0)",
     )
-    add("--pitch", type=_angle, metavar="DEG", help="0 is level and 90 looks straight down (default 0)")
     add("--height", type=int, metavar="PX", help="her height when standing (default 200)")
     add("--directions", type=int, choices=DIRECTIONS, default=1, help="how many sides to bake (default 1)")
     add("--style", type=str.lower, choices=STYLES, help="how a model is drawn (default shaded)")
-    add(
-        "--hide",
-        action="append",
-        default=[],
-        metavar="NODE",
-        help="leave out a part of a model; may be repeated",
-    )
+    add("--hide", action="append", default=[], metavar="NODE", help="leave out a part; may be repeated")
     add("--travel", action="store_true", help="let her cross the frame instead of staying on the spot")
     add("--every", type=int, default=4, metavar="N", help="a key to paint every N frames (default 4)")
     add_window_arguments(parser)
@@ -248,33 +240,19 @@ def _paint(args: argparse.Namespace, outputs: list[Path]) -> int:
 
 
 def _shot(args: argparse.Namespace, front_deg: float) -> Shot:
-    low, high = HEIGHT_RANGE_PX
-    if args.height is not None and not low <= args.height <= high:
-        raise InputError(f"--height: {args.height} is outside {low} to {high} pixels")
-    if args.every < 1:
-        raise InputError(f"--every: {args.every} is not a number of frames; give 1 or more")
+    whole_number("--every", args.every, 1, MOST_FRAMES)
     if args.directions > 1 and (args.export_keys or not args.bake):
         raise InputError("--directions is for --bake alone")
     usual_deg = front_deg + (Shot.yaw_deg if args.directions == 1 else 0)
-    given = {
-        "yaw_deg": usual_deg if args.yaw is None else args.yaw,
-        "directions": args.directions,
-        "style": args.style,
-        "pitch_deg": args.pitch,
-        "height_px": args.height or (PIXEL_HEIGHT_PX if args.style == "pixel" else None),
-        "in_place": not args.travel,
-    }
-    return Shot(**{name: value for name, value in given.items() if value is not None})
-
-
-def _angle(text: str) -> float:
-    try:
-        degrees = float(text)
-    except ValueError:
-        degrees = math.nan
-    if not abs(degrees) <= 360:
-        raise argparse.ArgumentTypeError(f"'{text}' is not an angle from -360 to 360 degrees")
-    return degrees
+    usual_px = PIXEL_HEIGHT_PX if args.style == "pixel" else Shot.height_px
+    return Shot(
+        number("--yaw", usual_deg if args.yaw is None else args.yaw, -360, 360),
+        number("--pitch", args.pitch, -360, 360),
+        whole_number("--height", usual_px if args.height is None else args.height, *HEIGHT_RANGE_PX),
+        not args.travel,
+        args.directions,
+        args.style or Shot.style,
+    )
 
 
 def _range(text: str) -> tuple[int, int]:

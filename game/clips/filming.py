@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from game.clips.clip import Clip
+from game.clips.clip import Clip, Frame, LazyFrames, whole_ms
+from game.clips.limits import MAX_HELD_PIXELS
+from inference.raster.patches import placed
 from inference.raster.view import View
 from inference.support.errors import InputError
 
@@ -19,7 +21,6 @@ DIRECTIONS = (1, 4, 8)
 STYLES = ("shaded", "toon", "pixel")
 _YAWS_DEG = {"S": 0, "SE": -45, "E": -90, "NE": -135, "N": 180, "NW": 135, "W": 90, "SW": 45}
 _BORDER_PX = 2
-_MOST_BYTES = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,13 @@ def film(
     count = len(views) * sum(take.frames for take in names)
     patches: list[Patch] = []
     durations_ms, strides = [], {}
-    tags: dict[str, range] = {}
+    tags: dict[str, list[int]] = {}
     low, high = np.full(2, np.inf), np.full(2, -np.inf)
     for take, actions in names.items():
         for ending, view in views.items():
-            tags |= {action + ending: range(len(patches), len(patches) + take.frames) for action in actions}
+            tags |= {
+                action + ending: list(range(len(patches), len(patches) + take.frames)) for action in actions
+            }
             durations_ms += [1000 / take.fps] * take.frames
             if take.speed_m_s and shot.in_place and shot.side_on(take.front_deg) > 0.25:
                 strides[actions[0] + ending] = round(
@@ -99,12 +102,13 @@ def film(
         # The origin stays in the middle, so that a mirrored sprite stays where it stood.
         high[0] = max(high[0], -low[0])
         low[0] = -high[0]
-    frames = _on_one_canvas(patches, low.astype(int) - _BORDER_PX, high.astype(int) + _BORDER_PX)
-    return replace(Clip.from_frames(frames, durations_ms, tags, name), strides=strides)
+    frames = _OnOneCanvas(patches, low.astype(int) - _BORDER_PX, high.astype(int) + _BORDER_PX)
+    return Clip(frames, whole_ms(durations_ms), tags, *frames.size, name, strides=strides)
 
 
 def check_bake_size(count: int, width: int, height: int) -> None:
-    if int(width) * int(height) * 4 * count > _MOST_BYTES:
+    """A larger bake could not be opened again."""
+    if int(width) * int(height) * count > MAX_HELD_PIXELS:
         raise InputError(
             f"{count} frames of {width}x{height} are too many to draw; "
             "choose fewer animations or directions, or a smaller height"
@@ -120,12 +124,16 @@ def _trimmed(picture: np.ndarray, corner: Sequence[int]) -> Patch:
     return picture[box] * shown[box][..., None], (corner[0] + columns[0], corner[1] + rows[0])
 
 
-def _on_one_canvas(patches: list[Patch], low: np.ndarray, high: np.ndarray) -> list[np.ndarray]:
-    """It empties `patches` as it goes, so that the pictures are not held twice."""
-    frames = []
-    while patches:
-        picture, corner = patches.pop()
-        left, top = corner - low
-        frames.append(np.zeros((*(high - low)[::-1], 4), np.uint8))
-        frames[-1][top : top + picture.shape[0], left : left + picture.shape[1]] = picture
-    return frames[::-1]
+class _OnOneCanvas(LazyFrames):
+    """Most of the canvas is clear, so only the patches are held."""
+
+    def __init__(self, patches: list[Patch], low: np.ndarray, high: np.ndarray) -> None:
+        self._patches, self._low = patches, low
+        self.size: tuple[int, int] = tuple((high - low).tolist())
+
+    def __len__(self) -> int:
+        return len(self._patches)
+
+    def frame(self, index: int) -> Frame:
+        picture, corner = self._patches[index]
+        return placed(picture, corner - self._low, self.size)

@@ -1,4 +1,4 @@
-"""What a pose leaves unsaid: the face, the fingers and the wind."""
+"""What a pose leaves unsaid: the face, the fingers, the wind, and what was pinned."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ class Acting:
     smile: float = 0.45  # the mouth opens above 0.6
     grip: tuple[float, float] = (0.3, 0.3)  # left and right, from open to a fist
     wind: tuple[float, float, float] = (0.0, 0.0, 0.0)  # m/s of air past the body, for ponytail and scarf
+    pinned: frozenset[str] = frozenset()  # the joints that the animator placed, which a puppet copies
 
     def __post_init__(self) -> None:
         if self.look_at is not None:

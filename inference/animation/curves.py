@@ -1,10 +1,11 @@
 """Interpolates an animation's controls between its keys, and solves the frames."""
 
 import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
+from scipy.interpolate import PchipInterpolator
 
 from inference.animation.acting import Acting
 from inference.animation.flight import thrown_arcs
@@ -36,36 +37,6 @@ def poser_for(skeleton: Skeleton) -> Poser:
     return poser
 
 
-@dataclass(frozen=True)
-class _Spline:
-    """A cubic through `values` (keys, ...) that never overshoots, so a foot held by two keys stays put."""
-
-    times: np.ndarray
-    values: np.ndarray
-    slopes: np.ndarray
-
-    @staticmethod
-    def through(times: np.ndarray, values: np.ndarray) -> "_Spline":
-        gaps = np.diff(times).reshape(-1, *[1] * (values.ndim - 1))
-        chords = np.diff(values, axis=0) / gaps
-        before, after = chords[:-1], chords[1:]
-        first, second = 2 * gaps[1:] + gaps[:-1], gaps[1:] + 2 * gaps[:-1]
-        onward = before * after > 1e-18
-        slopes = np.zeros_like(values)
-        slopes[1:-1] = (
-            onward * (first + second) * before * after / np.where(onward, first * after + second * before, 1)
-        )
-        return _Spline(times, values, slopes)
-
-    def at(self, time: float) -> np.ndarray:
-        index = int(np.clip(np.searchsorted(self.times, time, "right") - 1, 0, len(self.times) - 2))
-        gap = self.times[index + 1] - self.times[index]
-        t = min(max((time - self.times[index]) / gap, 0.0), 1.0)
-        start, end = self.values[index : index + 2]
-        bulge = gap * t * (1 - t) * ((1 - t) * self.slopes[index] - t * self.slopes[index + 1])
-        return start + (end - start) * t * t * (3 - 2 * t) + bulge
-
-
 class Curves:
     """Between two keys, every control that either one sets is set, and moves between its solved places."""
 
@@ -89,16 +60,19 @@ class Curves:
         ahead = yaw_frames(solved.facing[0])[:, 2]
         self._ground_step = np.outer(_ON_LEGS, ahead * animation.speed_m_s / animation.fps)
         points = solved.points[order] + self._ground_step * self._times[:, None, None]
+        self._keyed_points = points
+        self._ever_pinned = frozenset(joint for key in animation.keys for joint in key.controls.pins)
+        # These cubics never overshoot, so a foot that is held by two keys stays put.
         self._points, self._turns, self._headings, self._faces = (
-            _Spline.through(self._times, values) for values in (points, turns, headings, faces)
+            PchipInterpolator(self._times, values) for values in (points, turns, headings, faces)
         )
         self._arcs = thrown_arcs(self._times, solved[order]) if animation.arcs else {}
 
     @property
     def highest_m(self) -> float:
         """How high the head gets, at a key or on an arc."""
-        tops = self._points.values[:, HEAD_TOP, 1]
-        above_pelvis = tops - self._points.values[:, PELVIS, 1]
+        tops = self._keyed_points[:, HEAD_TOP, 1]
+        above_pelvis = tops - self._keyed_points[:, PELVIS, 1]
         return max([tops.max(), *(arc.highest_m + above_pelvis[at] for at, arc in self._arcs.items())])
 
     def key_at(self, frame: int) -> Key:
@@ -112,7 +86,7 @@ class Curves:
         begins, ends = self._times[after - 1 : after + 1]
         share = (frame - begins) / (ends - begins)
         time = begins + (ends - begins) * _eased(share, start.timing, end.timing)
-        points, turns, heading = (spline.at(time) for spline in (self._points, self._turns, self._headings))
+        points, turns, heading = (spline(time) for spline in (self._points, self._turns, self._headings))
         self._roll_over_toes(points, turns, after)
         points -= self._ground_step * frame
         if arc := self._arcs.get(after - 1):
@@ -124,13 +98,13 @@ class Curves:
             name: from_quaternions(turns[INDEX[name]])
             for name in start.controls.orientations | end.controls.orientations
         }
-        smile, blink, left, right = self._faces.at(time).clip(0, 1).tolist()
+        smile, blink, left, right = self._faces(time).clip(0, 1).tolist()
         controls = Controls(pins, (np.sin(heading), np.cos(heading)), orientations)
         return Key(frame, controls, smile, blink, (left, right))
 
     def _roll_over_toes(self, points: np.ndarray, turns: np.ndarray, after: int) -> None:
         """Where two keys have a toe in one place, its ankle goes round it and not straight across."""
-        skeleton, (before, later) = self._poser.skeleton, self._points.values[after - 1 : after + 1]
+        skeleton, (before, later) = self._poser.skeleton, self._keyed_points[after - 1 : after + 1]
         planted = np.linalg.norm(later[TOES] - before[TOES], axis=1) < _PLANTED * skeleton.leg
         planted &= (later[ANKLES] != before[ANKLES]).any(axis=1)
         rolled = points[TOES] - turn(from_quaternions(turns[ANKLES]), skeleton.offsets[TOES])
@@ -141,14 +115,14 @@ class Curves:
         # The wind is that of a moment ago, so that loose ends follow through.
         then = frame - 0.08 * animation.fps
         then = then % animation.frames if animation.loop else then
-        velocity = (self._points.at(then + 1) - self._points.at(then - 1))[NECK] * animation.fps / 2
-        heading = float(self._headings.at(frame))
+        velocity = (self._points(then + 1) - self._points(then - 1))[NECK] * animation.fps / 2
+        heading = float(self._headings(frame))
         velocity += np.array([np.sin(heading), 0, np.cos(heading)]) * (animation.speed_m_s + _DRAUGHT_M_S)
         ripples = max(round(_FLUTTER_HZ * animation.frames / animation.fps), 1)
         velocity[1] += (
             _FLUTTER * np.hypot(*velocity[::2]) * np.sin(2 * np.pi * ripples * frame / animation.frames)
         )
-        return acting_of(self.key_at(frame), tuple(-velocity))
+        return replace(acting_of(self.key_at(frame), tuple(-velocity)), pinned=self._ever_pinned)
 
     def poses(self) -> Poses:
         return self._poser.solve_many([self.key_at(frame).controls for frame in range(self.animation.frames)])
@@ -194,4 +168,6 @@ def _eased(share: float, leaving: str, arriving: str) -> float:
 
 
 def acting_of(key: Key, wind: tuple[float, float, float]) -> Acting:
-    return Acting(smile=key.smile, blink=key.blink, grip=key.grip, wind=wind)
+    return Acting(
+        smile=key.smile, blink=key.blink, grip=key.grip, wind=wind, pinned=frozenset(key.controls.pins)
+    )

@@ -8,7 +8,7 @@ import numpy as np
 from inference.gltf.file import GltfFile, Json, check_limit, reporting_damage
 from inference.gltf.nodes import PATHS, Nodes
 
-MAX_DURATION_S = 3600
+MAX_DURATION_S = 600
 
 
 @dataclass(frozen=True)

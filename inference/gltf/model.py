@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inference.gltf.animation import Animation, animation_names
-from inference.gltf.file import GltfFile, read_gltf, reporting_damage
+from inference.gltf.file import GltfFile, check_limit, read_gltf, reporting_damage
 from inference.gltf.mesh import Mesh, default_morph_weights, read_mesh
 from inference.gltf.nodes import Nodes, read_nodes
 from inference.support.errors import InputError
+
+_MOST_MATRICES, _FARTHEST = 4_000_000, 1e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,7 @@ class Model:
 
     def stances(self, animation: Animation, times_s: ArrayLike) -> list[Stance]:
         times_s = np.atleast_1d(np.asarray(times_s, float))
+        check_limit(self.file.path, len(times_s) * len(self.nodes.rest), _MOST_MATRICES, "frames times nodes")
         states = np.tile(np.concatenate([self.nodes.rest.ravel(), self.morph_defaults]), (len(times_s), 1))
         animation.apply(states, times_s)
         transforms, weights = np.split(states, [self.nodes.rest.size], axis=1)
@@ -78,7 +81,10 @@ class Model:
 
     def points(self, stance: Stance) -> np.ndarray:
         """(3, P) in the world. A point has the same index in every stance."""
-        return self.mesh.skinned(self.bones(stance)[:, :3], stance.morph_changes)
+        points = self.mesh.skinned(self.bones(stance)[:, :3], stance.morph_changes)
+        if not np.abs(points).max() < _FARTHEST:
+            raise InputError(f"{self.file.path}: a part of it lies impossibly far away; export it again")
+        return points
 
 
 def load_model(path: Path, hidden: Sequence[str] = ()) -> Model:

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from inference.gltf.file import GltfFile, Json, check_limit
 
-MAX_NODES = 20_000
+MAX_NODES, _DEEPEST = 20_000, 500
 # A node's transform is ten numbers: a translation, a quaternion (x, y, z, w) and a scale.
 TRANSLATION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 PATHS = {"translation": TRANSLATION, "rotation": ROTATION, "scale": SCALE}
@@ -64,6 +64,7 @@ def read_nodes(file: GltfFile) -> Nodes:
     generations = [np.flatnonzero(parents < 0)]
     while len(children := np.flatnonzero(np.isin(parents, generations[-1]))):
         generations.append(children)
+        check_limit(file.path, len(generations), _DEEPEST, "nodes below one another")
     if sum(map(len, generations)) != len(nodes):
         raise ValueError("a node is its own ancestor")
     rest = np.array([transform_of(node) for node in nodes], float).reshape(len(nodes), 10)

@@ -8,7 +8,7 @@ from PIL import Image
 from inference.gltf.model import Model, Stance
 from inference.gltf.sight import FIGURE_M, Sight
 from inference.raster.ink import INK, Edges, ink_lines, lay_ink, line_width_px, pen_reach_px
-from inference.raster.patches import placed
+from inference.raster.patches import placed, reduced
 from inference.raster.view import View
 
 # What a colour is multiplied by. Shade leans toward violet, as the heroine's does.
@@ -67,12 +67,9 @@ def paint_patch(
     canvas[sight.visible.pixels] = lit.astype(np.uint8).view(np.uint32) | _SOLID
     if style == "toon":
         lay_ink(canvas, model_ink(sight, line_px * oversample).ravel(), INK)
-    rgba = canvas.view(np.uint8).reshape(*sight.coverage.keys.shape, 4)
-    if oversample > 1:
-        # A shaded canvas is clear black or solid, so it is already premultiplied.
-        mode = "RGBA" if style == "toon" else "RGBa"
-        image = Image.frombuffer(mode, rgba.shape[1::-1], rgba, "raw", mode, 0, 1)
-        rgba = np.asarray(image.reduce(oversample).convert("RGBA"))
+    rgba = reduced(canvas.view(np.uint8).reshape(*sight.coverage.keys.shape, 4), oversample)
+    if style == "shaded":  # its clear pixels are black, so the average is premultiplied
+        rgba = np.array(Image.frombytes("RGBa", sight.size, rgba.tobytes()).convert("RGBA"))
     return rgba, sight.corner
 
 

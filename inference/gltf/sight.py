@@ -155,8 +155,7 @@ class Sight:
 @lru_cache(maxsize=1)
 def _skinned(model: Model, stance: Stance) -> tuple[np.ndarray, np.ndarray]:
     """Points and normals in the world. The studio shows one stance in three views."""
-    bones = model.bones(stance)[:, :3]
-    return model.mesh.skinned(bones, stance.morph_changes), model.mesh.turned_normals(bones[..., :3])
+    return model.points(stance), model.mesh.turned_normals(model.bones(stance)[:, :3, :3])
 
 
 @lru_cache(maxsize=4)

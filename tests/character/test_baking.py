@@ -60,7 +60,7 @@ def test_travel_is_taken_out_unless_it_is_wanted():
 
 def test_a_bake_too_large_for_memory_is_refused_before_drawing():
     with pytest.raises(InputError, match="too many to draw"):
-        bake(Project({"a": Animation((STAND,), 800)}), Shot(height_px=1024))
+        bake(Project({"a": Animation((STAND,), 2000)}), Shot(height_px=1024))
 
 
 def test_the_heros_turn_goes_from_idle_to_its_mirror_image(hero):
@@ -90,7 +90,7 @@ def test_a_wide_puppet_is_held_to_the_limit_by_its_own_size(monkeypatch):
     drawn = []
     shown = SimpleNamespace(picture=wide[0], corner=wide[1])
     monkeypatch.setattr(Actor, "show", lambda *_, **__: drawn.append(shown) or shown)
-    monkeypatch.setattr("game.clips.filming._MOST_BYTES", 100 << 20)
+    monkeypatch.setattr("game.clips.filming.MAX_HELD_PIXELS", 25 << 20)
     with pytest.raises(InputError, match="frames of 4000x200 are too many"):
         bake(None, Shot(height_px=32), character=PuppetCharacter(sample("girl")))
     assert len(drawn) == 1

@@ -1,6 +1,6 @@
 """A puppet as a character. It is posed on the project's skeleton, and shows that pose in its own flat way."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import pygame
 
@@ -29,27 +29,21 @@ class PuppetCharacter(Character):
     def __reduce__(self) -> tuple:
         return type(self), (self.marionette,)
 
-    def picture(
-        self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, pinned: Collection[str], fine: bool
-    ) -> Picture:
-        shown = self._actor.show(pose, view, area, pinned)
+    def picture(self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, fine: bool) -> Picture:
+        shown = self._actor.show(pose, view, area, acting.pinned)
         return shown.picture, shown.corner
 
-    def patch(self, pose: Pose, view: View, acting: Acting, pinned: Collection[str], style: str) -> Patch:
-        shown = self._actor.show(pose, view, pinned=pinned)
+    def patch(self, pose: Pose, view: View, acting: Acting, style: str) -> Patch:
+        shown = self._actor.show(pose, view, pinned=acting.pinned)
         return to_rgba(shown.picture), shown.corner
 
     def draw(
-        self,
-        surface: pygame.Surface,
-        pose: Pose,
-        view: View,
-        acting: Acting,
-        pinned: Collection[str],
-        fine: bool,
-        with_skeleton: bool,
+        self, surface: pygame.Surface, pose: Pose, view: View, acting: Acting, fine: bool, with_skeleton: bool
     ) -> dict[str, complex]:
-        canvas, shown = SoftwareCanvas(surface), self._actor.show(pose, view, surface.get_rect(), pinned)
+        canvas, shown = (
+            SoftwareCanvas(surface),
+            self._actor.show(pose, view, surface.get_rect(), acting.pinned),
+        )
         draw_puppet_shadow(canvas, shown.shadow)
         canvas.draw(shown.picture, shown.corner)
         if with_skeleton:

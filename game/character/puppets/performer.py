@@ -4,7 +4,6 @@ import numpy as np
 
 from game.character.patter import Patter
 from game.character.puppets.actor import Actor
-from game.character.reaching import Reacher
 from game.render.canvas import Canvas
 from game.render.figure import View
 from game.render.puppet import draw_bones, draw_puppet_shadow
@@ -14,23 +13,15 @@ from inference.puppet.retargeting import Aim
 _SIDES = ("l_", "r_")
 
 
-class PuppetPerformer:
+class PuppetPerformer(Patter):
     def __init__(self, actor: Actor) -> None:
-        self._actor, self._legs = actor, Patter(actor.stride)
-
-    def cheer(self) -> None:
-        """Its face stays as it was drawn."""
-
-    def wince(self) -> None:
-        """Likewise."""
-
-    def update(self, reacher: Reacher, dt_s: float) -> None:
-        self._legs.update(reacher, dt_s)
+        super().__init__(actor.stride)
+        self._actor = actor
 
     def draw(self, canvas: Canvas, camera: View, exact: bool, with_skeleton: bool = False) -> None:
-        reacher, controls, detail = self._legs.reacher, self._legs.controls(), canvas.detail
+        reacher, controls, detail = self.reacher, self.controls(), canvas.detail
         pose = self._actor.solve(controls.pins, controls.facing, controls.orientations)
-        places = camera.project(np.vstack([self._legs.fingertips, np.zeros(3)])) * detail
+        places = camera.project(np.vstack([self.fingertips, np.zeros(3)])) * detail
         *tips, origin = (complex(x, y) for x, y, _ in places)
         aims = tuple(map(Aim, _SIDES, tips, reacher.efforts.tolist()))
         shown = self._actor.paint(pose, camera, STANDARD.height * detail, origin, aims=aims)

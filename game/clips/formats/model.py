@@ -69,7 +69,7 @@ def take_of(model: Model, motion: Motion, style: str) -> Take:
         corners = view.project(list(itertools.product(*bounds.T)))[:, :2]
         left, top = low = np.floor(corners.min(axis=0)).astype(int) - _MARGIN_PX
         width, height = (np.ceil(corners.max(axis=0)).astype(int) + _MARGIN_PX - low).tolist()
-        check_bake_size(16, width, height)
+        check_bake_size(max(len(motion.stances), 16), width, height)
         view = replace(view, anchor_px=(view.anchor_px[0] - left, view.anchor_px[1] - top))
         if style == "pixel":
             frames = paint_pixel_art(model, motion.stances, view, (width, height), motion.loops)

@@ -14,6 +14,7 @@ from game.render.figure.loft import Skin, build_mesh
 from game.render.figure.palette import LIGHT_STEPS, TONE_TABLE, Material
 from inference.animation.acting import Acting
 from inference.raster.ink import INK, ink_lines, lay_ink, line_width_px, pen_reach_px
+from inference.raster.patches import reduced
 from inference.raster.triangles import Coverage, begin_raster, planes
 from inference.raster.view import LIGHT, View
 
@@ -129,7 +130,7 @@ def paint(layout: PosedMesh, acting: Acting) -> Painting:
     ink = ink_lines(edges, layout.points, layout.facing, coverage, view.px_per_m, layout.line_px)
     lay_ink(canvas, ink.ravel(), INK[::-1])
     bgra = canvas.view(np.uint8).reshape(height, width, 4)
-    return Painting(_reduced(bgra, oversample) if oversample > 1 else bgra, layout.corner)
+    return Painting(reduced(bgra, oversample), layout.corner)
 
 
 def survey(bones: np.ndarray, view: View) -> VisiblePoints:
@@ -194,10 +195,3 @@ def _soften_joins(canvas: np.ndarray, pixels: np.ndarray, material: np.ndarray, 
     quarters = (canvas.take(joins + np.array([[0], [1], [width], [width + 1]]), mode="clip") >> 2) & 0x3F3F3F
     blurred = quarters.sum(axis=0, dtype=np.uint32)
     canvas[joins] = (blurred - ((blurred >> 2) & 0x3F3F3F)) | np.uint32(0xFF000000)
-
-
-def _reduced(image: np.ndarray, factor: int) -> np.ndarray:
-    """A plain average, which suits straight alpha because clear pixels have the outline's colour."""
-    rows = sum(image[offset::factor].astype(np.uint16) for offset in range(factor))
-    total = sum(np.asarray(rows)[:, offset::factor] for offset in range(factor))
-    return (np.asarray(total) // factor**2).astype(np.uint8)

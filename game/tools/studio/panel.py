@@ -35,13 +35,7 @@ _TIMINGS = {
     "ease_out": "Ease out",
     "ease_both": "Ease in and out",
 }
-_READY_ANIMATIONS: dict[str, Callable[[], Animation]] = {
-    "idle": ready_animations.idle,
-    "walk": ready_animations.walk,
-    "run": ready_animations.run,
-    "turn": ready_animations.turn,
-    "wave": ready_animations.wave,
-}
+_READY_ANIMATIONS = ("idle", "walk", "run", "turn", "wave")
 
 
 def side_panel(ui: Ui, editor: Editor, viewports: Viewports, files: Files) -> Tabs:
@@ -221,7 +215,7 @@ def _animate_page(ui: Ui, editor: Editor, casting: Casting) -> list[Widget]:
         choose(ui, "Open it as keys", answers)
 
     def add_ready(name: str) -> None:
-        editor.add_ready_animation(name, _READY_ANIMATIONS[name]())
+        editor.add_ready_animation(name, getattr(ready_animations, name)())
         editor.playing = True
 
     def add() -> None:

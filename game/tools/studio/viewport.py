@@ -32,7 +32,6 @@ class ViewContents:
     after: Pose | None
     skeleton: bool
     character: Character
-    pinned: frozenset[str]
 
 
 class Viewport:
@@ -68,7 +67,7 @@ class Viewport:
             surface = self._staged(picture, view, size).copy()
             fine = at_rest and canvas.detail > _FINE_FROM_DETAIL
             joints = picture.character.draw(
-                surface, picture.pose, view, picture.acting, picture.pinned, fine, picture.skeleton
+                surface, picture.pose, view, picture.acting, fine, picture.skeleton
             )
             self.joints = {name: point / detail + corner for name, point in joints.items()}
             self._drawn = (wanted, at_rest, surface)
@@ -119,7 +118,7 @@ def _draw_ghost(
 ) -> None:
     layer = pygame.Surface(surface.get_size(), pygame.SRCALPHA)
     area = layer.blit(
-        *picture.character.picture(pose, view, Acting(), layer.get_rect(), picture.pinned, False)
+        *picture.character.picture(pose, view, Acting(pinned=picture.acting.pinned), layer.get_rect(), False)
     )
     if not area:
         return

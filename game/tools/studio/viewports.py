@@ -119,7 +119,6 @@ class Viewports:
             None if after is before else after,
             self.show_skeleton,
             self._casting.character,
-            frozenset(editor.key.controls.pins),
         )
         at_rest = self._still_s > _SETTLE_S and not (editor.playing or self._drag or self._camera_drag)
         handles, waiting = self._handles(), next(self._waiting)

@@ -4,7 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from game.character.puppets.file import KIND, SUFFIX, VERSION, open_puppet, puppet_fields, puppet_from
+from game.character.puppets.file import (
+    KIND,
+    SUFFIX,
+    VERSION,
+    open_puppet,
+    puppet_fields,
+    puppet_from,
+    save_puppet,
+)
 from game.character.puppets.preview import Preview
 from game.character.saving import FileType, Saving
 from game.core.jobs import Job, Jobs
@@ -15,7 +23,7 @@ from inference.puppet.rigging import jointed
 
 # A step may hold a picture of its own, of about 2 MB.
 _UNDO_STEPS = 60
-PUPPETS = FileType(KIND, VERSION, "puppets", puppet_fields, puppet_from)
+PUPPETS = FileType(KIND, VERSION, "puppets", puppet_fields, puppet_from, save_puppet)
 
 
 class RigSession:
