@@ -24,7 +24,7 @@ def fitting_scale(texture: Texture, room: tuple[float, float], count: int = 1, r
     """`roomy` is for a figure that jumps, or walks up and down as well."""
     length_px = max(texture.length_px, 1.0)
     whole = min(room[0] / texture.size[0], room[1] / texture.size[1])
-    if texture.kind == "footage":
+    if texture.kind == "footage" and not (texture.side and texture.cutout == "subject"):
         scale = min(whole, 2 * _FIGURE * min(room) / length_px)
     else:
         scale = _PICTURE * whole if texture.cutout == "none" else _FIGURE * min(room) / length_px

@@ -11,13 +11,13 @@ import numpy as np
 
 from game.textures.cutouts import Cutouts
 from game.textures.frame_distance import FrameDistance
-from game.textures.texture import Graph, Stride, Texture, Track
+from game.textures.texture import Graph, SideView, Stride, Texture, Track
 from inference.support.atomic import atomic_path
 from inference.support.caches import trim_cache
 from inference.support.folders import cache_dir
 
 # Part of every key. Raise it when analysis gives other results, and build the shipped textures again.
-VERSION = 3
+VERSION = 4
 # Beyond this, the textures that were used longest ago are deleted.
 _MOST_BYTES = 2e9
 _PLAIN = ("key", "name", "kind", "view", "cutout", "length_px", "tags", "shortfall")
@@ -49,12 +49,14 @@ def save_texture(texture: Texture, path: Path) -> None:
         "durations_s": texture.durations_s,
         "plan": texture.plan,
         "features": texture.frame_distance.features,
+        "mirrored": texture.frame_distance.mirrored,
         "corners": texture.cutouts.corners,
         "lengths": [len(each) for each in texture.cutouts.packed],
         "plate": texture.plate,
         "palette": texture.cutouts.palette,
         **{f"track.{name}": value for name, value in vars(texture.track).items()},
         **{f"graph.{name}": value for name, value in vars(texture.graph).items()},
+        **{f"side.{name}": value for name, value in (vars(texture.side) if texture.side else {}).items()},
     }
     with atomic_path(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         with archive.open("facts.json", "w") as file:
@@ -87,11 +89,14 @@ def load_texture(path: Path) -> Texture:
         durations_s=arrays["durations_s"],
         cutouts=Cutouts(packed, arrays["corners"], facts["zoom"], arrays.get("palette")),
         track=Track(**part("track.")),
-        frame_distance=FrameDistance(arrays["features"].astype(np.float32, copy=False)),
-        graph=Graph(**part("graph.")),
+        frame_distance=FrameDistance(
+            arrays["features"].astype(np.float32, copy=False), arrays.get("mirrored")
+        ),
+        graph=Graph(**{"mirrors": np.zeros(arrays["graph.options"].shape, bool)} | part("graph.")),
         plan=arrays["plan"],
         strides={tag: Stride(**stride) for tag, stride in facts["strides"].items()},
         plate=arrays.get("plate"),
+        side=SideView(**part("side.")) if part("side.") else None,
     )
 
 

@@ -16,6 +16,7 @@ from game.textures.drawn.gaits import Gaits
 from game.textures.feel import MOTIONS, Feel
 from game.textures.footage.loop import LoopPlayback
 from game.textures.footage.root_motion import FootagePlayback
+from game.textures.footage.side_view import SideViewPlayback
 from game.textures.inbetweens.generated import Generated
 from game.textures.locomotion import school
 from game.textures.locomotion.body import Body
@@ -67,7 +68,9 @@ class Crowd:
         self._context = Context(self.texture, feel, rng)
         self.room, self.scale, self.generated = room, scale, generated
         self.terrain: Collisions | None = None  # on the ground and in a room, None is `stage`
-        self.playback = playback = _KINDS[self.texture.kind](self._context)
+        self.playback = playback = (SideViewPlayback if self.texture.side else _KINDS[self.texture.kind])(
+            self._context
+        )
         self.cursor, self.locomotion, self.jumps = playback.cursor, playback.locomotion, playback.jumps
         self._schools = False  # whether the last target was one for all
         centre = complex(*self.room) / 2 if self.room else complex(*self.texture.size) * self.scale / 2
@@ -97,7 +100,7 @@ class Crowd:
 
     def play(self, tag: str) -> None:
         """Every sprite stops to play a tag once, and then steers again."""
-        if not isinstance(self.playback, DrawnPlayback):
+        if not isinstance(self.playback, DrawnPlayback | SideViewPlayback):
             raise InputError(f"{self.texture.name} has no drawn tags, so {tag!r} cannot be played")
         if len(self):
             self.playback.play(tag)
@@ -170,10 +173,17 @@ class Crowd:
         return self._context.gaits if self.texture.kind == "cycle" else None
 
     @property
+    def actions(self) -> tuple[str, ...]:
+        """The tags that `play` takes."""
+        return self.gaits.actions if self.gaits else self.texture.actions
+
+    @property
     def playing(self) -> str | None:
         """The tag that the first sprite is playing once."""
         if isinstance(self.playback, DrawnPlayback) and self.playback.acting[0]:
             return self._context.gaits.tags[self.playback.state.action[0]]
+        if isinstance(self.playback, SideViewPlayback) and self.playback.acting[0]:
+            return self.actions[self.playback.doings.action[0]]
         return None
 
     @property

@@ -21,6 +21,7 @@ class FrameCursor(Rows):
         self.cut = np.zeros(count, bool)  # whether the last step made a cut
         self.previous = self.frames.copy()  # the frame that the last cut left
         self.ghost = self.frames.copy()  # the frame that is fading out
+        self.ghost_mirrored = np.zeros(count, bool)  # whether it faces the other way from the frame
         self.since_cut_s = np.full(count, LONG_AGO_S)
         self.inbetweens_s = np.zeros(count)  # how long the last cut's in-betweens show; 0 if it has none
 
@@ -36,12 +37,16 @@ class FrameCursor(Rows):
             self.phase[due] -= 1
             yield due
 
+    def fade_from(self, sprites: np.ndarray) -> None:
+        """Their present frames fade into whatever they show next."""
+        self.ghost[sprites], self.ghost_mirrored[sprites] = self.frames[sprites], False
+        self.since_cut_s[sprites] = self.inbetweens_s[sprites] = 0
+
     def cut_to(self, sprites: np.ndarray, frames: np.ndarray, context: Context) -> None:
         left = self.frames[sprites]
         self.cut[sprites] = True
-        self.previous[sprites] = self.ghost[sprites] = left
-        self.frames[sprites] = frames
-        self.since_cut_s[sprites] = self.inbetweens_s[sprites] = 0
+        self.fade_from(sprites)
+        self.previous[sprites], self.frames[sprites] = left, frames
         if context.feel.transitions == "generated" and context.generated.pictures:
             seconds = np.minimum(context.feel.blend_s, _INBETWEEN_FRAMES * context.texture.durations_s[left])
             self.inbetweens_s[sprites] = np.where(context.generated.counts(left, frames) > 0, seconds, 0)

@@ -17,6 +17,7 @@ class FrameDistance:
     """Across a cut it is called roughness. 1 is the median for neighbouring frames while the subject moves."""
 
     features: np.ndarray  # (N, components) float32
+    mirrored: np.ndarray | None = None  # the same of each frame's mirror image, for a side view
 
     @property
     def sigma(self) -> float:
@@ -24,8 +25,14 @@ class FrameDistance:
         frames = np.arange(len(self.features))
         return _SIGMA_SHARE * max(float(self.between(frames, frames[::-1]).mean()), 1.0)
 
-    def between(self, frames: np.ndarray | int, others: np.ndarray | int) -> np.ndarray:
-        difference = self.features[frames] - self.features[others]
+    def between(
+        self, frames: np.ndarray | int, others: np.ndarray | int, mirrors: np.ndarray | bool = False
+    ) -> np.ndarray:
+        """Where `mirrors` says so, it is to the other frame's mirror image."""
+        landings = self.features[others]
+        if self.mirrored is not None:
+            landings = np.where(np.asarray(mirrors)[..., None], self.mirrored[others], landings)
+        difference = self.features[frames] - landings
         return np.sqrt(np.einsum("...i,...i->...", difference, difference))
 
     def matrix(self, max_side: int = 512) -> tuple[np.ndarray, np.ndarray]:

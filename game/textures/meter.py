@@ -45,9 +45,7 @@ class Meter:
         moved = complex(moving.velocities[0]) * dt_s
         self._ticks.append((dt_s, bool(cursor.cut[0]), abs(moved), abs(moved - moving.root_motion[0])))
         if cursor.cut[0]:
-            self._roughness.append(
-                float(crowd.texture.frame_distance.between(cursor.previous[0], cursor.frames[0]))
-            )
+            self._roughness.append(crowd.texture.roughness(cursor.previous[0], cursor.frames[0]))
         if target is None:
             return
         left = complex(*target) - complex(moving.points[0])

@@ -27,6 +27,11 @@ class Playback(ABC):
         """Which sprites have stopped to play an action."""
         return False
 
+    @property
+    def sizes(self) -> np.ndarray:
+        """How large each sprite is drawn, as a share of the crowd's scale."""
+        return np.ones(len(self.cursor.frames))
+
     def add(self, points: np.ndarray) -> None:
         self.cursor.extend(FrameCursor(self._first_frames(len(points))))
         self.locomotion.extend(Locomotion(points))

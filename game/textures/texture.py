@@ -35,11 +35,26 @@ class Graph:
     alive: np.ndarray  # (N,) bool: playback can come here and never meet a dead end
     swerves: np.ndarray  # (N, directions), the best cut that sets off each way, however rough; footage only
     swerve_roughness: np.ndarray  # (N, directions)
+    mirrors: np.ndarray  # (N, K) bool: the option is the frame's mirror image
 
     @property
     def surprise(self) -> np.ndarray:
         """(N, K): -log of each probability, in nats."""
         return -np.log(np.maximum(self.probabilities, 1e-30))
+
+
+@dataclass(frozen=True, eq=False)
+class SideView:
+    """How footage that was filmed from the side gets about. The cosine of a heading is the way that it faces."""
+
+    moves: str  # it "walks" by its own motion; one that "flies" or "sits" glides at the cruising speed
+    turns: bool  # whether it was filmed turning round
+    slip: float  # radians by which a step may be turned toward the target, for the ways that it never went
+    hurry: float  # how many times faster than other footage it is played on the way
+    sole_px: float  # how far the ground lies below its centre
+    rests: (
+        np.ndarray
+    )  # (n, 2): first and last frames to rest in, to and fro; none if it can rest in the graph
 
 
 @dataclass(frozen=True)
@@ -70,6 +85,22 @@ class Texture:
     plate: np.ndarray | None  # the fixed camera's empty scene, RGB
     shortfall: str = ""  # why it is no clean sprite, as `shortfalls` names it
     known_strides: dict[str, float] = field(default_factory=dict)  # px/s by tag, as the clip gives them
+    side: SideView | None = None  # of footage seen from the side
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """The tags that side-view footage plays on request."""
+        return tuple(tag for tag in self.tags if self.side and tag not in ("walk", "idle"))
+
+    def cut_mirrors(self, first: int, last: int) -> bool:
+        """Whether a cut between two frames lands on the mirror image: as in the graph, or if that is more alike."""
+        columns = np.flatnonzero(self.graph.options[first] == last)
+        if len(columns):
+            return bool(self.graph.mirrors[first, columns[0]])
+        return bool(self.frame_distance.between(first, last, True) < self.frame_distance.between(first, last))
+
+    def roughness(self, first: int, last: int) -> float:
+        return float(self.frame_distance.between(first, last, self.cut_mirrors(first, last)))
 
     def __len__(self) -> int:
         return len(self.durations_s)

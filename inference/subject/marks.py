@@ -14,3 +14,11 @@ class Mark:
     box: Box | None = None
     keep: tuple[Point, ...] = ()
     leave_out: tuple[Point, ...] = ()
+
+    def scaled(self, by: float) -> "Mark":
+        keep, leave_out = (tuple((by * x, by * y) for x, y in each) for each in (self.keep, self.leave_out))
+        return Mark(self.frame, self.box and scaled_box(self.box, by), keep, leave_out)
+
+
+def scaled_box(box: Box, by: float) -> Box:
+    return by * box[0], by * box[1], by * box[2], by * box[3]

@@ -11,6 +11,7 @@ from inference.subject.marks import Box
 SURE = 12.0
 # Islands and holes smaller than this share of the subject are noise.
 SPECK = 0.004
+_SCRAP = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,21 @@ def without_specks(logits: np.ndarray) -> np.ndarray:
     areas = stats[:, cv2.CC_STAT_AREA]
     specks = (np.arange(count) > 0) & (areas < SPECK * areas[1:].sum())
     return np.where(specks[labels], -2 - logits, logits)
+
+
+def largest_piece_share(mask: Mask) -> float:
+    areas = cv2.connectedComponentsWithStats((mask.logits > 0).view(np.uint8))[2][1:, cv2.CC_STAT_AREA]
+    return float(areas.max() / areas.sum()) if len(areas) else 1.0
+
+
+def without_scraps(mask: Mask) -> Mask:
+    """Less the small pieces that lie clear of the body, such as a thrown ball or the end of a leash."""
+    inside = (mask.logits > 0).view(np.uint8)
+    # A thin leg may leave its foot a cell or two apart.
+    count, labels = cv2.connectedComponents(cv2.dilate(inside, np.ones((3, 3), np.uint8)))
+    areas = np.bincount(labels[inside > 0], minlength=count)
+    scraps = (areas < _SCRAP * areas.sum())[labels] & (labels > 0)
+    return Mask(mask.window, np.where(scraps, np.float32(-SURE), mask.logits))
 
 
 def as_box(corner: np.ndarray, size: np.ndarray) -> Box:

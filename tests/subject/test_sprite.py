@@ -26,39 +26,43 @@ def chosen(choice):
     return Feel(cutout="subject", subject=choice)
 
 
+def walk_px_s(texture):
+    return texture.track.velocities[texture.tags["walk"], 0].mean()
+
+
 def quiet(fraction, text):
     pass
 
 
 def test_a_followed_walker_is_found_unasked_and_walks_at_its_speed_over_the_ground():
     texture = analyse(filmed(shake_px=2.0)[0])
-    assert (texture.cutout, texture.kind, texture.shortfall) == ("subject", "cycle", "")
-    assert len(texture.tags["walk"]) == PERIOD
-    assert texture.strides["walk"].faces == "right"
-    assert texture.strides["walk"].px_s == pytest.approx(STRIDE_PX_S, rel=0.06)
+    assert (texture.cutout, texture.kind, texture.shortfall) == ("subject", "footage", "")
+    assert len(texture.tags["walk"]) % PERIOD == 0
+    assert walk_px_s(texture) == pytest.approx(STRIDE_PX_S, rel=0.06)
     crowd = Crowd(texture, room=(800, 300))
     for target, mirrored in (((200, 150), True), ((450, 150), False)):
         crowd.step(target, 0.5)
         assert crowd.mirrored[0] == mirrored
         for _ in range(5):
             crowd.step(target, 1)
-        assert np.allclose(crowd.positions[0], target, atol=4) and crowd.frames[0] in texture.tags["idle"]
+        assert np.allclose(crowd.positions[0], target, atol=0.25 * texture.length_px)
+        assert any(first <= crowd.frames[0] <= last for first, last in texture.side.rests)
 
 
 def test_shake_and_zoom_are_taken_out_and_a_planted_foot_stays_put():
     clip, alphas = filmed(shake_px=2.0, zoom=1.35, parallax=1.3)
     texture = texture_for(clip, chosen(boxed(alphas)))
     frames = cutout_clip(texture).frames
-    walk = texture.tags["walk"]
+    walk = texture.tags["walk"][:PERIOD]
     areas = [frame[..., 3].sum() / 255 for frame in frames]
     tops = [np.flatnonzero(frames[at][..., 3].max(axis=1) > 128)[0] for at in walk]
     assert max(areas) < 1.12 * min(areas) and np.ptp(tops) <= 2
-    assert texture.strides["walk"].faces == "right"
+    assert walk_px_s(texture) > 0
     soles = []
     for at in sorted((at for at in walk if 0 < at % PERIOD < PERIOD / 2), key=lambda at: at % PERIOD):
         hind = frames[at][:, : frames[at].shape[1] // 2, 3] > 128
         sole = np.flatnonzero(hind[np.flatnonzero(hind.any(axis=1))[-1] - 2]).mean()
-        soles.append(sole + at % PERIOD * texture.strides["walk"].px_s * FRAME_MS / 1000)
+        soles.append(sole + at % PERIOD * walk_px_s(texture) * FRAME_MS / 1000)
     assert len(soles) == 5 and np.ptp(soles) < STEP_PX
 
 
@@ -117,7 +121,7 @@ def test_a_damaged_cache_is_worked_out_again(user_home):
 def test_a_subject_that_goes_nowhere_says_so(count):
     clip, alphas = filmed(count=7)
     texture = texture_for(Clip.from_frames([clip.frames[0]] * count, FRAME_MS), chosen(boxed(alphas)))
-    assert (texture.kind, texture.shortfall) == ("loop", "no_gait")
+    assert (texture.side.moves, texture.shortfall) == ("sits", "no_gait") and "walk" not in texture.tags
     Crowd(texture).step((0, 0), 1)
 
 
@@ -133,8 +137,10 @@ def test_a_tagged_walk_replaces_the_one_found_and_a_top_view_is_footage():
     clip, alphas = filmed(count=56, follows=0.0)
     feel = chosen(boxed(alphas, 2, (2, 29)))
     texture = texture_for(replace(clip, tags={"walk": list(range(3, 27))}), feel)
-    assert len(texture.tags["walk"]) == 2 * PERIOD
-    assert texture.strides["walk"].px_s == pytest.approx(STRIDE_PX_S, rel=0.06)
+    assert len(texture.tags["walk"]) == 2 * PERIOD and set(np.flatnonzero(texture.graph.alive)) <= set(
+        range(3, 27)
+    )
+    assert walk_px_s(texture) == pytest.approx(STRIDE_PX_S, rel=0.06)
     texture = texture_for(clip, replace(feel, view="top"))
     assert texture.kind == "footage" and texture.track.cruise_px_s == pytest.approx(STRIDE_PX_S, rel=0.1)
     crowd = Crowd(texture)

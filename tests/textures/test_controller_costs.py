@@ -34,7 +34,7 @@ def test_distance_prefers_the_nearer_frame_and_of_two_as_near_the_more_alike():
 
 def test_angle_prefers_the_way_to_the_target_however_far_it_is():
     courses = np.array([[1j, 1, -1]] * 2)
-    costs = angle_cost(courses, np.array([3 + 0j, 300 + 0j]), np.zeros((2, 3)), reluctance=0)
+    costs = angle_cost(courses, np.array([[3 + 0j], [300 + 0j]]), np.zeros((2, 3)), reluctance=0)
     assert costs == pytest.approx(np.array([[1, 0, 2]] * 2))
 
 

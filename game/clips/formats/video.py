@@ -1,5 +1,6 @@
 """Video through PyAV. Opening reads the packets' times; pictures are decoded as they are asked for."""
 
+import copy
 import hashlib
 import itertools
 import threading
@@ -95,6 +96,16 @@ class VideoFrames(LazyFrames):
             self._latest = (index, self.to_rgba(next(itertools.islice(cursor, skipped, None))))
             self._cursor = cursor if index + 1 < len(self) else None
             return self._latest[1]
+
+    def shrunk(self, zoom: float) -> "VideoFrames":
+        """The same frames, `zoom` times smaller. That is far quicker than converting them whole."""
+        small = copy.copy(self)
+        small._stretched_size = (
+            max(1, round(self._stretched_size[0] / zoom)),
+            max(1, round(self._stretched_size[1] / zoom)),
+        )
+        small.width, small.height = small._stretched_size[:: -1 if self.quarter_turns % 2 else 1]
+        return small
 
     def digest(self) -> bytes:
         shown = (self.quarter_turns, self._mirrored, self._stretched_size, self.is_interlaced)

@@ -1,15 +1,17 @@
 """Finds a clip's subject and its mask in every frame, from the cache where it can."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 
 from game.clips.clip import Clip, Frame
 from game.clips.subject.choice import SMALLEST_BOX_PX, SubjectChoice
 from game.clips.subject.store import Store
-from inference.subject.marks import Mark
+from inference.subject.marks import Mark, scaled_box
 from inference.subject.mask_tracking import track_masks
 from inference.subject.masks import Mask, crop
 from inference.subject.network import Network
@@ -23,12 +25,12 @@ Progress = Callable[[float, str], None]
 # The network sees at most about this many frames a second, and never every frame.
 _NETWORK_HZ = 14
 _STRIDES = (2, 4)
-# Video decodes only forward, so it is played backward in runs of this many bytes.
-_RUN_BYTES = 100e6
+_RUN_BYTES = 200e6
+# A larger video is shrunk to between these, and within that as far as leaves the subject this long.
+_SIDES_PX, _SUBJECT_PX = (1280, 1920), 560
 # Logits are kept in 8 bits, in steps of this size.
 _LOGIT_STEP = np.float32(0.1)
-# Proposing takes as long as this many frames.
-_PROPOSAL_FRAMES = 12
+_PROPOSAL_SHARE = 0.08
 _GLIMPSE_PX = 320
 
 
@@ -44,9 +46,10 @@ class Cutter:
 
     def __init__(self, clip: Clip, watch: Callable[[Frame], None] | None = None) -> None:
         self.clip, self._store, self._watch = clip, Store(clip), watch
+        self.frame_s = max(float(np.median(clip.playback_ms)), 1) / 1000
+        self.is_working = False  # whether the last mask came from the network, and not from the cache
         self._name = clip.source or clip.name
-        self._frame_s = max(float(np.median(clip.playback_ms)), 1) / 1000
-        self._stride = int(np.clip(round(1 / (_NETWORK_HZ * self._frame_s)), *_STRIDES))
+        self._stride = int(np.clip(round(1 / (_NETWORK_HZ * self.frame_s)), *_STRIDES))
 
     @cached_property
     def _network(self) -> Network:
@@ -65,8 +68,8 @@ class Cutter:
                 self._network,
                 self.clip.frames,
                 frames,
-                self._frame_s,
-                lambda done: progress(done, "Looking for the subject"),
+                self.frame_s,
+                lambda done: progress(_PROPOSAL_SHARE * done, "Looking for the subject"),
             )
             stored = {"mark": np.array([mark.frame, *mark.box] if mark and mark.box else [])}
             self._store.remember(frames, **stored)
@@ -78,54 +81,88 @@ class Cutter:
         frame, left, top, width, height = stored["mark"].tolist()
         return Mark(int(frame), (left, top, max(width, SMALLEST_BOX_PX), max(height, SMALLEST_BOX_PX)))
 
+    def marked(self, choice: SubjectChoice, progress: Progress) -> SubjectChoice:
+        """With the likeliest subject marked, if none was."""
+        choice.check(self.clip)
+        if choice.marks:
+            return choice
+        return choice.with_mark(self.proposal(choice.frames(len(self.clip.frames)), progress))
+
+    def zoom_for(self, choice: SubjectChoice) -> float:
+        """How many of a video's pixels make one of those that a marked subject is tracked and cut out in."""
+        side_px, box = max(self.clip.width, self.clip.height), choice.marks[0].box
+        ample = min(max(box[2:]) / _SUBJECT_PX, side_px / _SIDES_PX[0]) if box else 1.0
+        return max(1.0, side_px / _SIDES_PX[1], ample) if self.clip.kind == "video" else 1.0
+
     def masks(self, choice: SubjectChoice, progress: Progress) -> Iterator[tuple[int, Mask]]:
         """Each kept frame's number and mask, in the order in which they are found."""
-        choice.check(self.clip)
-        frames = choice.frames(len(self.clip.frames))
-        start = 0.0 if choice.marks else _PROPOSAL_FRAMES / (_PROPOSAL_FRAMES + len(frames))
-        marks = choice.marks or (self.proposal(frames, lambda done, text: progress(start * done, text)),)
+        choice = self.marked(choice, progress)
+        zoom = self.zoom_for(choice)
+        for at, _, mask in self.tracked(choice, progress, reads=False):
+            yield at, Mask(scaled_box(mask.window, zoom), mask.logits)
+
+    def tracked(
+        self, choice: SubjectChoice, progress: Progress, reads: bool = True
+    ) -> Iterator[tuple[int, Frame, Mask]]:
+        """The same with each frame, for a marked choice and in the pixels of `zoom_for`."""
+        frames, marks, zoom = choice.frames(len(self.clip.frames)), choice.marks, self.zoom_for(choice)
         stops = [*(mark.frame for mark in marks[1:]), frames.stop]
         legs = [(mark, range(mark.frame, stop)) for mark, stop in zip(marks, stops, strict=True)]
         if marks[0].frame > frames.start:
             legs.insert(1, (marks[0], range(marks[0].frame, frames.start - 1, -1)))
         done, total = 0, sum(len(leg) for _, leg in legs)
         for mark, leg in legs:
-            for mask, at in zip(self._leg(mark, leg), leg, strict=True):
+            for (frame, mask), at in zip(self._leg(mark, leg, zoom, reads), leg, strict=True):
                 if at == marks[0].frame and not mask.shows:
                     raise NoSubject(f"{self._name}: nothing stands out in frame {at}'s box; draw it again")
                 done += 1
-                progress(start + (1 - start) * done / total, "Following the subject")
-                yield at, mask
+                progress(_PROPOSAL_SHARE + (1 - _PROPOSAL_SHARE) * done / total, "Following the subject")
+                yield at, frame, mask
 
-    def _leg(self, mark: Mark, leg: range) -> Iterator[Mask]:
+    def _leg(self, mark: Mark, leg: range, zoom: float, reads: bool) -> Iterator[tuple[Frame, Mask]]:
         """A leg depends on its own mark alone, so a correction leaves the frames before it in the cache."""
-        key = (mark, leg.step, self._stride)
-        stored = self._store.recall(key)
-        if len(stored.get("windows", ())) >= len(leg):
-            yield from map(_unpacked, stored["windows"][: len(leg)], stored["logits"])
+        key = (mark, leg.step, self._stride, zoom)
+        stored, frames = self._store.recall(key), _in_order(shrunk_frames(self.clip, zoom), leg)
+        self.is_working = len(stored.get("windows", ())) < len(leg)
+        if not self.is_working:
+            masks = map(_unpacked, stored["windows"][: len(leg)], stored["logits"])
+            yield from zip(frames if reads else repeat(np.zeros(0, np.uint8)), masks, strict=False)
             return
         windows, logits = [], []
         waiting: deque[Frame] = deque()
-        for mask in track_masks(self._network, self._frames(leg, waiting), mark, self._stride):
+
+        def fed() -> Iterator[Frame]:
+            for frame in frames:
+                waiting.append(frame)
+                yield frame
+
+        for mask in track_masks(self._network, fed(), mark.scaled(1 / zoom), self._stride):
             frame = waiting.popleft()
             if self._watch:
-                self._watch(_glimpse(frame, mask))
+                self._watch(glimpse(frame, mask))
             windows.append(np.array(mask.window, float))
             logits.append(np.round(mask.logits / _LOGIT_STEP).astype(np.int8))
-            yield _unpacked(windows[-1], logits[-1])
+            yield frame, _unpacked(windows[-1], logits[-1])
         self._store.remember(key, windows=windows, logits=logits)
 
-    def _frames(self, leg: range, waiting: deque[Frame]) -> Iterator[Frame]:
-        """Each is also added to `waiting`."""
-        count = 1 if leg.step > 0 else max(1, int(_RUN_BYTES / (4 * self.clip.width * self.clip.height)))
-        for start in range(0, len(leg), count):
-            run = [self.clip.frames[at] for at in leg[start : start + count][::-1]]
-            while run:
-                waiting.append(run.pop())
-                yield waiting[-1]
+
+def shrunk_frames(clip: Clip, zoom: float) -> Sequence[Frame]:
+    frames: Any = clip.frames
+    return frames.shrunk(zoom) if zoom > 1 else frames
 
 
-def _glimpse(frame: Frame, mask: Mask) -> Frame:
+def _in_order(frames: Sequence[Frame], leg: range) -> Iterator[Frame]:
+    """Video decodes only forward, so it is played backward in runs."""
+    count, start = 1, 0
+    while start < len(leg):
+        run = [frames[at] for at in leg[start : start + count][::-1]]
+        start += count
+        count = 1 if leg.step > 0 else max(1, int(_RUN_BYTES / run[0].nbytes))
+        while run:
+            yield run.pop()
+
+
+def glimpse(frame: Frame, mask: Mask) -> Frame:
     scale = _GLIMPSE_PX / max(mask.window[2:])
     size = (max(1, round(mask.window[2] * scale)), max(1, round(mask.window[3] * scale)))
     alpha = (128 + 128 * mask.over(mask.window, size)).clip(0, 255).astype(np.uint8)

@@ -24,7 +24,7 @@ class Store:
     """Of one clip's pixels, whatever its tags and timing."""
 
     def __init__(self, clip: Clip) -> None:
-        self._pixels = replace(clip, tags={}, durations_ms=[0] * len(clip.frames)).content_key()
+        self._untimed = replace(clip, tags={}, durations_ms=[0] * len(clip.frames))
 
     def recall(self, key: object) -> dict[str, np.ndarray]:
         """Empty if there is none."""
@@ -41,5 +41,5 @@ class Store:
             trim_cache(self._path(key), _MOST_BYTES)
 
     def _path(self, key: object) -> Path:
-        name = hashlib.sha256(repr((_VERSION, self._pixels, key)).encode()).hexdigest()[:32]
+        name = hashlib.sha256(repr((_VERSION, self._untimed.content_key(), key)).encode()).hexdigest()[:32]
         return cache_dir() / "subjects" / f"{name}.npz"

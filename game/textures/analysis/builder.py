@@ -1,5 +1,7 @@
 """The one place where a `Texture` is made: it adds the graph and the plan that its kind needs."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from game.clips import Clip
@@ -7,7 +9,7 @@ from game.textures.analysis.transitions import authored_graph, build_graph
 from game.textures.controllers import planning
 from game.textures.cutouts import Cutouts
 from game.textures.frame_distance import FrameDistance
-from game.textures.texture import Stride, Texture, Track
+from game.textures.texture import Graph, SideView, Stride, Texture, Track
 
 
 def assemble_texture(
@@ -26,17 +28,19 @@ def assemble_texture(
     strides: dict[str, Stride],
     shortfall: str,
     plate: np.ndarray | None = None,
+    graph: Graph | None = None,
+    side: SideView | None = None,
 ) -> Texture:
-    if kind == "cycle":
-        # A filmed rest is one of the walk's frames, and must not end the walk there.
-        graph = authored_graph(
-            len(durations_s), dict(reversed(tags.items())) if cutout == "subject" else tags
-        )
+    """A side view brings its own `graph`."""
+    if graph and side:
+        graph = planning.with_flips(graph)
+    elif kind == "cycle":
+        graph = authored_graph(len(durations_s), tags)
     else:
         graph = build_graph(frame_distance, track, durations_s, steered=kind == "footage")
-    plan = np.zeros((0, 0, 0), np.float16)
-    if kind == "footage":
-        plan = planning.solve(graph, track, durations_s, rotates=view == "top")
-    size = clip.width, clip.height
-    facts = key, clip.name, kind, view, cutout, size, length_px, durations_s, tags
-    return Texture(*facts, cutouts, track, frame_distance, graph, plan, strides, plate, shortfall)
+    no_plan = np.zeros((0, 0, 0), np.float16)
+    facts = key, clip.name, kind, view, cutout, (clip.width, clip.height), length_px, durations_s, tags
+    texture = Texture(
+        *facts, cutouts, track, frame_distance, graph, no_plan, strides, plate, shortfall, side=side
+    )
+    return replace(texture, plan=planning.solve(texture)) if kind == "footage" else texture

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from game.clips import Clip
 from game.clips.clip import Frame
@@ -17,6 +18,7 @@ from inference.support import arguments
 
 Progress = Callable[[float, str], None]
 Watch = Callable[[Frame], None]
+Growth = Callable[[Texture], None]
 
 
 def analyse(
@@ -36,17 +38,24 @@ def analyse(
 
 
 def texture_for(
-    clip: Clip, feel: Feel, progress: Progress | None = None, watch: Watch | None = None
+    clip: Clip,
+    feel: Feel,
+    progress: Progress | None = None,
+    watch: Watch | None = None,
+    on_growth: Growth | None = None,
 ) -> Texture:
-    """As the lab set it up. While the model follows a subject, `watch` is shown each cut-out."""
+    """As the lab set it up. While the model follows a subject, `watch` is shown each cut-out, and `on_growth`
+    is given textures that can be played meanwhile."""
     subject = feel.subject if feel.cutout == "subject" else SubjectChoice()
     has_model = feel.cutout == "auto" and weights_present()
     options = (cache.VERSION, clip.content_key(), feel.cutout, feel.view, subject, has_model)
     key = hashlib.sha256(repr(options).encode()).hexdigest()[:32]
     texture = cache.recall(key)
     if texture is None:
-        watch = None if apart.is_needed() else watch
-        build = partial(_build, clip, key, feel, subject, watch)
+        watch, on_growth = (None, None) if apart.is_needed() else (watch, on_growth)
+        build = partial(
+            _build, clip, key, feel.cutout, feel.view, subject=subject, watch=watch, on_growth=on_growth
+        )
         doing = f"{clip.source or clip.name}: its analysis"
         texture = apart.call(build, progress or (lambda fraction, text: None), doing)
         # A damaged model is mended without a change of key.
@@ -56,9 +65,7 @@ def texture_for(
     return replace(texture, name=clip.name, tags=texture.tags | clip.tags, known_strides=dict(clip.strides))
 
 
-def _build(
-    clip: Clip, key: str, feel: Feel, subject: SubjectChoice, watch: Watch | None, progress: Progress
-) -> Texture:
+def _build(*arguments: Any, **keywords: Any) -> Texture:
     from game.textures.analysis.pipeline import build_texture  # loads cv2
 
-    return build_texture(clip, key, feel.cutout, feel.view, progress, subject=subject, watch=watch)
+    return build_texture(*arguments, **keywords)

@@ -7,18 +7,21 @@ import numpy as np
 
 from game.clips import Clip
 from game.clips.subject.choice import SubjectChoice, TooLong
-from game.clips.subject.cutter import NoSubject
+from game.clips.subject.cutter import Cutter, NoSubject
 from game.textures.analysis import extraction, tracking
+from game.textures.analysis.background import BackgroundMatte
 from game.textures.analysis.builder import assemble_texture
 from game.textures.analysis.filmed import filmed_texture
 from game.textures.analysis.handheld import is_handheld
 from game.textures.analysis.matte_choice import choose_matte, no_subject
 from game.textures.analysis.mattes import Matte, WholeMatte
 from game.textures.analysis.reel import Reel
+from game.textures.analysis.side_view import Sightings, side_texture
 from game.textures.analysis.strides import measure_stride
 from game.textures.cutouts import Cutouts
 from game.textures.frame_distance import frame_distance_of
 from game.textures.texture import Texture, Track
+from inference.subject.camera import CameraMotion
 from inference.subject.weights import ModelMissing
 
 # Cut-outs that would take more memory than this are stored smaller.
@@ -39,10 +42,11 @@ def build_texture(
     progress: Callable[[float, str], None],
     subject: SubjectChoice | None = None,
     watch: Callable[[np.ndarray], None] | None = None,
+    on_growth: Callable[[Texture], None] | None = None,
 ) -> Texture:
-    subject = subject or SubjectChoice()
+    subject, cutter = subject or SubjectChoice(), Cutter(clip, watch)
     if cutout == "subject":
-        return filmed_texture(clip, key, subject, view, progress, watch)
+        return filmed_texture(cutter, key, subject, view, progress, on_growth)
     count, name = len(clip.frames), str(clip.source or clip.name)
     durations_s = np.maximum(clip.playback_ms, 1) / 1000
 
@@ -52,7 +56,7 @@ def build_texture(
     shortfall = ""
     if cutout == "auto" and is_handheld(clip):
         try:
-            return filmed_texture(clip, key, subject, view, progress, watch)
+            return filmed_texture(cutter, key, subject, view, progress, on_growth)
         except (ModelMissing, TooLong, NoSubject) as error:
             shortfall = _SHORTFALLS[type(error)]
     reel, matte = _prepare(clip, cutout, stage(0, 0.3, "Looking for the subject", 1))
@@ -67,6 +71,12 @@ def build_texture(
         raise no_subject(name)
     if view == "auto":
         view = tracking.guess_view(shapes, track) if kind == "footage" else "side"
+    plate = matte.plate[..., :3].copy() if isinstance(matte, BackgroundMatte) else None
+    if kind == "footage" and view == "side":
+        seen = Sightings(packed, shapes, track.present, CameraMotion.fixed(count), reel.zoom)
+        texture = side_texture(clip, key, seen, matte.name, shortfall, plate)
+        progress(1.0, "Ready")
+        return texture
     corners = shapes.boxes[:, :2] - track.positions / reel.zoom
     extents = np.abs(np.hstack([corners, corners + shapes.boxes[:, 2:] - shapes.boxes[:, :2]]))
     reach_px = float(np.percentile(extents[track.present].max(axis=1), 75))
@@ -84,7 +94,6 @@ def build_texture(
     cycles = {"": list(range(count)), **clip.tags} if kind == "cycle" else {}
     sides = (shapes.boxes[:, 2:] - shapes.boxes[:, :2]).max(axis=1)
     lengths = shapes.lengths if kind == "footage" else sides
-    plate = getattr(matte, "plate", None)
     texture = assemble_texture(
         clip,
         key,
@@ -99,7 +108,7 @@ def build_texture(
         frame_distance=frame_distance,
         strides={tag: measure_stride(cutouts, frames, durations_s) for tag, frames in cycles.items()},
         shortfall=shortfall,
-        plate=None if plate is None else plate[..., :3].copy(),
+        plate=plate,
     )
     progress(1.0, "Ready")
     return texture

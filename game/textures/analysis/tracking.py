@@ -54,19 +54,22 @@ def follow(shapes: Silhouettes, present: np.ndarray, durations_s: np.ndarray, zo
     velocities = np.zeros_like(positions)
     headings, turn_rates = np.zeros(len(present)), np.zeros(len(present))
     for run in runs(present):
-        positions[run] = _smooth(positions[run], _POSITION_SIGMA_S / frame_s)
+        positions[run] = smoothed(positions[run], _POSITION_SIGMA_S / frame_s)
         velocities[run] = _rates(positions[run], durations_s[run, None])
-    speeds = np.hypot(*velocities.T)
-    # Weighing by distance covered keeps long pauses from counting.
-    order = np.argsort(speeds)
-    cruise = max(float(speeds[order][np.searchsorted(np.cumsum(speeds[order]), speeds.sum() / 2)]), 1.0)
+    cruise = cruising_speed(np.hypot(*velocities.T))
     along_axis = _moves_along_axis(shapes.axes[present], velocities[present])
     for run in runs(present):
-        course = _smooth(velocities[run], _HEADING_SIGMA_S / frame_s) @ np.array([1, 1j])
+        course = smoothed(velocities[run], _HEADING_SIGMA_S / frame_s) @ np.array([1, 1j])
         angles = _axis_headings(shapes.axes[run], course) if along_axis else _course_headings(course, cruise)
-        headings[run] = _smooth(angles[:, None], _HEADING_SIGMA_S / frame_s)[:, 0]
+        headings[run] = smoothed(angles, _HEADING_SIGMA_S / frame_s)
         turn_rates[run] = _rates(headings[run], durations_s[run])
     return Track(positions, velocities, headings, turn_rates, positions, present, cruise)
+
+
+def cruising_speed(speeds: np.ndarray) -> float:
+    """The median by distance covered, which keeps long pauses from counting."""
+    ordered = np.sort(speeds)
+    return max(float(ordered[np.searchsorted(np.cumsum(ordered), ordered.sum() / 2)]), 1.0)
 
 
 def stand(centre: np.ndarray, present: np.ndarray) -> Track:
@@ -110,7 +113,7 @@ def _moves_along_axis(axes: np.ndarray, velocities: np.ndarray) -> bool:
 def _axis_headings(axes: np.ndarray, course: np.ndarray) -> np.ndarray:
     """An axis has two ends. The head is the one that has led lately, which mends a wrong unwrapping."""
     angles = np.unwrap(np.angle(axes)) / 2
-    lead = _smooth((course * np.exp(-1j * angles)).real[:, None], 20)[:, 0]
+    lead = smoothed((course * np.exp(-1j * angles)).real, 20)
     sure = np.flatnonzero(np.abs(lead) >= 0.1 * np.abs(lead).max())
     lead = np.interp(np.arange(len(lead)), sure, lead[sure])
     return np.unwrap(angles + np.pi * (lead < 0))
@@ -134,9 +137,9 @@ def runs(present: np.ndarray) -> list[slice]:
     return [slice(start, stop) for start, stop in edges.reshape(-1, 2)]
 
 
-def _smooth(values: np.ndarray, sigma: float) -> np.ndarray:
-    """Gaussian along the rows of (N, C). The ends are continued straight, so that a path keeps its speed."""
+def smoothed(values: np.ndarray, sigma: float) -> np.ndarray:
+    """Gaussian along the first axis. The ends are continued straight, so that a path keeps its speed."""
     radius = min(int(3 * sigma), len(values) - 1)
     kernel = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
-    padded = np.pad(values, ((radius, radius), (0, 0)), mode="reflect", reflect_type="odd")
-    return np.column_stack([np.convolve(column, kernel / kernel.sum(), "valid") for column in padded.T])
+    padded = np.pad(values, [(radius, radius)] + [(0, 0)] * (values.ndim - 1), "reflect", reflect_type="odd")
+    return np.apply_along_axis(np.convolve, 0, padded, kernel / kernel.sum(), "valid")

@@ -8,8 +8,8 @@ from game.textures.frame_distance import FrameDistance, squared_distances
 from game.textures.texture import Graph, Track
 
 # The dynamics filter: a cut must match over these neighbouring frames too, so that motion keeps its way.
-_TAPS = (-2, -1, 0, 1)
-_TAP_WEIGHTS = np.array([1, 3, 3, 1]) / 8
+TAPS = (-2, -1, 0, 1)
+TAP_WEIGHTS = np.array([1, 3, 3, 1]) / 8
 _FILTER_COMPONENTS = 40
 # A change of velocity by the cruising speed counts as this much roughness.
 _VELOCITY_ROUGHNESS = 2.0
@@ -34,9 +34,9 @@ def authored_graph(count: int, tags: dict[str, list[int]]) -> Graph:
     following = (np.arange(count) + 1) % count
     for frames in tags.values():
         following[frames] = np.roll(frames, -1)
-    roughness, probabilities, alive = np.zeros((count, 1)), np.ones((count, 1)), np.ones(count, bool)
+    roughness, chances, alive = np.zeros((count, 1)), np.ones((count, 1)), np.ones(count, bool)
     no_swerves = np.zeros((count, 0), np.int32), np.zeros((count, 0), np.float32)
-    return Graph(following[:, None], roughness, probabilities, alive, *no_swerves)
+    return Graph(following[:, None], roughness, chances, alive, *no_swerves, np.zeros((count, 1), bool))
 
 
 def build_graph(frame_distance: FrameDistance, track: Track, durations_s: np.ndarray, steered: bool) -> Graph:
@@ -52,7 +52,7 @@ def build_graph(frame_distance: FrameDistance, track: Track, durations_s: np.nda
     if steered:
         groups, directions = _intents(track, durations_s, landings)
     else:
-        groups = np.array_split(_thinned(landings, _MOST_LANDINGS), min(_LOOP_CUTS, len(landings)))
+        groups = np.array_split(thinned(landings, _MOST_LANDINGS), min(_LOOP_CUTS, len(landings)))
         directions = []
     best, costs = _best_of_groups(filtered, groups + directions, shortest)
     options = np.column_stack([np.where(continues, frames + 1, -1), best[:, : len(groups)]])
@@ -67,12 +67,15 @@ def build_graph(frame_distance: FrameDistance, track: Track, durations_s: np.nda
     options, alive = _pruned(options, roughness, track.present)
     if not alive.any():
         return _closed_loop(track.present)
-    probabilities = _probabilities(options, costs, frame_distance.sigma)
+    chances = probabilities(options, costs, frame_distance.sigma)
     swerves = best[:, len(groups) :]
     swerves = np.where(alive[swerves] & (swerves >= 0), swerves, -1).astype(np.int32)
-    return Graph(
-        options.astype(np.int32), roughness.astype(np.float32), probabilities, alive, swerves, swerve_costs
+    options, roughness, mirrors = (
+        options.astype(np.int32),
+        roughness.astype(np.float32),
+        np.zeros(options.shape, bool),
     )
+    return Graph(options, roughness, chances, alive, swerves, swerve_costs, mirrors)
 
 
 def _filtered_features(frame_distance: FrameDistance, track: Track) -> tuple[np.ndarray, np.ndarray]:
@@ -82,10 +85,8 @@ def _filtered_features(frame_distance: FrameDistance, track: Track) -> tuple[np.
     features = np.column_stack([frame_distance.features[:, :_FILTER_COMPONENTS], motion]).astype(np.float32)
     # Past an end the clip is continued straight, which keeps the direction of its motion.
     padded = np.pad(features, ((2, 2), (0, 0)), mode="reflect", reflect_type="odd")
-    weights = np.sqrt(_TAP_WEIGHTS).astype(np.float32)
-    stacked = np.hstack(
-        [w * padded[2 + tap : 3 + tap + count] for tap, w in zip(_TAPS, weights, strict=True)]
-    )
+    weights = np.sqrt(TAP_WEIGHTS).astype(np.float32)
+    stacked = np.hstack([w * padded[2 + tap : 3 + tap + count] for tap, w in zip(TAPS, weights, strict=True)])
     return stacked[1:], stacked[:-1]
 
 
@@ -111,12 +112,12 @@ def _intents(
         for each in range(_DIRECTIONS)
     ]
     return (
-        [_thinned(group, _MOST_LANDINGS // 10) for group in groups if len(group)],
-        [_thinned(group, _MOST_LANDINGS // 40) for group in directions if len(group)],
+        [thinned(group, _MOST_LANDINGS // 10) for group in groups if len(group)],
+        [thinned(group, _MOST_LANDINGS // 40) for group in directions if len(group)],
     )
 
 
-def _thinned(frames: np.ndarray, most: int) -> np.ndarray:
+def thinned(frames: np.ndarray, most: int) -> np.ndarray:
     return frames[np.linspace(0, len(frames) - 1, min(most, len(frames))).astype(int)]
 
 
@@ -162,7 +163,8 @@ def _pruned(options: np.ndarray, roughness: np.ndarray, present: np.ndarray) -> 
         limit *= 1.15
 
 
-def _largest_circuit(options: np.ndarray) -> np.ndarray:
+def circuits(options: np.ndarray) -> np.ndarray:
+    """(N,): a label for each frame, shared by those that can be reached from each other."""
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import connected_components
 
@@ -170,12 +172,16 @@ def _largest_circuit(options: np.ndarray) -> np.ndarray:
     edges = csr_matrix(
         (np.ones(len(sources), bool), (sources, options[sources, columns])), shape=(len(options),) * 2
     )
-    labels = connected_components(edges, connection="strong")[1]
+    return connected_components(edges, connection="strong")[1]
+
+
+def _largest_circuit(options: np.ndarray) -> np.ndarray:
+    labels = circuits(options)
     sizes = np.bincount(labels)
     return (labels == sizes.argmax()) & (sizes.max() > 1)
 
 
-def _probabilities(options: np.ndarray, costs: np.ndarray, sigma: float) -> np.ndarray:
+def probabilities(options: np.ndarray, costs: np.ndarray, sigma: float) -> np.ndarray:
     """exp(-cost / sigma), where a step's cost includes the cheapest way to play on from where it lands."""
     immediate = np.where(options >= 0, costs, np.inf).astype(np.float32)
     dead = options.max(axis=1) < 0

@@ -15,7 +15,7 @@ _CUT_COST, _COST_PER_NAT = 0.2, 0.003
 def angle_cost(courses: np.ndarray, ways: np.ndarray, surprise: np.ndarray, reluctance: float) -> np.ndarray:
     """(n, K): the angle between each option's course and the way to the target, as 1 - cosine, plus its
     `surprise`, which is -log of the transition's probability. Column 0 is the next frame, which is no cut."""
-    cosine = (courses * np.conj(ways / np.abs(ways))[:, None]).real
+    cosine = (courses * np.conj(ways / np.abs(ways))).real
     costs = 1 - cosine + _COST_PER_NAT * surprise * reluctance
     costs[:, 1:] += _CUT_COST * reluctance
     return costs
@@ -26,7 +26,7 @@ class Angle(Controller):
     approach = Approach.STRAIGHT
 
     def frame_costs(self, frames: np.ndarray, options: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        return angle_cost(self._courses[options], offsets[:, 0], self._surprise[frames], self.reluctance)
+        return angle_cost(self._courses[options], offsets, self._surprise[frames], self.reluctance)
 
     def pulls(self, centres: np.ndarray) -> np.ndarray:
         """The way that the centre moves over three frames."""
@@ -45,4 +45,6 @@ class Angle(Controller):
         kept = np.arange(max(1, round(COURSE_S / float(np.median(texture.durations_s)))))
         ahead = np.minimum(np.arange(len(texture))[:, None] + kept, len(texture) - 1)
         courses = (texture.track.velocities @ np.array([1, 1j]))[ahead].mean(axis=1)
+        if texture.side and texture.side.moves != "walks":
+            return np.cos(texture.track.headings)  # it glides the way that it faces
         return courses / np.maximum(np.abs(courses), max(texture.track.cruise_px_s, 1.0))

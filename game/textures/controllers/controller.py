@@ -37,7 +37,8 @@ class Controller(ABC):
         """Footage: (n, K), the cost of going from each of (n,) `frames` to its `options`.
 
         The options are the graph's, and then its swerves if the approach is straight. `offsets` (n, 1) is the way
-        to the target in strides, in the frame's axes. A dart has them from where each option was filmed, (n, K).
+        to the target in strides, in the frame's axes. It is (n, K) where the options differ: in a side view, which
+        may mirror them, and for a dart from above, which has it from where each was filmed.
         """
 
     def direction_costs(self, ways: np.ndarray, away: np.ndarray) -> np.ndarray:

@@ -18,7 +18,14 @@ class Distance(Controller):
     approach = Approach.DART
 
     def frame_costs(self, frames: np.ndarray, options: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        return distance_cost(offsets, self.texture.frame_distance.between(frames[:, None], options))
+        texture = self.texture
+        if texture.side:
+            # The camera went with it, so a frame's place is a stride on from the sprite, the way that it faces.
+            ahead = np.cos(texture.track.headings[options])
+            return distance_cost(
+                offsets - ahead, texture.graph.roughness[frames] + (options != frames[:, None] + 1)
+            )
+        return distance_cost(offsets, texture.frame_distance.between(frames[:, None], options))
 
     def direction_costs(self, ways: np.ndarray, away: np.ndarray) -> np.ndarray:
         """How far from the target a dart that way would end, in darts."""

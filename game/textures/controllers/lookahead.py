@@ -1,5 +1,7 @@
 """The look-ahead method: take the frame from which steering on costs least, as `planning` has worked out."""
 
+from functools import cached_property
+
 import numpy as np
 
 from game.textures.controllers import planning
@@ -11,8 +13,11 @@ class Lookahead(Controller):
 
     def frame_costs(self, frames: np.ndarray, options: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """The cost of the transition to each option, plus the future cost of steering on from there."""
-        transition = planning.cut_costs(self.texture.graph.roughness[frames]) * self.reluctance
-        return transition + planning.look_up(self.texture.plan, options, offsets[:, 0])
+        return self._transitions[frames] + planning.look_up(self.texture.plan, options, offsets)
+
+    @cached_property
+    def _transitions(self) -> np.ndarray:
+        return planning.transition_costs(self.texture) * np.float32(self.reluctance)
 
     def direction_costs(self, ways: np.ndarray, away: np.ndarray) -> np.ndarray:
         """The sideways slide that is still to come, so that the last step of a trip is not worth a turn."""

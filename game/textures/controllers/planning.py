@@ -4,9 +4,11 @@ The target's place is a distance and a bearing in the frame's own axes, so one t
 however it is rotated or mirrored. Distances are in strides: how far the subject cruises in `_STRIDE_S`.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
-from game.textures.texture import Graph, Track
+from game.textures.texture import Graph, SideView, Texture
 
 DISTANCES = np.array([0.0, 0.5, 1.0, 2.0, 4.0, 8.0])
 BEARINGS = 16
@@ -24,14 +26,34 @@ _RATES = (0.75, 1.5)
 # A cut costs as much as being a stride away for this long, and more the rougher it is.
 _CUT_S = 0.3
 _CUT_S_PER_ROUGHNESS_SQUARED = 0.05
+_TARGETS = DISTANCES[:, None] * np.exp(2j * np.pi * np.arange(BEARINGS) / BEARINGS)
+
+# A side view turns by its own frames, so it needs more room and looks further ahead. Its costs are in seconds of delay.
+_SIDE_STRIDE_LENGTHS, _SIDE_HORIZON_S = 0.3, 2.5
+# Each stride from the target adds the first, and within the second number of strides the delay hardly counts.
+_FAR_COST, _NEARLY = 0.08, 0.8
+# A cut costs the first, and the second more where it is just rough enough to be seen.
+_SIDE_CUT_S, _SIDE_ROUGH_S, _SEEN = 0.12, 0.15, 2.3
+_FLIP_S, _TURNERS_FLIP_S = 0.25, 2.0
+_BACKING_COST = 2.0
+# Past this it clearly faces one way.
+_FACES = 0.3
+# A glide slows within this many strides.
+_GLIDE_BRAKES = 1.5
 
 
-def stride_px(track: Track) -> float:
-    return float(np.clip(track.cruise_px_s * _STRIDE_S, *_STRIDE_RANGE_PX))
+def stride_px(texture: Texture) -> float:
+    if texture.side:
+        return _SIDE_STRIDE_LENGTHS * texture.length_px
+    return float(np.clip(texture.track.cruise_px_s * _STRIDE_S, *_STRIDE_RANGE_PX))
 
 
-def playback_rate(strides: np.ndarray) -> np.ndarray:
-    return np.interp(strides, (0.5, 4.0), _RATES)
+def playback_rate(strides: np.ndarray, side: SideView | None = None) -> np.ndarray:
+    if side is None:
+        return np.interp(strides, (0.5, 4.0), _RATES)
+    if side.moves != "walks":
+        return np.ones_like(strides)
+    return np.interp(strides, (0.0, 2.0), (_RATES[0], _RATES[1] * side.hurry))
 
 
 def turning_share(strides: np.ndarray, pace: np.ndarray) -> np.ndarray:
@@ -44,66 +66,121 @@ def turn(error: np.ndarray, most: np.ndarray, seconds: np.ndarray | float) -> np
     return np.clip(error * np.minimum(seconds / _TURN_EASE_S, 1), -most, most)
 
 
-def cut_costs(roughness: np.ndarray) -> np.ndarray:
-    """(N, K) roughness to costs, with column 0, the next frame, free."""
-    costs = (_CUT_S + _CUT_S_PER_ROUGHNESS_SQUARED * roughness**2).astype(np.float32)
+def transition_costs(texture: Texture) -> np.ndarray:
+    """(N, K): what each of the graph's options costs. Column 0, the next frame, is free."""
+    roughness = texture.graph.roughness
+    costs = _CUT_S + _CUT_S_PER_ROUGHNESS_SQUARED * roughness**2
+    if texture.side:
+        # A cut that must be made, however rough, must not cost more than the trip.
+        usual = max(_SEEN, np.percentile(roughness[roughness > 0], 10) if roughness.any() else 0)
+        costs = _SIDE_CUT_S + _SIDE_ROUGH_S * np.minimum(roughness / usual, 2) ** 4
+        costs[:, -1] = _TURNERS_FLIP_S if texture.side.turns else _FLIP_S
     costs[:, 0] = 0
-    return costs
+    return costs.astype(np.float32)
 
 
 def wrapped(angles: np.ndarray) -> np.ndarray:
     return (angles + np.pi) % (2 * np.pi) - np.pi
 
 
-def solve(graph: Graph, track: Track, durations_s: np.ndarray, rotates: bool) -> np.ndarray:
+def with_flips(graph: Graph) -> Graph:
+    """Adds a last option to a side view's graph: the next frame's mirror image, for turns that were never filmed."""
+    following = graph.options[:, :1]
+    return replace(
+        graph,
+        options=np.hstack([graph.options, following]),
+        roughness=np.pad(graph.roughness, ((0, 0), (0, 1))),
+        probabilities=np.pad(graph.probabilities, ((0, 0), (0, 1))),
+        mirrors=np.hstack([graph.mirrors, following >= 0]),
+    )
+
+
+def helped(
+    own: np.ndarray, facings: np.ndarray, offsets: np.ndarray, texture: Texture, speed: float = 1.0
+) -> np.ndarray:
+    """A side view's velocity: its `own`, with the slide that makes up for what was never filmed. All but the
+    facings are complex, in the frame's axes. No slide takes it tail first."""
+    assert texture.side
+    strides = np.abs(offsets)
+    if texture.side.moves == "walks":
+        error, slip = np.angle(offsets * np.conj(own)), texture.side.slip
+        share = np.clip(2 * strides, 0, 1) * (np.abs(error) < slip + np.pi / 3)
+        velocities = own * np.exp(1j * np.clip(error, -slip, slip) * share)
+    else:
+        velocities = offsets / np.maximum(strides, _GLIDE_BRAKES) * texture.track.cruise_px_s * speed
+    tail_first = (velocities.real * facings < 0) & (np.abs(facings) > _FACES) & (own.real * facings >= 0)
+    return np.where(tail_first, 1j * velocities.imag, velocities)
+
+
+def solve(texture: Texture) -> np.ndarray:
     """(N, distances, bearings) float16: the cost of playing each frame and then steering well."""
     from scipy.sparse import csr_matrix
 
-    count, places = len(durations_s), len(DISTANCES) * BEARINGS
-    seconds = (durations_s[:, None, None] / playback_rate(DISTANCES)[:, None]).astype(np.float32)
-    target = _target_after_frame(track, durations_s, seconds, rotates)
-    strides = np.abs(target)
-    step_costs = (np.maximum(strides - _ARRIVED, 0) * seconds).reshape(count, places)
-    columns, weights = _interpolation(strides, np.angle(target))
-    weights *= np.exp(-seconds / _HORIZON_S)[..., None]
+    graph, side, places = texture.graph, texture.side, len(DISTANCES) * BEARINGS
+    frames = np.flatnonzero(graph.alive)
+    count, horizon_s = len(frames), _SIDE_HORIZON_S if side else _HORIZON_S
+    durations_s = texture.durations_s[frames, None, None]
+    seconds = (durations_s / playback_rate(DISTANCES, side)[:, None]).astype(np.float32)
+    target, rates = (_after_side_frame if side else _after_top_frame)(texture, frames, seconds)
+    step_costs = (rates * seconds).astype(np.float32).reshape(count, places)
+    columns, weights = _interpolation(np.abs(target), np.angle(target))
+    weights *= np.exp(-seconds / horizon_s)[..., None]
     columns += (np.arange(count, dtype=np.int32) * places)[:, None, None, None]
     starts = np.arange(0, columns.size + 1, 4, dtype=np.int32)
     onward = csr_matrix((weights.ravel(), columns.ravel(), starts), shape=(count * places,) * 2)
+    # Landings are rows of the plan, with those of its mirror image below them.
+    landings = (np.cumsum(graph.alive) - 1)[graph.options[frames]] + count * graph.mirrors[frames]
     moves = [
-        (rows, graph.options[rows, column], costs[rows, None])
-        for column, costs in enumerate(cut_costs(graph.roughness).T)
-        if len(rows := np.flatnonzero(graph.options[:, column] >= 0))
+        (rows, landings[rows, column], costs[rows, None])
+        for column, costs in enumerate(transition_costs(texture)[frames].T)
+        if len(rows := np.flatnonzero(graph.options[frames, column] >= 0))
     ]
+    mirrored = (np.arange(places) // BEARINGS) * BEARINGS + (BEARINGS // 2 - np.arange(places)) % BEARINGS
     plan = step_costs
-    for _ in range(int(np.clip(2.0 * _HORIZON_S / np.median(durations_s), 20, 120))):
-        value = np.where(graph.alive[:, None], np.float32(1e4), np.zeros_like(plan))
-        for rows, landings, costs in moves:
-            value[rows] = np.minimum(value[rows], plan[landings] + costs)
+    for _ in range(int(np.clip(2.0 * horizon_s / np.median(durations_s), 20, 140))):
+        both = np.vstack([plan, plan[:, mirrored]]) if side else plan
+        value = np.full_like(plan, 1e4)
+        for rows, ends, costs in moves:
+            value[rows] = np.minimum(value[rows], both[ends] + costs)
+        if side and len(side.rests):
+            value[:, : 2 * BEARINGS] = 0  # it has arrived, and leaves the graph to rest
         plan = step_costs + (onward @ value.ravel()).reshape(count, places)
-    return plan.reshape(count, len(DISTANCES), BEARINGS).astype(np.float16)
+    result = np.zeros((len(texture), len(DISTANCES), BEARINGS), np.float16)
+    result[frames] = plan.reshape(count, len(DISTANCES), BEARINGS)
+    return result
 
 
 def look_up(plan: np.ndarray, frames: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """The plan's cost for (n, K) frames, with the target at (n,) complex `offsets` in strides."""
+    """The plan's cost for (n, K) frames, with the target at (n, 1) or (n, K) complex `offsets` in strides."""
     columns, weights = _interpolation(np.abs(offsets), np.angle(offsets))
-    places = frames[:, :, None] * plan[0].size + columns[:, None, :]
-    return np.einsum("nkc,nc->nk", plan.reshape(-1).take(places).astype(np.float32), weights)
+    costs = plan.reshape(-1).take(frames[:, :, None] * plan[0].size + columns).astype(np.float32)
+    return np.einsum("...c,...c->...", costs, weights)
 
 
-def _target_after_frame(
-    track: Track, durations_s: np.ndarray, seconds: np.ndarray, rotates: bool
-) -> np.ndarray:
-    """(N, distances, bearings) complex: where each target lies once the frame has played."""
-    steps = (track.velocities @ np.array([1, 1j])) * durations_s / stride_px(track)
-    targets = DISTANCES[:, None] * np.exp(2j * np.pi * np.arange(BEARINGS) / BEARINGS)
-    if not rotates:
-        # A side view glides up and down, so only the distance across is its frames' to cover.
-        return (targets.real - steps.real[:, None, None]).astype(np.complex64)
-    after = (targets - steps[:, None, None]).astype(np.complex64)
-    pace = (track.speeds_px_s / track.cruise_px_s)[:, None, None]
+def _after_top_frame(
+    texture: Texture, frames: np.ndarray, seconds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """(n, distances, bearings) each: where each target lies once the frame has played, and the cost of a second."""
+    track, rows = texture.track, frames[:, None, None]
+    steps = (track.velocities @ np.array([1, 1j])) * texture.durations_s / stride_px(texture)
+    after = (_TARGETS - steps[rows]).astype(np.complex64)
+    pace = track.speeds_px_s[rows] / track.cruise_px_s
     most = np.radians(DEFAULT_TURN_DEG_S) * seconds * turning_share(DISTANCES[:, None], pace)
-    turned = turn(wrapped(np.angle(after) - track.headings[:, None, None]), most, seconds)
-    return after * np.exp(-1j * turned.astype(np.float32))
+    turned = turn(wrapped(np.angle(after) - track.headings[rows]), most, seconds)
+    return after * np.exp(-1j * turned.astype(np.float32)), np.maximum(np.abs(after) - _ARRIVED, 0)
+
+
+def _after_side_frame(
+    texture: Texture, frames: np.ndarray, seconds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same for a side view. Any distance costs much the same, so that a far target is still worth a real turn."""
+    track, rows = texture.track, frames[:, None, None]
+    velocities, facings = (track.velocities @ np.array([1, 1j]))[rows], np.cos(track.headings)[rows]
+    own = velocities * texture.durations_s[rows] / seconds
+    after = _TARGETS - helped(own, facings, _TARGETS, texture) * seconds / stride_px(texture)
+    beyond = np.maximum(np.abs(after) - _ARRIVED, 0)
+    backing = np.maximum(-velocities.real * facings / track.cruise_px_s, 0)
+    return after, np.tanh(beyond / _NEARLY) + _FAR_COST * beyond + _BACKING_COST * backing
 
 
 def _interpolation(strides: np.ndarray, bearings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,4 +1,4 @@
-"""Playback of footage, whose subject travels by its root motion: the way that it moved in each frame."""
+"""Playback of footage seen from above, which rotates, and travels by its root motion: the way that it moved."""
 
 import numpy as np
 
@@ -6,17 +6,13 @@ from game.core.easing import damp
 from game.textures.context import Context
 from game.textures.controllers import planning
 from game.textures.controllers.angle import COURSE_S
-from game.textures.controllers.controller import Approach, Controller
+from game.textures.controllers.controller import Approach
 from game.textures.controllers.lookahead import Lookahead
 from game.textures.footage.graph_walk import GraphWalk, without_banned
 from game.textures.rows import Rows
 
-_TICK_S = 1 / 60
-# A cut to frames shown lately costs up to this much more, so that idling does not settle into one loop.
-_BOREDOM = 2.0
-_WHIM = 0.02
-# Cuts closer together than the first flicker. A dart need only wait for the second.
-_HOLD_S, _DART_HOLD_S = 0.25, 0.1
+# Darts closer together than this flicker.
+_DART_HOLD_S = 0.1
 # In strides: a straight approach rests within the first, until the target is beyond the second.
 _ARRIVED, _SET_OFF = 1.0, 2.0
 # In strides: a dart is due once the target has moved by the first, and is made if it gains the second.
@@ -26,8 +22,6 @@ _DART_OPTIONS = 8
 _LEASH_HALF_LIFE_S = 0.15
 # Filmed places are stretched by at most this much to fill a room of another shape.
 _MOST_STRETCH = 1.5
-# A side view mirrors when the plan gains this much by it.
-_MIRROR_COST = 0.6
 
 
 class Darts(Rows):
@@ -43,9 +37,7 @@ class FootagePlayback(GraphWalk):
         self._darts = Darts(self.locomotion.points)
         self.rows.append(self._darts)
         self._velocities = texture.track.velocities @ np.array([1, 1j])
-        # Playing faster than a frame a tick would skip frames, and a skip is a cut.
-        self._fastest_rate = max(1.0, 0.999 * float(np.median(texture.durations_s)) / _TICK_S)
-        self._filmed_stride_px = planning.stride_px(texture.track)
+        self._filmed_stride_px = planning.stride_px(texture)
 
     def add(self, points: np.ndarray) -> None:
         super().add(points)
@@ -76,8 +68,6 @@ class FootagePlayback(GraphWalk):
             self.forget_darts()
         away = goals - moving.points
         offsets = moving.to_frame(away) / stride_px
-        if texture.view == "side":
-            offsets = offsets.real + 0j
         rates = np.minimum(planning.playback_rate(np.abs(offsets)), self._fastest_rate) * context.feel.speed
         for due in cursor.advance(rates * dt_s, texture.durations_s):
             self._choose(due, offsets[due, None])
@@ -86,22 +76,14 @@ class FootagePlayback(GraphWalk):
         # What root motion cannot give is added.
         if approach is Approach.DART:
             moving.points += away * damp(0, 1, _LEASH_HALF_LIFE_S, dt_s)
-        elif texture.view == "side":
-            self._mirror_and_glide(away, offsets, dt_s)
         elif approach is Approach.EASE:
             self._rotate(offsets, dt_s)
         moving.headings = moving.to_room(np.exp(1j * texture.track.headings[cursor.frames]))
 
-    def _first_frames(self, count: int) -> np.ndarray:
-        texture = self.context.texture
-        alive = np.flatnonzero(texture.graph.alive)
-        calmest_first = alive[np.argsort(texture.plan[alive, 0, 0], kind="stable")]
-        return self.context.rng.choice(calmest_first[: max(1, len(alive) // 2)], count)
-
     def _choose(self, due: np.ndarray, offsets: np.ndarray) -> None:
         controller, resting = self.context.controller, self.locomotion.resting
         if controller.approach is Approach.EASE:
-            self._play_on(controller, due, offsets)
+            self.play_on(controller, due, offsets[:, 0])
             return
         idle = due
         if controller.approach is Approach.STRAIGHT:
@@ -113,24 +95,7 @@ class FootagePlayback(GraphWalk):
                 costs = controller.frame_costs(frames, options, offsets[~resting[due]])
                 self.go_to(going, options, costs, COURSE_S)
         if len(idle):
-            self._play_on(self._idler, idle, np.zeros((len(idle), 1), complex))
-
-    def _play_on(self, controller: Controller, due: np.ndarray, offsets: np.ndarray) -> None:
-        frames = self.cursor.frames[due]
-        options = self._options[frames]
-        costs = controller.frame_costs(frames, options, offsets)
-        costs[:, 1:] += _BOREDOM * self._boredom[options[:, 1:]] ** 2
-        costs += _WHIM * self.context.rng.random(costs.shape, np.float32)
-        self.go_to(due, options, costs, _HOLD_S)
-        self._add_boredom(due)
-
-    def _mirror_and_glide(self, away: np.ndarray, offsets: np.ndarray, dt_s: float) -> None:
-        context, moving = self.context, self.locomotion
-        plan, frames = context.texture.plan, self.cursor.frames[:, None]
-        gain = (planning.look_up(plan, frames, offsets) - planning.look_up(plan, frames, -offsets))[:, 0]
-        moving.facing[(gain > _MIRROR_COST * context.reluctance) & (moving.flip == moving.facing)] *= -1
-        most = context.texture.track.cruise_px_s * context.scale * context.feel.speed * dt_s
-        moving.points += 1j * np.clip(away.imag * 3 * dt_s, -most, most)
+            self.play_on(self._idler, idle, np.zeros(len(idle), complex))
 
     def _rotate(self, offsets: np.ndarray, dt_s: float) -> None:
         """A top view turns toward the target, as the plan expects."""

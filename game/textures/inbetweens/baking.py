@@ -91,6 +91,8 @@ def on_one_canvas(texture: Texture, gap: Gap) -> tuple[np.ndarray, np.ndarray, n
     """Both cut-outs as the player sees them, and for each the canvas's corner from the centre, in stored px."""
     cutouts = [texture.cutouts[gap.first], texture.cutouts[gap.last]]
     corners = texture.cutouts.corners[[gap.first, gap.last]] / texture.cutouts.zoom
+    if texture.cut_mirrors(gap.first, gap.last):
+        cutouts[0], corners[0, 0] = cutouts[0][:, ::-1], -corners[0, 0] - cutouts[0].shape[1]
     margin = 0 if texture.cutout == "none" else _MARGIN_PX
     places = np.rint(corners - corners.min(0)).astype(int) + margin
     width, height = (places + [cutout.shape[1::-1] for cutout in cutouts]).max(0) + margin

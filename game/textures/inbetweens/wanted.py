@@ -40,7 +40,7 @@ def wanted_gaps(texture: Texture, feel: Feel) -> list[Gap]:
         met = Counter({pair: times for pair, times in met.items() if pair in steps or pair in changes})
     ranked = []
     for (first, last), times in met.items():
-        roughness = float(texture.frame_distance.between(first, last))
+        roughness = texture.roughness(first, last)
         if (first, last) in cuts:
             pictures = _across_a_cut(roughness, drawn=texture.kind == "cycle")
         else:

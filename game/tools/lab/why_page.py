@@ -73,7 +73,7 @@ class WhyPage:
 
     def _next_roughest(self) -> None:
         if texture := self._session.source.texture:
-            cuts = sorted(self._cuts(), key=lambda cut: -float(texture.frame_distance.between(*cut)))
+            cuts = sorted(self._cuts(), key=lambda cut: -texture.roughness(*cut))
             self._choose(cuts[(cuts.index(self.cut) + 1) % len(cuts) if self.cut in cuts else 0])
 
     def _toggle_ban(self) -> None:
@@ -116,7 +116,7 @@ class WhyPage:
             return
         first, last = self.cut
         in_turn = self.cut[int(self._session.app.time_s / _FLICKER_S) % 2]
-        roughness = f"roughness {float(texture.frame_distance.between(first, last)):.1f}"
+        roughness = f"roughness {texture.roughness(first, last):.1f}"
         size = (rect.width // 3, max(1, rect.height - look.px(26)))
         for column, (frame, text) in enumerate(
             ((first, f"from {first}"), (in_turn, roughness), (last, f"to {last}"))

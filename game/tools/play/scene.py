@@ -87,7 +87,7 @@ class PlayScene(Scene):
 
     @property
     def _actions(self) -> tuple[str, ...]:
-        return self.crowd.gaits.actions if self.crowd is not None and self.crowd.gaits else ()
+        return self.crowd.actions if self.crowd is not None else ()
 
     def prepare(self) -> None:
         if self._without_model:

@@ -3,7 +3,7 @@ import pytest
 
 from game.clips import Clip, load_clip
 from game.textures import Crowd, analyse
-from game.textures.analysis.transitions import _probabilities
+from game.textures.analysis.transitions import probabilities
 from game.textures.controllers import CONTROLLERS
 from game.textures.feel import Feel
 from game.textures.frame_distance import squared_distances
@@ -44,7 +44,7 @@ def test_no_option_leads_to_a_dead_end(bug):
 def test_of_two_equally_smooth_cuts_the_one_that_leads_to_a_rough_cut_is_less_likely():
     # From 0, frames 1 and 2 cost the same, but the only way on from 2 is rough.
     options, costs = np.array([[1, 2], [0, -1], [0, -1]]), np.array([[1.0, 1.0], [0.0, 0.0], [3.0, 0.0]])
-    smooth, doomed = _probabilities(options, costs, sigma=1.0)[0]
+    smooth, doomed = probabilities(options, costs, sigma=1.0)[0]
     assert doomed / smooth == pytest.approx(np.exp(-3), rel=0.05)
 
 

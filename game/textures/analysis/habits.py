@@ -1,0 +1,117 @@
+"""What a subject seen from the side does: which way it faces, where it rests, and how it walks."""
+
+import numpy as np
+from scipy.ndimage import white_tophat
+
+from game.textures.analysis.tracking import runs, smoothed
+from game.textures.analysis.transitions import circuits
+from game.textures.frame_distance import FrameDistance, squared_distances
+from game.textures.texture import Graph, Track
+
+_FACING_S = 0.08
+# Seen end on, a body is narrower by at least this much, as a logarithm, for less than this long.
+_TURN_NARROWS, _TURN_S = 0.2, 1.5
+_CLEAR_HINT = 0.3
+# It stands while it is slower than this share of its cruising speed, and than this many of its lengths a second.
+_CALM, _CALM_LENGTHS_S = 0.3, 0.35
+# A shorter pause is part of a step.
+_STANDS_S = 0.6
+# Standing is played through the graph if its cuts are no rougher than this.
+_UNSEEN = 3.2
+# With no standing filmed, it shifts its weight through this much of a step, at the moments when it is most planted.
+_SHIFT_S, _STEP_S = 0.16, 0.3
+# A flyer's frames are a stunt where they are this many times as unlike all others as is usual.
+_STUNT, _STUNT_ENDS, _STUNT_S, _OTHER_S = 2.0, 1.4, 0.3, 1.0
+_LOOP_S = (0.5, 2.5)
+
+
+def facings(
+    distance: FrameDistance, hints: np.ndarray, breadths: np.ndarray, clear: np.ndarray, frame_s: float
+) -> np.ndarray:
+    """(N,): from -1, facing left, to 1. It changes only where the silhouette's breadth dips, as it does in a turn.
+
+    Between dips it goes by the `hints`, in -1..1, and where those are weak by which hinted frames it looks like.
+    """
+    assert distance.mirrored is not None
+    lopsided = distance.features - distance.mirrored
+    looks = lopsided @ (hints @ lopsided)
+    looks /= np.average(np.abs(looks), weights=np.abs(hints) + 1e-9) + 1e-9
+    result = np.zeros(len(clear))
+    for run in runs(clear):
+        narrowness = -smoothed(np.log(breadths[run]), _FACING_S / frame_s)
+        depths = white_tophat(narrowness, round(_TURN_S / frame_s) + 1, mode="nearest")
+        dips = [dip.start + depths[dip].argmax() for dip in runs(depths > _TURN_NARROWS)]
+        for part in filter(len, np.split(np.arange(run.start, run.stop), dips)):
+            hint = hints[part].mean()
+            result[part] = (
+                np.sign(hint) if abs(hint) > _CLEAR_HINT else np.clip(2 * looks[part].mean(), -1, 1)
+            )
+        result[run] = smoothed(result[run], _FACING_S / frame_s)
+    return result.clip(-1, 1)
+
+
+def leans(thumbnails: np.ndarray) -> np.ndarray:
+    """(N,): how far the upper half lies to the right of the lower. Most creatures carry their heads high."""
+    mass = thumbnails[..., 3].astype(np.float32)
+    places = np.linspace(-1, 1, mass.shape[1], dtype=np.float32)
+    return -np.einsum("nyx,y,x->n", mass, places, places) / (mass.sum(axis=(1, 2)) + 1)
+
+
+def stunts(distance: FrameDistance, clear: np.ndarray, frame_s: float) -> list[slice]:
+    """The stretches that look like nothing else in the clip, such as a flyer's roll."""
+    frames = np.flatnonzero(clear)
+    others = frames[:: len(frames) // 1000 + 1]
+    squares = squared_distances(distance.features[frames], distance.features[others])
+    squares[np.abs(frames[:, None] - others) < _OTHER_S / frame_s] = np.inf
+    nearest = np.sqrt(squares.min(axis=1))
+    if not np.isfinite(nearest).all():
+        return []
+    novelty = np.zeros(len(clear))
+    novelty[frames] = smoothed(nearest, 0.1 / frame_s) / max(np.percentile(nearest, 40), 1)
+    return [run for run in runs(novelty > _STUNT_ENDS) if (novelty[run] > _STUNT).sum() > _STUNT_S / frame_s]
+
+
+def calm_frames(track: Track, usable: np.ndarray, length_px: float, frame_s: float) -> np.ndarray:
+    speeds = np.hypot(*smoothed(track.velocities, 0.1 / frame_s).T)
+    return usable & (speeds < min(_CALM * track.cruise_px_s, _CALM_LENGTHS_S * length_px))
+
+
+def loops_calmly(graph: Graph, calm: np.ndarray, frame_s: float) -> bool:
+    """Whether it can stand about for ever, by smooth cuts between frames in which it stood."""
+    kept = np.where(calm[:, None] & calm[graph.options] & (graph.roughness <= _UNSEEN), graph.options, -1)
+    return bool(np.bincount(circuits(kept)).max() > max(1, _STANDS_S / frame_s))
+
+
+def rest_spans(calm: np.ndarray, usable: np.ndarray, soles: np.ndarray, frame_s: float) -> np.ndarray:
+    """(n, 2): the first and last frames of stretches to rest in, to and fro. `soles` is how planted each frame is."""
+    if stood := [
+        (run.start, run.stop - 1) for run in runs(calm) if run.stop - run.start > _STANDS_S / frame_s
+    ]:
+        return np.array(stood)
+    spans, step = [], max(1, round(_STEP_S / frame_s))
+    for run in runs(usable):
+        length = min(max(2, round(_SHIFT_S / frame_s)), run.stop - run.start - 1)
+        planted = np.convolve(soles[run], np.ones(length + 1) / (length + 1), "valid")
+        for at, score in enumerate(planted):
+            if score >= planted[max(0, at - step) : at + step + 1].max():
+                spans.append((length > 1, score, run.start + at, run.start + at + length))
+    best = max(spans)
+    return np.array([span[2:] for span in spans if span[0] == best[0] and span[1] >= 0.6 * best[1]])
+
+
+def best_loop(graph: Graph, durations_s: np.ndarray, merits: np.ndarray) -> list[int]:
+    """The frames of a loop that one unmirrored cut closes, by its smoothness and their mean `merits` in 0..1."""
+    frames = np.arange(len(merits))
+    lasts, columns = np.nonzero((graph.options >= 0) & (graph.options <= frames[:, None]) & ~graph.mirrors)
+    firsts = graph.options[lasts, columns]
+    if not len(firsts):
+        return frames[max(runs(graph.alive), key=lambda run: merits[run].sum())].tolist()
+
+    def over_loops(values: np.ndarray) -> np.ndarray:
+        totals = np.append(0, np.cumsum(values))
+        return totals[lasts + 1] - totals[firsts]
+
+    seconds = over_loops(durations_s)
+    costs = graph.roughness[lasts, columns] + 4 * np.abs(np.log(seconds / np.clip(seconds, *_LOOP_S)))
+    costs += 100 * over_loops(~graph.alive) - 8 * np.abs(over_loops(merits * durations_s)) / seconds
+    return list(range(firsts[costs.argmin()], lasts[costs.argmin()] + 1))

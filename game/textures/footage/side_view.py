@@ -1,0 +1,176 @@
+"""Playback of footage seen from the side: it turns by its own frames, rests, and plays actions."""
+
+import numpy as np
+
+from game.core.easing import damp
+from game.textures.context import Context
+from game.textures.controllers import planning
+from game.textures.controllers.controller import Approach
+from game.textures.controllers.lookahead import Lookahead
+from game.textures.footage.graph_walk import GraphWalk
+from game.textures.frame_distance import squared_distances
+from game.textures.rows import LONG_AGO_S, Rows
+from inference.support.errors import InputError
+
+# In strides: a walker rests within the first, until the target is beyond the second.
+_ARRIVED, _SET_OFF = 0.45, 1.5
+# At rest it heeds this share of the way to its target, so that it stays near without fidgeting.
+_REST_HEED = 0.3
+# To and fro, a short stretch is slowed to take this long each way.
+_SWAY_S = 0.9
+_DART_HALF_LIFE_S = 0.03
+# Its costs are in seconds, and few of its frames stand.
+_BOREDOM = 0.15
+# At the room's top and at its foot, a sprite is drawn at these sizes.
+_FAR, _NEAR = 0.72, 1.2
+# In the body's lengths: it leaps at a target that is within the first to one side, and between the others above.
+_LEAP_BESIDE, _LEAP_ABOVE = 0.5, (0.55, 1.3)
+_LEAP_AGAIN_S, _LEAP_FROM_REST_S = 4.0, 0.4
+
+
+class Doings(Rows):
+    def __init__(self, count: int) -> None:
+        self.action = np.full(count, -1)  # which of the actions it is playing
+        self.step = np.zeros(count, int)  # its place in that action's frames
+        self.since_action_s = np.full(count, LONG_AGO_S)
+        self.since_rest_s = np.full(count, LONG_AGO_S)
+        self.sway = np.zeros(count, int)  # 1 or -1 while it rests to and fro: the way that the frames run
+
+
+class SideViewPlayback(GraphWalk):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        texture = context.texture
+        assert texture.side
+        self._boredom_cost = _BOREDOM
+        self._side, self.actions = texture.side, texture.actions
+        self.doings = Doings(0)
+        self.rows.append(self.doings)
+        self._velocities = texture.track.velocities @ np.array([1, 1j])
+        self._facings = np.cos(texture.track.headings)
+        self._spans = np.full((len(texture), 2), -1)  # the first and last frames of the rest that each is in
+        for first, last in self._side.rests:
+            self._spans[first : last + 1] = first, last
+        span_s = (np.diff(self._spans)[:, 0] + 1) * texture.durations_s
+        self._sway_rates = np.minimum(span_s / _SWAY_S, 1.0)
+
+    @property
+    def acting(self) -> np.ndarray:
+        return self.doings.action >= 0
+
+    @property
+    def sizes(self) -> np.ndarray:
+        context = self.context
+        on_a_floor = context.texture.cutout == "subject" and self._side.moves != "flies"
+        if not (on_a_floor and context.room and context.feel.motion == "free"):
+            return super().sizes
+        return np.interp(self.locomotion.points.imag, (0, context.room[1]), (_FAR, _NEAR))
+
+    def add(self, points: np.ndarray) -> None:
+        super().add(points)
+        self.doings.extend(Doings(len(points)))
+
+    def tune(self) -> None:
+        super().tune()
+        # To idle is to look ahead to a target underfoot.
+        self._idler = Lookahead(self.context.texture, self.context.reluctance)
+
+    def play(self, tag: str, sprites: np.ndarray | None = None) -> None:
+        if tag not in self.actions:
+            known = ", ".join(map(repr, self.actions)) or "none"
+            raise InputError(f"{self.context.texture.name} has no action {tag!r}; it has {known}")
+        sprites = np.arange(len(self.cursor.frames)) if sprites is None else sprites
+        frames, doings = self.context.texture.tags[tag], self.doings
+        mirrors = self._facings[self.cursor.frames[sprites]] * self._facings[frames].mean() < 0
+        self.cut_to(sprites, np.full(len(sprites), frames[0]), mirrors)
+        doings.action[sprites], doings.step[sprites], doings.sway[sprites] = self.actions.index(tag), 0, 0
+
+    def travel(self, goals: np.ndarray, dt_s: float) -> None:
+        context, cursor, moving, side = self.context, self.cursor, self.locomotion, self._side
+        texture, sizes = context.texture, self.sizes * context.scale
+        stride_px = planning.stride_px(texture)
+        self._fade_boredom(dt_s)
+        away = goals - moving.points
+        self._leap_at(away / (texture.length_px * sizes), dt_s)
+        strides = np.abs(away) / (stride_px * sizes)
+        moving.resting[:] = strides < np.where(moving.resting & (side.moves == "walks"), _SET_OFF, _ARRIVED)
+        rates = planning.playback_rate(np.where(moving.resting, 0, strides), side)
+        rates = np.where(self.doings.sway != 0, self._sway_rates[cursor.frames], rates)
+        rates = np.where(self.acting, 1.0, np.minimum(rates, self._fastest_rate)) * context.feel.speed
+        for due in cursor.advance(rates * dt_s, texture.durations_s):
+            self._choose(due, (moving.to_frame(away) / (stride_px * sizes))[due])
+
+        own = self._velocities[cursor.frames] * np.where(self.doings.sway < 0, -1, 1)
+        facings = self._facings[cursor.frames]
+        unhelped = self.acting | (moving.resting & (side.moves == "walks"))
+        offsets = np.where(unhelped, 0, moving.to_frame(away) / (stride_px * sizes))
+        velocities = planning.helped(own * rates, facings, offsets, texture, context.feel.speed)
+        moving.root_motion = moving.to_room(own) * (rates * sizes * dt_s)
+        moving.points += moving.to_room(velocities) * (sizes * dt_s)
+        if context.controller.approach is Approach.DART:
+            moving.points += away * ~self.acting * damp(0, 1, _DART_HALF_LIFE_S, dt_s)
+        moving.headings = moving.to_room(np.exp(1j * texture.track.headings[cursor.frames]))
+
+    def rejoin(self, sprites: np.ndarray, among: np.ndarray | None = None) -> None:
+        """Those that are not at one of the frames `among`, or in the graph, cut to the one that is most like theirs."""
+        texture = self.context.texture
+        among = texture.graph.alive if among is None else among
+        sprites, frames = sprites[~among[self.cursor.frames[sprites]]], np.flatnonzero(among)
+        if len(sprites):
+            distance = texture.frame_distance
+            assert distance.mirrored is not None
+            both = np.vstack([distance.features[frames], distance.mirrored[frames]])
+            nearest = squared_distances(distance.features[self.cursor.frames[sprites]], both).argmin(axis=1)
+            self.cut_to(sprites, frames[nearest % len(frames)], nearest >= len(frames))
+
+    def _leap_at(self, away: np.ndarray, dt_s: float) -> None:
+        """`away` is in the body's lengths. A sprite that is under way walks on to a target above it."""
+        doings = self.doings
+        doings.since_action_s = np.where(self.acting, 0, doings.since_action_s + dt_s)
+        doings.since_rest_s = np.where(self.locomotion.resting, 0, doings.since_rest_s + dt_s)
+        if "leap" in self.actions:
+            above = (np.abs(away.real) < _LEAP_BESIDE) & (np.digitize(-away.imag, _LEAP_ABOVE) == 1)
+            ready = (doings.since_action_s > _LEAP_AGAIN_S) & (doings.since_rest_s < _LEAP_FROM_REST_S)
+            if (above & ready).any():
+                self.play("leap", np.flatnonzero(above & ready))
+
+    def _choose(self, due: np.ndarray, offsets: np.ndarray) -> None:
+        acting, resting = self.acting[due], self.locomotion.resting[due]
+        self._act(due[acting])
+        sways = ~acting & (resting | (self._side.moves == "sits")) & bool(len(self._side.rests))
+        self._sway(due[sways])
+        free = ~acting & ~sways
+        self.doings.sway[due[free]] = 0
+        lost = free & ~self.context.texture.graph.alive[self.cursor.frames[due]]
+        self.rejoin(due[lost])
+        controller = self.context.controller
+        idle, going = free & ~lost & resting, free & ~lost & ~resting
+        if idle.any():
+            self.play_on(self._idler, due[idle], _REST_HEED * offsets[idle])
+        if going.any():
+            self.play_on(controller, due[going], offsets[going])
+
+    def _act(self, sprites: np.ndarray) -> None:
+        doings = self.doings
+        doings.step[sprites] += 1
+        for action in np.unique(doings.action[sprites]):
+            frames = np.array(self.context.texture.tags[self.actions[action]])
+            actors = sprites[doings.action[sprites] == action]
+            over = doings.step[actors] >= len(frames)
+            self.cursor.frames[actors[~over]] = frames[doings.step[actors[~over]]]
+            doings.action[actors[over]] = -1
+            if frames[-1] + 1 < len(self._spans) and self.context.texture.graph.alive[frames[-1] + 1]:
+                self.cursor.frames[actors[over]] = frames[-1] + 1
+            self.rejoin(actors[over])
+
+    def _sway(self, sprites: np.ndarray) -> None:
+        """To and fro through a rest. It is slow, so each frame fades into the next."""
+        cursor, sway = self.cursor, self.doings.sway
+        sway[sprites] += sway[sprites] == 0
+        swaying = sprites[self._spans[cursor.frames[sprites], 0] >= 0]
+        self.rejoin(sprites, self._spans[:, 0] >= 0)
+        frames = cursor.frames[swaying]
+        firsts, lasts = self._spans[frames].T
+        sway[swaying] = np.where(frames == lasts, -1, np.where(frames == firsts, 1, sway[swaying]))
+        cursor.fade_from(swaying[self._sway_rates[frames] < 0.5])
+        cursor.frames[swaying] = np.clip(frames + sway[swaying], firsts, lasts)
