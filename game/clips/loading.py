@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from game.clips.clip import Clip, whole_ms
+from game.clips.foreign import refuse_foreign
 from game.clips.formats.apng import PNG_SIGNATURE, is_animated_png, read_apng
-from game.clips.formats.aseprite import read_aseprite
-from game.clips.formats.aseprite_file import ASEPRITE_MAGIC
+from game.clips.formats.aseprite import is_aseprite, read_aseprite
 from game.clips.formats.atlas import atlas_files, descriptor_of, may_describe, read_atlas
 from game.clips.formats.atlas.descriptors import DESCRIPTOR_SUFFIXES, kind_of
 from game.clips.formats.folder import MANIFEST, frame_files, read_frames, visible_files
@@ -17,7 +17,7 @@ from game.clips.formats.sheet import read_sheet
 from game.clips.formats.strips import read_strips
 from game.clips.formats.webp import is_animated_webp, read_webp
 from game.clips.frame_names import natural_key, split_number
-from game.clips.images import IMAGE_SUFFIXES
+from game.clips.images import IMAGE_SUFFIXES, is_picture
 from game.clips.sheet_layout import SheetOptions
 from inference.gltf import MODEL_SUFFIXES, is_model
 from inference.support import arguments
@@ -97,27 +97,23 @@ def _read(path: Path, options: SheetOptions) -> Clip:
         return read_apng(path)
     if is_animated_webp(head):
         return read_webp(path)
-    if head[4:6] == ASEPRITE_MAGIC:
+    if is_aseprite(path):
         return read_aseprite(path)
-    if head.startswith(b"version https://git-lfs"):
-        raise InputError(f"{path}: this is a Git LFS pointer, not the file itself; run 'git lfs pull'")
+    if is_picture(path):
+        descriptor = None if options.cuts else descriptor_of(path)
+        if descriptor is None:
+            return read_sheet(path, options)
+        clip = read_atlas(descriptor)
+        return replace(clip, source=path, notes=(f"cut as {descriptor.name} describes", *clip.notes))
+    refuse_foreign(path)
     if path.name == MANIFEST and not atlas_files(path):
         return _read_folder(path.parent, options)
-    if suffix in DESCRIPTOR_SUFFIXES:
+    if not _is_video(head) and (suffix in DESCRIPTOR_SUFFIXES or kind_of(path)):
         return read_atlas(path)
-    if head[4:12] in (b"ftypheic", b"ftypmif1", b"ftypavif", b"ftypavis"):
-        raise InputError(f"{path}: HEIC and AVIF pictures are not supported; save it as PNG")
     if _is_video(head) or suffix in _VIDEO_SUFFIXES:
         from game.clips.formats.video import read_video
 
         return read_video(path)
-    if head.startswith((PNG_SIGNATURE, b"\xff\xd8\xff")) or head[8:12] == b"WEBP" or suffix in IMAGE_SUFFIXES:
-        if not options.cuts and (descriptor := descriptor_of(path)):
-            clip = read_atlas(descriptor)
-            return replace(clip, source=path, notes=(f"cut as {descriptor.name} describes", *clip.notes))
-        return read_sheet(path, options)
-    if kind_of(path):
-        return read_atlas(path)
     if suffix in CLIP_SUFFIXES:
         raise InputError(f"{path}: it is damaged, or is not really {suffix}; save or copy it again")
     raise InputError(f"{path}: this kind of file is not supported; use {_SUPPORTED}")

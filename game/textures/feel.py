@@ -102,11 +102,15 @@ class Feel:
 
     @classmethod
     def from_fields(cls, saved: dict[str, Any]) -> "Feel":
-        known = [each.name for each in fields(cls)]
-        given = {name: _frozen(value) for name, value in saved.items() if name not in ("format", "version")}
-        unknown = [name for name in given if name not in known]
-        if unknown:
-            raise InputError(f"there is no setting '{unknown[0]}'; the settings are {', '.join(known)}")
+        names = [each.name for each in fields(cls)]
+        saved = {arguments.folded(name): value for name, value in saved.items()}
+        given = {
+            arguments.known(name, names, "setting"): arguments.folded(value)
+            if name in _CHOICES
+            else _frozen(value)
+            for name, value in saved.items()
+            if name not in ("format", "version")
+        }
         for name in ("rates", "strides"):
             if isinstance(given.get(name), dict):
                 given[name] = tuple(given[name].items())

@@ -9,6 +9,7 @@ from game.cli import main
 from game.clips import load_clip
 from inference.animation.keys import Project
 from inference.animation.ready_animations import wave
+from tests.clips.formats import aseprite_bytes as ase
 from tests.puppet.drawings import figure, right_joints
 from tests.puppet.samples import sample_path
 
@@ -22,6 +23,17 @@ def test_joints_are_in_the_pixels_of_a_photo_that_was_taken_sideways(tmp_path):
     joints = json.loads((tmp_path / "me.puppet.json").read_text())["joints"]
     assert set(joints) == set(true)
     assert all(right_joints({name: complex(*point) / 3.5 for name, point in joints.items()}, true))
+
+
+@pytest.mark.parametrize("name", ["me.ase", "me.pdf", "me.json"])
+def test_contents_choose_the_reader_of_a_drawing(tmp_path, name):
+    image, true = figure("person")
+    image.save(tmp_path / name, "PNG")
+    if name == "me.ase":
+        chunks = [ase.layer(), ase.cel(0, np.asarray(image.convert("RGBA")))]
+        (tmp_path / name).write_bytes(ase.sprite(image.size, [(100, chunks)]))
+    assert main(["rig", str(tmp_path / name), "-o", str(tmp_path / "out.json")]) == 0
+    assert set(json.loads((tmp_path / "out.json").read_text())["joints"]) == set(true)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from game.clips import limits, load_clip
 from game.clips.exports import export_clip
@@ -93,7 +94,13 @@ def test_changed_json_values_never_crash(samples, data, value):
     ("name", "data", "cause"),
     [
         ("a.gif", b"", "empty"),
-        ("a.psd", b"8BPS" + bytes(50), "not supported"),
+        ("a.psd", b"8BPS" + bytes(50), "Photoshop document.*export it as PNG"),
+        ("a.png", b"%PDF-1.7" + bytes(50), "PDF document.*export the page"),
+        ("a.ora", b"PK\x03\x04" + bytes(50), "OpenRaster.*export it as PNG"),
+        ("a.pxo", b"PK\x03\x04" + bytes(50), "Pixelorama.*sprite sheet"),
+        ("a.json", b'{"modelVersion":2,"piskel":{}}', "Piskel.*sprite sheet"),
+        ("a.gif", b"<!DOCTYPE html><html>", "web page"),
+        ("a.png", b'<?xml version="1.0"?>\n<svg/>', "SVG"),
         ("a.aseprite", b"hello", "damaged"),
         ("a.png", b"hello", "damaged"),
         ("a.mp4", b"version https://git-lfs.github.com/spec/v1", "Git LFS"),
@@ -105,6 +112,13 @@ def test_changed_json_values_never_crash(samples, data, value):
 def test_a_bad_file_says_which_kind_of_bad(samples, name, data, cause):
     with pytest.raises(InputError, match=f"{name}: .*{cause}"):
         opened(samples, name, data)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.json", "a.dat"])
+@pytest.mark.parametrize("format", ["PNG", "BMP", "TIFF"])
+def test_a_sound_picture_opens_under_any_name(tmp_path, name, format):
+    Image.new("RGB", (9, 7), "red").save(tmp_path / name, format)
+    assert load_clip(tmp_path / name).frames[0][0, 0].tolist() == [255, 0, 0, 255]
 
 
 def test_a_huge_gif_is_refused_from_its_header(samples):

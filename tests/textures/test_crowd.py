@@ -92,7 +92,7 @@ def test_feel_is_saved_beside_the_clip(tmp_path):
     ("setting", "message"),
     [
         ('"speed": "fast"', "speed must be a finite number"),
-        ('"sped": 2', "no setting 'sped'"),
+        ('"sped": 2', "sped: no such setting; did you mean speed"),
         ('"banned": [1]', "banned"),
     ],
 )

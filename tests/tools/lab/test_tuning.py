@@ -45,10 +45,16 @@ def test_presets_are_kept_by_name_and_hold_only_motion():
         ({"pivot_px": [1e300, 0]}, "pivot_px"),
         ({"sheet": "32x32"}, "sheet must be"),
         ({"sheet": {"tags": ["run"]}}, "sheet must be"),
-        ({"sped": 2}, "no setting 'sped'"),
+        ({"version": "1"}, "version must be a whole number such as 1, without quotes"),
+        ({"sped": 2}, "sped: no such setting; did you mean speed"),
     ],
 )
 def test_a_wrong_setting_is_named_with_its_file(tmp_path, fields, cause):
     write_document(feel_path(tmp_path / "hero.png"), "feel", 1, fields)
     with pytest.raises(InputError, match=f"hero.png.gazeling.json: .*{cause}"):
         load_feel(tmp_path / "hero.png")
+
+
+def test_a_typed_file_may_have_stray_capitals_and_spaces_and_a_decimal_version(tmp_path):
+    write_document(feel_path(tmp_path / "hero.png"), "feel", 1.0, {"Controller ": " Angle"})
+    assert load_feel(tmp_path / "hero.png") == Feel(controller="angle")
