@@ -16,6 +16,8 @@ from game.clips.tag_ranges import repeated, repeats_of
 
 Frame = NDArray[np.uint8]
 Tags = Mapping[str, Sequence[int]]
+Marks = tuple[tuple[int, str], ...]  # each a frame and a name
+Box = tuple[int, ...]  # left, top, width and height in a frame
 
 # Browsers show a frame for 100 ms when its delay is 10 ms or less.
 BROWSER_SHORTEST_MS = 10
@@ -70,6 +72,8 @@ class Clip:
     notes: tuple[str, ...] = ()
     layout: Layout | None = None
     strides: Mapping[str, float] = field(default_factory=dict)
+    marks: Marks = ()
+    hitbox: Box | None = None
 
     @classmethod
     def from_frames(

@@ -25,7 +25,8 @@ class _Chosen(LazyFrames):
 def excerpt(clip: Clip, indices: Sequence[int]) -> Clip:
     """The frames at `indices`, in that order, timed as they play and without tags."""
     durations = whole_ms(clip.playback_ms[np.asarray(indices)])
-    return replace(clip, frames=_Chosen(clip.frames, indices), durations_ms=durations, tags={}, kind="frames")
+    frames = _Chosen(clip.frames, indices)
+    return replace(clip, frames=frames, durations_ms=durations, tags={}, marks=(), kind="frames")
 
 
 def thinned(clip: Clip, frame_ms: int) -> Clip:

@@ -55,13 +55,9 @@ class CrowdView:
         if len(crowd):
             canvas.draw_sprites(self._sprites(crowd, complex(*offset), numbers, zoom))
 
-    def refresh(self, crowd: Crowd) -> None:
-        """Makes the sprites' pictures for `stamp_of`, with no canvas."""
-        self._stamps.renew(self._sprites(crowd))
-
-    def stamp_of(self, sprite: int) -> Stamp:
-        """What a sprite showed at the last `refresh`."""
-        return self._stamps.of(sprite)
+    def images(self, crowd: Crowd) -> list[Stamp]:
+        """Each sprite's picture with straight alpha, for an ordinary blit. Those that look alike share one."""
+        return self._stamps.straight(self._sprites(crowd))
 
     def picture(self, frame: int, scale: float) -> tuple[pygame.Surface, tuple[float, float]]:
         """One frame with straight alpha, and its top left from the sprite's centre."""

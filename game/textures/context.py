@@ -18,6 +18,9 @@ class Context:
         self.room: tuple[float, float] | None = None
         self.scale = 1.0
         self.generated = Generated()
+        self.marks: dict[int, list[str]] = {}
+        for frame, name in texture.marks:
+            self.marks.setdefault(frame, []).append(name)
         self.tune(feel)
 
     def tune(self, feel: Feel) -> None:

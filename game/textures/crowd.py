@@ -22,6 +22,7 @@ from game.textures.locomotion import school
 from game.textures.locomotion.body import Body
 from game.textures.locomotion.terrain import Collisions, Terrain, stage
 from game.textures.playback import Playback
+from game.textures.rows import EVERY, Chosen
 from game.textures.texture import Texture
 from inference.support import arguments
 from inference.support.errors import InputError
@@ -33,6 +34,9 @@ _LARGEST_SCALE = 10_000
 _LONGEST_STEP_S = 1 / 50
 # After a longer stall, a sprite carries on from where it was.
 _LONGEST_STALL_S = 1.0
+# A stick that is pushed less than this is at rest. Otherwise it leads by the body's length, or at least the second.
+_DEAD_ZONE, _AHEAD_PX = 0.05, 60.0
+NO_GOAL = complex(math.nan)
 _KINDS: dict[str, type[Playback]] = {"footage": FootagePlayback, "cycle": DrawnPlayback, "loop": LoopPlayback}
 
 
@@ -72,6 +76,7 @@ class Crowd:
             self._context
         )
         self.cursor, self.locomotion, self.jumps = playback.cursor, playback.locomotion, playback.jumps
+        self.keeps_apart = True  # whether sprites that are off the ground push each other away
         self._schools = False  # whether the last target was one for all
         centre = complex(*self.room) / 2 if self.room else complex(*self.texture.size) * self.scale / 2
         playback.tune()
@@ -83,27 +88,65 @@ class Crowd:
         """Steers toward one point, which a crowd gathers round, or toward one a sprite. None brakes, and rests."""
         dt_s = arguments.number("dt_s", dt_s, 0)
         arguments.numbers("positions", self.positions, "kept finite")
-        moving = self.locomotion
-        goals = moving.points.copy() if targets is None else self._goals(targets)
+        self.advance(np.full(len(self), NO_GOAL) if targets is None else self._goals(targets), dt_s)
+
+    def advance(self, goals: np.ndarray, dt_s: float) -> None:
+        """`goals` (n,) is complex. A sprite with `NO_GOAL` follows its stick, which is a target just ahead of it."""
+        moving, self.playback.marks, self.jumps.landed[:] = self.locomotion, [], False
         if not len(self) or not dt_s:
             return
         dt_s = min(dt_s, _LONGEST_STALL_S)
         parts = math.ceil(dt_s / _LONGEST_STEP_S)
+        aimless, pressed = np.isnan(goals), moving.stick != 0
+        ahead = (
+            moving.stick
+            / np.where(pressed, np.abs(moving.stick), 1)
+            * max(self._context.length_px, _AHEAD_PX)
+        )
         self.cursor.cut[:] = False
         landed, root_motion = np.zeros(len(self), bool), np.zeros(len(self), complex)
         for _ in range(parts):
-            moving.braking[:] = self.playback.acting | (targets is None)
-            self._tick(goals, dt_s / parts)
+            moving.braking = self.playback.acting | (aimless & ~pressed)
+            moving.by_hand = aimless & ~moving.braking
+            self._tick(np.where(aimless, moving.points + ahead, goals), dt_s / parts)
             landed |= self.jumps.landed
             root_motion += moving.root_motion
-        self.jumps.landed, moving.root_motion = landed, root_motion
+        self.jumps.landed, moving.root_motion, moving.stick[:] = landed, root_motion, 0
 
-    def play(self, tag: str) -> None:
-        """Every sprite stops to play a tag once, and then steers again."""
-        if not isinstance(self.playback, DrawnPlayback | SideViewPlayback):
+    def move(self, stick: tuple[float, float], sprites: Chosen = EVERY) -> None:
+        """For the next step that has no target."""
+        x, y = (0.0 if abs(axis) < _DEAD_ZONE else min(max(axis, -1.0), 1.0) for axis in stick)
+        self.locomotion.stick[sprites] = complex(x, y)
+
+    def push(self, velocity: complex, sprites: Chosen = EVERY) -> None:
+        """On the ground, gravity takes over the part that is up or down."""
+        moving = self.locomotion
+        if self.feel.motion == "ground" and velocity.imag:
+            self.jumps.launch(sprites, velocity.imag)
+            velocity = velocity.real
+        if velocity:
+            moving.knockback[sprites], moving.knocked[sprites], moving.drive[sprites] = velocity, 1, 0
+
+    def play(self, tag: str, sprites: Chosen = EVERY, moving: bool = False, hold: bool = False) -> None:
+        """They stop, unless `moving`, to play a tag once, and then steer again, unless they `hold` its last frame."""
+        if isinstance(self.playback, SideViewPlayback):
+            self.playback.play(tag, np.arange(len(self))[sprites])
+        elif not isinstance(self.playback, DrawnPlayback):
             raise InputError(f"{self.texture.name} has no drawn tags, so {tag!r} cannot be played")
-        if len(self):
-            self.playback.play(tag)
+        elif len(self):
+            self.playback.play(tag, sprites, moving, hold)
+
+    def stop(self, sprites: Chosen = EVERY) -> None:
+        """Ends their actions."""
+        if isinstance(self.playback, DrawnPlayback):
+            self.playback.state.action[sprites] = -1
+        elif isinstance(self.playback, SideViewPlayback):
+            self.playback.doings.action[sprites] = -1
+
+    def adopt(self, other: "Crowd", sprites: Chosen) -> None:
+        """Copies in some of a crowd that has the same texture, feel and scale."""
+        for mine, theirs in zip(self.playback.rows, other.playback.rows, strict=True):
+            mine.extend(theirs, sprites)
 
     def __len__(self) -> int:
         return len(self.locomotion.points)
@@ -180,7 +223,7 @@ class Crowd:
     @property
     def playing(self) -> str | None:
         """The tag that the first sprite is playing once."""
-        if isinstance(self.playback, DrawnPlayback) and self.playback.acting[0]:
+        if isinstance(self.playback, DrawnPlayback) and self.playback.state.action[0] >= 0:
             return self._context.gaits.tags[self.playback.state.action[0]]
         if isinstance(self.playback, SideViewPlayback) and self.playback.acting[0]:
             return self.actions[self.playback.doings.action[0]]
@@ -266,11 +309,13 @@ class Crowd:
     def _move_on_ground(self, goals: np.ndarray, before: np.ndarray, dt_s: float) -> None:
         """Sprites pass in front of each other here, so they are not pushed apart."""
         context, moving = self._context, self.locomotion
-        dropping = self.jumps.take_off(context, moving, goals)
+        dropping = self.jumps.take_off(context, moving, goals, self.playback.acting, dt_s)
         self.playback.travel(goals.real + 1j * before.imag, dt_s)
-        across = (self._inside(moving.points) - before).real
+        wanted = moving.with_knockback(moving.points - before, dt_s / self.feel.knockback_s, dt_s)
+        across = (self._inside(before + wanted) - before).real
         steps = self.jumps.fall(context, before, across, dropping, self.terrain or self.stage, dt_s)
         moving.points[:] = before + steps
+        moving.stop_where_blocked(wanted - steps)
         moving.root_motion = moving.root_motion.real + 1j * steps.imag
 
     def _move_freely(self, goals: np.ndarray, before: np.ndarray, dt_s: float) -> None:
@@ -278,15 +323,15 @@ class Crowd:
         self.playback.travel(goals, dt_s)
         if self._schools and self.room:
             moving.points += moving.root_motion * school.hurry(goals - before, context.length_px, self.room)
-        if len(self) > 1:
+        if len(self) > 1 and self.keeps_apart:
             spacing_px = school.lattice(len(self), context.length_px, self.room)[1]
             moving.points += school.pushes(moving.points, spacing_px, dt_s, context.rng)
-        moving.points[:] = self._inside(moving.points)
+        wanted = moving.with_knockback(moving.points - before, dt_s / self.feel.knockback_s, dt_s)
+        steps = self._inside(before + wanted) - before
         if self.terrain:
-            dropping = np.ones(len(self), bool)
-            moving.points[:] = before + self.terrain(
-                self.body.boxes(before), moving.points - before, dropping
-            )
+            steps = self.terrain(self.body.boxes(before), steps, np.ones(len(self), bool))
+        moving.points[:] = before + steps
+        moving.stop_where_blocked(wanted - steps)
 
     def _goals(self, targets: ArrayLike) -> np.ndarray:
         wanted = f"one finite (x, y) or {len(self)} of them" if len(self) > 1 else "one finite (x, y)"
@@ -304,10 +349,10 @@ class Crowd:
 
 
 def _opened(source: object) -> tuple[Texture, Feel, Generated]:
-    from game.textures.tuned import open_tuned  # baking in-betweens rehearses with a crowd
-
     if isinstance(source, Texture):
         return source, Feel(), Generated()
+    from game.textures.tuned import open_tuned  # baking in-betweens rehearses with a crowd
+
     if isinstance(source, str | os.PathLike) and files_of(Path(source)):
         return open_tuned(source)
     raise arguments.refusal("texture", "what analyse(clip) returns, or the path of a clip", source)

@@ -18,6 +18,7 @@ class FrameCursor(Rows):
         self.upcoming = np.full(count, -1)  # the frame that is due next, where that is known, or -1
         # 0..1 through the frame. Staggered, it spreads the work of changing frames over the ticks.
         self.phase = staggered(count)
+        self.marked = np.full(count, -1)  # the last frame whose marks were raised
         self.cut = np.zeros(count, bool)  # whether the last step made a cut
         self.previous = self.frames.copy()  # the frame that the last cut left
         self.ghost = self.frames.copy()  # the frame that is fading out

@@ -1,6 +1,6 @@
 """Everything that a designer can tune about a steered clip, and the file beside the clip that keeps it."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -40,9 +40,14 @@ _RANGES = {
     "air_control": (0, 1),
     "accelerate_s": (0.01, 5),
     "brake_s": (0.01, 5),
+    "tap_height": (0.05, 1),
+    "coyote_s": (0, 1),
+    "buffer_s": (0, 1),
+    "top_fall_speed": (1, 20_000),
+    "knockback_s": (0.01, 5),
 }
 _RATE_RANGE, _STRIDE_RANGE = (0.05, 10), (0.05, 1e6)
-_KIND, _VERSION = "feel", 1
+_KIND, _VERSION = "feel", 2
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,13 @@ class Feel:
     air_control: float = 0.7  # the share of its acceleration and braking that it has in the air
     accelerate_s: float = 0.18  # from standing to full speed
     brake_s: float = 0.14  # from full speed to standing
+    tap_height: float = 0.25  # the share of its height that a jump has when the button is let go at once
+    coyote_s: float = 0.1  # it can still jump this long after running off an edge
+    buffer_s: float = 0.12  # a press this long before it lands is not lost
+    air_jumps: int = 0
+    top_fall_speed: float = 16  # in the body's heights a second
+    knockback_s: float = 0.3  # for a push to fade, and control to return
+    hitbox_px: tuple[float, float, float] | None = None  # its width, and its top and bottom from the centre
     subject: SubjectChoice = SubjectChoice()  # holds while `cutout` is "subject"
 
     def __post_init__(self) -> None:
@@ -78,6 +90,12 @@ class Feel:
             arguments.choice(name, getattr(self, name), choices)
         for name, (low, high) in _RANGES.items():
             arguments.number(name, getattr(self, name), low, high)
+        arguments.whole_number("air_jumps", self.air_jumps, 0, 100)
+        if self.hitbox_px is not None:
+            wanted = "a width above 0, a top and a greater bottom"
+            width, top, bottom = arguments.numbers("hitbox_px", self.hitbox_px, wanted, (3,))
+            if width <= 0 or bottom <= top or max(width, -top, bottom) > MAX_SIDE_PX:
+                raise arguments.refusal("hitbox_px", wanted, self.hitbox_px)
         arguments.point("pivot_px", self.pivot_px, MAX_SIDE_PX)
         for cut in arguments.items("banned", self.banned, "a list of cuts"):
             arguments.numbers("each cut in banned", cut, "two frame numbers", (2,))
@@ -115,10 +133,12 @@ class Feel:
             if isinstance(given.get(name), dict):
                 given[name] = tuple(given[name].items())
         sheet = saved.get("sheet") or {}
-        if not isinstance(sheet, dict) or not isinstance(sheet.get("tags", {}), dict):
-            raise InputError('sheet must be of the form {"cell": "32x48", "tags": {"run": "0-7"}}')
+        arguments.instance("sheet", sheet, dict, 'of the form {"cell": "32x48", "tags": {"run": "0-7"}}')
         given["subject"] = SubjectChoice.from_fields(saved.get("subject") or {})
-        return cls(**{**given, "sheet": SheetOptions.from_fields(sheet)})
+        feel = cls(**{**given, "sheet": SheetOptions.from_fields(sheet)})
+        # Unless it is given, the top falling speed is twice that at which a jump lands.
+        landing_speed = 2 * feel.jump_height * feel.fall_speed / feel.rise_s
+        return replace(feel, top_fall_speed=given.get("top_fall_speed", max(1, round(2 * landing_speed))))
 
 
 def feel_path(clip_path: Path) -> Path:
@@ -167,7 +187,7 @@ def _merged_fields(base: Fields, before: Fields, after: Fields) -> Fields:
         old, new = before.get(name), after.get(name)
         if old == new:
             continue
-        if name in ("sheet", "tags", "rates") and isinstance(old or new, dict):
+        if name in ("sheet", "tags", "rates", "durations_ms", "marks") and isinstance(old or new, dict):
             result[name] = _merged_fields(base.get(name, {}), old or {}, new or {})
         elif name in after:
             result[name] = new

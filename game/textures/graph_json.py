@@ -36,6 +36,7 @@ def write_graph(path: Path, texture: Texture, feel: Feel) -> None:
         "repeats": {tag: repeats_of(order) for tag, order in texture.tags.items() if repeats_of(order)},
         "rates": tag_rates(texture, feel),
         "hitbox": body.boxes(np.zeros(1, complex))[0].round(2).tolist(),
+        "marks": [{"frame": frame, "name": name} for frame, name in texture.marks],
         "feel": feel.to_fields(),
     }
     velocities = texture.track.velocities

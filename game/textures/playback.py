@@ -21,6 +21,7 @@ class Playback(ABC):
         self.jumps = Jumps(np.zeros(0))
         self.rows: list[Rows] = [self.cursor, self.locomotion, self.jumps]
         self.weighed = np.zeros(0, int), np.zeros(0)  # the frames and costs that sprite 0 last chose among
+        self.marks: list[tuple[int, str]] = []  # the sprite and the name of each that the last step raised
 
     @property
     def acting(self) -> np.ndarray | bool:
@@ -45,8 +46,18 @@ class Playback(ABC):
     def travel(self, goals: np.ndarray, dt_s: float) -> None:
         """Moves the sprites toward their goals, as if nothing were in the way."""
 
-    def animate(self, dt_s: float) -> None:  # noqa: B027
+    def animate(self, dt_s: float) -> None:
         """Called once collisions have settled where they are."""
+        self.raise_marks()
+
+    def raise_marks(self) -> None:
+        """Those of each frame that has come up since the last call."""
+        cursor, names = self.cursor, self.context.marks
+        if names:
+            fresh = np.flatnonzero(cursor.frames != cursor.marked)
+            cursor.marked[:] = cursor.frames
+            for sprite, frame in zip(fresh.tolist(), cursor.frames[fresh].tolist(), strict=True):
+                self.marks += [(sprite, name) for name in names.get(frame, ())]
 
     @abstractmethod
     def _first_frames(self, count: int) -> np.ndarray: ...

@@ -6,13 +6,16 @@ import numpy as np
 
 # What a clock that counts from an event reads before the first one.
 LONG_AGO_S = 1e3
+Chosen = slice | list[int]
+EVERY = slice(None)
 
 
 class Rows:
     """Every attribute is such an array. Points and vectors are complex: x + iy in pixels, with y downward."""
 
-    def extend(self, other: Self) -> None:
-        vars(self).update({name: np.append(rows, getattr(other, name)) for name, rows in vars(self).items()})
+    def extend(self, other: Self, sprites: Chosen = EVERY) -> None:
+        for name, rows in vars(other).items():
+            setattr(self, name, np.concatenate([getattr(self, name), rows[sprites]]))
 
     def remove(self, sprites: np.ndarray) -> None:
         vars(self).update({name: np.delete(rows, sprites) for name, rows in vars(self).items()})

@@ -86,6 +86,8 @@ class Texture:
     shortfall: str = ""  # why it is no clean sprite, as `shortfalls` names it
     known_strides: dict[str, float] = field(default_factory=dict)  # px/s by tag, as the clip gives them
     side: SideView | None = None  # of footage seen from the side
+    marks: tuple[tuple[int, str], ...] = ()  # each a frame and a name
+    hitbox_px: tuple[float, float, float] | None = None  # the artist's, in the form of `Feel.hitbox_px`
 
     @property
     def actions(self) -> tuple[str, ...]:

@@ -3,10 +3,12 @@
 import os
 import warnings
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
+from game.clips.loading import files_of
 from game.core import apart
-from game.textures.feel import Feel, load_feel
+from game.textures.feel import Feel, feel_path, load_feel
 from game.textures.inbetweens import baking
 from game.textures.inbetweens.generated import Generated
 from game.textures.opening import open_texture
@@ -15,8 +17,6 @@ from inference.support import arguments
 from inference.support.errors import InputError
 
 _MOST_REMEMBERED = 32
-# A game makes many sprites of one clip.
-_remembered: dict[tuple[str, Feel], Generated] = {}
 
 
 class Tuned(NamedTuple):
@@ -25,17 +25,29 @@ class Tuned(NamedTuple):
     generated: Generated = Generated()
 
 
+# A game makes many sprites of one clip. Each entry has the files that were read, and how they were then.
+_remembered: dict[Path, tuple[list[Path], object, Tuned]] = {}
+
+
 def open_tuned(source: str | os.PathLike[str]) -> Tuned:
     path = arguments.file_path("source", source, "a texture, a clip or a path")
-    feel = load_feel(path)
-    texture = open_texture(path, feel)
-    if feel.transitions != "generated":
-        return Tuned(texture, feel)
-    if (texture.key, feel) not in _remembered:
-        if len(_remembered) >= _MOST_REMEMBERED:
-            del _remembered[next(iter(_remembered))]
-        _remembered[texture.key, feel] = _inbetweens(texture, feel)
-    return Tuned(texture, feel, _remembered[texture.key, feel])
+    files, state, tuned = _remembered.pop(path.absolute(), ([], None, None))
+    if tuned is None or state != _state_of(files):
+        files = [path, path.parent, feel_path(path), *files_of(path)]
+        state, feel = _state_of(files), load_feel(path)
+        texture = open_texture(path, feel)
+        tuned = Tuned(
+            texture, feel, _inbetweens(texture, feel) if feel.transitions == "generated" else Generated()
+        )
+    _remembered[path.absolute()] = files, state, tuned
+    if len(_remembered) > _MOST_REMEMBERED:
+        del _remembered[next(iter(_remembered))]
+    return tuned
+
+
+def _state_of(files: list[Path]) -> object:
+    facts = (file.stat() for file in files if os.path.exists(file))  # noqa: PTH110, never raises
+    return [(each.st_mtime_ns, each.st_size, each.st_ino) for each in facts]
 
 
 def _inbetweens(texture: Texture, feel: Feel) -> Generated:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 
-def lazy(home: str) -> Callable[[str], Any]:
-    """A package's `__getattr__`, for the one name at `home`, which is "module:Name"."""
+def lazy(*homes: str) -> Callable[[str], Any]:
+    """A package's `__getattr__`, for the names at `homes`, each of which is "module:Name"."""
 
     def find(name: str) -> Any:
-        if not home.endswith(f":{name}"):
-            raise AttributeError(name)
-        return pkgutil.resolve_name(home)
+        for home in homes:
+            if home.endswith(f":{name}"):
+                return pkgutil.resolve_name(home)
+        raise AttributeError(name)
 
     return find

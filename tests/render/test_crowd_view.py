@@ -121,10 +121,9 @@ def test_on_the_card_pictures_stay_right_when_their_sheet_fills(open_app, monkey
 def test_a_palette_recolours_as_the_matrix_does():
     crowd = Crowd(shipped.koi(), room=(400, 400))
     view = CrowdView(crowd.texture, MATRICES[2:3])
-    view.refresh(crowd)
     direct = stamps.stamp(crowd.texture.cutouts[crowd.frames[0]], 0j, MATRICES[2])
-    assert pygame.image.tobytes(view.stamp_of(0).surface, "RGBA") == pygame.image.tobytes(
-        direct.surface, "RGBA"
+    assert pygame.image.tobytes(view.images(crowd)[0].surface, "RGBA") == pygame.image.tobytes(
+        stamps.straight(direct), "RGBA"
     )
 
 

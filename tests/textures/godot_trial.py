@@ -1,29 +1,22 @@
-"""Runs an exported scene's steering script in Godot 3, with the values that the scene holds."""
+"""Plays one recording on a `SteeredSprite` and on its exported scene in Godot 4, over the same level."""
 
 import json
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
+import pygame
 
-GODOT = shutil.which("godot3-server")
-_DRIVER = """extends SceneTree
+from game.render import SteeredSprite
+from tests.shared_data import ROOT
 
-func _init():
-	var file = File.new()
-	file.open("res://trials.json", File.READ)
-	for trial in parse_json(file.get_as_text()):
-		var steering = load(trial.script).new()
-		for name in trial.values:
-			steering.set(name, str2var(trial.values[name]))
-		var rows = []
-		for target in trial.targets:
-			steering.step(Vector2(target[0], target[1]) if target else null, 1.0 / 60.0)
-			rows.append([steering.position.x, steering.position.y, steering.way, steering.facing])
-		print("path ", to_json(rows))
-	quit()
-"""
+_TOOL = ROOT.parent / "shared" / "tools" / "godot4"
+GODOT = _TOOL if _TOOL.exists() else shutil.which("godot4")
+# A floor, two walls and a crate, and platforms, for a body of about 50 px.
+SOLIDS = [(-40, 280, 500, 40), (-40, -400, 40, 680), (420, -400, 40, 680), (250, 245, 50, 35)]
+PLATFORMS = [(40, 225, 110, 8), (160, 170, 90, 8)]
 
 
 def scene_values(scene):
@@ -32,44 +25,80 @@ def scene_values(scene):
     return dict(re.findall(r"^(\w+) = ([^{\n]+)$", root, re.MULTILINE))
 
 
-def trial(scene, crowd, targets):
-    """Starts where `crowd` is, in its room and at its scale."""
-    values = {name: text for name, text in scene_values(scene).items() if "Resource" not in text}
-    values["ways"] = values["ways"].replace("Packed", "Pool")
-    values |= {"size": str(crowd.scale), "position": "Vector2({}, {})".format(*crowd.positions[0])}
-    values["way"] = str(crowd.locomotion.way[0])
-    if crowd.stage:
-        boxes = (
-            f"Rect2({x}, {y}, {right - x}, {bottom - y})" for x, y, right, bottom in crowd.stage.platforms
-        )
-        values |= {"floor_y": str(crowd.stage.floor_y), "platforms": f"[{', '.join(boxes)}]"}
-    return {"script": f"res://{scene.stem}_steering.gd", "values": values, "targets": targets}
-
-
-def paths_in_godot(folder, trials):
-    """For each trial, (ticks, 4): x, y, way and facing."""
-    (folder / "project.godot").write_text("config_version=4\n")
-    (folder / "driver.gd").write_text(_DRIVER)
-    (folder / "trials.json").write_text(json.dumps(trials))
-    command = [GODOT, "--path", folder, "-s", "driver.gd"]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120, env={"HOME": str(folder)})
+def run_in_godot(folder, script):
+    """What a `SceneTree` script prints after "result ", as JSON. Every frame is one tick."""
+    (folder / "project.godot").write_text("config_version=5\n")
+    (folder / "driver.gd").write_text(script, "utf-8")
+    for options in (["--import"], ["--fixed-fps", "60", "-s", "driver.gd"]):
+        command = [GODOT, "--headless", "--path", folder, *options]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert "ERROR" not in done.stderr, done.stderr[:2000]
-    return [np.array(json.loads(line[5:])) for line in done.stdout.splitlines() if line.startswith("path ")]
+    return [json.loads(line[7:]) for line in done.stdout.splitlines() if line.startswith("result ")]
 
 
-def path_in_the_lab(crowd, targets):
-    rows = []
-    for target in targets:
-        crowd.step(target, 1 / 60)
-        rows.append((*crowd.positions[0], crowd.locomotion.way[0], crowd.locomotion.facing[0]))
-    return np.array(rows)
+def in_the_level(texture, feel, scale):
+    sprite = SteeredSprite(texture, (100, 120), scale=scale)
+    sprite._crowd.feel = feel
+    sprite.solids, sprite.platforms = SOLIDS, PLATFORMS if feel.motion == "ground" else []
+    return sprite
 
 
-def pointer_path(room, seconds, seed):
+def trial(scene, sprite, scale, ticks):
+    """Starts where `sprite` is, in its world."""
+    world = {"solids": [*map(tuple, sprite.solids)], "platforms": [*map(tuple, sprite.platforms)]}
+    return {
+        "scene": f"res://{scene.name}",
+        "position": sprite.position,
+        "scale": scale,
+        "ticks": ticks,
+        **world,
+    }
+
+
+def runs_in_godot(folder, trials):
+    """For each trial, as `run_in_the_lab` gives."""
+    (folder / "trials.json").write_text(json.dumps(trials))
+    results = run_in_godot(folder, Path(__file__).with_name("godot_trial.gd").read_text("utf-8"))
+    return [(np.array(points), [tuple(mark) for mark in marks]) for points, marks in results]
+
+
+def run_in_the_lab(sprite, ticks):
+    """The (ticks, 2) positions, and the tick and name of each mark."""
+    points, marks = [], []
+    for number, tick in enumerate(ticks):
+        for call in ("move", "jump", "push"):
+            if call in tick:
+                getattr(sprite, call)(tick[call])
+        if "play" in tick:
+            sprite.play(*tick["play"])
+        sprite.update(tick.get("target"), 1 / 60)
+        points.append(sprite.position)
+        marks += [(number, event.name) for event in sprite.events if event.kind == "mark"]
+    return np.array(points), marks
+
+
+def pointer_recording(seconds, seed, action):
     """A target a tick: it rests, glides and is now and then lost."""
-    rng, targets = np.random.default_rng(seed), []
-    while len(targets) < 60 * seconds:
-        start, end = rng.uniform(0.15, 0.85, (2, 2)) * room
+    rng, ticks = np.random.default_rng(seed), []
+    while len(ticks) < 60 * seconds:
+        start, end = rng.uniform((30, 60), (390, 270), (2, 2))
         leg = np.linspace(start, end if rng.random() < 0.4 else start, rng.integers(15, 120)).tolist()
-        targets += [None] * len(leg) if rng.random() < 0.15 else leg
-    return targets
+        lost = rng.random() < 0.15
+        ticks += [{} if lost else {"target": point} for point in leg]
+        if rng.random() < 0.2:
+            ticks[-1]["play"] = (action, bool(rng.random() < 0.5))
+    return ticks
+
+
+def keys_recording(seconds, seed, action):
+    """It runs, taps and holds jumps, drops, attacks and is knocked back."""
+    rng, ticks = np.random.default_rng(seed), []
+    while len(ticks) < 60 * seconds:
+        stick = rng.choice([-1, -1, 0, 1, 1]).item(), rng.choice([-1, 0, 0, 0, 1]).item()
+        held = rng.choice([0, 4, 12, 40]).item()
+        ticks += [{"move": stick, "jump": 2 <= tick < 2 + held} for tick in range(rng.integers(10, 60))]
+        if rng.random() < 0.2:
+            ticks[-1]["play"] = (action, bool(rng.random() < 0.5))
+        elif rng.random() < 0.15:
+            ticks[-1]["push"] = tuple(pygame.Vector2(0, -250).rotate(rng.uniform(-80, 80)))
+    return ticks

@@ -98,7 +98,7 @@ def test_generated_frames_are_put_in_at_a_cut():
     for _ in range(12):
         crowd.step((500, 40), 1 / 60)
         painted.append(int(crowd.painted()[2][0]))
-    assert painted == [0] * 4 + [1] * 4 + [-1] * 4
+    assert painted == [0] * 4 + [1] * 3 + [-1] * 5, "they end with the frame that they lead to"
 
 
 def test_the_meter_times_a_trip():

@@ -2,17 +2,17 @@ import itertools
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-from gdtoolkit.parser import parser
 from PIL import Image
 
 from game.cli import main
 from game.clips import load_clip
 from game.clips.exports import export_clip
 from game.clips.tag_ranges import played_once, repeated, repeats_of
-from game.textures import Crowd, shipped
+from game.textures import shipped
 from game.textures.controllers import CONTROLLERS
 from game.textures.feel import Feel, save_feel
 from game.textures.godot.scene import write_scene
@@ -20,8 +20,6 @@ from game.textures.inbetweens import baking
 from game.textures.inbetweens.generated import Picture
 from tests.textures import godot_trial
 from tests.textures.characters import FOUR_WAYS, SIDE_VIEW, character, character_clip
-
-ROOM = (420, 300)
 
 
 def export(path, texture, feel):
@@ -43,41 +41,59 @@ def hero(tmp_path):
     return export_clip(clip, tmp_path / "hero.json")[0]
 
 
-@pytest.mark.skipif(not godot_trial.GODOT, reason="godot3-server is not installed")
-def test_the_script_follows_a_pointer_as_the_lab_does(tmp_path):
-    side, ways = character(SIDE_VIEW | {"turn": 2}), character(FOUR_WAYS)
+in_godot = pytest.mark.skipif(not godot_trial.GODOT, reason="Godot 4 is not installed")
+
+
+@in_godot
+def test_godot_moves_and_raises_marks_as_the_lab_does(tmp_path):
+    side, ways = (
+        replace(texture, marks=tuple((frame, str(frame)) for frame in range(0, len(texture), 2)))
+        for texture in (character(SIDE_VIEW | {"turn": 2}), character(FOUR_WAYS))
+    )
     kinds = [(side, "free"), (replace(side, view="top"), "free"), (ways, "free"), (side, "ground")]
     trials, expected = [], []
-    for number, ((texture, motion), controller) in enumerate(itertools.product(kinds, CONTROLLERS)):
-        feel = Feel(controller, 2.0, 0.7, transitions="cut", motion=motion, travel=1.3, jump_height=1.5)
-        scene = export(tmp_path / f"hero{number}.tscn", texture, feel)[0]
-        crowd, targets = (
-            Crowd(texture, feel=feel, room=ROOM, scale=1.25),
-            godot_trial.pointer_path(ROOM, 5, number),
+    for number, ((texture, motion), controller) in enumerate(itertools.product(kinds, [*CONTROLLERS, None])):
+        feel = Feel(
+            controller or "angle", 2.0, 0.7, transitions="cut", motion=motion, travel=1.3, air_jumps=1
         )
-        trials.append(godot_trial.trial(scene, crowd, targets))
-        expected.append(godot_trial.path_in_the_lab(crowd, targets))
-    for ours, theirs in zip(expected, godot_trial.paths_in_godot(tmp_path, trials), strict=True):
-        assert np.ptp(ours[:, :2], axis=0).max() > 40 and np.abs(ours - theirs)[:, :3].max() < 0.5
+        scene = export(tmp_path / f"hero{number}.tscn", texture, feel)[0]
+        sprite = godot_trial.in_the_level(texture, feel, 1.25)
+        ticks = (godot_trial.pointer_recording if controller else godot_trial.keys_recording)(
+            5, number, "attack"
+        )
+        trials.append(godot_trial.trial(scene, sprite, 1.25, ticks))
+        expected.append(godot_trial.run_in_the_lab(sprite, ticks))
+    for (ours, marks), (theirs, their_marks) in zip(
+        expected, godot_trial.runs_in_godot(tmp_path, trials), strict=True
+    ):
+        assert np.ptp(ours, axis=0).max() > 40 and np.abs(ours - theirs).max() < 1
+        assert len(marks) > 5 and [name for _, name in marks] == [name for _, name in their_marks]
 
 
-def test_a_scene_holds_the_tuned_values_and_its_scripts_parse_as_godot_4(hero):
+@in_godot
+def test_a_scene_stands_on_a_tile_map_reads_input_and_outlives_a_pause(tmp_path):
+    export(tmp_path / "hero.tscn", character(SIDE_VIEW), Feel(speed=3, motion="ground", transitions="cut"))
+    script = Path(__file__).with_name("godot_level.gd").read_text("utf-8")
+    (seen,) = godot_trial.run_in_godot(tmp_path, script)
+    assert seen["placed, with no bodies"] == [300, 100]
+    assert seen["paused"] == [300, 100] and seen["after the pause"][0] > 310
+    assert seen["on tiles"] == pytest.approx([40, 160 - 20], abs=0.1)
+    assert seen["at the wall"] == pytest.approx([160 - 8, 160 - 20], abs=0.1)
+    assert seen["jumping"][1] < 120 and seen["signals"] == ["landed", "landed", "attack"]
+
+
+def test_a_scene_holds_the_tuned_values(hero):
     save_feel(hero, Feel(speed=2, motion="ground", jump_height=2.5, transitions="cut"))
     scene = hero.with_suffix(".tscn")
     assert main(["convert", str(hero), str(scene)]) == 0
     values = godot_trial.scene_values(scene)
     assert (values["run_speed"], values["on_ground"], values["jump_height"]) == ("120.0", "true", "2.5")
-    sheet, node, steering = (
-        hero.parent / name for name in re.findall(r'path="(.*?)"', scene.read_text("utf-8"))
+    assert all(
+        (hero.parent / name).is_file() for name in re.findall(r'path="(.*?)"', scene.read_text("utf-8"))
     )
-    assert (
-        sheet.is_file()
-        and parser.parse(node.read_text("utf-8"))
-        and parser.parse(steering.read_text("utf-8"))
-    )
-    assert set(values) - {"script"} <= set(
-        re.findall(r"^@export.* var (\w+)", node.read_text("utf-8"), re.MULTILINE)
-    )
+    scripts = "".join(path.read_text("utf-8") for path in hero.parent.glob("*.gd"))
+    exported = re.findall(r"^@export.* var (\w+)", scripts, re.MULTILINE)
+    assert set(values) - {"script", "collision_layer", "safe_margin"} <= set(exported)
     assert animations(scene).items() >= {"run": (6, True), "fall": (2, False), "attack": (6, False)}.items()
 
 
@@ -92,7 +108,11 @@ def test_a_tags_name_stays_text_in_the_scene(tmp_path):
     scene = export(
         tmp_path / "a.b.tscn", character({"run": 2, '"]\n[node name="x': 1}), Feel(transitions="cut")
     )[0]
-    assert re.findall(r'^\[node name="(.*?)"', scene.read_text("utf-8"), re.MULTILINE) == ["a_b", "Frames"]
+    assert re.findall(r'^\[node name="(.*?)"', scene.read_text("utf-8"), re.MULTILINE) == [
+        "a_b",
+        "Hitbox",
+        "Frames",
+    ]
 
 
 def test_footage_becomes_one_loop_at_about_its_cruising_speed(tmp_path):

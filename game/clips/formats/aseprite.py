@@ -1,6 +1,7 @@
 """Renders the visible layers of an .aseprite or .ase file."""
 
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from game.clips.formats.aseprite_file import (
     Sprite,
     parse_sprite,
 )
+from game.clips.formats.aseprite_marks import hitbox_of, marks_of
 from game.clips.formats.blend_modes import blend, scale
 from game.clips.images import overlap
 from game.clips.limits import check_image
@@ -34,7 +36,9 @@ def read_aseprite(path: Path) -> Clip:
             _render(path, sprite, frame, range(len(sprite.layers))) for frame in range(len(sprite.cels))
         ]
     tags = named_apart(sprite.tags)
-    return Clip.from_frames(frames, sprite.durations_ms, tags, path.stem, source=path, kind="aseprite")
+    clip = Clip.from_frames(frames, sprite.durations_ms, tags, path.stem, source=path, kind="aseprite")
+    texts = [(frame, text) for (frame, _), text in sprite.texts.items()]
+    return replace(clip, marks=marks_of(texts, sprite.slices, len(frames)), hitbox=hitbox_of(sprite.slices))
 
 
 def _render(path: Path, sprite: Sprite, frame: int, numbers: range) -> Frame:

@@ -1,4 +1,4 @@
-"""Parses .aseprite files into layers, cels, palettes, tilesets and tags. Pixels stay compressed."""
+"""Parses .aseprite files into layers, cels, palettes, tilesets, tags and slices. Pixels stay compressed."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from game.clips.binary import Bytes
+from game.clips.formats.aseprite_marks import SliceKey
 from game.clips.formats.blend_modes import MODES
 from game.clips.limits import check_held, check_image
 from game.clips.tag_ranges import DIRECTIONS, playing_order, repeated
@@ -14,6 +15,7 @@ ASEPRITE_MAGIC = b"\xe0\xa5"
 _FRAME_MAGIC = 0xF1FA
 _OLD_PALETTE, _SIX_BIT_PALETTE, _PALETTE = 0x0004, 0x0011, 0x2019
 _LAYER, _CEL, _TAGS, _TILESET = 0x2004, 0x2005, 0x2018, 0x2023
+_CEL_EXTRA, _USER_DATA, _SLICE = 0x2006, 0x2020, 0x2022
 _RAW_CEL, _LINKED_CEL, _TILEMAP_CEL = 0, 1, 3
 _GROUP_LAYER, _TILEMAP_LAYER = 1, 2
 _DEEPEST_GROUP = 64
@@ -64,6 +66,8 @@ class Sprite:
     durations_ms: list[int] = field(default_factory=list)
     tags: list[tuple[str, list[int]]] = field(default_factory=list)
     tilesets: dict[int, tuple[int, CelImage]] = field(default_factory=dict)  # the count, and all in a column
+    texts: dict[tuple[int, int], str] = field(default_factory=dict)  # a cel's user data, by frame and layer
+    slices: list[SliceKey] = field(default_factory=list)
 
 
 def parse_sprite(path: Path, data: bytes) -> Sprite:
@@ -83,13 +87,20 @@ def parse_sprite(path: Path, data: bytes) -> Sprite:
         frame = Bytes(stream.take(size - 16))
         sprite.cels.append({})
         sprite.durations_ms.append(duration_ms or speed_ms)
+        cel = None  # the one that user data would belong to
         for _ in range(chunks or old_chunks):
             size, kind = frame.unpack("IH")
             chunk = Bytes(frame.take(size - 6))
+            cel = cel if kind in (_CEL_EXTRA, _USER_DATA) else None
             if kind == _LAYER:
                 sprite.layers.append(_layer(chunk, has_opacity=bool(flags & 1)))
             elif kind == _CEL:
-                _add_cel(path, chunk, sprite)
+                cel = len(sprite.cels) - 1, chunk.number("H")
+                _add_cel(path, chunk, sprite, *cel)
+            elif kind == _USER_DATA and cel and chunk.number("I") & 1:
+                sprite.texts[cel] = _text(chunk)
+            elif kind == _SLICE:
+                sprite.slices += _slice_keys(chunk)
             elif kind == _PALETTE:
                 palette, has_new_palette = _palette(chunk, palette.copy()), True
             elif kind in (_OLD_PALETTE, _SIX_BIT_PALETTE) and not has_new_palette:
@@ -118,13 +129,19 @@ def _layer(chunk: Bytes, has_opacity: bool) -> AsepriteLayer:
     return AsepriteLayer(shown, bool(background), kind == _GROUP_LAYER, level, mode, opacity, tileset)
 
 
-def _add_cel(path: Path, chunk: Bytes, sprite: Sprite) -> None:
-    layer, x, y, opacity, kind, z_index = chunk.unpack("HhhBHh5x")
+def _add_cel(path: Path, chunk: Bytes, sprite: Sprite, at: int, layer: int) -> None:
+    x, y, opacity, kind, z_index = chunk.unpack("hhBHh5x")
     if kind == _LINKED_CEL:
         frame = chunk.number("H")
         if frame >= len(sprite.cels) or layer not in sprite.cels[frame]:
             raise ValueError("a cel is linked to one that is missing")
         sprite.cels[-1][layer] = Cel(x, y, opacity, z_index, sprite.cels[frame][layer].picture)
+        # A link shares its cel's user data, but one that only holds the cel for longer is no new mark.
+        before = sprite.cels[at - 1].get(layer)
+        if (frame, layer) in sprite.texts and not (
+            before and before.picture is sprite.cels[at][layer].picture
+        ):
+            sprite.texts[at, layer] = sprite.texts[frame, layer]
         return
     width, height = chunk.unpack("HH")
     if not width or not height:
@@ -171,6 +188,14 @@ def _tags(chunk: Bytes, frames: int) -> list[tuple[str, list[int]]]:
         ):
             tags.append((name, repeated(order, times)))
     return tags
+
+
+def _slice_keys(chunk: Bytes) -> list[SliceKey]:
+    count, flags = chunk.unpack("II4x")
+    name = _text(chunk)
+    nine_patch, pivot = "16x" if flags & 1 else "", "8x" if flags & 2 else ""
+    rows = (chunk.unpack(f"IiiII{nine_patch}{pivot}") for _ in range(count))
+    return [SliceKey(name, frame, tuple(box)) for frame, *box in rows]
 
 
 def _add_tileset(path: Path, chunk: Bytes, sprite: Sprite) -> None:

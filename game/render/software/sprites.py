@@ -26,6 +26,8 @@ _MOST_SHADOWED = 80
 _FADE_STEPS = 6
 _FLIP_STEPS = 4
 _ANGLE_STEP_DEG = 0.25
+# Many sprites turn by this many steps at once, so that they can share their pictures.
+_SHARED_ANGLE_STEPS = 20
 _SHADOW, _SPRITE = 0, 1
 
 # What a sprite shows: picture, the one that is fading out, fade step, flip step, colouring, angle step.
@@ -49,8 +51,13 @@ class SpriteStamps:
                 pygame.BLEND_PREMULTIPLIED,
             )
 
-    def of(self, sprite: int) -> Stamp:
-        return Stamp(self._surfaces[sprite, _SPRITE], complex(self._corners[sprite, _SPRITE]))
+    def straight(self, sprites: Sprites) -> list[Stamp]:
+        """What each sprite shows, with straight alpha."""
+        self._prepare(sprites)
+        looks = _looks(sprites)
+        if len(looks) > _FEW:
+            looks[:, -1] = np.rint(looks[:, -1] / _SHARED_ANGLE_STEPS) * _SHARED_ANGLE_STEPS
+        return [self._straight(sprites, look) for look in map(tuple, looks.tolist())]
 
     def renew(self, sprites: Sprites) -> None:
         self._prepare(sprites)
@@ -110,6 +117,14 @@ class SpriteStamps:
         self._made_pixels += turned.pixels + _PIXELS_A_CALL
         return turned
 
+    def _straight(self, sprites: Sprites, look: _Look) -> Stamp:
+        made = self._cache.get(look)
+        if made:
+            self._cache.move_to_end(look)
+            return made
+        made = self._final(sprites, look)
+        return self._remember(sprites, look, Stamp(stamps.straight(made), made.corner))
+
     def _upright(self, sprites: Sprites, look: _Look) -> Stamp:
         if made := self._cache.get(look):
             self._cache.move_to_end(look)
@@ -127,9 +142,12 @@ class SpriteStamps:
             # Unpacking costs by the stored pixel, however small it is drawn.
             self._made_pixels += round(made.pixels / (sprites.scale * cutouts.zoom) ** 2 / 2)
         self._made_pixels += _PIXELS_A_CALL
+        return self._remember(sprites, look, made)
+
+    def _remember(self, sprites: Sprites, look: _Look, made: Stamp) -> Stamp:
         self._cache[look] = made
         self._cached_pixels += made.pixels
-        indexed = cutouts.palette is not None
+        indexed = sprites.art.cutouts.palette is not None
         most = _INDEXED_PICTURES_A_SPRITE * len(sprites.numbers) if indexed else math.inf
         most_pixels = _INDEXED_CACHE_PIXELS if indexed else _CACHE_PIXELS
         while (self._cached_pixels > most_pixels or len(self._cache) > most) and len(self._cache) > 1:

@@ -12,6 +12,7 @@ from game.clips.subject.choice import SubjectChoice
 from game.core import apart
 from game.textures import cache
 from game.textures.feel import CUTOUTS, VIEWS, Feel
+from game.textures.locomotion.body import with_hitbox
 from game.textures.texture import Texture
 from inference.subject.weights import weights_present
 from inference.support import arguments
@@ -48,7 +49,15 @@ def texture_for(
     is given textures that can be played meanwhile."""
     subject = feel.subject if feel.cutout == "subject" else SubjectChoice()
     has_model = feel.cutout == "auto" and weights_present()
-    options = (cache.VERSION, clip.content_key(), feel.cutout, feel.view, subject, has_model)
+    options = (
+        cache.VERSION,
+        clip.content_key(),
+        feel.cutout,
+        feel.view,
+        subject,
+        has_model,
+        *(clip.hitbox or ()),
+    )
     key = hashlib.sha256(repr(options).encode()).hexdigest()[:32]
     texture = cache.recall(key)
     if texture is None:
@@ -61,8 +70,9 @@ def texture_for(
         # A damaged model is mended without a change of key.
         if not (has_model and texture.shortfall == "no_model"):
             cache.remember(texture)
-    # The cache keeps no repeat counts.
-    return replace(texture, name=clip.name, tags=texture.tags | clip.tags, known_strides=dict(clip.strides))
+    # The cache keeps none of these, nor the tags' repeat counts.
+    texture = replace(texture, name=clip.name, marks=clip.marks, known_strides=dict(clip.strides))
+    return with_hitbox(replace(texture, tags=texture.tags | clip.tags), clip.hitbox)
 
 
 def _build(*arguments: Any, **keywords: Any) -> Texture:

@@ -7,9 +7,9 @@ import numpy as np
 from game.clips.compass import split_direction
 from game.textures.context import Context
 from game.textures.drawn.roles import FALL, FIRST_ACTION, IDLE, JUMP, LAND, RUN, TURN, WALK
-from game.textures.locomotion.steering import Steering, paces, turn_s
+from game.textures.locomotion.steering import Steering, turn_s
 from game.textures.playback import Playback
-from game.textures.rows import LONG_AGO_S, Rows
+from game.textures.rows import LONG_AGO_S, Chosen, Rows
 from inference.support import arguments
 
 # In times the walk's stride: a walk is hurried up to the first, and a run slows to the second before it walks.
@@ -20,6 +20,8 @@ _MARKING_TIME = 0.4
 _SHORTEST_BREATH_S = 0.7
 # A sprite that lands running shows its landing no longer than this, or its feet would slide.
 _RUNNING_LANDING_S = 0.075
+# A frame is over from this share on, so that rounding does not give one of 100 ms a seventh tick.
+_OVER = 0.9999
 
 
 def gait_rates(context: Context) -> np.ndarray:
@@ -46,6 +48,8 @@ class AnimationState(Rows):
         self.way = np.zeros(count, int)  # the way that is shown, which follows locomotion's
         self.place = np.zeros(count, int)  # among the frames of that gait and way
         self.action = np.full(count, -1)  # the gait that is being played once
+        self.travels = np.zeros(count, bool)  # during that action
+        self.holds = np.zeros(count, bool)  # its last frame
 
 
 class DrawnPlayback(Playback):
@@ -56,7 +60,7 @@ class DrawnPlayback(Playback):
 
     @property
     def acting(self) -> np.ndarray:
-        return self.state.action >= 0
+        return (self.state.action >= 0) & ~self.state.travels
 
     def add(self, points: np.ndarray) -> None:
         """New sprites stand, facing the viewer if they can, and all but the first are part-way through the idle."""
@@ -86,7 +90,7 @@ class DrawnPlayback(Playback):
         state.place[lost] = gaits.entries[state.gait[lost], state.way[lost], frames[lost]]
         self._show()
 
-    def play(self, tag: str) -> None:
+    def play(self, tag: str, chosen: Chosen, travels: bool, holds: bool) -> None:
         """Starts an action from its first frame. A tag such as `attack_left` also turns the sprites its way."""
         gaits, state = self._gaits, self.state
         actions = {name: gait for gait, name in enumerate(gaits.tags) if gait >= FIRST_ACTION}
@@ -95,10 +99,11 @@ class DrawnPlayback(Playback):
             raise arguments.refusal("tag", f"one of {', '.join(actions)}" if actions else "in the clip", tag)
         point = None if tag in actions else split_direction(tag)[1]
         if point in gaits.points:
-            self.locomotion.way[:] = state.way[:] = gaits.points.index(point)
-        self.locomotion.end_turns()
-        state.action[:] = tags[tag]
-        self._enter(np.arange(len(state.action)), state.action)
+            self.locomotion.way[chosen] = state.way[chosen] = gaits.points.index(point)
+        everyone = np.arange(len(state.action))
+        self.locomotion.end_turns(np.isin(everyone, everyone[chosen]))
+        state.action[chosen], state.travels[chosen], state.holds[chosen] = tags[tag], travels, holds
+        self._enter(everyone[chosen], state.action[chosen])
         self._show()
 
     def travel(self, goals: np.ndarray, dt_s: float) -> None:
@@ -106,12 +111,14 @@ class DrawnPlayback(Playback):
 
     def animate(self, dt_s: float) -> None:
         feel, state, speeds = self.context.feel, self.state, self.locomotion.speeds
+        self.raise_marks()
         if self._gaits.points:
             self._keep_step_through_turns()
         strides = self._gaits.speeds_px_s * self.context.scale * feel.travel
         self._change(strides[WALK] * feel.speed)
+        self.jumps.took_off[:] = False
         # The legs keep time with the ground, so that feet stay planted at any speed.
-        timing: list[Any] = [paces(len(speeds)), speeds / strides[WALK], speeds / strides[RUN], 1]
+        timing: list[Any] = [self.locomotion.pace, speeds / strides[WALK], speeds / strides[RUN], 1]
         if self._advance(np.choose(state.gait, timing, mode="clip") * self._rates[state.gait] * dt_s):
             self._change(strides[WALK] * feel.speed)
         self._show()
@@ -128,7 +135,9 @@ class DrawnPlayback(Playback):
         share = (state.place[sprites] + cursor.phase[sprites]) / lengths[gait, state.way[sprites]]
         places, cursor.phase[sprites] = np.divmod(share * lengths[gait, way], 1)
         state.place[sprites], state.way[sprites] = np.minimum(places, lengths[gait, way] - 1), way
-        cursor.frames[sprites] = self._gaits.frames_at(gait, way, state.place[sprites])
+        cursor.marked[sprites] = cursor.frames[sprites] = self._gaits.frames_at(
+            gait, way, state.place[sprites]
+        )
         # What was fading out faced another way.
         cursor.since_cut_s[sprites] = LONG_AGO_S
 
@@ -145,9 +154,10 @@ class DrawnPlayback(Playback):
             wanted = np.where(jumps.airborne, np.where(rising, JUMP, FALL), wanted)
         wanted[moving.turn_s > 0] = TURN
         wanted = np.where(state.action >= 0, state.action, wanted)
-        sprites = np.flatnonzero(wanted != state.gait)
+        sprites = np.flatnonzero((wanted != state.gait) | (jumps.took_off & (wanted == JUMP)))
         if len(sprites):
             self._enter(sprites, wanted[sprites])
+            self.raise_marks()
 
     def _enter(self, sprites: np.ndarray, wanted: np.ndarray) -> None:
         """A gait that loops is joined where it looks most alike. Any other begins at its first frame, at once."""
@@ -165,6 +175,7 @@ class DrawnPlayback(Playback):
         cursor.inbetweens_s[sprites[~joins]] = 0
         cursor.since_cut_s[sprites[~blends]] = LONG_AGO_S
         cursor.phase[sprites[differs | ~joins]] = 0
+        cursor.marked[sprites[~joins]] = -1
         state.gait[sprites], cursor.frames[sprites] = wanted, frames
         if sprites[0] == 0:
             cycle = np.array(gaits.drawn[wanted[0]][ways[0]].frames)
@@ -172,13 +183,30 @@ class DrawnPlayback(Playback):
 
     def _advance(self, played_s: np.ndarray) -> bool:
         """Returns whether an action ended. Any other gait that does not loop holds its last frame."""
-        gaits, state, ended = self._gaits, self.state, False
-        for due in self.cursor.advance(played_s, self.context.texture.durations_s):
+        gaits, state, cursor, durations_s = (
+            self._gaits,
+            self.state,
+            self.cursor,
+            self.context.texture.durations_s,
+        )
+        cursor.phase += played_s / durations_s[cursor.frames]
+        ended = False
+        while (cursor.phase >= _OVER).any():
+            due = np.flatnonzero(cursor.phase >= _OVER)
             gait, way = state.gait[due], state.way[due]
             places, lengths = state.place[due] + 1, gaits.lengths[gait, way]
-            state.place[due] = np.where(gaits.loops[gait], places % lengths, np.minimum(places, lengths - 1))
-            self.cursor.frames[due] = gaits.frames_at(gait, way, state.place[due])
-            over = due[(places == lengths) & (gait >= FIRST_ACTION)]
+            plays_on = gaits.loops[gait] | (places < lengths)
+            left_over_s = (
+                np.where(plays_on, np.maximum(cursor.phase[due] - 1, 0), 0) * durations_s[cursor.frames[due]]
+            )
+            state.place[due] = np.where(plays_on, places % lengths, lengths - 1)
+            cursor.frames[due] = gaits.frames_at(gait, way, state.place[due])
+            cursor.phase[due] = left_over_s / durations_s[cursor.frames[due]]
+            # A cut's in-betweens take their time from the frame that they lead to, so marks keep theirs.
+            cursor.since_cut_s[due[cursor.shows_inbetweens[due]]] = LONG_AGO_S
+            cursor.marked[due[plays_on]] = -1
+            self.raise_marks()
+            over = due[~plays_on & (gait >= FIRST_ACTION) & ~state.holds[due]]
             state.action[over] = -1
             ended |= len(over) > 0
         return ended

@@ -1,7 +1,7 @@
 """The frames that a drawn clip shows for each thing that it does, in each way that it faces."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -98,6 +98,7 @@ class Gaits:
         return {(frame, landing) for frame, landing in cuts if frame != landing}
 
 
+@lru_cache(maxsize=16)
 def find_gaits(texture: Texture, feel: Feel) -> Gaits:
     roles = find_roles(texture, feel)
     names, run = list(roles.names), roles.names[RUN] or ""

@@ -31,7 +31,8 @@ class LoopPlayback(GraphWalk):
             self.go_to(due, *self._costs(cursor.frames[due], away[due]), _HOLD_S)
             self._add_boredom(due)
         if context.texture.cutout != "none" or len(goals) > 1:
-            self.locomotion.points += away * damp(0, 1, _GLIDE_HALF_LIFE_S[context.controller.approach], dt_s)
+            approach = Approach.EASE if self.locomotion.by_hand.any() else context.controller.approach
+            self.locomotion.points += away * damp(0, 1, _GLIDE_HALF_LIFE_S[approach], dt_s)
 
     def _first_frames(self, count: int) -> np.ndarray:
         alive = np.flatnonzero(self.context.texture.graph.alive)

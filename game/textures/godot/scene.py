@@ -18,12 +18,11 @@ from game.textures.context import Context
 from game.textures.cutout_clip import CentredPictures, cutout
 from game.textures.drawn.animation_state import gait_rates, landing_s
 from game.textures.drawn.gaits import Drawn
-from game.textures.drawn.roles import FIRST_ACTION, IDLE, JUMP, ROLE_NAMES, RUN, WALK
+from game.textures.drawn.roles import FALL, FIRST_ACTION, IDLE, JUMP, ROLE_NAMES, RUN, WALK
 from game.textures.feel import Feel
 from game.textures.godot.as_cycle import as_cycle
 from game.textures.inbetweens.baking import THOROUGH, bake
 from game.textures.inbetweens.generated import Generated, Picture
-from game.textures.locomotion.body import body_of
 from game.textures.locomotion.steering import turn_s
 from game.textures.pixel_art import is_pixel_art
 from game.textures.texture import Texture
@@ -33,6 +32,8 @@ from inference.support.outputs import writing
 SCENE_SUFFIX = ".tscn"
 _SCRIPTS = Path(__file__).parent
 _NEAREST_FILTER = 1
+# Characters are on a layer of their own, so that they pass each other as they do in the lab.
+_BODY = {"collision_layer": 2, "safe_margin": 0.01}
 
 
 def scene_paths(path: Path) -> list[Path]:
@@ -54,6 +55,8 @@ def write_scene(
     if feel.transitions == "generated":
         generated = bake(texture, feel, THOROUGH, progress, only=context.gaits.steps())
     gathered = _Animations(texture, generated)
+    body = context.body
+    size = complex(2 * body.half_width, body.height)
     values = _steering(context) | _art(context, gathered)
     if forward:
         values["ways"] = np.array([forward])
@@ -67,16 +70,20 @@ def write_scene(
     blocks = [
         f"[gd_scene load_steps={len(placements) + 5} format=3]",
         image,
-        *(f'[ext_resource type="Script" path={quoted(paths[n].name)} id="{n}"]' for n in (2, 3)),
+        f'[ext_resource type="Script" path={quoted(paths[2].name)} id="2"]',
         *frames,
         f'[sub_resource type="SpriteFrames" id="frames"]\n{animations_line(gathered.animations.values())}',
-        f'[node name={quoted(name)} type="Node2D"]\nscript = ExtResource("2")\n'
-        f'{_properties(values)}steering_script = ExtResource("3")',
+        f'[sub_resource type="RectangleShape2D" id="body"]\nsize = {_literal(size)}',
+        f'[node name={quoted(name)} type="CharacterBody2D"]\n{_properties(_BODY)}script = ExtResource("2")\n'
+        f"{_properties(values)}",
+        f'[node name="Hitbox" type="CollisionShape2D" parent="."]\n'
+        f'position = {_literal(0.5j * (body.top + body.bottom))}\nshape = SubResource("body")',
         f'[node name="Frames" type="AnimatedSprite2D" parent="."]\n{_properties(shown)}'
         f'sprite_frames = SubResource("frames")\nanimation = &{quoted(values["gaits"]["idle"][0][0])}',
     ]
     contents = [("\n\n".join(blocks) + "\n").encode(), encode_image(sheet, "PNG")]
-    contents += [(_SCRIPTS / script).read_bytes() for script in ("sprite.gd", "steering.gd")]
+    script, steering = ((_SCRIPTS / each).read_text("utf-8") for each in ("sprite.gd", "steering.gd"))
+    contents += [script.replace('"steering.gd"', quoted(paths[3].name), 1).encode(), steering.encode()]
     with writing(path, force) as scratch:
         for each, content in zip(paths, contents, strict=True):
             scratch.with_name(each.name).write_bytes(content)
@@ -89,6 +96,7 @@ class _Animations:
     def __init__(self, texture: Texture, generated: Generated) -> None:
         self.animations: dict[str, Animation] = {}
         self.pictures: list[Picture] = []
+        self.timing: dict[str, list[object]] = {}
         self._texture, self._generated = texture, generated
         self._numbers: dict[tuple[int, ...], int] = {}
 
@@ -101,16 +109,17 @@ class _Animations:
         elif name in self.animations and repeats_of(order) and self.animations[name].loops != loops:
             name += " (once)"
         if name not in self.animations:
-            numbers, durations_ms = [], []
+            numbers, durations_ms, starts = [], [], [0]
             following = drawn.frames[1:] + [drawn.frames[0] if loops else -1]
-            for step in zip(drawn.frames, following, strict=True):
-                between = self._generated.pictures.get(step, ())
-                numbers.append(self._number(step[:1], None))
-                numbers += [self._number((*step, n), picture) for n, picture in enumerate(between)]
-                durations_ms += [1000 * self._texture.durations_s[step[0]] / (1 + len(between))] * (
-                    1 + len(between)
-                )
-            self.animations[name] = Animation(name, numbers, np.array(durations_ms).tolist(), loops)
+            seconds = self._texture.durations_s[drawn.frames].tolist()
+            for first, last, shown_s in zip(drawn.frames, following, seconds, strict=True):
+                between = self._generated.pictures.get((first, last), ())
+                numbers.append(self._number((first,), None))
+                numbers += [self._number((first, last, n), picture) for n, picture in enumerate(between)]
+                durations_ms += [1000 * shown_s / (1 + len(between))] * (1 + len(between))
+                starts.append(len(numbers))
+            self.animations[name] = Animation(name, numbers, durations_ms, loops)
+            self.timing[name] = [starts, seconds, drawn.frames]
         return name
 
     def _number(self, key: tuple[int, ...], picture: Picture | None) -> int:
@@ -122,7 +131,7 @@ class _Animations:
 
 def _steering(context: Context) -> dict[str, Any]:
     texture, feel, gaits = context.texture, context.feel, context.gaits
-    body, speeds = body_of(texture, feel), gaits.speeds_px_s * feel.speed * feel.travel
+    body, speeds = context.body, gaits.speeds_px_s * feel.speed * feel.travel
     numbers = {
         "responsiveness": feel.responsiveness,
         "run_speed": speeds[RUN],
@@ -135,12 +144,18 @@ def _steering(context: Context) -> dict[str, Any]:
         "fall_speed": feel.fall_speed,
         "air_control": feel.air_control,
         "accelerate_time": feel.accelerate_s,
+        "tap_height": feel.tap_height,
+        "coyote_time": feel.coyote_s,
+        "buffer_time": feel.buffer_s,
+        "top_fall_speed": feel.top_fall_speed,
+        "knockback_time": feel.knockback_s,
         "length": texture.length_px,
     }
     return {
         "controller": context.controller.approach.value,
         "on_ground": feel.motion == "ground",
         **{name: float(number) for name, number in numbers.items()},
+        "air_jumps": feel.air_jumps,
         "ways": gaits.ways,
         "rotates": texture.view == "top",
         "body": (-body.half_width, body.top, 2 * body.half_width, body.height),
@@ -154,7 +169,7 @@ def _art(context: Context, gathered: _Animations) -> dict[str, Any]:
         loops = bool(gaits.loops[gait])
         return [[gathered.add(each, loops), each.mirrored, float(rates[gait])] for each in gaits.drawn[gait]]
 
-    roles = [role for role in range(FIRST_ACTION) if role in (IDLE, RUN, JUMP) or gaits.has(role)]
+    roles = [role for role in range(FIRST_ACTION) if role in (IDLE, RUN, JUMP, FALL) or gaits.has(role)]
     # Those that loop come first, so that an animation which is shared with them loops.
     roles.sort(key=lambda role: not gaits.loops[role])
     return {
@@ -163,6 +178,10 @@ def _art(context: Context, gathered: _Animations) -> dict[str, Any]:
         "strides": {
             ROLE_NAMES[role]: float(gaits.speeds_px_s[role] * context.feel.travel) for role in (WALK, RUN)
         },
+        "timing": gathered.timing,
+        "marks": context.marks,
+        "entries": {ROLE_NAMES[role]: gaits.entries[role].tolist() for role in (IDLE, WALK, RUN)},
+        "has_fall": gaits.has(FALL),
         "landing_time": landing_s(context),
     }
 
@@ -176,7 +195,9 @@ def _literal(value: Any) -> str:
         case str():
             return quoted(value)
         case dict():
-            return "{" + ",".join(f"\n{quoted(key)}: {_literal(each)}" for key, each in value.items()) + "\n}"
+            return (
+                "{" + ",".join(f"\n{_literal(key)}: {_literal(each)}" for key, each in value.items()) + "\n}"
+            )
         case list():
             return f"[{', '.join(map(_literal, value))}]"
         case tuple():
@@ -185,4 +206,4 @@ def _literal(value: Any) -> str:
             return f"Vector2({_literal(value.real)}, {_literal(value.imag)})"
         case np.ndarray():
             return f"PackedVector2Array({', '.join(map(_literal, value.view(float).tolist()))})"
-    return json.dumps(round(value, 6) if isinstance(value, float) else value)
+    return json.dumps(round(value, 9) if isinstance(value, float) else value)

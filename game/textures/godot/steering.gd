@@ -1,191 +1,357 @@
-# Follows a target as Gazeling's lab does. It knows no nodes, and is valid in Godot 3 and 4.
-# Lengths are in the art's pixels, and are multiplied by `size`. Times are in seconds.
+extends CharacterBody2D
+## Moves as the character did in Gazeling's lab. Lengths are in the art's pixels, and grow with the node's scale.
 
-const ARRIVED = 2.0
-const COYOTE_TIME = 0.075  # it can still jump this long after running off an edge
-const RECOVERY_TIME = 0.125  # between landing and the next jump
-const DIRECTION_HELD = 0.125
-const TOUCHING = 0.01
+signal landed
 
-# The settings. The scene's script describes them, and copies them here.
-var controller = "lookahead"
-var responsiveness = 0.5
-var run_speed = 200.0
-var walk_speed = 200.0
-var turn_rate = 200.0
-var turn_time = 0.0
-var on_ground = false
-var jump_height = 1.3
-var rise_time = 0.38
-var fall_speed = 1.2
-var air_control = 0.7
-var accelerate_time = 0.18
-var brake_time = 0.14
-var floor_y = 0.0
-var platforms = []
-var ways = [Vector2.RIGHT]
-var rotates = false
-var length = 64.0
-var body = Rect2(-16, -32, 32, 64)
-var size = 1.0
+const ARRIVED := 2.0
+const FALLS_AFTER := 0.075  # seconds off an edge before it looks as if it fell
+const RECOVERY_TIME := 0.125  # between landing and the next jump at a target
+const DIRECTION_HELD := 0.125
+const SINK := 1.5  # past the margin of a one-way shape
+const ROUNDING := 0.000001
+const LONG_AGO := 1000.0
 
-# What it is doing.
-var position = Vector2.ZERO
-var velocity = Vector2.ZERO
-var leg_speed = 0.0
-var way = 0  # which of `ways` it faces
-var facing = 1  # -1 when a side view is mirrored
-var angle = 0.0  # of a top view
-var resting = true
-var airborne = false
-var falling = 0.0  # pixels a second, below 0 on the way up
-var turn_left = 0.0
-var since_landing = 1000.0
-var _since_turn = 1000.0
-var _unsupported = 0.0
+@export_group("Steering")
+@export_enum("lookahead", "angle", "distance") var controller := "lookahead"
+@export_range(0.0, 1.0) var responsiveness := 0.5
+## Pixels a second, at a scale of 1.
+@export var run_speed := 200.0
+@export var walk_speed := 200.0
+## Degrees a second, for a top view.
+@export var turn_rate := 200.0
+## Seconds that the turning frames take.
+@export var turn_time := 0.0
+## Seconds from standing to full speed.
+@export var accelerate_time := 0.18
+## Seconds from full speed to standing.
+@export var brake_time := 0.14
+## Seconds for a push to fade, and control to return.
+@export var knockback_time := 0.3
+
+@export_group("Ground")
+@export var on_ground := false
+## In the body's heights.
+@export var jump_height := 1.3
+## The share of its height that a jump has when the button is let go at once.
+@export_range(0.05, 1.0) var tap_height := 0.25
+## Seconds to the top of a jump.
+@export var rise_time := 0.38
+## Times as fast as it rose.
+@export var fall_speed := 1.2
+## In the body's heights a second.
+@export var top_fall_speed := 16.0
+@export_range(0.0, 1.0) var air_control := 0.7
+## It can still jump this many seconds after running off an edge.
+@export var coyote_time := 0.1
+## A press this many seconds before it lands is not lost.
+@export var buffer_time := 0.12
+@export var air_jumps := 0
+## With no bodies under it, how far the floor is below its feet at the start.
+@export var floor_below := 0.0
+## In the parent's coordinates. It jumps up through them, as it does through one-way shapes.
+@export var platforms: Array[Rect2] = []
+
+@export_group("Art")
+@export var ways := PackedVector2Array([Vector2.RIGHT])
+@export var rotates := false
+@export var length := 64.0
+@export var body := Rect2(-16, -32, 32, 64)
+
+var way := 0  # which of `ways` it faces
+var mirror := 1.0  # -1 when a side view is mirrored
+var angle := 0.0  # of a top view
+var airborne := false
+var _size := 1.0
+var _drive := Vector2.ZERO  # the velocity that it has of itself
+var _leg_speed := 0.0
+var _resting := true
+var _stick := Vector2.ZERO
+var _knockback := Vector2.ZERO
+var _knocked := 0.0  # the share of its motion that is knockback
+var _turn_left := 0.0
+var _since_turn := LONG_AGO
+var _falling := 0.0  # pixels a second, below 0 on the way up
+var _unsupported := 0.0
+var _since_landing := LONG_AGO
+var _held := false
+var _since_press := LONG_AGO
+var _by_button := false
+var _took_off := false
+var _air_jumps_made := 0
+var _blocked := false
+var _floor_y := NAN  # where its centre rests while there are no bodies under it
+var _left_at := Vector2.INF
+var _ticks := 0
 
 
-# `target` is a Vector2, or null to brake and stand.
-func step(target, delta):
-	var away = Vector2.ZERO if target == null else target - position
-	var dropping = false
+## Keys or a stick, from -1 to 1 each way, for the next tick.
+func move(stick: Vector2) -> void:
+	_stick = Vector2(stick.x if absf(stick.x) >= 0.05 else 0.0, stick.y if absf(stick.y) >= 0.05 else 0.0)
+	_stick = _stick.clamp(-Vector2.ONE, Vector2.ONE)
+
+
+## The state of the button. A press jumps, and letting go ends the rise.
+func jump(held: bool) -> void:
+	if held and not _held:
+		_since_press = 0.0
+	_held = held
+
+
+## Knocks it back at this many pixels a second. Control returns as the push fades.
+func push(knock: Vector2) -> void:
+	if on_ground and knock.y != 0.0:
+		_launch(knock.y)
+		knock.y = 0.0
+	if knock != Vector2.ZERO:
+		_knockback = knock
+		_knocked = 1.0
+		_drive = Vector2.ZERO
+
+
+# `away` leads to the target if it is `led`. Otherwise the stick is a target just ahead.
+func _travel(led: bool, away: Vector2, acting: bool, delta: float) -> void:
+	var by_hand := not (led or acting) and _stick != Vector2.ZERO
+	if by_hand:
+		away = _stick.normalized() * maxf(length * _size, 60.0)
+	led = led and not acting
+	var dropping := false
 	if on_ground:
-		if target != null:
-			_take_off(away)
-			dropping = away.y > (body.end.y + 0.25 * body.size.y) * size and abs(away.x) < _height()
+		if led or _since_press < LONG_AGO:
+			dropping = _take_off(led, away, acting, delta)
+		dropping = (dropping or (by_hand and _stick.y > 0.7)) and _unsupported == 0.0
 		away.y = 0.0
-	var rested = resting
-	resting = target == null or away.length() < (_set_off() if rested else ARRIVED)
-	var heading = away.normalized()
+	var rested := _resting
+	var distance := away.length()
+	var set_off := clampf(0.1 * length * _size, 6.0, 24.0)
+	_resting = not (led or by_hand) or distance < (set_off if rested else ARRIVED)
+	var heading := away.normalized()
 	if ways.size() > 1:
-		_pick_direction(away, rested, delta)
+		_since_turn += delta
+		if not _resting and (rested or by_hand or _since_turn > DIRECTION_HELD):
+			_pick_direction(heading, distance, rested)
 	elif rotates and not on_ground:
 		heading = _rotate(heading, delta)
-	else:
-		_face(away, delta)
-	var move = _run(away.x, delta) if on_ground else _glide(target, away, heading, delta)
-	if controller == "distance":
-		move = Vector2.ZERO if resting else away * (1.0 - pow(0.5, delta / 0.02))
+	elif _turn_left > 0.0 or away.x * mirror * ways[0].x <= 0.0:
+		_face(away, set_off, by_hand, delta)
+	var top := run_speed * _size
 	if on_ground:
-		move.y = _fall(move.x, dropping, delta)
-	position += move
-	velocity = move / delta
+		_run(away.x, by_hand, top, delta)
+	elif led:
+		_glide(heading, distance, top, delta)
+	else:
+		_accelerate(heading * (minf(_stick.length(), 1.0) * top if by_hand else 0.0), top * delta)
+	if by_hand and not _resting:
+		_leg_speed = maxf(_leg_speed, 0.55 * walk_speed * _size)
+	var step := _drive * delta
+	if led and controller == "distance":
+		step = Vector2.ZERO if _resting else away * (1.0 - pow(0.5, delta / 0.02))
+	if _knocked > 0.0:
+		step = step.lerp(_knockback * delta, maxf(_knocked - delta / knockback_time / 2.0, 0.0))
+		_knocked -= delta / knockback_time
+	if on_ground:
+		_fall(step.x, dropping, delta)
+	else:
+		_slide(step, delta)
+	_stick = Vector2.ZERO
 
 
-func _glide(target, away, heading, delta):
-	var top = run_speed * size
-	if target == null:
-		leg_speed = max(min(leg_speed, velocity.length()) - top * delta / brake_time, 0.0)
-		return velocity.normalized() * leg_speed * delta
-	leg_speed = 0.0 if resting else top
-	if controller == "lookahead" and not resting:
-		var slowest = 0.55 * walk_speed * size
-		var wanted = clamp(away.length() / 0.22, slowest, top)
-		var half_life = 0.08 * pow(3.0, 1.0 - 2.0 * responsiveness)
-		var now = clamp(velocity.length(), slowest, wanted)
-		leg_speed = lerp(wanted, now, pow(0.5, delta / half_life))
-	return Vector2.ZERO if turn_left > 0.0 else heading * min(leg_speed * delta, away.length())
+func _glide(heading: Vector2, distance: float, top: float, delta: float) -> void:
+	_leg_speed = 0.0 if _resting else top
+	if not _resting and controller == "lookahead":
+		var slowest := 0.55 * walk_speed * _size
+		var wanted := clampf(distance / 0.22, slowest, top)
+		var half_life := 0.08 * pow(3.0, 1.0 - 2.0 * responsiveness)
+		_leg_speed = lerpf(wanted, clampf(_drive.length(), slowest, wanted), pow(0.5, delta / half_life))
+	_drive = Vector2.ZERO if _turn_left > 0.0 else heading * minf(_leg_speed, distance / delta)
 
 
-# Speeds up, and brakes so as to stop on the target.
-func _run(across, delta):
-	var top = run_speed * size
-	var grip = top * delta * (air_control if airborne else 1.0)
-	var loss = grip / brake_time
-	var stoppable = sqrt(2.0 * loss * abs(across) / delta + loss * loss / 4.0) - loss / 2.0
-	var wanted = 0.0 if resting or turn_left > 0.0 else sign(across) * min(top, stoppable)
-	var now = clamp(velocity.x, -top, top)
-	var speeding_up = sign(wanted) * now > -0.1 and abs(wanted) > abs(now)
-	now = move_toward(now, wanted, grip / accelerate_time if speeding_up else loss)
-	leg_speed = abs(now)
-	return Vector2(now * delta, 0.0)
+# A target works the stick, and lets go of it in time to stop there.
+func _run(across: float, by_hand: bool, top: float, delta: float) -> void:
+	var grip := top * delta * (air_control if airborne else 1.0)
+	var wanted := 0.0
+	if not _resting and _turn_left <= 0.0:
+		var loss := grip / brake_time
+		var stoppable := sqrt(2.0 * loss * absf(across) / delta + loss * loss / 4.0) - loss / 2.0
+		wanted = _stick.x * top if by_hand else signf(across) * minf(top, stoppable)
+	_accelerate(Vector2(wanted, 0.0), grip)
 
 
-func _take_off(away):
-	var reach = _height() / 2.0
-	if controller == "lookahead":
-		reach += 0.7 * max(velocity.x * sign(away.x), 0.0) * rise_time
-	elif controller == "angle":
-		reach = min(-away.y, 2.0 * _height())
-	var is_above = away.y < body.position.y * size and abs(away.x) < reach
-	var is_across = away.y < body.end.y * size and abs(away.x) > _height() / 2.0
-	var is_ready = not airborne and since_landing > RECOVERY_TIME
-	if is_ready and (is_above or (is_across and _unsupported > 0.0)):
-		falling = -2.0 * jump_height * _height() / rise_time
+func _accelerate(wanted: Vector2, grip: float) -> void:
+	if _drive != wanted:
+		var speed := wanted.length()
+		var speeding_up := _drive.dot(wanted) > -0.1 * speed and speed > _drive.length() - 0.1
+		_drive = _drive.move_toward(wanted, grip / (accelerate_time if speeding_up else brake_time) + 0.0001)
+	_leg_speed = _drive.length()
+
+
+# Starts a jump that the button or a target asks for. Returns whether the target calls it down.
+func _take_off(led: bool, away: Vector2, acting: bool, delta: float) -> bool:
+	var height := body.size.y * _size
+	var across := absf(away.x)
+	var called := led and not airborne and away.y < body.end.y * _size and _since_landing > RECOVERY_TIME
+	if called:
+		var reach := height / 2.0
+		if controller == "lookahead":
+			reach += 0.7 * maxf(velocity.x * signf(away.x) * _size / global_scale.y, 0.0) * rise_time
+		elif controller == "angle":
+			reach = minf(-away.y, 2.0 * height)
+		var is_overhead := away.y < body.position.y * _size and (_blocked or across < reach)
+		called = is_overhead or (_unsupported > 0.0 and across > height / 2.0)
+	var pressed := false
+	if _since_press < LONG_AGO:
+		if not acting and _unsupported < coyote_time + ROUNDING:
+			pressed = true
+		elif not acting and _since_press == 0.0 and _air_jumps_made < air_jumps:
+			pressed = true
+			_air_jumps_made += 1
+		_since_press += delta
+		if pressed or _since_press > buffer_time + ROUNDING:
+			_since_press = LONG_AGO
+	if called or pressed:
+		_launch(-2.0 * jump_height * height / rise_time)
+		_took_off = true
+		_by_button = pressed
+	return led and across < height and away.y > body.end.y * _size + 0.25 * height
+
+
+func _launch(falling: float) -> void:
+	_falling = falling
+	_by_button = false
+	if falling < 0.0:
 		airborne = true
+		_unsupported = LONG_AGO
 
 
-# Returns how far it goes down, as gravity and whatever is underfoot allow.
-func _fall(across, dropping, delta):
-	var fall_time = rise_time / fall_speed
-	var gravity = 2.0 * jump_height * _height() / pow(rise_time if falling < 0.0 else fall_time, 2.0)
-	var next = min(falling + gravity * delta, 4.0 * jump_height * _height() / fall_time)
-	var down = (falling + next) / 2.0 * delta
-	var feet = position + Vector2(across, body.end.y * size)
-	var room = floor_y - feet.y
+func _fall(across: float, dropping: bool, delta: float) -> void:
+	var height := body.size.y * _size
+	var gain := 2.0 * jump_height * height / (rise_time * rise_time) * delta
+	var next := minf(_falling + gain * fall_speed * fall_speed, top_fall_speed * height)
+	if _falling < 0.0:
+		next = _falling + (gain / tap_height if _by_button and not _held else gain)
+		next = minf(next, gain * fall_speed * fall_speed)
+	var down := (_falling + next) / 2.0 * delta
+	var stands := _collide(across, maxf(down, SINK) if dropping else down, dropping, delta)
+	_falling = 0.0 if stands or (down < 0.0 and is_on_ceiling()) else next
+	_since_landing += delta
+	if stands:
+		_unsupported = 0.0
+		if airborne:
+			airborne = false
+			_since_landing = 0.0
+			_air_jumps_made = 0
+	else:
+		_unsupported += delta
+		airborne = airborne or _unsupported > FALLS_AFTER
+
+
+# Moves among bodies, `platforms` and the floor. Returns whether it then stands.
+func _collide(across: float, down: float, dropping: bool, delta: float) -> bool:
+	var room := _floor_y - position.y
 	for platform in platforms:
-		var overlap = (platform.size.x + body.size.x * size) / 2.0 - TOUCHING
-		var is_over = abs(feet.x - platform.position.x - platform.size.x / 2.0) < overlap
-		if is_over and not dropping and platform.position.y - feet.y >= -TOUCHING:
-			room = min(room, platform.position.y - feet.y)
-	var stands = down > 0.0 and room < down
-	falling = 0.0 if room < down else next
-	since_landing = 0.0 if stands and airborne else since_landing + delta
-	_unsupported = 0.0 if stands else _unsupported + delta
-	airborne = not stands and (airborne or _unsupported > COYOTE_TIME)
-	return min(down, room)
+		var gap := platform.position.y - position.y - body.end.y * _size
+		var is_over := absf(position.x + across - platform.get_center().x) < (platform.size.x + body.size.x * _size) / 2.0
+		if is_over and gap > -0.01 and not dropping:
+			room = minf(room, gap)
+	var zoom := global_scale.y / _size
+	var step := Vector2(across, minf(down, room)) * zoom
+	if dropping and not test_move(global_transform.translated(Vector2(0.0, step.y)), Vector2.ZERO, null, safe_margin, true):
+		global_position.y += step.y
+		step.y = 0.0
+	velocity = step / delta
+	var start := global_transform
+	move_and_slide()
+	var stands := down > 0.0 and (room < down or is_on_floor())
+	# It stands for the whole of the tick in which it leaves an edge, however little of it was on the edge.
+	if not (stands or dropping) and _unsupported == 0.0 and test_move(start, Vector2(0.0, 0.05), null, safe_margin):
+		global_position.y = start.origin.y
+		stands = true
+	_blocked = is_on_wall() and across * get_wall_normal().x < 0.0
+	if _blocked:
+		_drive.x = 0.0
+	return stands
+
+
+# Off the ground. A wall takes away the part of the step that goes into it.
+func _slide(step: Vector2, delta: float) -> void:
+	if step == Vector2.ZERO:
+		velocity = step
+		return
+	step *= global_scale.y / _size
+	velocity = step / delta
+	for attempt in 3:
+		var contact := move_and_collide(step, false, safe_margin)
+		if contact == null:
+			return
+		var normal := contact.get_normal()
+		step = contact.get_remainder().slide(normal)
+		velocity = velocity.slide(normal)
+		_drive = _drive.slide(normal)
+
+
+# The floor is where it was put, until bodies are found under it. A tile map makes its bodies a frame late.
+func _find_floor() -> void:
+	if position.y != _left_at.y and _falling >= 0.0 and _floor_y != INF:
+		_floor_y = position.y + (floor_below if is_nan(_floor_y) else 0.0)
+	elif is_nan(_floor_y):
+		_floor_y = position.y + floor_below
+	_ticks += 1
+	if _ticks < 10 or _ticks % 60 == 0:
+		var query := PhysicsShapeQueryParameters2D.new()
+		query.shape = RectangleShape2D.new()
+		query.shape.size = Vector2(20000.0, 20000.0)
+		query.transform = Transform2D(0.0, to_global(Vector2(0.0, body.end.y)) + Vector2(0.0, 10000.0))
+		query.collision_mask = collision_mask & ~collision_layer
+		if not get_world_2d().direct_space_state.intersect_shape(query, 1).is_empty():
+			_floor_y = INF
 
 
 # Another direction must be cheaper by a margin, so a diagonal does not flicker.
-func _pick_direction(away, rested, delta):
-	_since_turn += delta
-	if resting or not (rested or _since_turn > DIRECTION_HELD):
-		return
-	var spacing = 1.0
-	var costs = []
-	for each in range(ways.size()):
-		spacing = min(spacing, 1.0 - ways[each].dot(ways[each - 1]))
-		var cost = max(1.0 - ways[each].dot(away.normalized()), 0.0)
-		if controller == "lookahead":
-			cost *= clamp(away.length() / (length * size), 0.5, 1.0)
-		costs.append(sqrt(2.0 * cost) if controller == "distance" else cost)
-	costs[way] -= 0.0001 if rested else 0.3 * spacing * pow(2.0, 1.0 - 2.0 * responsiveness)
-	if costs[way] > costs.min():
-		way = costs.find(costs.min())
+func _pick_direction(heading: Vector2, distance: float, rested: bool) -> void:
+	if ways[way].dot(heading) > 0.93:
+		return  # no other of eight ways is nearer
+	var spacing := 1.0
+	for each in ways.size():
+		spacing = minf(spacing, 1.0 - ways[each].dot(ways[each - 1]))
+	var margin := 0.0001 if rested else 0.3 * spacing * pow(2.0, 1.0 - 2.0 * responsiveness)
+	var to_come := clampf(distance / (length * _size), 0.5, 1.0) if controller == "lookahead" else 1.0
+	var best := way
+	var least := INF
+	for each in ways.size():
+		var cost := maxf(1.0 - ways[each].dot(heading), 0.0) * to_come
+		cost = (sqrt(2.0 * cost) if controller == "distance" else cost) + 0.00001 * each - (margin if each == way else 0.0)
+		if cost < least:
+			least = cost
+			best = each
+	if best != way:
+		way = best
 		_since_turn = 0.0
 
 
-# A side view mirrors, after its turning frames if it has any.
-func _face(away, delta):
-	if turn_left > 0.0 and (turn_left < delta + 0.000001 or airborne):
-		end_turn()
-	turn_left = max(turn_left - delta, 0.0)
-	var ahead = away.x * facing * (-1.0 if ways[0].x < -0.5 else 1.0)
-	if resting or turn_left > 0.0 or ahead >= -_set_off() / 2.0 or abs(away.normalized().x) <= 0.2:
+# A side view mirrors, after any turning frames. A key or a jump does not wait for those.
+func _face(away: Vector2, set_off: float, by_hand: bool, delta: float) -> void:
+	if _turn_left > 0.0:
+		if _turn_left < delta + ROUNDING or airborne or by_hand:
+			_end_turn()
+		_turn_left = maxf(_turn_left - delta, 0.0)
+	if _resting or _turn_left > 0.0 or absf(away.normalized().x) <= 0.2:
 		return
-	if turn_time > 0.0 and not airborne and controller != "distance":
-		turn_left = turn_time
+	if away.x * mirror * (-1.0 if ways[0].x < -0.5 else 1.0) >= -set_off / 2.0:
+		return
+	if turn_time > 0.0 and not (airborne or by_hand) and controller != "distance":
+		_turn_left = turn_time
 	else:
-		facing = -facing
+		mirror = -mirror
 
 
-func end_turn():
-	if turn_left > 0.0:
-		facing = -facing
-		turn_left = 0.0
+func _end_turn() -> void:
+	if _turn_left > 0.0:
+		mirror = -mirror
+		_turn_left = 0.0
 
 
 # A top view rotates. Returns the way that it then goes, shortened while it turns.
-func _rotate(heading, delta):
-	var error = wrapf(ways[0].angle_to(heading) - angle, -PI, PI)
-	var most = 0.0 if resting else turn_rate * PI / 180.0 * delta
-	angle = wrapf(angle + clamp(error * min(delta / 0.05, 1.0), -most, most), -PI, PI)
-	return ways[0].rotated(angle) * pow(max(cos(error), 0.0), 2.0)
-
-
-func _set_off():
-	return clamp(0.1 * length * size, 6.0, 24.0)
-
-
-func _height():
-	return body.size.y * size
+func _rotate(heading: Vector2, delta: float) -> Vector2:
+	var error := wrapf(ways[0].angle_to(heading) - angle, -PI, PI)
+	var most := 0.0 if _resting else deg_to_rad(turn_rate) * delta
+	angle = wrapf(angle + clampf(error * minf(delta / 0.05, 1.0), -most, most), -PI, PI)
+	return ways[0].rotated(angle) * pow(maxf(cos(error), 0.0), 2.0)

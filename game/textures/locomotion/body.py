@@ -1,10 +1,12 @@
 """The steady box that a sprite takes up, whatever its limbs do."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from game.clips.clip import Box
 from game.textures.drawn.roles import IDLE, RUN, find_roles
 from game.textures.feel import Feel
 from game.textures.texture import Texture
@@ -36,6 +38,9 @@ class Body(NamedTuple):
 
 def body_of(texture: Texture, feel: Feel) -> Body:
     """In source px. The feet are where the idle has them, and a top view, which rotates, is square."""
+    chosen = feel.hitbox_px or texture.hitbox_px
+    if chosen:
+        return Body(chosen[0] / 2, chosen[1] - feel.pivot_px[1], chosen[2] - feel.pivot_px[1])
     frames = np.flatnonzero(texture.track.present).tolist()
     rotates = texture.view == "top"
     if texture.kind == "cycle":
@@ -48,6 +53,17 @@ def body_of(texture: Texture, feel: Feel) -> Body:
         half = (2 * half_width + bottom - top) / 4
         return Body(half, -half, half)
     return Body(half_width, top - feel.pivot_px[1], bottom - feel.pivot_px[1])
+
+
+def with_hitbox(texture: Texture, box: Box | None) -> Texture:
+    """Drawn art is centred across on the artist's box, so that mirroring it leaves the box where it is."""
+    if box is None or texture.kind != "cycle":
+        return texture
+    (left, top, width, height), (x, y) = box, texture.track.positions[0].tolist()
+    shift = np.array([left + width / 2 - x, 0])
+    cutouts = replace(texture.cutouts, corners=texture.cutouts.corners - shift)
+    track = replace(texture.track, positions=texture.track.positions + shift)
+    return replace(texture, cutouts=cutouts, track=track, hitbox_px=(width, top - y, top + height - y))
 
 
 @lru_cache(maxsize=8)

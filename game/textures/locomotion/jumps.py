@@ -7,19 +7,21 @@ import numpy as np
 from game.textures.context import Context
 from game.textures.controllers.controller import Approach
 from game.textures.feel import Feel
-from game.textures.locomotion.state import Locomotion
+from game.textures.locomotion.state import BLOCKED_PX, Locomotion
 from game.textures.locomotion.terrain import Collisions
-from game.textures.rows import LONG_AGO_S, Rows
+from game.textures.rows import LONG_AGO_S, Chosen, Rows
 
-# A sprite that has run off an edge can still jump for this long, and does not yet look as if it fell.
-_COYOTE_S = 0.075
-# It stands this long between two jumps, so that a landing can be seen.
+# A sprite that has run off an edge does not look as if it fell until after this long.
+_FALLS_AFTER_S = 0.075
+# Led by a target, it stands this long between two jumps, so that a landing can be seen.
 _RECOVERY_S = 0.125
 # In body heights: a point this far below the feet calls a sprite down through its platform, and one
 # further across than the second is worth a jump from an edge.
 _BELOW, _BEYOND = 0.25, 0.5
-# A long drop goes no faster than this many times the speed at which a jump lands.
-_TERMINAL = 2.0
+# A stick that is this far down drops a sprite through its platform. It sinks past Godot's one-way margin at once.
+_DOWN, _SINK_PX = 0.7, 1.5
+# Sums of ticks miss a time such as 0.1 s by rounding alone.
+_ROUNDING_S = 1e-6
 
 
 class Arc(NamedTuple):
@@ -48,22 +50,47 @@ class Jumps(Rows):
         self.landed = np.zeros(count, bool)  # whether the last step ended a jump or a fall
         self.since_landing_s = np.full(count, LONG_AGO_S)
         self.ground_y = heights.copy()  # where it last stood
+        self.held = np.zeros(count, bool)  # the button
+        self.since_press_s = np.full(count, LONG_AGO_S)  # of a press that has not become a jump
+        self.by_button = np.zeros(count, bool)  # the button began this jump, so letting go ends it
+        self.took_off = np.zeros(count, bool)
+        self.air_jumps = np.zeros(count, int)  # since it last stood
+
+    def press(self, sprites: Chosen, held: bool) -> None:
+        if held:
+            self.since_press_s[sprites] = np.where(self.held[sprites], self.since_press_s[sprites], 0)
+        self.held[sprites] = held
+
+    def launch(self, sprites: Chosen | np.ndarray, fall_px_s: float) -> None:
+        self.fall_px_s[sprites], self.by_button[sprites] = fall_px_s, False
+        if fall_px_s < 0:
+            self.airborne[sprites], self.air_s[sprites] = True, LONG_AGO_S
 
     def cancel(self) -> None:
         self.airborne[:], self.fall_px_s[:], self.landed[:] = False, 0, False
 
-    def take_off(self, context: Context, moving: Locomotion, goals: np.ndarray) -> np.ndarray:
-        """Starts the jumps that are due, and returns which sprites want to drop through their platform."""
-        body, away = context.body, goals - moving.points
-        arc, across = Arc.of(context.feel, body.height), np.abs(away.real)
+    def take_off(
+        self, context: Context, moving: Locomotion, goals: np.ndarray, acting: np.ndarray | bool, dt_s: float
+    ) -> np.ndarray:
+        """Starts the jumps that a button or a target asks for, and returns which sprites drop through a platform."""
+        feel, body, away = context.feel, context.body, goals - moving.points
+        led, across = ~moving.braking & ~moving.by_hand, np.abs(away.real)
         overhead = (away.imag < body.top) & (self.blocked | (across < _reach_px(context, moving, away)))
         over_a_gap = (self.air_s > 0) & (away.imag < body.bottom) & (across > _BEYOND * body.height)
-        ready = ~moving.braking & ~self.airborne & (self.since_landing_s > _RECOVERY_S)
-        going = (overhead | over_a_gap) & ready
+        called = led & (overhead | over_a_gap) & ~self.airborne & (self.since_landing_s > _RECOVERY_S)
+        footed = self.air_s < feel.coyote_s + _ROUNDING_S
+        from_ground = footed & (self.since_press_s < feel.buffer_s + _ROUNDING_S)
+        from_air = ~footed & (self.since_press_s == 0) & (self.air_jumps < feel.air_jumps)
+        pressed = (from_ground | from_air) & np.logical_not(acting)
         self.ground_y = np.where(self.airborne, self.ground_y, moving.points.imag)
-        self.fall_px_s[going] = -2 * arc.height_px / arc.rise_s
-        self.airborne |= going
-        return ~moving.braking & (away.imag > body.bottom + _BELOW * body.height) & (across < body.height)
+        self.took_off = called | pressed
+        self.since_press_s += dt_s
+        if self.took_off.any():
+            self.launch(self.took_off, -2 * feel.jump_height * body.height / feel.rise_s)
+            self.air_jumps[pressed & from_air] += 1
+            self.by_button[pressed], self.since_press_s[pressed] = True, LONG_AGO_S
+        called_down = led & (away.imag > body.bottom + _BELOW * body.height) & (across < body.height)
+        return (called_down | (moving.by_hand & (moving.stick.imag > _DOWN))) & (self.air_s == 0)
 
     def fall(
         self,
@@ -75,22 +102,27 @@ class Jumps(Rows):
         dt_s: float,
     ) -> np.ndarray:
         """The steps that gravity and the terrain allow. With none, the floor is where each sprite stood."""
-        arc = Arc.of(context.feel, context.body.height)
-        gravity = 2 * arc.height_px / np.where(self.fall_px_s < 0, arc.rise_s, arc.fall_s) ** 2
-        landing_px_s = 2 * arc.height_px / arc.fall_s
-        speeds = np.minimum(self.fall_px_s + gravity * dt_s, _TERMINAL * landing_px_s)
-        wanted = across + 0.5j * (self.fall_px_s + speeds) * dt_s
+        feel, height_px, rising = context.feel, context.body.height, self.fall_px_s < 0
+        arc = Arc.of(feel, height_px)
+        gravity = 2 * arc.height_px / np.where(rising, arc.rise_s, arc.fall_s) ** 2
+        gravity[rising & self.by_button & ~self.held] /= feel.tap_height
+        # What ends a rise does not also hurry the fall.
+        fastest = np.where(rising, 2 * arc.height_px / arc.fall_s**2 * dt_s, feel.top_fall_speed * height_px)
+        speeds = np.minimum(self.fall_px_s + gravity * dt_s, fastest)
+        down = (self.fall_px_s + speeds) / 2 * dt_s
+        wanted = across + 1j * np.where(dropping, np.maximum(down, _SINK_PX), down)
         if terrain is None:
             steps = across + 1j * np.minimum(wanted.imag, self.ground_y - before.imag)
         else:
             steps = terrain(context.body.boxes(before), wanted, dropping)
-        stands = (steps.imag < wanted.imag - 1e-6) & (wanted.imag > 0)
-        self.fall_px_s = np.where(np.abs(steps.imag - wanted.imag) > 1e-6, 0, speeds)
-        self.blocked = np.abs(steps.real - wanted.real) > 1e-6
+        stands = (steps.imag < wanted.imag - BLOCKED_PX) & (wanted.imag > 0)
+        self.fall_px_s = np.where(stands | (steps.imag > wanted.imag + BLOCKED_PX), 0, speeds)
+        self.blocked = np.abs(steps.real - wanted.real) > BLOCKED_PX
         self.landed = stands & self.airborne
         self.since_landing_s = np.where(self.landed, 0, self.since_landing_s + dt_s)
         self.air_s = np.where(stands, 0, self.air_s + dt_s)
-        self.airborne = ~stands & (self.airborne | (self.air_s > _COYOTE_S))
+        self.airborne = ~stands & (self.airborne | (self.air_s > _FALLS_AFTER_S))
+        self.air_jumps[stands] = 0
         return steps
 
 

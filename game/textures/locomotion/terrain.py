@@ -11,6 +11,9 @@ import numpy as np
 Collisions = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 _TOUCHING_PX = 0.01
+# Platforms act as Godot's one-way shapes do. Feet that come within the first of the top are lifted onto it, and a
+# box lands only if, the second share of a step later, it is further over the platform than it would be into it.
+_LEDGE_PX, _FOOTHOLD = 1.0, 0.3
 # Each of a stage's platforms: its ends as shares of the room's width, and its level in body heights.
 _STAGE = ((0.06, 0.32, 1.1), (0.68, 0.94, 1.1), (0.38, 0.62, 2.2))
 _FLOOR_SHARE = 0.92
@@ -25,18 +28,47 @@ def _no_boxes() -> np.ndarray:
 class Terrain:
     """Boxes are rows of left, top, right and bottom. A step is swept, so no speed tunnels through one."""
 
-    floor_y: float = math.inf
+    floor_y: float | np.ndarray = math.inf  # for all, or for each
     platforms: np.ndarray = field(default_factory=_no_boxes)
     solids: np.ndarray = field(default_factory=_no_boxes)
 
     def __call__(self, boxes: np.ndarray, steps: np.ndarray, dropping: np.ndarray) -> np.ndarray:
-        across = np.clip(steps.real, -_room(boxes, self.solids, 0, -1), _room(boxes, self.solids, 0, 1))
-        boxes = boxes + across[:, None] * (1, 0, 1, 0)
-        # A sprite that was put with its feet in a solid is lifted out.
-        below = _room(boxes, self.solids, 1, 1, (boxes[:, 3:] - boxes[:, 1:2]) / 2)
-        below = np.minimum(below, np.where(dropping, np.inf, _room(boxes, self.platforms, 1, 1)))
-        down = np.maximum(steps.imag, -_room(boxes, self.solids, 1, -1))
-        return across + 1j * np.minimum(down, np.minimum(below, self.floor_y - boxes[:, 3]))
+        """A box goes straight to its first contact, and then slides, as in Godot."""
+        to_floor = self.floor_y - boxes[:, 3]
+        if len(self.solids) or len(self.platforms):
+            # A sprite that was put with its feet in a solid is lifted out.
+            in_solid = _sunk_px(boxes, self.solids, (boxes[:, 3:] - boxes[:, 1:2]) / 2)
+            lift = -1j * np.maximum(
+                in_solid, np.where(dropping, 0, _sunk_px(boxes, self.platforms, _LEDGE_PX))
+            )
+            share, is_wall = self._first_contact(_moved(boxes, lift), steps, dropping)
+            slide = (1 - share) * np.where(is_wall, 1j * steps.imag, steps.real)
+            steps = lift + share * steps
+            if slide.any():
+                steps += slide * self._first_contact(_moved(boxes, steps), slide, dropping)[0]
+        return steps.real + 1j * np.minimum(steps.imag, to_floor)
+
+    def _first_contact(
+        self, boxes: np.ndarray, steps: np.ndarray, dropping: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """(n,) each: the share of the step before a box meets anything, and whether that is a wall."""
+        others, across, down = (
+            np.vstack([self.solids, self.platforms]),
+            steps.real[:, None],
+            steps.imag[:, None],
+        )
+        enters_x, leaves_x = _overlap(boxes, others, across, 0)
+        enters_y, leaves_y = _overlap(boxes, others, down, 1)
+        enters, is_wall = np.maximum(enters_x, enters_y), enters_x > enters_y
+        shares = np.where((enters >= 0) & (enters < np.minimum(leaves_x, leaves_y)), enters, np.inf)
+        swept = across * (np.minimum(shares, 1) + _FOOTHOLD)
+        left, right = boxes[:, :1] + np.minimum(swept, 0), boxes[:, 2:3] + np.maximum(swept, 0)
+        foothold = np.minimum(right - others[:, 0], others[:, 2] - left)
+        lands = ~is_wall & (down > 0) & ~dropping[:, None] & (foothold > _FOOTHOLD * down)
+        shares[~lands & (np.arange(len(others)) >= len(self.solids))] = np.inf
+        # Between two tiles of a floor, the floor is met as soon as the next tile's side.
+        first = np.arange(len(boxes)), (shares + np.where(is_wall, 1e-9, 0)).argmin(axis=1)
+        return np.minimum(shares[first], 1), is_wall[first]
 
 
 @lru_cache(maxsize=8)
@@ -51,15 +83,26 @@ def stage(room: tuple[float, float], height_px: float) -> Terrain:
     return Terrain(floor_y, np.array(platforms).reshape(-1, 4))
 
 
-def _room(
-    boxes: np.ndarray, others: np.ndarray, axis: int, sign: int, sunk_px: np.ndarray | float = _TOUCHING_PX
-) -> np.ndarray:
-    """(n,): how far each box can go one way along an axis. Those that it is already inside do not count."""
-    if not len(others):
-        return np.full(len(boxes), np.inf)
-    mine, other = boxes[:, None], 1 - axis
-    abreast = (mine[..., other] < others[:, other + 2] - _TOUCHING_PX) & (
-        mine[..., other + 2] > others[:, other] + _TOUCHING_PX
+def _overlap(
+    boxes: np.ndarray, others: np.ndarray, steps: np.ndarray, axis: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """(n, m) each: the shares of its step at which a box begins and ceases to overlap another along an axis."""
+    ahead, behind = others[:, axis] - boxes[:, axis + 2, None], boxes[:, axis, None] - others[:, axis + 2]
+    near, far = np.where(steps >= 0, ahead, behind), -np.where(steps >= 0, behind, ahead)
+    # To touch is not to overlap, though rounding may have put a box a little inside.
+    near = np.where(np.abs(near) < _TOUCHING_PX, np.where(steps == 0, 1, 0), near)
+    lengths = np.maximum(np.abs(steps), 1e-30)
+    return near / lengths, (far - _TOUCHING_PX) / lengths
+
+
+def _sunk_px(boxes: np.ndarray, others: np.ndarray, most_px: np.ndarray | float) -> np.ndarray:
+    """(n,): how far the feet are below the top of a box, if that is the shorter way out of it, or else 0."""
+    left, _, right, bottom = boxes.T[..., None]
+    sunk, abreast_px = bottom - others[:, 1], np.minimum(right - others[:, 0], others[:, 2] - left)
+    return np.where((sunk <= most_px) & (abreast_px > np.minimum(sunk, _LEDGE_PX)), sunk, 0).max(
+        axis=1, initial=0
     )
-    gaps = others[:, axis] - mine[..., axis + 2] if sign > 0 else mine[..., axis] - others[:, axis + 2]
-    return np.where(abreast & (gaps >= -sunk_px), gaps, np.inf).min(axis=1)
+
+
+def _moved(boxes: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    return boxes + np.column_stack([steps.real, steps.imag] * 2)

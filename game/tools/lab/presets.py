@@ -40,7 +40,7 @@ BUILT_IN: Presets = {
     ),
     "Pixel art": motion_of(Feel(responsiveness=0.8, blend_s=0, transitions="cut")),
 }
-_KIND, _VERSION = "presets", 1
+_KIND, _VERSION = "presets", 2
 
 
 def load_presets() -> Presets:

@@ -1,5 +1,6 @@
 """Packed sheets, which a descriptor in JSON, XML, text or a property list says how to cut."""
 
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path, PureWindowsPath
 
@@ -21,9 +22,10 @@ def read_atlas(path: Path) -> Clip:
     tags = tags_of(regions) if atlas.tags is None else atlas.tags
     frames, durations = unpack(path, regions, pages), [region.duration_ms for region in regions]
     notes = atlas.notes + _notes(atlas, pages)
-    return Clip.from_frames(
+    clip = Clip.from_frames(
         frames, durations, tags, descriptor_stem(path), source=path, kind="atlas", notes=notes
     )
+    return replace(clip, marks=atlas.marks, hitbox=atlas.hitbox)
 
 
 def atlas_files(path: Path) -> list[Path]:

@@ -6,6 +6,7 @@ import re
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from game.clips.formats.aseprite_marks import SliceKey, hitbox_of, marks_of
 from game.clips.formats.atlas.regions import (
     Atlas,
     Region,
@@ -33,7 +34,17 @@ def parse_json_sheet(path: Path) -> Atlas:
     matches = (_LAYER_IN_NAME.search(region.name[-_LONGEST_LAYERED_NAME:]) for region in regions)
     if len({match[1] for match in matches if match}) > 1:
         notes.append('each layer is a frame of its own; export without "Split layers" to join them')
-    return Atlas(*_ordered(fields, regions), notes)
+    meta = fields.get("meta") or {}
+    cels = [cel for layer in meta.get("layers") or () for cel in layer.get("cels", ()) if "data" in cel]
+    texts = [(_numbers("a cel", cel, "frame")[0], str(cel["data"])) for cel in cels]
+    keys = [_slice_key(str(each["name"]), key) for each in meta.get("slices") or () for key in each["keys"]]
+    marks = marks_of(texts, keys, len(regions))
+    return Atlas(*_ordered(fields, regions), notes, marks=marks, hitbox=hitbox_of(keys))
+
+
+def _slice_key(name: str, key: Any) -> SliceKey:
+    box = _numbers(name, key["bounds"], "x", "y", "w", "h", signed=True)
+    return SliceKey(name, _numbers(name, key, "frame")[0], box)
 
 
 def _read_json(path: Path) -> Any:

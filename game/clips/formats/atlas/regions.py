@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from game.clips.clip import Box, Marks
 from game.clips.frame_names import playing_key, split_number, tags_from_names
 from game.clips.limits import MAX_FRAMES
 
@@ -43,6 +44,8 @@ class Atlas:
     tags: dict[str, list[int]] | None = None
     notes: list[str] = field(default_factory=list)
     image_sizes: dict[str | None, Pair] = field(default_factory=dict)
+    marks: Marks = ()
+    hitbox: Box | None = None
 
 
 def check_region_count(count: int) -> None:
