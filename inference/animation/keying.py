@@ -25,7 +25,7 @@ def keyed(poses: Poses, fps: float) -> Animation:
     """Motion as an animation of about 30 frames a second, with as few keys as keep its shape."""
     step = thinning(fps)
     poses = poses[::step]
-    frames = _turning_points(poses.rig_points, _KEY_TOLERANCE_M * poses.skeleton.leg / STANDARD.leg)
+    frames = _turning_points(poses.rig_points, _KEY_TOLERANCE_M * poses.skeleton.height / STANDARD.height)
     keys = tuple(Key(frame, poses[frame].controls(KEYED_PINS, CONTROLLERS)) for frame in frames)
     return Animation(
         keys, len(poses), float(np.clip(round(fps / step, 3), *FPS_RANGE)), loop=False, arcs=False

@@ -13,7 +13,7 @@ from inference.animation.keys import Animation, ModelChoice, Project, unused_nam
 from inference.gltf.file import read_gltf, reporting_damage, side_files
 from inference.gltf.humanoid import HEIGHT_M, Humanoid, humanoid_of
 from inference.gltf.model import model_of
-from inference.gltf.nodes import PATHS, ROTATION
+from inference.gltf.nodes import PATHS
 from inference.gltf.retargeting import controls_of, stance_of, transforms_of
 from inference.gltf.root_motion import Motion, sampled
 from inference.gltf.writing import GltfWriter
@@ -134,7 +134,6 @@ class Figure:
         for name, animation in project.animations.items():
             stances = self.posed_motion(self.fitted(animation, project.skeleton), in_place=False).stances
             transforms = transforms_of(body, self.whole, stances + stances[:1] if animation.loop else stances)
-            transforms[..., ROTATION] /= np.linalg.norm(transforms[..., ROTATION], axis=-1, keepdims=True)
             changed = ~np.isclose(transforms, nodes.rest, 1e-4, 1e-5 * np.abs(nodes.rest).max(axis=0)).all(
                 axis=0
             )

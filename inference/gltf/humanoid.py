@@ -1,11 +1,10 @@
 """A model as a body for the cascade: its own proportions, and the part of it that each node moves with."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from inference.gltf.limbs import Limbs, bind_transforms, find_limbs
+from inference.gltf.limbs import FINGER, Limbs, bind_transforms, find_limbs
 from inference.gltf.model import Model, Stance
 from inference.posing.anatomy.names import meaning
 from inference.posing.body import STANDARD
@@ -22,9 +21,6 @@ _PELVIS_SHARE = 0.2
 _HAND_FROM = 0.8
 # A loose bone this near a wrist or an ankle, in legs, belongs to it.
 _HELD = 0.25
-_FINGER = re.compile(
-    "^(?!.*(thumb|carpal|finger0)).*(finger|index|middle(?!hand)|ring|pinky|little)", re.IGNORECASE
-)
 # Knuckles are at least this share of a forearm from the wrist, and a flat hand's fingers this well in line with it.
 _KNUCKLES_FROM, _FLAT_HAND = 0.2, 0.9
 _GIRTH_LEVELS = np.linspace(0, HEIGHT_M, 24)
@@ -66,8 +62,8 @@ class Humanoid:
 def humanoid_of(model: Model) -> Humanoid:
     """Raises NotABody."""
     nodes, transforms = model.nodes, bind_transforms(model)
-    limbs = find_limbs(model, nodes.world(transforms)[:, :3, 3])
     points = nodes.world(transforms)[:, :3, 3]
+    limbs = find_limbs(model, points)
     optional = [node for node in (*limbs.collars, *limbs.toes) if node is not None]
     posed = [limbs.hips, *limbs.back, *limbs.neck, *limbs.chains.ravel(), *optional]
     twists = _twist_bones(limbs, nodes.names, _leaders(limbs, nodes.names, points, posed))
@@ -133,7 +129,7 @@ def _fingers(model: Model, limbs: Limbs, leaders: np.ndarray, points: np.ndarray
             int(node)
             for node in np.concatenate(model.nodes.generations)
             if leaders[node] == wrist
-            and _FINGER.search(model.nodes.names[node])
+            and FINGER.search(model.nodes.names[node])
             and (points[node] - points[wrist]) @ forearm > _KNUCKLES_FROM * (forearm @ forearm)
         ]
         bones = [points[node] - points[limbs.parents[node]] for node in named if limbs.parents[node] in named]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from inference.gltf.file import Json
-from inference.gltf.model import Model
-from inference.gltf.nodes import decomposed
+from inference.gltf.model import Model, Stance
+from inference.gltf.nodes import Nodes
 from inference.posing.anatomy import find_anatomy
 from inference.posing.anatomy.choice import NotABody
 from inference.posing.anatomy.joint_map import JointMap, read_joint_map
@@ -20,6 +20,9 @@ _MOST_BONES = 2000
 _VRM_LIMBS = {"arm": ("UpperArm", "LowerArm", "Hand"), "leg": ("UpperLeg", "LowerLeg", "Foot")}
 _LOWER_BONES = {"ankle": ("knee", "leg"), "wrist": ("elbow", "arm")}
 _HAND = re.compile("palm|fist", re.IGNORECASE)
+FINGER = re.compile(
+    "^(?!.*(thumb|carpal|finger0)).*(finger|index|middle(?!hand)|ring|pinky|little)", re.IGNORECASE
+)
 # The least share of a person's trunk that is upright. An animal's lies level.
 _UPRIGHT = 0.75
 
@@ -35,6 +38,7 @@ class Limbs:
     chains: np.ndarray  # (4, 3): the root, the middle and the end
     collars: list[int | None]
     toes: list[int | None]
+    grips: list[int]  # what holds each hand's props: its wrist, or a bone of the hand below that
 
 
 def bind_transforms(model: Model) -> np.ndarray:
@@ -58,14 +62,24 @@ def bind_transforms(model: Model) -> np.ndarray:
     space[:3, :3] = np.sign(axes) * (np.abs(axes) == np.abs(axes).max(axis=0)) * scale
     if not np.linalg.det(space):
         return nodes.rest
-    shift = np.median(spaces[:, :3, 3], axis=0)
-    space[:3, 3] = shift if np.linalg.norm(shift) > model.size / 3 else 0
     bound = rest.copy()
     bound[joints] = space @ np.linalg.inv(inverse_binds)
-    above = np.where((nodes.parents[joints] < 0)[:, None, None], nodes.facing, bound[nodes.parents[joints]])
+    # It stands where its rest does. Near the origin, any difference is the rest's own stride or leap.
+    wanted, found = (_bottom(model, _with_joints_at(nodes, joints, each)) for each in (rest, bound))
+    wanted_far, found_far = np.abs([wanted, found]) > model.size / 4
+    bound[joints, :3, 3] += np.select([wanted_far, found_far], [wanted - found, -found])
+    return _with_joints_at(nodes, joints, bound)
+
+
+def _with_joints_at(nodes: Nodes, joints: np.ndarray, matrices: np.ndarray) -> np.ndarray:
     transforms = nodes.rest.copy()
-    transforms[joints] = decomposed(np.linalg.pinv(above) @ bound[joints])
+    transforms[joints] = nodes.local(matrices, joints)
     return transforms
+
+
+def _bottom(model: Model, transforms: np.ndarray) -> np.ndarray:
+    x, y, z = model.points(Stance(model.nodes.world(transforms), np.zeros(0)))
+    return np.array([np.median(x), y.min(), np.median(z)])
 
 
 def find_limbs(model: Model, points: np.ndarray) -> Limbs:
@@ -101,6 +115,14 @@ def find_limbs(model: Model, points: np.ndarray) -> Limbs:
     rising = unit(points[chains[:2, 0]].mean(axis=0) - points[chains[2:, 0]].mean(axis=0))
     if hips < 0 or rising[1] < _UPRIGHT:
         raise NotABody(" that stands upright")
+
+    def is_grip(at: int) -> bool:
+        return (
+            meaning(names[at]).part == "wrist"
+            and not FINGER.search(names[at])
+            and "end" not in names[at].lower()
+        )
+
     above_chest = tree.hangs_from(body.skull, body.chest)
     return Limbs(
         parents,
@@ -113,6 +135,7 @@ def find_limbs(model: Model, points: np.ndarray) -> Limbs:
             next((order[at] for at in tree.below(leg.end) if meaning(names[at]).part == "toe"), None)
             for leg in body.legs
         ],
+        [order[[arm.end, *filter(is_grip, tree.below(arm.end))][-1]] for arm in body.arms],
     )
 
 

@@ -29,6 +29,13 @@ class Nodes:
             matrices[..., nodes, :, :] = above @ matrices[..., nodes, :, :]
         return matrices
 
+    def local(self, matrices: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+        """The inverse of `world`, for the chosen nodes: (..., chosen, 10)."""
+        parents = self.parents[chosen]
+        above = np.where((parents < 0)[:, None, None], self.facing, matrices[..., parents, :, :])
+        local = np.linalg.pinv(above) @ matrices[..., chosen, :, :]
+        return decomposed(local.reshape(-1, 4, 4)).reshape(*local.shape[:-2], 10)
+
     def below(self, chosen: np.ndarray) -> np.ndarray:
         """A mask (N,) of nodes, widened to all that hangs from them."""
         chosen = chosen.copy()

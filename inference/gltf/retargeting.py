@@ -7,7 +7,6 @@ import numpy as np
 from inference.animation.keys import Key
 from inference.gltf.humanoid import ALONG, Humanoid
 from inference.gltf.model import Model, Stance
-from inference.gltf.nodes import decomposed
 from inference.posing.controls import Controls
 from inference.posing.geometry import (
     FORWARD,
@@ -140,10 +139,8 @@ def transforms_of(body: Humanoid, model: Model, stances: Sequence[Stance]) -> np
     parents, leaders = model.nodes.parents, np.append(body.leaders, -1)
     moving = np.flatnonzero(leaders[:-1] != leaders[parents])
     world = np.linalg.inv(body.stage) @ np.array([stance.matrices for stance in stances])
-    above = np.where((parents[moving] < 0)[:, None, None], model.nodes.facing, world[:, parents[moving]])
     transforms = np.tile(body.transforms, (len(stances), 1, 1))
-    local = np.linalg.pinv(above) @ world[:, moving]
-    transforms[:, moving] = decomposed(local.reshape(-1, 4, 4)).reshape(len(stances), -1, 10)
+    transforms[:, moving] = model.nodes.local(world, moving)
     return transforms
 
 
@@ -151,7 +148,7 @@ def controls_of(body: Humanoid, stance: Stance) -> Controls:
     """Those that hold the model's joints where a stance on the stage has them."""
     limbs, chains = body.limbs, body.limbs.chains
     chest = [limbs.hips, *limbs.back][-1]
-    nodes = [limbs.hips, chest, [chest, *limbs.neck][-1], *chains[:, 2]]
+    nodes = [limbs.hips, chest, [chest, *limbs.neck][-1], *limbs.grips, *chains[2:, 2]]
     motions = stance.matrices[nodes] @ np.linalg.pinv(body.matrices[nodes])
     left, _, right = np.linalg.svd(motions[:, :3, :3])
     rotations = left @ right

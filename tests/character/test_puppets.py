@@ -105,7 +105,7 @@ def test_the_file_holds_the_whole_puppet(tmp_path):
     ("change", "words"),
     [
         ({"version": 2}, "newer"),
-        ({"kind": ["fish"]}, "figure or creature"),
+        ({"kind": ["fish"]}, "one of figure, creature"),
         ({"picture": "AAAA"}, "damaged"),
         ({"joints": {"head": [1, 2]}}, "tail"),
         ({"joints": {"head": [1, 2], "tail": [9e5, 0]}}, "far outside"),

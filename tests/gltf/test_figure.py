@@ -193,3 +193,13 @@ def test_a_short_body_stands_upright_from_four_pins(figure_of):
     four = {name: point for name, point in pins.items() if name not in ("pelvis", "neck")}
     pose = poser_for(figure.humanoid.skeleton).solve(four, (0, 1))
     assert pose.rig["neck"] == pytest.approx(pins["neck"], abs=0.06)
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    "name", ["train/stan.glb", "train/rabbit.glb", "test/mannequin.glb", "test/squire.glb"]
+)
+def test_a_model_whose_rest_is_not_its_bind_pose_stands_on_the_floor_of_its_own_animations(name):
+    figure = Figure(ModelChoice(DATA / "models" / name))
+    (standing, *_) = figure.own_motion(figure.roles["idle"], 1).stances
+    assert figure.model.points(standing)[1].min() == pytest.approx(0, abs=0.04)

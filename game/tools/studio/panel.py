@@ -256,7 +256,8 @@ def _animate_page(ui: Ui, editor: Editor, casting: Casting) -> list[Widget]:
             "m/s",
             0.05,
         ),
-        Row(switch("Loops", "loop"), switch("Thrown arcs", "arcs"), gap=20),
+        switch("Loops", "loop"),
+        switch("Thrown arcs in the air", "arcs"),
         _heading("Cut away the frames"),
         Row(_button("Before here", partial(trim, True)), _button("After here", partial(trim, False))),
         _heading("Add a ready animation"),
@@ -281,6 +282,9 @@ def _export_page(viewports: Viewports, files: Files) -> list[Widget]:
         )
 
     def filmed(action: Callable[[], None]) -> None:
+        # Of several directions, S faces the camera, unless the view is the isometric one.
+        if files.shot.directions == 8 or (files.shot.directions == 4 and viewports.orbit.yaw_deg != -45):
+            viewports.orbit.yaw_deg = 0.0
         files.change_shot(yaw_deg=viewports.orbit.yaw_deg, pitch_deg=viewports.orbit.pitch_deg)
         action()
 
@@ -299,7 +303,7 @@ def _export_page(viewports: Viewports, files: Files) -> list[Widget]:
         files.change_shot(style=style, height_px=PIXEL_HEIGHT_PX if style == "pixel" else Shot.height_px)
 
     page: list[Widget] = [
-        _heading("This animation as motion"),
+        _heading("Motion"),
         Row(
             _button("BVH", partial(files.export_motion, ".bvh")),
             _button("glTF", partial(files.export_motion, ".glb")),
