@@ -11,7 +11,7 @@ from game.clips import Clip, load_clip
 from game.clips.exports import FORMATS, check_outputs
 from game.clips.sheet_layout import parse_colour
 from game.textures.analysis.cached import texture_for
-from game.textures.exporting import TUNED_SUFFIXES, ExportOrder, export
+from game.textures.exporting import TUNED_SUFFIXES, ExportOrder, export, review_note
 from game.textures.feel import Feel, load_feel
 from game.textures.shortfalls import warn_of_shortfall
 from game.textures.texture import Texture
@@ -83,6 +83,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"Wrote the {format} of {count} frames to {', '.join(map(str, order.paths))}")
     else:
         print(f"Wrote {count} frames to {' and '.join(map(str, order.paths))}")
+    if note := review_note(clip, texture, feel, order):
+        print(note)
     return 0
 
 

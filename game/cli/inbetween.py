@@ -10,21 +10,22 @@ import numpy as np
 from game.cli.progress_bar import progress_bar
 from game.cli.sheet_options import add_sheet_arguments, sheet_options
 from game.clips import Clip, load_clip
-from game.clips.clip import Frame, LazyFrames, whole_ms
+from game.clips.clip import Frame, whole_ms
 from game.clips.exports import check_outputs, export_clip, export_paths
 from game.clips.formats.folder import FRAMES_LAYOUT
-from game.clips.frame_rate import KeyGap, raised_rate
+from game.clips.frame_rate import KeyGap, MadeWhenRead, raised_rate
 from game.clips.images import encode_image, read_image
 from game.clips.loading import files_of
+from game.clips.review import gap_name, load_review
 from game.core.easing import ease_in_out
 from inference.inbetween.comparison import check_comparison, comparison_sheet
 from inference.inbetween.inbetweener import frame_painter
+from inference.inbetween.judge import fault
 from inference.inbetween.model import Model
 from inference.inbetween.request import (
     ALIGNMENTS,
     SHIPPED_MODEL,
     Request,
-    Verdict,
     check_size,
     check_sketch_shape,
     check_sketch_total,
@@ -45,26 +46,9 @@ _EASES: dict[str, Callable[[float], float]] = {
     "in-out": ease_in_out,
 }
 _NO_SKETCH = "-"
-_ADVICE = {
-    "lost": "Sketch between {}: the model could not follow part of the motion.",
-    "cut": "Cut between {}: they are different drawings. A sketch would join them.",
-}
 _MOST_FRAMES = 240
 _DEFAULT_FPS = 12
 _MOST_PAIRS_COMPARED = 60
-
-
-class _MadeWhenRead(LazyFrames):
-    """Each frame goes to the writer as it is painted, so that their number costs no memory."""
-
-    def __init__(self, count: int, make: Callable[[int], Frame]) -> None:
-        self._count, self._make = count, make
-
-    def __len__(self) -> int:
-        return self._count
-
-    def frame(self, index: int) -> Frame:
-        return self._make(index)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -108,7 +92,7 @@ def run(args: argparse.Namespace) -> int:
     outputs = export_paths(args.output) + ([args.compare] if args.compare else [])
     _check_outputs(args, outputs)
 
-    verdicts: dict[tuple[int, int], Verdict] = {}
+    faults: dict[tuple[int, int], str] = {}
 
     def paint(request: Request, gap: tuple[int, int] | None = None) -> Sequence[Frame]:
         if args.ease != "none":
@@ -117,22 +101,30 @@ def run(args: argparse.Namespace) -> int:
         painter = frame_painter(model, request, pixel_art)
 
         def frame(at: int) -> Frame:
-            rgba, verdict = painter(at)
-            if gap and verdict != "followed":
-                verdicts[gap] = verdict
+            rgba = painter(at)
+            judged = gap and gap not in faults and request.last is not None and request.sketches[at] is None
+            if judged and (found := fault(request.first, [rgba], request.last)):  # type: ignore[arg-type]
+                faults[gap] = found  # type: ignore[index]
             return rgba
 
-        return _MadeWhenRead(len(request.times), frame)
+        return MadeWhenRead(len(request.times), frame)
 
     def paint_step(step: KeyGap) -> Sequence[Frame]:
         before, after = (None if n is None else source.frames[n] for n in (step.before, step.after))
         first, last = source.frames[step.first], source.frames[step.last]
-        return paint(
-            checked(first, last, times=step.times, before=before, after=after), (step.first, step.last)
-        )
+        drafts = {round(float(at), 3): draft for at, draft in review.get(gap_name(first, last), {}).items()}
+        request = checked(first, last, times=step.times, before=before, after=after)
+        painted, frames = paint(request, (step.first, step.last)), [first]
+        for at, time in enumerate(step.times):
+            draft = drafts.get(round(time, 3))
+            frames.append(
+                painted[at] if not draft else frames[-1] if draft.choice == "rejected" else draft.picture
+            )
+        return frames[1:]
 
     if whole:
         source, rate = _read_clip(args), args.rate or 2
+        review = load_review(source)
         check_outputs(source, outputs, args.force)
         if args.compare:
             check_comparison(source.frames[0], rate - 1, str(args.compare))
@@ -147,7 +139,7 @@ def run(args: argparse.Namespace) -> int:
     with progress_bar("Painting") as progress:
         written = export_clip(clip, args.output, force=args.force, progress=progress)
     print(f"Wrote {len(clip.frames)} frames to {' and '.join(map(str, written))}")
-    for note in [*(clip.notes[len(source.notes) :] if whole else ()), *_advice(verdicts, whole)]:
+    for note in [*(clip.notes[len(source.notes) :] if whole else ()), *_advice(faults, whole)]:
         print(note)
     if args.compare:
         if whole:
@@ -159,15 +151,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _advice(verdicts: dict[tuple[int, int], Verdict], whole: bool) -> list[str]:
-    """Names the gaps that want a sketch, by the frames of the clip that was read."""
+def _advice(faults: dict[tuple[int, int], str], whole: bool) -> list[str]:
+    """Names the doubtful gaps, by the frames of the clip that was read."""
     lines = []
-    for verdict, wording in _ADVICE.items():
-        if gaps := sorted(gap for gap, given in verdicts.items() if given == verdict):
-            where = (
-                "frames " + ", ".join(f"{first}-{last}" for first, last in gaps) if whole else "the keyframes"
-            )
-            lines.append(wording.format(where))
+    for found in sorted(set(faults.values())):
+        gaps = ", ".join(f"{first}-{last}" for first, last in sorted(faults) if faults[first, last] == found)
+        lines.append(f"Sketch between {'frames ' + gaps if whole else 'the keyframes'}: {found}.")
     return lines
 
 
@@ -247,7 +236,7 @@ def _animation(args: argparse.Namespace, request: Request, painted: Sequence[Fra
     if args.no_keys:
         return Clip(painted, whole_ms(durations_ms[1:-1]), {}, width, height, args.first.stem)
     keys = {0: request.first} | ({} if request.last is None else {len(painted) + 1: request.last})
-    frames = _MadeWhenRead(len(painted) + len(keys), lambda at: keys[at] if at in keys else painted[at - 1])
+    frames = MadeWhenRead(len(painted) + len(keys), lambda at: keys[at] if at in keys else painted[at - 1])
     return Clip(frames, whole_ms(durations_ms[: len(frames)]), {}, width, height, args.first.stem)
 
 

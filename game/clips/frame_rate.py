@@ -8,6 +8,7 @@ import numpy as np
 
 from game.clips.clip import Clip, Frame, LazyFrames, whole_ms
 from game.clips.holds import Drawing, find_drawings
+from game.clips.tag_ranges import repeated, repeats_of
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,16 @@ class KeyGap:
     last: int
     after: int | None
     times: tuple[float, ...]  # when each wanted frame falls, between 0 and 1
+
+
+@dataclass(frozen=True)
+class _RaisedTiming:
+    durations_ms: np.ndarray
+    tags: dict[str, list[int]]
+    painted: dict[
+        int, tuple[KeyGap, int]
+    ]  # the gap, and the place in it, of each frame that is not the clip's own
+    notes: list[str]
 
 
 # Paints a frame for each of a step's times.
@@ -38,6 +49,68 @@ def raised_rate(
 
     With `smooth_holds`, art on twos or threes moves through its repeats, and a longer hold moves only at its end.
     """
+    plan = _plan(clip, factor, loop, smooth_holds)
+    most = max((len(gap.times) for gap, _ in plan.painted.values()), default=1)
+    kept = max(2, int(_KEPT_BYTES / (clip.width * clip.height * 4 * most)))
+    remembered = lru_cache(maxsize=kept)(lambda gap: list(between(gap)))
+
+    def frame(number: int) -> Frame:
+        if number not in plan.painted:
+            return clip.frames[number // factor]
+        gap, at = plan.painted[number]
+        return remembered(gap)[at]
+
+    return replace(
+        clip,
+        frames=MadeWhenRead(len(plan.durations_ms), frame),
+        durations_ms=whole_ms(plan.durations_ms),
+        tags=plan.tags,
+        marks=tuple((number * factor, name) for number, name in clip.marks),
+        kind="frames",
+        layout=None,
+        notes=(*clip.notes, *plan.notes),
+    )
+
+
+def key_gaps(clip: Clip) -> list[KeyGap]:
+    """Every move from one drawing to the next."""
+    return sorted({gap for gap, _ in _plan(clip, 2).painted.values()}, key=lambda gap: gap.first)
+
+
+def spliced(
+    clip: Clip, factor: int, shown: Callable[[KeyGap, float], Frame | None]
+) -> tuple[Clip, list[int]]:
+    """As `raised_rate`, but a frame is added only where `shown` changes. None is the first key.
+
+    With it come the new numbers of the old frames, and then the new count.
+    """
+    plan = _plan(clip, factor)
+    pictures = {number: shown(gap, gap.times[at]) for number, (gap, at) in plan.painted.items()}
+    count = len(plan.durations_ms)
+    kept = [n for n in range(count) if n % factor == 0 or pictures.get(n) is not pictures.get(n - 1)]
+    numbers = {old: new for new, old in enumerate(kept)}
+
+    def renumbered(order: list[int]) -> list[int]:
+        steps = (dict.fromkeys(order[at : at + factor]) for at in range(0, len(order), factor))
+        return repeated((numbers[n] for step in steps for n in step if n in numbers), repeats_of(order))
+
+    def frame(number: int) -> Frame:
+        picture = pictures.get(kept[number])
+        return clip.frames[kept[number] // factor] if picture is None else picture
+
+    longer = replace(
+        clip,
+        frames=MadeWhenRead(len(kept), frame),
+        durations_ms=whole_ms(np.add.reduceat(plan.durations_ms, kept)),
+        tags={name: renumbered(order) for name, order in plan.tags.items()},
+        marks=tuple((numbers[number * factor], name) for number, name in clip.marks),
+        kind="frames",
+        layout=None,
+    )
+    return longer, [*(numbers[n] for n in range(0, count, factor)), len(kept)]
+
+
+def _plan(clip: Clip, factor: int, loop: bool | None = None, smooth_holds: bool = True) -> _RaisedTiming:
     following = successors(clip, loop)
     tags = {name: _raised_tag(order, following, factor) for name, order in clip.tags.items()}
     drawings = find_drawings(clip, following, smooth_holds)
@@ -57,17 +130,7 @@ def raised_rate(
         step = _step(earlier.get(first), drawing, drawings[drawing.following], tuple(times[moving].tolist()))
         numbers = np.add.outer(np.array(frames) * factor, range(factor)).ravel()
         painted |= {number: (step, at) for at, number in enumerate(numbers[moving].tolist())}
-    raised = _Raised(clip, factor, painted, between)
-    notes = (*clip.notes, *_timing_notes(list(drawings.values())))
-    return replace(
-        clip,
-        frames=raised,
-        durations_ms=whole_ms(durations.ravel()),
-        tags=tags,
-        kind="frames",
-        layout=None,
-        notes=notes,
-    )
+    return _RaisedTiming(durations.ravel(), tags, painted, _timing_notes(list(drawings.values())))
 
 
 def _step(earlier: Drawing | None, drawing: Drawing, later: Drawing, times: tuple[float, ...]) -> KeyGap:
@@ -86,9 +149,9 @@ def _step(earlier: Drawing | None, drawing: Drawing, later: Drawing, times: tupl
 
 def _timing_notes(drawings: list[Drawing]) -> list[str]:
     moving = [drawing for drawing in drawings if drawing.following != drawing.frames[0]]
-    repeated = sum(len(drawing.frames) > 1 and not drawing.held for drawing in moving)
+    beats = sum(len(drawing.frames) > 1 and not drawing.held for drawing in moving)
     held = sorted(drawing.frames[0] for drawing in moving if drawing.held)
-    notes = [f"Drawings on twos or threes, smoothed across their repeats: {repeated}"] if repeated else []
+    notes = [f"Drawings on twos or threes, smoothed across their repeats: {beats}"] if beats else []
     return notes + ([f"Long holds, kept: frame {', '.join(map(str, held))}"] if held else [])
 
 
@@ -127,24 +190,17 @@ def _raised_tag(order: list[int], following: list[int], factor: int) -> list[int
             raised += [frame * factor, *range((after + 1) * factor - 1, after * factor, -1)]
         else:
             raised += [frame * factor] * factor
-    return raised
+    return repeated(raised, repeats_of(order))
 
 
-class _Raised(LazyFrames):
-    def __init__(
-        self, clip: Clip, factor: int, painted: dict[int, tuple[KeyGap, int]], between: Between
-    ) -> None:
-        """`painted` gives the step and the place in it of each frame that is not the clip's own."""
-        self._source, self._factor, self._painted = clip.frames, factor, painted
-        most = max((len(step.times) for step, _ in painted.values()), default=1)
-        kept = max(2, int(_KEPT_BYTES / (clip.width * clip.height * 4 * most)))
-        self._between = lru_cache(maxsize=kept)(lambda step: list(between(step)))
+class MadeWhenRead(LazyFrames):
+    """Each frame goes to the writer as it is made, so that their number costs no memory."""
+
+    def __init__(self, count: int, make: Callable[[int], Frame]) -> None:
+        self._count, self._make = count, make
 
     def __len__(self) -> int:
-        return len(self._source) * self._factor
+        return self._count
 
     def frame(self, index: int) -> Frame:
-        if index not in self._painted:
-            return self._source[index // self._factor]
-        step, at = self._painted[index]
-        return self._between(step)[at]
+        return self._make(index)

@@ -1,14 +1,16 @@
 """The one path from a tuned clip to an export, for `convert` and the lab."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from game.clips import Clip
 from game.clips.excerpts import excerpt, tag_excerpt
 from game.clips.exports import check_outputs, export_clip, export_paths
+from game.clips.review import count_waiting, drafts_by_gap, load_review, with_accepted
 from game.clips.seamless_loop import Loop, best_loop
 from game.clips.sheet_layout import Colour
+from game.textures.analysis.cached import texture_for
 from game.textures.cutout_clip import cutout_clip
 from game.textures.drawn.rates import at_tuned_rates
 from game.textures.feel import Feel
@@ -58,18 +60,24 @@ def export(
     if order.needs_texture:
         assert texture
         if order.format == "scene":
-            write_scene(order.path, texture, feel, progress, order.force)
+            write_scene(order.path, texture, feel, order.force)
             return len(clip.frames), None
         if order.format == "graph":
             with writing(order.path, order.force) as scratch:
                 write_graph(scratch, texture, feel)
             return len(clip.frames), None
-        clip = cutout_clip(texture, clip)
+    review = load_review(clip)
+    own, (clip, numbers) = clip, with_accepted(clip, drafts_by_gap(clip, review) if review else {})
+    if order.cut_out:
+        assert texture
+        if clip is not own:
+            texture = texture_for(replace(clip, source=None), replace(feel, cutout=texture.cutout), progress)
+        clip = cutout_clip(texture, own)
     clip, loop = at_tuned_rates(clip, feel), None
     if isinstance(order.frames, str):
         clip = tag_excerpt(clip, order.frames)
     elif order.frames:
-        clip = excerpt(clip, order.frames)
+        clip = excerpt(clip, range(numbers[order.frames.start], numbers[order.frames.stop]))
     if order.loop:
         loop = best_loop(clip, order.shortest_s, lambda done: progress(done, "Finding the loop"))
         clip = excerpt(clip, range(loop.first, loop.last + 1))
@@ -82,3 +90,20 @@ def export(
         progress=lambda done: progress(done, "Writing"),
     )
     return len(clip.frames), loop
+
+
+def review_note(clip: Clip, texture: Texture | None, feel: Feel, order: ExportOrder) -> str:
+    """How many in-betweens an export left out. It is empty if none were begun, and the engine would show none."""
+    review = load_review(clip)
+    drawn = texture is not None and texture.kind == "cycle"
+    if order.format == "graph" or not (
+        review or (order.format == "scene" and drawn and feel.transitions == "generated")
+    ):
+        return ""
+    waiting = count_waiting(drafts_by_gap(clip, review))
+    counted = (
+        "1 in-between awaits review, and is"
+        if waiting == 1
+        else f"{waiting} in-betweens await review, and are"
+    )
+    return f"{counted} left out; accept frames in the lab's In-between editor" if waiting else ""

@@ -6,6 +6,7 @@ import numpy as np
 
 from game.textures.cutouts import Cutouts
 from game.textures.frame_distance import FrameDistance
+from game.textures.inbetweens.generated import Generated
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +104,10 @@ class Texture:
 
     def roughness(self, first: int, last: int) -> float:
         return float(self.frame_distance.between(first, last, self.cut_mirrors(first, last)))
+
+    # In the gaps that the user has begun to review: the in-betweens to export, and those to show.
+    accepted: Generated = Generated()
+    reviewed: Generated = Generated()
 
     def __len__(self) -> int:
         return len(self.durations_s)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from inference.inbetween.crop import Backdrop
 from inference.inbetween.line_art import as_drawn
 from inference.inbetween.model import Model
 from inference.inbetween.pixel_art import find_pixel_art
-from inference.inbetween.request import SHIPPED_MODEL, Request, Verdict, checked, size_text
+from inference.inbetween.request import SHIPPED_MODEL, Request, checked, size_text
 from inference.inbetween.rigid import STAY, Move, RigidPath, moved
 from inference.inbetween.scene import Scene
 from inference.inbetween.sketches import sketch_lines
@@ -19,11 +18,6 @@ from inference.support import arguments
 from inference.support.errors import InputError
 
 _MOST_RETURNED_PIXELS = 500_000_000  # 2 GB of RGBA
-
-
-class Inbetween(NamedTuple):
-    rgba: np.ndarray
-    verdict: Verdict
 
 
 class Inbetweener:
@@ -62,10 +56,10 @@ class Inbetweener:
                 f"{_MOST_RETURNED_PIXELS:,} pixels in all; ask for a few times in each call"
             )
         paint = frame_painter(self._model, request, pixel_art)
-        return [paint(at).rgba for at in range(len(request.times))]
+        return [paint(at) for at in range(len(request.times))]
 
 
-def frame_painter(model: Model, request: Request, pixel_art: bool | None) -> Callable[[int], Inbetween]:
+def frame_painter(model: Model, request: Request, pixel_art: bool | None) -> Callable[[int], np.ndarray]:
     """Studies the keyframes once. The function that it returns paints one of the request's frames, by index."""
     first, size = request.first, (request.first.shape[1], request.first.shape[0])
     last = first if request.last is None else request.last
@@ -91,24 +85,24 @@ def frame_painter(model: Model, request: Request, pixel_art: bool | None) -> Cal
             model, placed, [lines for lines in drawn if sketched and lines is not None], backdrop.scenery
         )
 
-    def paint(at: int) -> Inbetween:
+    def paint(at: int) -> np.ndarray:
         time, lines, sketch = request.times[at], drawn[at], request.sketches[at]
         if lines is None and (still or time in (0, 1)):
-            return Inbetween((last if time == 1 else first).copy(), "followed")
+            return (last if time == 1 else first).copy()
         if (
             sketch is not None
             and lines is not None
             and (own := as_drawn(sketch, inks[:2], backdrop)) is not None
         ):
-            return Inbetween(own, "followed")
+            return own
         time = 0.5 if still else time
         moves = (STAY,) * 4 if backdrop.scenery else path.moves(time, lines)
         # With no sketch to hold it on the grid, pixel art moves by parts of a cell.
         astride = grid is not None and (lines is None or any(move and move[0] != 1 for move in moves))
         ink, verdict = scene(moves, lines is not None).painted(time, lines, astride)
         if verdict == "cut":
-            return Inbetween(first.copy(), verdict)
+            return first.copy()
         frame = backdrop.rgba(ink)
-        return Inbetween(grid.snapped(frame, astride) if grid else frame, verdict)
+        return grid.snapped(frame, astride) if grid else frame
 
     return paint

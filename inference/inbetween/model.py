@@ -1,7 +1,7 @@
 """Runs the trained network: its mover for a frame with no sketch, and its painter for one with a sketch."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -13,17 +13,14 @@ from inference.support.errors import InputError
 from inference.support.flow import pixel_grid
 from inference.support.sessions import open_session
 
-# A model that was fine-tuned with the first release is a painter alone.
+# Every model has a painter's inputs. One that was fine-tuned with the first release has no others.
 _PAINTER_INPUTS = {"keys", "warped", "flows", "sketch", "facts", "grid", "code_gain"}
-INPUTS = _PAINTER_INPUTS | {"hints", "sketched"}
-# Drawn motion curves less than generated cycles do. This share scores better than the whole on the validation split.
-_CURVE_GAIN = 0.6
 
 
 class Prediction(NamedTuple):
     flows: np.ndarray  # float32 (2, H, W, 2): to the first keyframe and to the last
     first_share: np.ndarray  # float32 (H, W): how much of each pixel comes from the first keyframe
-    ink: np.ndarray | None = None  # the painter's float32 (H, W, 4) in 0..255; the mover only warps
+    ink: np.ndarray | None = None  # float32 (H, W, 4) in 0..255; an older model's mover only warps
 
 
 class Model:
@@ -31,10 +28,9 @@ class Model:
         """`constant_codes` cuts the decoders off from the encoders, to measure what the codes are worth."""
         self._session = open_session(path, threads, varying_sizes=True)
         shapes = {given.name: given.shape for given in self._session.get_inputs()}
-        if shapes.keys() not in (INPUTS, _PAINTER_INPUTS):
+        if not shapes.keys() >= _PAINTER_INPUTS:
             raise InputError(f"{path}: not a Gazeling in-between model")
-        self._whole = "hints" in shapes
-        self._mover = None if self._whole or path == SHIPPED_MODEL else Model(SHIPPED_MODEL, threads)
+        self._mover = None if "hints" in shapes else Model(SHIPPED_MODEL, threads)
         self._unused = {
             name: np.zeros([n if isinstance(n, int) else 0 for n in shape], np.float32)
             for name, shape in shapes.items()
@@ -44,11 +40,15 @@ class Model:
         """With it come the paths (2, H / 4, W / 4, 2) from each keyframe to the frame."""
         if self._mover:
             return self._mover.move(motion, time)
-        hints, facts = np.moveaxis(motion.hints, -1, 1).copy(), np.array([[time, 0, 0, 0]], np.float32)
-        hints[:, 2:4] *= _CURVE_GAIN
-        feed = {"keys": _planes(motion.keys), "hints": hints, "facts": facts, "sketched": np.array(False)}
-        flows, share, paths = self._session.run(None, self._unused | feed)
-        return Prediction(_images(flows), share[0, 0]), _images(paths)
+        found = self._run(
+            keys=_planes(motion.keys),
+            outer=_planes(motion.outer),
+            hints=np.moveaxis(motion.hints, -1, 1).copy(),
+            facts=np.array([[time, 0, 0, 0]], np.float32),
+            sketched=np.array(False),
+        )
+        ink = 255 * found["ink"][0] if "ink" in found else None
+        return Prediction(found["flow"], found["share"][0], ink), found.get("paths", found.get("extra"))
 
     def paint(self, evidence: Evidence) -> Prediction:
         grid = pixel_grid(*evidence.sketch.shape[:2])
@@ -58,19 +58,26 @@ class Model:
             places = cv2.convertMaps(grid + evidence.flows[key, rival], np.empty(0), cv2.CV_16SC2)
             for plane, out in zip(keys[key], warped[key, rival], strict=True):
                 cv2.remap(plane, places[0], places[1], cv2.INTER_LINEAR, out)
-        feed = {
-            "keys": keys,
-            "warped": warped,
-            "flows": np.ascontiguousarray(np.moveaxis(evidence.flows, -1, 2)),
-            "sketch": _planes(evidence.sketch[None]),
-            "facts": evidence.facts[None],
-            "grid": np.stack([grid.transpose(2, 0, 1)] * 2),
-        } | ({"sketched": np.array(True)} if self._whole else {})
-        flows, share, ink = self._session.run(
-            ["flow", "share", "extra" if self._whole else "ink"], self._unused | feed
+        found = self._run(
+            keys=keys,
+            warped=warped,
+            flows=np.ascontiguousarray(np.moveaxis(evidence.flows, -1, 2)),
+            sketch=_planes(evidence.sketch[None]),
+            facts=evidence.facts[None],
+            grid=np.stack([grid.transpose(2, 0, 1)] * 2),
+            sketched=np.array(True),
         )
+        flows, share = found["flow"], found["share"][0]
         flows, share = (flows[::-1], 1 - share) if evidence.swapped else (flows, share)
-        return Prediction(_images(flows), share[0, 0], _images(ink * 255)[0])
+        return Prediction(flows, share, 255 * found.get("ink", found.get("extra"))[0])
+
+    def _run(self, **given: np.ndarray) -> dict[str, Any]:
+        """Its outputs as images, by name. Older models take fewer inputs, and call their third output "extra"."""
+        found = self._session.run(
+            None, {name: given.get(name, blank) for name, blank in self._unused.items()}
+        )
+        names = (output.name for output in self._session.get_outputs())
+        return {name: _images(planes) for name, planes in zip(names, found, strict=True)}
 
 
 def _planes(images: np.ndarray) -> np.ndarray:

@@ -1,17 +1,18 @@
-"""Recognises pixel art, and puts a painted frame back on its grid and in its palette."""
+"""Recognises pixel art, and puts a painted frame back on its grid, in its palette and inside its outline."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-# At its own size, pixel art is told from smooth art by its few colours. Hard-edged sprites may have more.
-_MOST_COLOURS, _MOST_COLOURS_HARD_EDGED = 64, 256
-_LONGEST_UNSCALED_PX = 320
+# At its own size, pixel art is told from smooth art by its hard edge, or else by its few colours.
+_MOST_COLOURS, _LONGEST_UNSCALED_PX = 64, 320
 # A grid is believed only when this many colour changes fall on it: a few rectangles would fit one by chance.
 _FEWEST_GRID_LINES = 5
-# Shadows and glows in pixel art use a few levels of alpha; anti-aliasing uses many.
-_MOST_ALPHAS = 8
+# Shadows and glows use a few levels of alpha, and a stray soft pixel a small share of the rim. Smooth art has more.
+_MOST_ALPHAS, _SOFT_RIM_SHARE = 8, 0.25
+# A colour is one of the outline's when this share of its pixels are on the rim, or it makes this share of the rim.
+_OUTLINING = 0.1
 _LARGEST_PALETTE = 4096
 
 
@@ -20,6 +21,9 @@ class PixelArt:
     cell_px: int
     offset_px: tuple[int, int]  # y, x of the first whole cell
     palette: np.ndarray  # uint8 (N, 4), straight RGBA as in the keyframes
+    outside: np.ndarray  # bool (N,): the colours around the figure
+    outlining: np.ndarray  # bool (N,): those that the keyframes have along its rim
+    soft_cells: int  # the most that a keyframe has which are partly clear
 
     def snapped(self, rgba: np.ndarray, astride: bool = False) -> np.ndarray:
         """Art that may lie `astride` the cells leans to their centres, since a plain mean would melt its lines."""
@@ -33,12 +37,22 @@ class PixelArt:
         centres = padded[middle::cell, middle::cell]
         cells = cv2.resize(padded, size, interpolation=cv2.INTER_AREA)
         cells = (cells + centres) / 2 if astride else cells
-        tones = _tones(self.palette[None])[0]
+        soft, colours = _is_soft(self.palette), self._nearest(cells, np.ones(len(self.palette), bool))
+        # A blurred edge is near to a soft colour too. True soft pixels are nearest, so only those stay.
+        misses = np.where(soft[colours], np.square(cells - _tones(self.palette)[colours]).sum(2), np.inf)
+        surplus = soft[colours] & (misses.argsort(None).argsort().reshape(colours.shape) >= self.soft_cells)
+        colours[surplus] = self._nearest(cells[surplus], ~soft)
+        broken = _rim(self.outside[colours]) & ~(self.outlining | soft)[colours]
+        colours[broken] = self._nearest(cells[broken], self.outlining & ~soft)
+        whole = self.palette[colours].repeat(cell, 0).repeat(cell, 1)
+        return np.ascontiguousarray(whole[top : top + height, left : left + width])
+
+    def _nearest(self, cells: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+        numbers = np.flatnonzero(allowed if allowed.any() else ~allowed)
+        tones = _tones(self.palette[numbers])
         norms = (tones * tones).sum(1) / 2
         rows = np.array_split(cells, 1 + cells.size * len(tones) // 2**24)
-        nearest = np.concatenate([(row @ tones.T - norms).argmax(2) for row in rows])
-        whole = self.palette[nearest].repeat(cell, 0).repeat(cell, 1)
-        return np.ascontiguousarray(whole[top : top + height, left : left + width])
+        return numbers[np.concatenate([(row @ tones.T - norms).argmax(-1) for row in rows])]
 
 
 def find_pixel_art(first: np.ndarray, last: np.ndarray, insist: bool = False) -> PixelArt | None:
@@ -53,15 +67,37 @@ def find_pixel_art(first: np.ndarray, last: np.ndarray, insist: bool = False) ->
     cell = 1
     if len(rows) and len(columns) and len(rows) + len(columns) >= 2 * _FEWEST_GRID_LINES:
         cell = int(np.gcd.reduce(np.concatenate([np.diff(rows), np.diff(columns)])))
+    if not insist and cell == 1 and max(first.shape[:2]) > _LONGEST_UNSCALED_PX:
+        return None
     offset = (int(rows[0] % cell), int(columns[0] % cell)) if cell > 1 else (0, 0)
-    colours, counts = np.unique(packed, return_counts=True)
-    palette = colours[np.argsort(-counts, kind="stable")[:_LARGEST_PALETTE]].view(np.uint8).reshape(-1, 4)
-    hard_edged = clear.any() and np.isin(palette[:, 3], (0, 255)).all()
-    few = len(colours) <= (_MOST_COLOURS_HARD_EDGED if hard_edged else _MOST_COLOURS)
-    small = max(first.shape[:2]) <= _LONGEST_UNSCALED_PX
-    if insist or cell > 1 or (few and small and len(np.unique(palette[:, 3])) <= _MOST_ALPHAS):
-        return PixelArt(cell, offset, palette)
-    return None
+    corners = [
+        np.unique([0, *range(start, length, cell)])
+        for start, length in zip(offset, first.shape, strict=False)
+    ]
+    cells = np.ascontiguousarray(packed[:, corners[0]][:, :, corners[1]])[..., None].view(np.uint8)
+    colours, counts = np.unique(cells.view(np.uint32), return_counts=True)
+    commonest = np.sort(np.argsort(-counts, kind="stable")[:_LARGEST_PALETTE])
+    colours, counts, palette = colours[commonest], counts[commonest], colours[commonest, None].view(np.uint8)
+    outside = cells[..., 3] < 128 if clear.any() else (cells == cells[0, 0, 0]).all(3)
+    rim, soft = np.stack([_rim(each) for each in outside]), _is_soft(cells)
+    hard = len(np.unique(palette[:, 3])) <= _MOST_ALPHAS or soft.sum() < _SOFT_RIM_SHARE * rim.sum()
+    if not (insist or cell > 1 or (hard and (clear.any() or len(colours) <= _MOST_COLOURS))):
+        return None
+    on_rim = np.bincount(
+        np.searchsorted(colours[:-1], cells[rim].view(np.uint32)[:, 0]), minlength=len(colours)
+    )
+    around = np.isin(colours, cells[outside].view(np.uint32))
+    outlining = on_rim > _OUTLINING * np.minimum(counts, rim.sum())
+    return PixelArt(cell, offset, palette, around, outlining, int(soft.sum((1, 2)).max()))
+
+
+def _rim(outside: np.ndarray) -> np.ndarray:
+    cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+    return cv2.dilate(outside.astype(np.uint8), cross) > outside
+
+
+def _is_soft(rgba: np.ndarray) -> np.ndarray:
+    return (rgba[..., 3] > 0) & (rgba[..., 3] < 255)
 
 
 def _tones(rgba: np.ndarray) -> np.ndarray:

@@ -42,7 +42,7 @@ def godot_misses(cases, folder):
     for name, texture, motion in cases:
         for controller in CONTROLLERS:
             feel = Feel(controller, transitions="cut", motion=motion)
-            scene = write_scene(folder / f"{len(trials)}.tscn", texture, feel, lambda *_: None)[0]
+            scene = write_scene(folder / f"{len(trials)}.tscn", texture, feel)[0]
             crowd = Crowd(texture, feel=feel, room=_ROOM, scale=_BODY_PX / texture.length_px)
             targets = godot_trial.pointer_path(_ROOM, 60, len(trials))
             trials.append(godot_trial.trial(scene, crowd, targets))

@@ -46,7 +46,7 @@ def test_a_clip_doubles_its_rate_and_keeps_its_length(tmp_path):
         ("a.png b.png -o b.png --force", "b.png: it is an input"),
         ("a.png b.png -o s.png", "already exists"),
         ("a.png b.png -o out --rate 2", "--rate goes with one clip"),
-        ("a.png b.png -o out --count 0", "--count 0"),
+        ("a.png b.png -o out --count 0", "--count must"),
         ("a.png b.png -o out --times .7 .2", "--times must rise"),
         ("a.png b.png -o out.png --compare out.png", "another name"),
         ("a.png b.png -o out --model a.png", "a.png: not a readable ONNX model"),
@@ -85,4 +85,4 @@ def test_only_the_gaps_that_need_a_sketch_are_named(tmp_path, capsys):
     export_clip(Clip.from_frames(awkward_frames(), 80), tmp_path / "clip.png")
     assert main(["inbetween", "clip.png", "--loop", "no", "-o", "out"]) == 0
     said = capsys.readouterr().out
-    assert "Sketch between frames 1-2:" in said and "Cut between frames 2-3:" in said
+    assert "1-2" in said and "2-3" in said and "0-1" not in said

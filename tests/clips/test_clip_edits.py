@@ -5,7 +5,6 @@ import pytest
 
 from game.clips import Clip
 from game.clips.frame_rate import raised_rate
-from game.clips.splicing import appended, follows, inserted, replaced
 
 
 def greys(*levels):
@@ -86,22 +85,3 @@ def test_the_keys_on_either_side_are_offered_only_when_evenly_spaced():
 
 
 CLIP = Clip.from_frames(greys(0, 30, 60, 90, 200), 90, {"swing": [0, 1, 2, 3, 2, 1], "still": [4]})
-
-
-def test_inserted_frames_share_the_first_keys_time_and_play_both_ways():
-    clip = inserted(CLIP, 0, 1, greys(10, 20))
-    assert played(clip, "swing") == [0, 10, 20, 30, 60, 90, 60, 30, 20, 10]
-    assert played(clip, "still") == [200]
-    assert clip.durations_ms == [30, 30, 30, 90, 90, 90, 90]
-
-
-def test_replacing_keeps_the_keys_and_the_time():
-    clip = replaced(CLIP, 0, 3, greys(1, 2, 3))
-    assert played(clip, "swing") == [0, 1, 2, 3, 90, 3, 2, 1]
-    assert sum(clip.durations_ms) == sum(CLIP.durations_ms)
-
-
-def test_a_change_of_animation_gets_a_tag_of_its_own():
-    assert follows(CLIP, 3, 2) and not follows(CLIP, 3, 4)
-    clip = appended(CLIP, 3, 4, greys(150))
-    assert played(clip, "3 to 4") == [150] and played(clip, "swing") == played(CLIP, "swing")

@@ -54,7 +54,7 @@ def test_the_command_holds_only_the_frames_that_it_is_writing(tmp_path, monkeypa
     def paint(at):
         made.append(weakref.ref(frame := KEY.copy()))
         held.append(sum(each() is not None for each in made))
-        return frame, "followed"
+        return frame
 
     monkeypatch.setattr(inbetween, "frame_painter", lambda *_: paint)
     Image.fromarray(KEY).save(key := str(tmp_path / "key.png"))

@@ -16,14 +16,13 @@ from game.textures import shipped
 from game.textures.controllers import CONTROLLERS
 from game.textures.feel import Feel, save_feel
 from game.textures.godot.scene import write_scene
-from game.textures.inbetweens import baking
-from game.textures.inbetweens.generated import Picture
+from game.textures.inbetweens.generated import Generated, Picture
 from tests.textures import godot_trial
 from tests.textures.characters import FOUR_WAYS, SIDE_VIEW, character, character_clip
 
 
 def export(path, texture, feel):
-    return write_scene(path, texture, feel, lambda fraction, text: None)
+    return write_scene(path, texture, feel)
 
 
 def animations(path):
@@ -97,10 +96,12 @@ def test_a_scene_holds_the_tuned_values(hero):
     assert animations(scene).items() >= {"run": (6, True), "fall": (2, False), "attack": (6, False)}.items()
 
 
-def test_inbetweens_are_frames_of_the_scene(tmp_path, monkeypatch):
+def test_accepted_inbetweens_are_frames_of_the_scene(tmp_path):
     white = Picture(np.full((40, 16, 4), 255, np.uint8), (-8, -20))
-    monkeypatch.setattr(baking, "paint_gap", lambda *arguments: (white,))
-    scene = export(tmp_path / "hero.tscn", character({"run": 4, "kick": 3}), Feel())[0]
+    accepted = Generated({(first, last): (white,) for first in range(9) for last in range(9)})
+    scene = export(
+        tmp_path / "hero.tscn", replace(character({"run": 4, "kick": 3}), accepted=accepted), Feel()
+    )[0]
     assert animations(scene).items() >= {"run": (8, True), "kick": (5, False)}.items()
 
 

@@ -4,8 +4,8 @@ import pytest
 from game.clips import Clip
 from game.textures import Crowd, analyse
 from game.textures.inbetweens.baking import bake
-from game.textures.inbetweens.judge import fault
 from inference.inbetween import Inbetweener
+from inference.inbetween.judge import fault
 from tests.inbetween.art import ball, centre
 
 
@@ -54,4 +54,4 @@ def test_the_judge_keeps_the_cut_over_a_bad_frame():
     assert "see-through" in fault(first, [ghosts], last)
     assert "vanishes" in fault(first, [maimed], last)
     assert "doubled" in fault(first, [np.maximum(first, last)], last)
-    assert "as rough" in fault(first, [first], last)
+    assert fault(first, [first], ball(46, colour=(20, 200, 90)))

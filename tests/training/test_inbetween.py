@@ -44,7 +44,7 @@ def test_the_same_seed_draws_the_same_examples(clips, draw):
 def test_a_puppets_true_flow_carries_one_pose_into_another():
     random = np.random.default_rng(3)
     puppet = Puppet(random, cycle_phases(random, [0, 1]), 96)
-    here, there, flows = puppet.frame(0), puppet.frame(1), puppet.flows(0, [1], 1)
+    here, there, flows = puppet.frame(0), puppet.frame(1), puppet.flows(0, 1, 1)
     on_figure = flows[..., 2] > 0
     still, moved = (
         np.abs(each.astype(int) - here)[on_figure].mean() for each in (there, warp(there, flows[..., :2]))

@@ -86,7 +86,7 @@ SCREENS = {
     "chooser": (_chooser, 80),
     "lab on the ground": (lambda app: tools.lab(app, WAYS), 60),
     "play on the ground": (lambda app: PlayScene(app, WAYS, sprites=2), 30),
-    "desk": (lambda app: InbetweenEditorScene(app, load_clip(CLIP), lambda clip: None), 120),
+    "desk": (lambda app: InbetweenEditorScene(app, load_clip(CLIP)), 120),
     "studio": (tools.studio, 200),
     "painting": (lambda app: PaintingScene(app, Path("keys"), tools.lab), 10),
     "puppet studio": (lambda app: tools.studio(app, None, sample("monster")), 25),

@@ -12,6 +12,7 @@ from game.clips.subject.choice import SubjectChoice
 from game.core import apart
 from game.textures import cache
 from game.textures.feel import CUTOUTS, VIEWS, Feel
+from game.textures.inbetweens.reviewed import with_review
 from game.textures.locomotion.body import with_hitbox
 from game.textures.texture import Texture
 from inference.subject.weights import weights_present
@@ -72,7 +73,8 @@ def texture_for(
             cache.remember(texture)
     # The cache keeps none of these, nor the tags' repeat counts.
     texture = replace(texture, name=clip.name, marks=clip.marks, known_strides=dict(clip.strides))
-    return with_hitbox(replace(texture, tags=texture.tags | clip.tags), clip.hitbox)
+    texture = with_hitbox(replace(texture, tags=texture.tags | clip.tags), clip.hitbox)
+    return with_review(texture, clip, partial(texture_for, feel=replace(feel, cutout=texture.cutout)))
 
 
 def _build(*arguments: Any, **keywords: Any) -> Texture:

@@ -2,8 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +19,7 @@ from game.textures.drawn.gaits import Drawn
 from game.textures.drawn.roles import FALL, FIRST_ACTION, IDLE, JUMP, ROLE_NAMES, RUN, WALK
 from game.textures.feel import Feel
 from game.textures.godot.as_cycle import as_cycle
-from game.textures.inbetweens.baking import THOROUGH, bake
-from game.textures.inbetweens.generated import Generated, Picture
+from game.textures.inbetweens.generated import Picture
 from game.textures.locomotion.steering import turn_s
 from game.textures.pixel_art import is_pixel_art
 from game.textures.texture import Texture
@@ -43,18 +40,13 @@ def scene_paths(path: Path) -> list[Path]:
     return [path, *(path.with_name(path.stem + ending) for ending in ("_frames.png", ".gd", "_steering.gd"))]
 
 
-def write_scene(
-    path: Path, texture: Texture, feel: Feel, progress: Callable[[float, str], None], force: bool = False
-) -> list[Path]:
+def write_scene(path: Path, texture: Texture, feel: Feel, force: bool = False) -> list[Path]:
     """Returns what was written."""
     paths, forward = scene_paths(path), None
     if texture.kind != "cycle":
-        (texture, forward), feel = as_cycle(texture), replace(feel, transitions="fade")
+        texture, forward = as_cycle(texture)
     context = Context(texture, feel, np.random.default_rng(0))
-    generated = Generated()
-    if feel.transitions == "generated":
-        generated = bake(texture, feel, THOROUGH, progress, only=context.gaits.steps())
-    gathered = _Animations(texture, generated)
+    gathered = _Animations(texture)
     body = context.body
     size = complex(2 * body.half_width, body.height)
     values = _steering(context) | _art(context, gathered)
@@ -93,11 +85,11 @@ def write_scene(
 class _Animations:
     """Gathers the animations, and the pictures that they show."""
 
-    def __init__(self, texture: Texture, generated: Generated) -> None:
+    def __init__(self, texture: Texture) -> None:
         self.animations: dict[str, Animation] = {}
         self.pictures: list[Picture] = []
         self.timing: dict[str, list[object]] = {}
-        self._texture, self._generated = texture, generated
+        self._texture = texture
         self._numbers: dict[tuple[int, ...], int] = {}
 
     def add(self, drawn: Drawn, loops: bool) -> str:
@@ -113,7 +105,7 @@ class _Animations:
             following = drawn.frames[1:] + [drawn.frames[0] if loops else -1]
             seconds = self._texture.durations_s[drawn.frames].tolist()
             for first, last, shown_s in zip(drawn.frames, following, seconds, strict=True):
-                between = self._generated.pictures.get((first, last), ())
+                between = self._texture.accepted.pictures.get((first, last), ())
                 numbers.append(self._number((first,), None))
                 numbers += [self._number((first, last, n), picture) for n, picture in enumerate(between)]
                 durations_ms += [1000 * shown_s / (1 + len(between))] * (1 + len(between))

@@ -1,7 +1,7 @@
 """Bakes painted frames for a texture's cuts, changes of animation and slow frames. Windows run it as a job."""
 
 import time
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +9,6 @@ import numpy as np
 from game.textures.feel import Feel
 from game.textures.inbetweens import cache
 from game.textures.inbetweens.generated import Generated, Picture
-from game.textures.inbetweens.judge import fault
 from game.textures.inbetweens.wanted import Gap, wanted_gaps
 from game.textures.texture import Texture
 
@@ -29,18 +28,12 @@ def bake(
     budget: float = QUICK,
     progress: Callable[[float, str], None] | None = None,
     emit: Callable[[Generated], None] | None = None,
-    only: Container[tuple[int, int]] | None = None,
 ) -> Generated:
     """The same arguments give the same result, whatever the cache holds. `emit` gets it as it grows."""
-    gaps = wanted_gaps(texture, feel or Feel())
-    gaps = _affordable(
-        texture, [gap for gap in gaps if only is None or (gap.first, gap.last) in only], budget
+    gaps, baked = (
+        _affordable(texture, _unreviewed(texture, feel or Feel()), budget),
+        cache.recall(texture.key),
     )
-    baked = cache.recall(texture.key)
-
-    def generated() -> Generated:
-        return Generated({(gap.first, gap.last): baked[gap] for gap in gaps if baked.get(gap)})
-
     missing = [gap for gap in gaps if gap not in baked]
     if missing:
         from inference.inbetween import Inbetweener
@@ -54,22 +47,35 @@ def bake(
             if time.monotonic() >= due_s:
                 cache.remember(texture.key, baked)
                 if emit:
-                    emit(generated())
+                    emit(_gathered(texture, gaps, baked))
                 due_s, pause_s = time.monotonic() + pause_s, pause_s * _PAUSE_GROWTH
         cache.remember(texture.key, baked)
-    return generated()
+    return _gathered(texture, gaps, baked)
 
 
 def baked_before(texture: Texture, feel: Feel) -> Generated | None:
     """Whatever the cache holds for these settings, if that is at least a quick bake. This loads no cv2."""
-    gaps, baked = wanted_gaps(texture, feel), cache.recall(texture.key)
+    gaps, baked = _unreviewed(texture, feel), cache.recall(texture.key)
     if any(gap not in baked for gap in _affordable(texture, gaps, QUICK)):
         return None
-    return Generated({(gap.first, gap.last): baked[gap] for gap in gaps if baked.get(gap)})
+    return _gathered(texture, gaps, baked)
+
+
+def _unreviewed(texture: Texture, feel: Feel) -> list[Gap]:
+    return [
+        gap for gap in wanted_gaps(texture, feel) if (gap.first, gap.last) not in texture.reviewed.pictures
+    ]
+
+
+def _gathered(texture: Texture, gaps: list[Gap], baked: cache.Baked) -> Generated:
+    pictures = {(gap.first, gap.last): baked.get(gap, ()) for gap in gaps} | texture.reviewed.pictures
+    return Generated({pair: between for pair, between in pictures.items() if between})
 
 
 def paint_gap(texture: Texture, gap: Gap, inbetweener: "Inbetweener") -> tuple[Picture, ...]:
     """No pictures, where they would look worse than the cut."""
+    from inference.inbetween.judge import fault
+
     first, last, origins = on_one_canvas(texture, gap)
     painted = inbetweener.between(first, last, gap.pictures)
     if fault(first, painted, last):

@@ -1,1 +1,1 @@
-"""The editor in which an artist sketches in-betweens. Its worker imports this, so it loads no pygame."""
+"""The editor in which an artist reviews and mends in-betweens. Its worker imports this, so it loads no pygame."""

@@ -1,7 +1,6 @@
-"""Draws the editor: the light table, the painted frame beside it, and the strip of frames below."""
+"""Draws the editor: the light table, the loop that plays beside it, and the strip of new frames below."""
 
 from collections import OrderedDict
-from collections.abc import Sequence
 
 import numpy as np
 import pygame
@@ -9,129 +8,139 @@ import pygame
 from game.render.canvas import Canvas
 from game.render.palette import Colour
 from game.render.surfaces import to_surface
+from game.tools.inbetween_editor.desk import Desk, Slot
+from game.tools.inbetween_editor.table import LightTable
 from game.ui.look import Look
 
-FIRST_TINT, LAST_TINT = (226, 92, 74), (52, 132, 214)
-_PAPER, _BEHIND_ART = (250, 248, 242), (214, 222, 222)
-_PEN, _NEIGHBOUR = (26, 30, 36), (176, 178, 180)
-_KEPT_SURFACES = 48
-NEEDS_SKETCH = "sketch this"
-_GAPS_NAMED = 4
-
-Picture = np.ndarray | None
+_FIRST_TINT, _LAST_TINT = (226, 92, 74), (52, 132, 214)
+_BEHIND_ART, _PEN = (214, 222, 222), (26, 30, 36)
+_KEPT_SURFACES = 64
+_MARKS = {"accepted": "good", "rejected": "muted", "doubtful": "bad", "passed": "text", "painting…": "muted"}
+_HINTS = {
+    "brush": "Drag to paint. The right button picks a colour, and the wheel zooms",
+    "eraser": "Drag to erase. The wheel zooms",
+    "sketch": "Draw the figure's lines, or correct a Trace. The right button rubs out",
+    "first": "Draw round a part of the first key",
+    "last": "Draw round a part of the last key",
+    "lifted": "Drag to move it, with the right button to turn it. U puts it under; Enter ends",
+}
 
 
 class Board:
-    def __init__(self, look: Look, area: pygame.Rect, art_size: tuple[int, int]) -> None:
-        self._look, self._art_size = look, art_size
-        gap, caption = look.px(16), look.px(30)
+    def __init__(self, look: Look, area: pygame.Rect, desk: Desk, table: LightTable) -> None:
+        self._look, self._desk, self._table = look, desk, table
         self._strip = pygame.Rect(area.x, area.bottom - look.px(124), area.width, look.px(100))
-        room = pygame.Rect(area.x, area.y + caption, (area.width - gap) // 2, 0)
-        room.height = max(1, self._strip.y - look.px(40) - room.y)
-        self.table = self._fitted(room)
-        self.result = self.table.move(room.width + gap, 0)
+        top, gap = area.y + look.px(28), look.px(16)
+        height = max(1, self._strip.y - look.px(40) - top)
+        table.rect = pygame.Rect(area.x, top, max(1, area.width * 3 // 5), height)
+        self._loop = pygame.Rect(
+            table.rect.right + gap, top, max(1, area.right - table.rect.right - gap), height
+        )
         self._surfaces: OrderedDict[tuple, tuple[np.ndarray, pygame.Surface]] = OrderedDict()
 
-    def cells(self, count: int) -> list[pygame.Rect]:
-        """The strip's places: the first keyframe, `count` slots and the last keyframe."""
-        gap = self._look.px(10)
-        room = pygame.Rect(0, 0, (self._strip.width + gap) // (count + 2) - gap, self._strip.height)
-        cell = self._fitted(room)
-        step = max(cell.width, min(room.width, self._look.px(64))) + gap
-        cell.center = (self._strip.centerx - step * (count + 1) // 2, self._strip.centery)
-        return [cell.move(step * place, 0) for place in range(count + 2)]
+    def cells(self, selected: Slot) -> dict[Slot, pygame.Rect]:
+        """As many of the strip's frames as fit, around the selected one."""
+        slots, gap = self._desk.slots, self._look.px(10)
+        fitting = max(1, min(len(slots), self._strip.width // self._look.px(72)))
+        step = min(self._strip.width // fitting, self._strip.height * 3 // 2)
+        start = max(0, min(slots.index(selected) - fitting // 2, len(slots) - fitting))
+        cell = pygame.Rect(self._strip.x + gap // 2, self._strip.y, max(1, step - gap), self._strip.height)
+        return {slot: cell.move(step * place, 0) for place, slot in enumerate(slots[start : start + fitting])}
 
     def draw_table(
-        self,
-        canvas: Canvas,
-        keys: Sequence[Picture],
-        onion: float,
-        sketches: Sequence[Picture],
-        slot: int,
+        self, canvas: Canvas, slot: Slot, onion: float, pointer: tuple[float, float] | None
     ) -> None:
-        self._caption(canvas, self.table, f"Sketch {slot + 1}")
-        canvas.fill(_PAPER, self.table)
-        for key, tint in zip(keys, (FIRST_TINT, LAST_TINT), strict=True):
-            self._blit(canvas, key, self.table, tint, onion)
-        for neighbour in (slot - 1, slot + 1):
-            if 0 <= neighbour < len(sketches):
-                self._blit(canvas, sketches[neighbour], self.table, _NEIGHBOUR, min(1, 2 * onion))
-        self._blit(canvas, sketches[slot], self.table, _PEN)
-        if sketches[slot] is None:
-            hint = "Draw the whole figure here, or start from Trace"
-            below = (self.table.centerx, self.table.bottom + self._look.px(6))
-            self._look.text(canvas, hint, below, 14, "muted", "midtop")
+        look, table, draft = self._look, self._table, self._desk.draft(slot)
+        finding = self._desk.faults.get(slot) if self._mark(slot) == "doubtful" else self._mark(slot)
+        caption = "Frames {} to {}: {}".format(*slot.gap.numbers, finding)
+        self._caption(canvas, table.rect, caption, _MARKS[self._mark(slot)])
+        hint, below = (
+            _HINTS["lifted" if table.part else table.tool],
+            table.rect.move(0, look.px(8)).bottomleft,
+        )
+        look.text(canvas, hint, below, 14, "muted", "topleft", width=self._strip.width)
+        canvas.fill(look.palette.panel, table.rect)
+        with canvas.clipped(table.rect):
+            key, sketching = table.lassoed_key(slot), table.tool == "sketch"
+            corner, size = table.position(0), np.multiply(slot.gap.first.shape[1::-1], table.scale)
+            canvas.fill(_BEHIND_ART, (corner.real, corner.imag, *size))
+            if key is not None:
+                self._magnified(canvas, key)
+            elif draft:
+                self._magnified(canvas, draft.picture, opacity=0.5 if sketching else 1)
+                self._magnified(canvas, slot.gap.first, _FIRST_TINT, onion)
+                self._magnified(canvas, slot.gap.last, _LAST_TINT, onion)
+                if sketching and draft.sketch is not None:
+                    self._magnified(canvas, draft.sketch, _PEN)
+            if len(table.loop) > 1:
+                loop = [(at.real, at.imag) for at in map(table.position, table.loop)]
+                canvas.lines(look.palette.accent, loop, look.px(2), closed=True)
+            if pointer and table.tool in ("brush", "eraser"):
+                canvas.circle(look.palette.line, pointer, max(2, table.radius_px * table.scale), 1)
 
-    def draw_result(self, canvas: Canvas, frame: Picture, caption: str) -> None:
-        self._caption(canvas, self.result, caption)
-        canvas.fill(_BEHIND_ART, self.result)
-        self._blit(canvas, frame, self.result)
+    def draw_loop(self, canvas: Canvas, time_s: float) -> None:
+        self._caption(canvas, self._loop, "The loop", "text")
+        self._fitted(canvas, self._desk.playing(time_s), self._loop)
 
-    def draw_strip(
-        self, canvas: Canvas, frames: Sequence[Picture], captions: Sequence[str], slot: int
-    ) -> None:
+    def draw_strip(self, canvas: Canvas, selected: Slot) -> None:
         look = self._look
-        rims = {0: FIRST_TINT, len(frames) - 1: LAST_TINT, slot + 1: look.palette.gold}
-        for place, cell in enumerate(self.cells(len(frames) - 2)):
-            if place in rims:
-                look.panel(canvas, cell.inflate((look.px(8),) * 2), rims[place], 4, 255)
-            canvas.fill(_BEHIND_ART, cell)
-            self._blit(canvas, frames[place], cell)
-            below = (cell.centerx, cell.bottom + look.px(6))
-            colour = "bad" if captions[place] == NEEDS_SKETCH else "gold" if place == slot + 1 else "muted"
-            look.text(canvas, captions[place], below, 13, colour, "midtop")
+        for slot, cell in self.cells(selected).items():
+            mark, draft = self._mark(slot), self._desk.draft(slot)
+            if slot == selected or mark in ("accepted", "doubtful"):
+                rim = cell.inflate((look.px(10 if slot == selected else 6),) * 2)
+                look.panel(canvas, rim, look.colour("gold" if slot == selected else _MARKS[mark]), 4, 255)
+            self._fitted(canvas, draft.picture if draft else slot.gap.first, cell)
+            if mark in ("rejected", "painting…"):
+                canvas.fill(look.palette.deep, cell, 160)
+            look.text(canvas, mark, cell.move(0, look.px(8)).midbottom, 13, _MARKS[mark], "midtop")
 
-    def draw_survey(self, canvas: Canvas, to_sketch: Sequence[tuple[int, int]], unfinished: bool) -> None:
-        named, more = to_sketch[:_GAPS_NAMED], len(to_sketch) - _GAPS_NAMED
-        text = "Looking for gaps to sketch…" if unfinished else "No gap needs a sketch"
-        if named:
-            text = "To sketch: " + ", ".join(f"{first}-{last}" for first, last in named)
-            text += f" and {more} more" if more > 0 else ""
-        below = (self.result.centerx, self.result.bottom + self._look.px(6))
-        self._look.text(canvas, text, below, 14, "bad" if named else "muted", "midtop")
+    def _mark(self, slot: Slot) -> str:
+        draft = self._desk.draft(slot)
+        if draft and draft.choice != "waiting":
+            return draft.choice
+        if slot not in self._desk.faults:
+            return "painting…"
+        return "doubtful" if self._desk.faults[slot] else "passed"
 
-    def _caption(self, canvas: Canvas, rect: pygame.Rect, text: str) -> None:
-        self._look.text(canvas, text, (rect.x, rect.y - self._look.px(6)), 16, "text", "bottomleft", True)
+    def _caption(self, canvas: Canvas, rect: pygame.Rect, text: str, colour: str) -> None:
+        above = (rect.x, rect.y - self._look.px(6))
+        self._look.text(canvas, text, above, 16, colour, "bottomleft", True, rect.width)
 
-    def _fitted(self, room: pygame.Rect) -> pygame.Rect:
-        width, height = self._art_size
-        zoom = min(room.width / width, room.height / height)
-        # Whole multiples keep small art's pixels square.
-        zoom = int(zoom) if zoom >= 4 else zoom
-        fitted = pygame.Rect(0, 0, max(1, width * zoom), max(1, height * zoom))
-        fitted.center = room.center
-        return fitted
+    def _fitted(self, canvas: Canvas, picture: np.ndarray, rect: pygame.Rect) -> None:
+        scale = min(rect.width / picture.shape[1], rect.height / picture.shape[0])
+        canvas.fill(_BEHIND_ART, rect)
+        canvas.draw(self._surface(picture, None), rect.center, "center", scale=scale, crisp=scale >= 2)
 
-    def _blit(
-        self,
-        canvas: Canvas,
-        picture: Picture,
-        rect: pygame.Rect,
-        tint: Colour | None = None,
-        opacity: float = 1,
+    def _magnified(
+        self, canvas: Canvas, picture: np.ndarray, tint: Colour | None = None, opacity: float = 1
     ) -> None:
-        if picture is None:
-            return
+        """Only what shows on the table is enlarged, so that a deep zoom costs nothing."""
+        table, density = self._table, picture.shape[1] / self._desk.clip.width
+        low, high = (table.point(corner) * density for corner in (table.rect.topleft, table.rect.bottomright))
+        area = pygame.Rect(low.real, low.imag, (high - low).real + 2, (high - low).imag + 2)
+        area = area.clip((0, 0), picture.shape[1::-1])
+        at, scale = table.position(complex(*area.topleft) / density), table.scale / density
+        if opacity > 0:
+            surface, alpha = self._surface(picture, tint), 255 * opacity
+            canvas.draw(surface, (at.real, at.imag), area=area, scale=scale, alpha=alpha, crisp=scale >= 2)
+
+    def _surface(self, picture: np.ndarray, tint: Colour | None) -> pygame.Surface:
         # The picture is kept beside its surface, so that its id cannot pass to another.
-        key = (id(picture), rect.size, tint)
+        key = (id(picture), tint)
         if key not in self._surfaces:
-            self._surfaces[key] = (picture, _scaled(picture, rect.size, tint))
+            self._surfaces[key] = (picture, to_surface(_tinted(picture, tint) if tint else picture))
             if len(self._surfaces) > _KEPT_SURFACES:
                 self._surfaces.popitem(last=False)
         self._surfaces.move_to_end(key)
-        canvas.draw(self._surfaces[key][1], rect, alpha=round(255 * opacity))
+        return self._surfaces[key][1]
 
 
-def _scaled(picture: np.ndarray, size: tuple[int, int], tint: Colour | None) -> pygame.Surface:
-    """RGBA as it is or as a tinted onion skin, or strokes in a tint."""
-    rgba = picture
-    if tint is not None:
-        rgba = np.empty((*picture.shape[:2], 4), np.uint8)
-        rgba.view(np.uint32)[...] = np.array([*tint, 0], np.uint8).view(np.uint32)
-        if picture.ndim == 2:
-            rgba[..., 3] = picture
-        else:
-            least = 0.3 if picture[..., 3].min() < 255 else 0
-            rgba[..., 3] = picture[..., 3] * (1 - (1 - least) * picture[..., :3].mean(2) / 255)
-    crisp = picture.ndim == 3 and size[0] >= 3 * picture.shape[1]
-    return (pygame.transform.scale if crisp else pygame.transform.smoothscale)(to_surface(rgba), size)
+def _tinted(picture: np.ndarray, tint: Colour) -> np.ndarray:
+    """Strokes in a tint, or RGBA as an onion skin."""
+    rgba = np.full((*picture.shape[:2], 4), (*tint, 0), np.uint8)
+    if picture.ndim == 2:
+        rgba[..., 3] = picture
+    else:
+        least = 0.3 if picture[..., 3].min() < 255 else 0
+        rgba[..., 3] = picture[..., 3] * (1 - (1 - least) * picture[..., :3].mean(2) / 255)
+    return rgba

@@ -1,51 +1,84 @@
 """What the editor asks of its worker, which alone loads cv2. Strokes are uint8 (H, W), 255 under the pen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PIL import Image
 
+from game.clips.clip import Clip, Frame
+from game.clips.frame_rate import key_gaps
 from game.clips.images import read_image
-from inference.inbetween.request import (
-    SHIPPED_MODEL,
-    Request,
-    Verdict,
-    check_size,
-    check_sketch_shape,
-    checked,
-)
+from game.clips.review import Draft, gap_name
+from inference.inbetween.request import check_size, check_sketch_shape
 from inference.support.errors import InputError
 
 if TYPE_CHECKING:
-    from inference.inbetween.model import Model
+    from inference.inbetween import Inbetweener
 
+# Of a long video, only as many gaps are opened as hold this many pixels of keys.
+_MOST_GAPS, _MOST_PIXELS = 300, 60e6
 _LONGEST_TRACE_PX = 256
+_SWATCHES = 24
+# A changed stroke is repainted at least this far around, as a share of the sketch.
+_REPAINTED_SHARE = 0.03
 
 
-def read_keys(frames: Sequence[np.ndarray], numbers: Sequence[int | None]) -> list[np.ndarray | None]:
-    return [None if number is None else frames[number] for number in numbers]
+@dataclass(frozen=True, eq=False)
+class OpenGap:
+    name: str  # in the review
+    numbers: tuple[int, int]
+    first: Frame
+    last: Frame
+    before: Frame | None
+    after: Frame | None
+    seconds: float
 
 
-def paint(
-    keys: Sequence,
-    wanted: Sequence[tuple[int, float, np.ndarray | None]],
-    emit: Callable[[tuple[int, np.ndarray, Verdict]], None],
-    progress: Callable[[float], None],
-) -> None:
-    """Emits (slot, frame, verdict) for each (slot, time, strokes). `keys` are first, last, before and after."""
-    first, last, before, after = keys
-    for done, (slot, time, strokes) in enumerate(wanted):
-        progress(done / len(wanted))
-        request = checked(
-            first, last, 1, [None if strokes is None else 255 - strokes], [time], None, before, after
-        )
-        emit((slot, *_painted(request)))
+@dataclass(frozen=True, eq=False)
+class OpenCycle:
+    gaps: list[OpenGap]
+    swatches: np.ndarray  # (n, 4): the art's own colours
+    grid: (
+        tuple[int, tuple[int, int]] | None
+    )  # pixel art's cell, and the y and x at which the first one starts
 
 
-def judge(frames: Sequence[np.ndarray], first: int, last: int) -> Verdict:
-    return _painted(checked(frames[first], frames[last], 1))[1]
+def open_cycle(clip: Clip, order: list[int], shown: int) -> OpenCycle:
+    """The gaps that start at these frames. If they are too many, those from the frame `shown` on."""
+    from inference.inbetween.pixel_art import find_pixel_art
+
+    check_size(clip.frames[0], clip.name)
+    gaps = [gap for gap in key_gaps(clip) if gap.first in order]
+    if not gaps:
+        raise InputError(f"{clip.name}: nothing moves in this animation, so it has no gaps to paint")
+    most = max(1, min(_MOST_GAPS, int(_MOST_PIXELS / (clip.width * clip.height))))
+    start = max(0, min(sum(gap.first < shown for gap in gaps), len(gaps) - most))
+    key, opened = cache(lambda number: None if number is None else clip.frames[number]), []
+    for gap in gaps[start : start + most]:
+        keys = [key(number) for number in (gap.first, gap.last, gap.before, gap.after)]
+        seconds = clip.playback_ms[gap.first] * (len(gap.times) + 1) / 2000
+        opened.append(OpenGap(gap_name(*keys[:2]), (gap.first, gap.last), *keys, seconds))  # type: ignore[call-arg]
+    art = find_pixel_art(opened[0].first, opened[0].last)
+    return OpenCycle(opened, _swatches(opened[0].first), (art.cell_px, art.offset_px) if art else None)
+
+
+def paint(gap: OpenGap, time: Fraction, draft: Draft | None, repaint: bool) -> tuple[Draft, str | None]:
+    """A new draft, or this one painted again around its touch-ups if need be; and the judge's finding."""
+    from inference.inbetween.judge import fault
+
+    if draft is None or repaint:
+        picture = _painted(gap, time, None)
+        if draft and draft.sketch is not None:
+            picture = _sketched_over(picture, draft.sketch, lambda sketch: _painted(gap, time, sketch))
+        if draft and draft.touched is not None:
+            picture = np.where(draft.touched[..., None], draft.picture, picture)
+        draft = replace(draft, picture=picture) if draft else Draft(picture)
+    return draft, fault(gap.first, [draft.picture], gap.last)
 
 
 def load_sketch(path: Path, size: tuple[int, int]) -> np.ndarray:
@@ -60,8 +93,26 @@ def load_sketch(path: Path, size: tuple[int, int]) -> np.ndarray:
     return _as_strokes(lines)
 
 
-def trace_frame(frame: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """A frame's main lines, for the artist to correct instead of starting from nothing."""
+def trace_gap(gap: OpenGap, time: Fraction, size: tuple[int, int]) -> np.ndarray:
+    """The main lines of the frame that is painted with no sketch, for the artist to correct."""
+    return _traced(_painted(gap, time, None), size)
+
+
+def _sketched_over(free: Frame, strokes: np.ndarray, painted: Callable[[np.ndarray], Frame]) -> Frame:
+    """Where the strokes are still those of its trace, the `free` frame stays as it is."""
+    import cv2
+
+    from inference.inbetween.lines import distance_to
+
+    traced = _traced(free, strokes.shape[::-1])
+    if np.array_equal(traced, strokes):
+        return free
+    reach_px = np.maximum(distance_to(traced & strokes), _REPAINTED_SHARE * max(strokes.shape))
+    changed = cv2.resize(np.float32(distance_to(traced ^ strokes) <= reach_px), free.shape[1::-1])
+    return np.where(changed[..., None] > 0.5, painted(255 - strokes), free)
+
+
+def _traced(frame: Frame, size: tuple[int, ...]) -> np.ndarray:
     import cv2
 
     from inference.inbetween.crop import Backdrop
@@ -72,7 +123,7 @@ def trace_frame(frame: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     ink = np.maximum(ink, ink[..., 3:] // 4)
     shrink = min(1, _LONGEST_TRACE_PX / max(frame.shape[:2]))
     small = cv2.resize(ink, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    return _as_strokes(resized_lines(trace(small, "drawing"), size))
+    return _as_strokes(resized_lines(trace(small, "drawing"), (size[0], size[1])))
 
 
 def _as_strokes(lines: np.ndarray) -> np.ndarray:
@@ -81,14 +132,24 @@ def _as_strokes(lines: np.ndarray) -> np.ndarray:
     return cv2.dilate((lines > 0).astype(np.uint8) * 255, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
 
 
-def _painted(request: Request) -> tuple[np.ndarray, Verdict]:
-    from inference.inbetween.inbetweener import frame_painter
+def _swatches(key: Frame) -> np.ndarray:
+    """The commonest colour of each group of like ones, from dark to light."""
+    solid = key[key[..., 3] == key[..., 3].max()][:, :3]
+    groups = np.asarray(Image.fromarray(solid[None]).quantize(_SWATCHES, Image.Quantize.MAXCOVERAGE))[0]
+    counted = (np.unique(solid[groups == group], axis=0, return_counts=True) for group in np.unique(groups))
+    return np.array(
+        sorted(([*colours[counts.argmax()].tolist(), 255] for colours, counts in counted), key=sum)
+    )
 
-    return frame_painter(_model(), request, None)(0)
+
+def _painted(gap: OpenGap, time: Fraction, sketch: np.ndarray | None) -> Frame:
+    return _model().between(
+        gap.first, gap.last, 1, [sketch], [float(time)], before=gap.before, after=gap.after
+    )[0]
 
 
 @cache
-def _model() -> "Model":
-    from inference.inbetween.model import Model
+def _model() -> "Inbetweener":
+    from inference.inbetween import Inbetweener
 
-    return Model(SHIPPED_MODEL)
+    return Inbetweener()

@@ -15,7 +15,6 @@ from game.tools.lab.actions_page import ActionsPage
 from game.tools.lab.advice_page import advice_widgets
 from game.tools.lab.art_page import art_widgets, ask_tag
 from game.tools.lab.directions_page import directions_widgets
-from game.tools.lab.editor_visit import EditorVisit
 from game.tools.lab.export_page import ExportPage
 from game.tools.lab.feel_page import FeelPage
 from game.tools.lab.file_page import FilePage
@@ -48,7 +47,7 @@ class LabScene(EditorScene):
         self.session = session = Session(self, path)
         self.exports = ExportPage(session)
         self.why = WhyPage(session)
-        self.editor_visit = EditorVisit(session, editor)
+        self._editor = editor
         self.subject_visit = SubjectVisit(session)
         pages = {
             "Feel": FeelPage(session).widgets(),
@@ -133,7 +132,7 @@ class LabScene(EditorScene):
         look, panes = self.app.look, self.session.panes
         canvas.fill(look.palette.deep)
         draw_panes(canvas, look, panes, self.tabs.current)
-        draw_status(canvas, look, self._status, self.session, self.editor_visit.saving)
+        draw_status(canvas, look, self._status, self.session)
 
     def drop(self, path: Path) -> None:
         self.ui.dialog = None
@@ -158,7 +157,6 @@ class LabScene(EditorScene):
 
     def close(self) -> None:
         self.exports.job.cancel()
-        self.editor_visit.saving.wait()
         self.session.close()
 
     def objection(self) -> Objection | None:
@@ -188,7 +186,7 @@ class LabScene(EditorScene):
                 enabled=lambda: not panes.route.recording,
             ),
             button("Subject…", self.subject_visit.begin, enabled=lambda: self.subject_visit.possible),
-            button("In-between", self.editor_visit.begin, enabled=lambda: self.editor_visit.possible),
+            button("In-between", self._review, enabled=lambda: self.session.source.clip),
             gap=5,
         )
 
@@ -228,6 +226,14 @@ class LabScene(EditorScene):
     def _ask_open(self) -> None:
         title = "Open a clip, or a folder of frames"
         ask_file(self.ui, title, self.drop, self.session.folder, folders=True, suffixes=CLIP_SUFFIXES)
+
+    def _review(self) -> None:
+        session, pane = self.session, self.session.panes.pane
+        frame = session.selection[0] if session.selection else pane.frame if pane else 0
+        self.app.push(self._editor(self.app, session.source.clip, frame))
+        # The editor needs the processor, and what is chosen there is read on the way back.
+        session.source.stop_baking()
+        session.source.reopen()
 
     def _ask_export(self) -> None:
         self.tabs.current = "Export"

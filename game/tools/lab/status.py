@@ -2,7 +2,6 @@
 
 import pygame
 
-from game.core.jobs import Job
 from game.render.canvas import Canvas
 from game.tools.lab.advice_page import advice_for
 from game.tools.lab.session import Session
@@ -13,12 +12,12 @@ from game.ui.look import Look
 _ON_SCREEN = {"(--cell WxH)": "(Cell, on the right)", "(--grid 1x1)": "(1x1 columns and rows)"}
 
 
-def draw_status(canvas: Canvas, look: Look, rect: pygame.Rect, session: Session, saving: Job) -> None:
+def draw_status(canvas: Canvas, look: Look, rect: pygame.Rect, session: Session) -> None:
     source = session.source
     name = look.text(
         canvas, source.name, rect.move(look.px(4), 0).midleft, 15, None, "midleft", True, rect.width // 3
     )
-    doing, fraction = ("Saving the new frames", saving.fraction) if saving.running else _activity(session)
+    doing, fraction = _activity(session)
     right = look.text(canvas, doing, rect.move(-look.px(4), 0).midright, 13, "muted", "midright").x
     if fraction is not None:
         right -= look.px(98)

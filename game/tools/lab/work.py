@@ -13,7 +13,6 @@ from PIL import Image
 from game.clips import Clip, load_clip
 from game.clips.clip import Frame
 from game.clips.direction_guess import Guess, guess_directions
-from game.clips.exports import export_clip
 from game.clips.formats.sheet import UnclearSheet
 from game.clips.images import read_image
 from game.textures import exporting
@@ -70,20 +69,15 @@ def _preview(path: Path) -> SheetPreview:
 def export(
     clip: Clip | None, texture: Texture | None, feel: Feel, order: ExportOrder, progress: Progress
 ) -> tuple[str, str]:
-    """Returns what to tell the designer: what was written, and what was set aside. Our koi has no clip."""
+    """Returns what to tell the designer: what was written, and what was left out or set aside. Our koi has no clip."""
     if clip is None:
         assert texture
         clip = cutout_clip(texture)
     count, _ = exporting.export(clip, texture, feel, order, progress)
     names = [path.name for path in order.paths]
+    waiting = exporting.review_note(clip, texture, feel, order)
+    notes = ". ".join(filter(None, (waiting, set_aside_note())))
     if order.format == "scene":
-        return f"Wrote {', '.join(names)}. Copy all four into your Godot project", set_aside_note()
-    return (
-        f"Wrote {'the graph of ' if order.format == 'graph' else ''}{count} frames to {' and '.join(names)}",
-        set_aside_note(),
-    )
-
-
-def keep_copy(clip: Clip, folder: Path, force: bool, progress: Callable[[float], None]) -> str:
-    export_clip(replace(clip, source=None), folder, "folder", force, progress=progress)
-    return set_aside_note()
+        return f"Wrote {', '.join(names)}. Copy all four into your Godot project", notes
+    what = "the graph of " if order.format == "graph" else ""
+    return f"Wrote {what}{count} frames to {' and '.join(names)}", notes

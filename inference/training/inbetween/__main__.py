@@ -18,6 +18,7 @@ from inference.support.errors import InputError
 from inference.training.inbetween.corpus import Reel, read_corpus, read_own_clips
 from inference.training.inbetween.loss_plot import plot_losses
 from inference.training.inbetween.motion_examples import draw_motion_example
+from inference.training.inbetween.renders import read_models
 from inference.training.inbetween.sketch_examples import draw_sketch_examples
 from inference.training.inbetween.windows import Shelf
 
@@ -25,8 +26,8 @@ if TYPE_CHECKING:
     from inference.training.inbetween.fitting import Course, Plan
 
 _VALIDATION_WINDOWS = 80
-# Generated creatures' share of the examples. Fine-tuning keeps a few, against forgetting.
-_GENERATED_FROM_NOTHING, _GENERATED_FINE_TUNING = 0.45, 0.1
+# Generated figures' share of the examples. Fine-tuning keeps a few, against forgetting.
+_GENERATED_FROM_NOTHING, _GENERATED_FINE_TUNING = 0.65, 0.1
 _FINE_TUNING_PACE = 0.15
 _HOLD_OUT_ONE_IN = 8
 
@@ -36,14 +37,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     data = parser.add_mutually_exclusive_group(required=True)
     data.add_argument("--corpus", type=Path, help="train from nothing on strips listed in an index.csv")
     data.add_argument("--clips", type=Path, help="fine-tune on a folder of GIF, APNG, WebP or frame folders")
+    parser.add_argument(
+        "--models", type=Path, help="also learn from renders of the .glb files in this folder"
+    )
     parser.add_argument("--out", type=Path, required=True, help="the run's folder; give it again to resume")
     parser.add_argument("--start", type=Path, help="the ONNX model to start from (--clips: the shipped one)")
     parser.add_argument("--minutes", type=float, default=20, help="how long to train in all (default 20)")
     parser.add_argument("--steps", type=int, help="train each half this many steps instead, repeatably")
     summary = "train only the half for unsketched or for sketched frames; the other is the shipped one"
     parser.add_argument("--only", choices=("mover", "painter"), help=summary)
+    parser.add_argument("--pace", type=float, help="the share of the full learning rate (fine-tuning: 0.15)")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=1, help="the cores to use")
     args = parser.parse_args(argv)
     if (
         not args.minutes > 0
@@ -86,16 +91,17 @@ def _train(args: argparse.Namespace, train: list[Reel], held: list[Reel]) -> Non
     from inference.training.inbetween.mover import Mover
     from inference.training.inbetween.painter import Painter
 
-    torch.set_num_threads(args.threads)
+    torch.set_num_threads(1 if torch.cuda.is_available() else args.threads)
     torch.set_flush_denormal(True)
-    cv2.setNumThreads(args.threads)
+    torch.backends.cudnn.benchmark = True
+    cv2.setNumThreads(1)
     torch.manual_seed(args.seed)
     mover, painter = Mover(), Painter()
     start = args.start or (args.clips and SHIPPED_MODEL)
-    shelf = Shelf(train, _GENERATED_FINE_TUNING if args.clips else _GENERATED_FROM_NOTHING)
-    plan = Plan(
-        args.minutes / (1 if args.only else 2), args.steps, args.seed, _FINE_TUNING_PACE if start else 1
-    )
+    models = read_models(args.models) if args.models else []
+    shelf = Shelf(train, _GENERATED_FINE_TUNING if args.clips else _GENERATED_FROM_NOTHING, models)
+    pace = args.pace or (_FINE_TUNING_PACE if start else 1)
+    plan = Plan(args.minutes / (1 if args.only else 2), args.steps, args.seed, pace, args.threads)
     halves: dict[str, tuple] = {
         "mover": (mover, draw_motion_example, motion_lessons, 6, 1),
         "painter": (painter, draw_sketch_examples, sketch_lessons, 12, 3),

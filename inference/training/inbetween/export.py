@@ -10,18 +10,17 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from inference.inbetween.evidence import CANDIDATES
-from inference.inbetween.model import INPUTS
 from inference.support.atomic import atomic_path
 from inference.support.errors import InputError
 from inference.training.inbetween.mover import Mover
 from inference.training.inbetween.painter import Painter
 
 _OPSET, _IR_VERSION = 17, 8
-_OUTPUTS = ("flow", "share", "extra")
+_OUTPUTS = ("flow", "share", "ink", "paths")
 
 
 class _ShippedPainter(nn.Module):
-    """Its extra output is the painted ink."""
+    """It has no paths, so its flows stand in."""
 
     def __init__(self, painter: Painter) -> None:
         super().__init__()
@@ -29,25 +28,24 @@ class _ShippedPainter(nn.Module):
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         painted = self.painter(*inputs)
-        return painted.flow, painted.near_share, painted.ink
+        return painted.flow, painted.near_share, painted.ink, -painted.flow
 
 
 class _ShippedMover(nn.Module):
-    """Its extra output is where each key's cells go."""
-
     def __init__(self, mover: Mover) -> None:
         super().__init__()
         self.mover = mover
 
-    def forward(self, keys: Tensor, hints: Tensor, facts: Tensor, code_gain: Tensor) -> tuple[Tensor, ...]:
-        moved = self.mover(keys, hints, facts[:, 0], code_gain)
-        return moved.flows, moved.first_share, moved.paths
+    def forward(self, keys: Tensor, outer: Tensor, hints: Tensor, facts: Tensor, gain: Tensor) -> tuple:
+        moved = self.mover(keys, outer, hints, facts[:, 0], gain)
+        return moved.flows, moved.first_share, moved.ink, moved.paths
 
 
 def export(mover: Mover, painter: Painter, path: Path) -> None:
     """Writes a model that paints one frame of any size that divides by 8. Its input `sketched` picks the half."""
     leads = {
         "keys": (2, 6),
+        "outer": (2, 5),
         "warped": (2, CANDIDATES, 6),
         "flows": (2, CANDIDATES, 2),
         "sketch": (1, 3),
@@ -62,7 +60,7 @@ def export(mover: Mover, painter: Painter, path: Path) -> None:
     painting = {
         name: examples[name] for name in ("keys", "warped", "flows", "sketch", "facts", "grid", "code_gain")
     }
-    moving = {name: examples[name] for name in ("keys", "hints", "facts", "code_gain")}
+    moving = {name: examples[name] for name in ("keys", "outer", "hints", "facts", "code_gain")}
     choice = helper.make_node(
         "If",
         ["sketched"],
@@ -74,7 +72,7 @@ def export(mover: Mover, painter: Painter, path: Path) -> None:
         helper.make_tensor_value_info(name, TensorProto.FLOAT, _varying(name, examples[name]))
         if name in examples
         else helper.make_tensor_value_info(name, TensorProto.BOOL, [])
-        for name in sorted(INPUTS)
+        for name in sorted([*examples, "sketched"])
     ]
     outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [None] * 4) for name in _OUTPUTS]
     graph = helper.make_graph([choice], "inbetween", inputs, outputs)
@@ -91,7 +89,11 @@ def load_weights(half: Mover | Painter, path: Path) -> None:
         stored = {
             weight.name: numpy_helper.to_array(weight) for each in graphs for weight in each.initializer
         }
-        half.load_state_dict({name: torch.tensor(stored[f"{prefix}.{name}"]) for name in half.state_dict()})
+        own = {n.removeprefix(f"{prefix}."): w for n, w in stored.items() if n.startswith(f"{prefix}.")}
+        weights = {name: torch.tensor(own[name]) for name in half.state_dict() if name in own}
+        # A layer that an older model lacks starts with no effect.
+        if "digits.weight" in half.load_state_dict(weights, strict=False).missing_keys:
+            raise KeyError(prefix)
     except Exception as error:  # protobuf, a missing weight and a wrong shape each raise their own
         raise InputError(f"{path}: not a Gazeling in-between model with a trained {prefix}") from error
 
@@ -107,7 +109,7 @@ def _branch(half: nn.Module, examples: dict[str, Tensor]) -> onnx.GraphProto:
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         torch.onnx.export(
-            half.eval(),
+            half.cpu().eval(),
             tuple(examples.values()),
             buffer,  # type: ignore[arg-type]
             input_names=list(examples),

@@ -1,5 +1,7 @@
 """The small pieces that both halves of the network are built from."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -10,8 +12,8 @@ from inference.training.inbetween.windows import recolouring
 
 def warp(images: Tensor, places_px: Tensor) -> Tensor:
     """Samples (N, C, H, W) at (N, 2, h, w) pixel positions; outside is blank."""
-    size = torch.stack([torch.as_tensor(images.shape[3]), torch.as_tensor(images.shape[2])]).float()
-    grid = (places_px * (2 / size).view(1, 2, 1, 1) + (1 / size - 1).view(1, 2, 1, 1)).permute(0, 2, 3, 1)
+    xs, ys = (2 * places_px + 1).unbind(1)
+    grid = torch.stack([xs / images.shape[3], ys / images.shape[2]], 3) - 1
     return F.grid_sample(images, grid, align_corners=False)
 
 
@@ -49,13 +51,37 @@ class Block(nn.Module):
         return maps + self.body(maps)
 
 
-def planes(images: list[np.ndarray]) -> Tensor:
-    """Images (..., H, W, C) as one float tensor (N, ..., C, H, W)."""
-    return torch.from_numpy(np.stack(images)).movedim(-1, -3).contiguous().float()
+def filled_in(ink: Tensor, blend: Tensor, cover: Tensor) -> Tensor:
+    """Adds `cover` to an ink's alpha, in the colour that `blend` has there or nearby, so that a limb is never grey."""
+    nearby = doubled(F.avg_pool2d(F.avg_pool2d(blend, 2), 5, 1, 2))
+    mixed = blend + 0.1 * nearby
+    alpha = ink[:, 3:] + cover
+    bounded = _Bounded.apply(alpha) if torch.is_grad_enabled() else alpha.clamp(0, 1)
+    return ink + (bounded - ink[:, 3:]) * (mixed.detach() + 1e-4) / (mixed[:, 3:].detach() + 1e-4)
+
+
+class _Bounded(torch.autograd.Function):
+    """A clamp to 0..1 that still learns from a value which is out of bounds on the wrong side."""
+
+    @staticmethod
+    def forward(context: Any, values: Tensor) -> Tensor:
+        bounded = values.clamp(0, 1)
+        context.save_for_backward(values - bounded)
+        return bounded
+
+    @staticmethod
+    def backward(context: Any, slope: Tensor) -> Tensor:
+        (excess,) = context.saved_tensors
+        return slope * (slope * excess >= 0) / (1 + excess.abs())
+
+
+def planes(images: Tensor) -> Tensor:
+    """Images (..., H, W, C) as floats (..., C, H, W)."""
+    return images.movedim(-1, -3).float().contiguous()
 
 
 def recolour(inks: list[Tensor], random: np.random.Generator) -> None:
     """Gives each of N examples a new hue and saturation, the same in all of these (N, C, H, W) inks."""
-    colours = torch.tensor(np.array([recolouring(random) for _ in inks[0]]), dtype=torch.float32)
+    colours = torch.tensor(np.array([recolouring(random) for _ in range(len(inks[0]))])).to(inks[0])
     for ink in inks:
         ink[:, :3] = (colours @ ink[:, :3].flatten(2)).clamp_(0, 1).view_as(ink[:, :3])

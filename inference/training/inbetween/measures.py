@@ -13,14 +13,15 @@ _LINE_SLOPE = 0.1
 
 
 @cache
-def _box_matrix(length: int, size: int) -> Tensor:
+def _box_matrix(length: int, size: int, device: torch.device) -> Tensor:
     offsets = torch.arange(length)[None] - torch.arange(length - size + 1)[:, None]
-    return ((offsets >= 0) & (offsets < size)).float() / size
+    return ((offsets >= 0) & (offsets < size)).float().to(device) / size
 
 
 def box(images: Tensor, size: int) -> Tensor:
     """A box filter as two matrix products, several times quicker than pooling on a CPU."""
-    return _box_matrix(images.shape[-2], size) @ (images @ _box_matrix(images.shape[-1], size).T)
+    down, across = (_box_matrix(length, size, images.device) for length in images.shape[-2:])
+    return down @ (images @ across.T)
 
 
 def ssim(painted: Tensor, truth: Tensor) -> Tensor:
@@ -53,6 +54,27 @@ def soft_chamfer(painted: Tensor, truth: Tensor, missing_weight: float = 1) -> T
     ours, theirs = _soft_lines(painted), _soft_lines(truth)
     apart = missing_weight * theirs * _soft_distance(ours) + ours * _soft_distance(theirs)
     return apart.sum((1, 2)) / (2 * theirs.sum((1, 2)) + 200)
+
+
+def see_through(painted: Tensor, truth: Tensor) -> Tensor:
+    """(N,): paint with nothing solid beside it, beyond what the truth has nearby, as a share of the figure."""
+
+    def haze(alpha: Tensor) -> Tensor:
+        return (4 * alpha).clamp(0, 1) * (2 * (1 - F.max_pool2d(alpha, 3, 1, 1))).clamp(0, 1)
+
+    surplus = box(haze(painted[:, 3:]) - haze(truth[:, 3:]), 9).relu()
+    return surplus.sum((1, 2, 3)) / (truth[:, 3].sum((1, 2)) + 200)
+
+
+def lost_edges(painted: Tensor, truth: Tensor) -> Tensor:
+    """(N,): how far the contrast around each place is from the truth's. A blur scores badly, wherever it lies."""
+
+    def contrast(ink: Tensor) -> Tensor:
+        steps = ink.diff(dim=2)[..., 1:].square() + ink.diff(dim=3)[..., 1:, :].square()
+        return (box(steps.mean(1), 9) + 1e-4).sqrt()
+
+    ours, theirs = contrast(painted), contrast(truth)
+    return (ours - theirs).abs().sum((1, 2)) / theirs.sum((1, 2))
 
 
 def log_error(painted: Tensor, truth: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from inference.inbetween.evidence import CANDIDATES
-from inference.training.inbetween.layers import Block, conv, doubled, head, packed, warp
+from inference.training.inbetween.layers import Block, conv, doubled, filled_in, head, packed, warp
 from inference.training.inbetween.quantiser import CODE_DIGITS, quantise
 
 _FACTS = 4
@@ -53,6 +53,7 @@ class Painter(nn.Module):
         self.finish_facts = nn.Conv2d(_FACTS, 32, 1)
         self.finish = nn.Sequential(Block(32), conv(32, 32))
         self.finish_head = head(32, 6 * 4, 1)
+        self.cover_head = head(32, 4, 1)
 
     def forward(
         self,
@@ -62,7 +63,7 @@ class Painter(nn.Module):
         sketch: Tensor,
         facts: Tensor,
         grid: Tensor,
-        code_gain: Tensor,
+        code_gain: Tensor | float = 1.0,
     ) -> Painted:
         """Paints N frames of h x w. The first three inputs hold N nearer keyframes, then N farther ones.
 
@@ -99,6 +100,7 @@ class Painter(nn.Module):
         touch = F.pixel_shuffle(self.finish_head(fine), 2).contiguous()
         paint, gain, lean = touch.split([4, 1, 1], 1)
         ink = blend * (1 + gain / 2) + gap * lean + paint / 4
+        ink = filled_in(ink, blend, 2 * F.pixel_shuffle(self.cover_head(fine), 2))
         return Painted(ink, flow, a + c, choice, steered, digits)
 
     def _steer(self, warped: Tensor, flows: Tensor, sketch: Tensor, facts: Tensor) -> tuple[Tensor, Tensor]:
@@ -114,7 +116,7 @@ class Painter(nn.Module):
         half, quarter = self.steer(packed(seen), facts)
         steering = self.steer_head(half + doubled(self.steer_up(quarter))).contiguous()
         votes, nudge = doubled(steering, "bilinear").split([CANDIDATES, 2], 1)
-        choice = _shares(2 * votes + torch.tensor([1.0, 0, 0]).view(1, 3, 1, 1))
+        choice = _shares(torch.cat([2 * votes[:, :1] + 1, 2 * votes[:, 1:]], 1))
         chosen = sum(share * motion for share, motion in zip(choice.chunk(3, 1), motions, strict=True))
         return chosen + 2 * nudge, choice
 

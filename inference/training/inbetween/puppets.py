@@ -10,8 +10,8 @@ from inference.training.inbetween.creatures import creature
 
 _OVERSAMPLING = 3
 _SUBPIXEL_BITS = 4
-# Frames in a cycle. With keys two or four frames apart, the shortest are runs of four drawings or fewer.
-_CYCLE_FRAMES = (8, 32)
+# Frames in a cycle. With keys two frames apart, the shortest are runs of five drawings.
+_CYCLE_FRAMES = (10, 32)
 
 
 def puppet_frames(
@@ -74,20 +74,19 @@ class Puppet:
         small = cv2.resize(canvas, (self._side_px,) * 2, interpolation=cv2.INTER_AREA)
         return cv2.cvtColor(small, cv2.COLOR_mRGBA2RGBA)
 
-    def flows(self, at: int, towards: Sequence[int], cell_px: int) -> np.ndarray:
-        """(h, w, 2 * len(towards) + 1): each cell's move in pixels to those poses; then 1 on the figure."""
+    def flows(self, at: int, toward: int, cell_px: int) -> np.ndarray:
+        """(h, w, 4): each cell's move in pixels to that pose; 1 on the figure; and 0, as what hides it is unknown."""
         labels = np.zeros((self._side_px // cell_px,) * 2, np.uint8)
         for number, polygon in enumerate(self._polygons(at, 1 / cell_px), 1):
             cv2.fillPoly(labels, [polygon], (number,), shift=_SUBPIXEL_BITS)
-        here = self._places[at]
-        moves = np.hstack([self._places[other] - here for other in towards])
-        flows = np.zeros((*labels.shape, moves.shape[1] + 1), np.float32)
+        here, moves = self._places[at], self._places[toward] - self._places[at]
+        flows = np.zeros((*labels.shape, 4), np.float32)
         for number, corners in enumerate(np.split(np.arange(len(here)), self._ends), 1):
             ys, xs = np.nonzero(labels == number)
             if len(xs):
                 cells = (np.column_stack([xs, ys]) + 0.5) * cell_px
-                flows[ys, xs, :-1] = _spread(here[corners], moves[corners], cells)
-        flows[..., -1] = labels > 0
+                flows[ys, xs, :2] = _spread(here[corners], moves[corners], cells)
+        flows[..., 2] = labels > 0
         return flows
 
     def _polygons(self, at: int, zoom: float) -> list[np.ndarray]:

@@ -1,27 +1,31 @@
 """Draws examples for the painter: a window of a clip, sketched in one of several ways."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from inference.inbetween.evidence import WORK_PX, Evidence, KeyPair
+from inference.inbetween.evidence import WORK_PX, KeyPair
 from inference.inbetween.ink import to_ink
 from inference.inbetween.lines import STYLES, Style, trace
-from inference.support.flow import warp
-from inference.training.inbetween.puppets import puppet_frames
+from inference.support.flow import pixel_grid, warp
 from inference.training.inbetween.windows import Shelf, noise, on_scenery, varied_window
 
 _STYLE_SHARES = (0.48, 0.38, 0.14)
-_LINE_ART_SHARE = 0.15
+CROP_PX = 64
 # Frames from key to key. The longer spans skip frames, for large motion.
 _SPANS = (2, 2, 3, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 6, 8)
 
 
-@dataclass(frozen=True)
-class SketchExample:
-    evidence: Evidence
-    truth: np.ndarray  # uint8 ink (H, W, 4)
+class SketchExample(NamedTuple):
+    """An `Evidence`, cropped where things move but for its keys."""
+
+    keys: np.ndarray
+    flows: np.ndarray
+    sketch: np.ndarray
+    facts: np.ndarray
+    grid: np.ndarray  # (h, w, 2): each pixel's place in the keys
+    truth: np.ndarray  # uint8 ink (h, w, 4)
 
 
 def draw_sketch_examples(shelf: Shelf, random: np.random.Generator) -> list[SketchExample]:
@@ -43,8 +47,19 @@ def draw_sketch_examples(shelf: Shelf, random: np.random.Generator) -> list[Sket
     for step, truth in zip(steps[1:-1], truths, strict=True):
         lines = _roughened(trace(truth, style), random) if rough else trace(truth, style)
         evidence = pair.evidence(0.5 if alone else step / steps[-1], lines, pair.traced(style))
-        examples.append(SketchExample(replace(evidence, flows=evidence.flows.astype(np.float16)), truth))
+        ys, xs = _busy_crop(truth, evidence.keys[1], random)
+        flows, grid = evidence.flows[:, :, ys, xs].astype(np.float16), pixel_grid(WORK_PX, WORK_PX)[ys, xs]
+        examples.append(
+            SketchExample(evidence.keys, flows, evidence.sketch[ys, xs], evidence.facts, grid, truth[ys, xs])
+        )
     return examples
+
+
+def _busy_crop(truth: np.ndarray, key: np.ndarray, random: np.random.Generator) -> tuple[slice, slice]:
+    change = cv2.absdiff(truth[::4, ::4, 1], key[::4, ::4, 1]).ravel() + 0.5
+    centre = np.array(divmod(random.choice(change.size, p=change / change.sum()), WORK_PX // 4)) * 4
+    top, left = np.clip(centre - CROP_PX // 2 + random.integers(-16, 17, 2), 0, WORK_PX - CROP_PX)
+    return slice(top, top + CROP_PX), slice(left, left + CROP_PX)
 
 
 def _window(shelf: Shelf, random: np.random.Generator) -> tuple[list[int], list[np.ndarray]]:
@@ -53,7 +68,8 @@ def _window(shelf: Shelf, random: np.random.Generator) -> tuple[list[int], list[
     span = span if generated else min(span, len(reel.frames) - 1)
     steps = [0, *sorted(random.permutation(np.arange(1, span))[:3].tolist()), span]
     if generated:
-        return steps, puppet_frames(random, steps, WORK_PX, random.random() < _LINE_ART_SHARE)
+        actor = shelf.actor(random, [step / min(span, 4) for step in steps], WORK_PX, fill=(0.7, 0.98))
+        return steps, [actor.frame(at) for at in range(len(steps))]
     start = int(random.integers(len(reel.frames) - span))
     return steps, varied_window(reel, [start + step for step in steps], span, random)
 

@@ -1,32 +1,26 @@
 """How the painter is taught: batches cropped where things move, and a loss of structure, error and lines."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from inference.inbetween.evidence import CANDIDATES, WORK_PX
-from inference.support.flow import pixel_grid
+from inference.inbetween.evidence import CANDIDATES
 from inference.training.inbetween.layers import planes, recolour, warp
-from inference.training.inbetween.measures import box, log_error, soft_chamfer, ssim
+from inference.training.inbetween.measures import box, log_error, see_through, soft_chamfer, ssim
 from inference.training.inbetween.painter import Painter
 from inference.training.inbetween.quantiser import saturation_loss
-from inference.training.inbetween.sketch_examples import SketchExample
 
-CROP_PX = 64
 # At this weight one decibel is worth about 0.01 of a whole frame's SSIM.
 _DECIBEL_WEIGHT = 0.07
-_LINE_WEIGHT = 0.15
+_LINE_WEIGHT, _SEE_THROUGH_WEIGHT = 0.15, 0.4
 # A flow whose error is this much above the best one's deserves a third of its weight.
 _REGRET = 0.025
 
 
-@dataclass(frozen=True)
-class Batch:
+class SketchBatch(NamedTuple):
     """The arguments of `Painter.forward`, and the frames that it should paint."""
 
     keys: Tensor
@@ -37,16 +31,13 @@ class Batch:
     grid: Tensor
     truth: Tensor
 
-    def inputs(self) -> tuple[Tensor, ...]:
-        return self.keys, self.warped, self.flows, self.sketch, self.facts, self.grid, torch.tensor(1.0)
+
+def painted(painter: Painter, batch: SketchBatch) -> Tensor:
+    return painter(*batch[:-1]).ink
 
 
-def painted(painter: Painter, batch: Batch) -> Tensor:
-    return painter(*batch.inputs()).ink
-
-
-def loss(painter: Painter, batch: Batch) -> Tensor:
-    painting = painter(*batch.inputs())
+def loss(painter: Painter, batch: SketchBatch) -> Tensor:
+    painting = painter(*batch[:-1])
     colours = painting.ink[:, :3], batch.truth[:, :3]
     final = 1 - ssim(*colours) + _DECIBEL_WEIGHT * log_error(*colours) + _LINE_WEIGHT * soft_chamfer(*colours)
     # A warp's gradient is local, so the choice among distant flows is taught directly.
@@ -58,30 +49,17 @@ def loss(painter: Painter, batch: Batch) -> Tensor:
     choosing = -(deserved * (painting.choice + 1e-4).log()).mean()
     steering = (painting.steered[:, :4] - both).abs().mean()
     error = (painting.ink - batch.truth).abs().mean()
+    final = final + _SEE_THROUGH_WEIGHT * see_through(painting.ink, batch.truth)
     return final.mean() + error + 0.6 * (choosing + steering) + 0.02 * saturation_loss(painting.digits)
 
 
-def _busy_corner(example: SketchExample, random: np.random.Generator) -> tuple[int, int]:
-    change = cv2.absdiff(example.truth[::4, ::4, 1], example.evidence.keys[1, ::4, ::4, 1]).ravel() + 0.5
-    centre = np.array(divmod(random.choice(change.size, p=change / change.sum()), WORK_PX // 4)) * 4
-    top, left = np.clip(centre - CROP_PX // 2 + random.integers(-16, 17, 2), 0, WORK_PX - CROP_PX)
-    return int(top), int(left)
-
-
-def batch_of(examples: Sequence[SketchExample], random: np.random.Generator | None = None) -> Batch:
-    """Whole frames; or with `random`, recoloured crops."""
-    size = CROP_PX if random else WORK_PX
-    corners = [_busy_corner(example, random) if random else (0, 0) for example in examples]
-    crops = [
-        (e, np.s_[y : y + size], np.s_[x : x + size]) for e, (y, x) in zip(examples, corners, strict=True)
-    ]
-    keys = planes([e.evidence.keys[k] for k in (0, 1) for e in examples]).div_(255)
-    flows = planes([e.evidence.flows[k][:, ys, xs] for k in (0, 1) for e, ys, xs in crops])
-    sketch = planes([e.evidence.sketch[ys, xs] for e, ys, xs in crops]).div_(255)
-    truth = planes([e.truth[ys, xs] for e, ys, xs in crops]).div_(255)
-    grid = planes([pixel_grid(WORK_PX, WORK_PX)[ys, xs] for _, ys, xs in crops] * 2)
-    if random is not None:
+def batch_of(examples: list[Tensor], random: np.random.Generator | None = None) -> SketchBatch:
+    """From the stacked fields of `SketchExample`s. With `random` it is recoloured."""
+    keys, flows, sketch, facts, grid, truth = examples
+    keys, flows = (planes(each).transpose(0, 1).flatten(0, 1) for each in (keys, flows))
+    keys, sketch, truth = keys / 255, planes(sketch) / 255, planes(truth) / 255
+    grid = planes(grid).repeat(2, 1, 1, 1)
+    if random:
         recolour([*keys.chunk(2), truth], random)
     warped = torch.stack([warp(keys, grid + flows[:, c]) for c in range(CANDIDATES)], 1)
-    facts = torch.from_numpy(np.stack([e.evidence.facts for e in examples]))
-    return Batch(keys, warped, flows, sketch, facts, grid, truth)
+    return SketchBatch(keys, warped, flows, sketch, facts, grid, truth)

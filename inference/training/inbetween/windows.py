@@ -5,11 +5,16 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from inference.gltf.model import Model
 from inference.inbetween.evidence import WORK_PX
 from inference.training.inbetween.corpus import Reel, on_canvas
+from inference.training.inbetween.puppets import Puppet, cycle_phases
+from inference.training.inbetween.renders import Take
 
 # Pixel art is most of the corpus but one style among several; the rest is shared evenly among the others.
 _PIXEL_SHARE = 0.55
+# Of generated examples, the renders of models; and of the rest, line art.
+_RENDERED_SHARE, _LINE_ART_SHARE = 0.65, 0.2
 # Turns a colour a quarter of the way round the grey axis.
 _QUARTER_TURN = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]]) / np.sqrt(3)
 _GREY = np.full((3, 3), 1 / 3)
@@ -18,8 +23,8 @@ _GREY = np.full((3, 3), 1 / 3)
 class Shelf:
     """Clips, each with its chance of being drawn, and the share of examples that is generated instead."""
 
-    def __init__(self, reels: Sequence[Reel], generated_share: float) -> None:
-        self._reels = reels
+    def __init__(self, reels: Sequence[Reel], generated_share: float, models: Sequence[Model] = ()) -> None:
+        self._reels, self._models = reels, models
         self.generated_share = generated_share
         styles = np.array([reel.style for reel in reels])
         others = set(styles) - {"pixel"}
@@ -31,6 +36,15 @@ class Shelf:
 
     def pick(self, random: np.random.Generator) -> Reel:
         return self._reels[random.choice(len(self._reels), p=self._chances)]
+
+    def actor(
+        self, random: np.random.Generator, moments: Sequence[float], side_px: int, fill: tuple[float, float]
+    ) -> Take | Puppet:
+        """A new figure at these moments, which are counted in keys."""
+        if self._models and random.random() < _RENDERED_SHARE:
+            return Take(random, self._models, moments, side_px, fill)
+        phases = cycle_phases(random, [2 * moment for moment in moments])
+        return Puppet(random, phases, side_px, random.random() < _LINE_ART_SHARE, fill)
 
 
 def varied_window(

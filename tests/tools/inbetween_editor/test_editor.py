@@ -5,82 +5,119 @@ import pygame
 import pytest
 from PIL import Image
 
-from game.clips import Clip
+from game.clips import Clip, load_clip
+from game.clips.exports import export_clip
+from game.clips.review import Draft, load_review, review_path
+from game.tools.inbetween_editor import mending
 from game.tools.inbetween_editor.scene import InbetweenEditorScene
-from game.tools.inbetween_editor.sketchbook import Sketchbook
 from game.window import App
 from game.window.options import WindowOptions
 from tests.inbetween.art import awkward_frames, ball, centre, sketch_of
 
 
-def draw_circle(app, editor, x, y, radius):
-    table = editor.board.table
-    points = (complex(x + 0.5, y + 0.5) + radius * np.exp(1j * np.linspace(0, 6.3, 40))) * table.width / 80
-    places = [(round(table.x + point.real), round(table.y + point.imag)) for point in points]
-    app.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=places[0], button=1))
-    for place in places:
-        app.post(pygame.Event(pygame.MOUSEMOTION, pos=place, rel=(0, 0), buttons=(1, 0, 0)))
-    app.post(pygame.Event(pygame.MOUSEBUTTONUP, pos=places[-1], button=1))
-
-
-def test_a_designer_draws_undoes_loads_and_keeps(tmp_path):
-    kept = []
-    Image.fromarray(sketch_of(ball(40, 38))).save(tmp_path / "low.png")
+@pytest.fixture
+def opened(tmp_path):
     with App(WindowOptions(headless=True, size=(960, 540))) as app:
-        editor = InbetweenEditorScene(
-            app, Clip.from_frames([ball(34), ball(46)], 120, {"roll": [0, 1]}), kept.append
-        )
-        app.push(editor)
 
-        def painted_height():
-            app.step(ticks=4)
-            return centre(editor.easel.frames[1])[1]
+        def editor_of(frames=None):
+            if frames:
+                export_clip(Clip.from_frames(frames, 120), tmp_path / "roll.png")
+            editor = InbetweenEditorScene(app, load_clip(tmp_path / "roll.png"))
+            app.push(editor)
+            app.step(ticks=8)
+            return editor
 
-        assert painted_height() == pytest.approx(32, abs=1)
-        draw_circle(app, editor, 40, 25, 12)
-        assert painted_height() == pytest.approx(25, abs=1.2)
-        app.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_z, mod=pygame.KMOD_LCTRL, unicode=""))
-        assert painted_height() == pytest.approx(32, abs=1)
-        editor.drop(tmp_path / "missing.png")
-        editor.drop(tmp_path / "low.png")
-        assert painted_height() == pytest.approx(38, abs=1.2)
-        editor.back()
-        assert editor.ui.modal and app.scene is editor
-        editor.keep()
-    (clip,) = kept
-    assert clip.tags == {"roll": [0, 1, 2, 3, 4]} and clip.durations_ms == [30, 30, 30, 30, 120]
-    assert centre(clip.frames[2])[1] == pytest.approx(38, abs=1.2)
+        yield editor_of
 
 
-def test_erasing_can_be_undone_and_redone():
-    book, page = Sketchbook((32, 32)), (0, 1, Fraction(1, 2))
-    book.begin(page)
-    book.stroke(page, (-50, 10), (900, 10), 2, erase=False)
-    book.begin(page)
-    book.stroke(page, (100, 10), (100, 10), 9, erase=True)
-    assert book.pages[page][10, [0, 100, -1]].tolist() == [255, 0, 255]
-    assert book.history.undo()[0] == page and book.pages[page][10].all()
-    assert book.history.redo()[0] == page and not book.pages[page][10, 100]
+def press(editor, *keys, mod=0):
+    for key in keys:
+        editor.app.post(pygame.Event(pygame.KEYDOWN, key=pygame.key.key_code(key), mod=mod, unicode=""))
+        editor.app.step(ticks=4)
 
 
-def test_the_keys_step_together_within_their_tag():
-    clip = Clip.from_frames([ball(x) for x in (30, 34, 38, 42)], 80, {"rest": [0], "roll": [1, 2, 3]})
-    with App(WindowOptions(headless=True, size=(640, 360))) as app:
-        editor = InbetweenEditorScene(app, clip, print, frame=1)
-        pairs = []
-        for key in (pygame.K_RIGHTBRACKET, pygame.K_RIGHTBRACKET, pygame.K_LEFTBRACKET):
-            editor.handle(pygame.Event(pygame.KEYDOWN, key=key, mod=0))
-            pairs.append((editor.first, editor.last))
-        editor.jobs.close()
-    assert pairs == [(2, 3), (3, 1), (2, 3)]
+def drag(editor, points, button=1):
+    places = [(round(at.real), round(at.imag)) for at in map(editor.table.position, points)]
+    editor.app.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=places[0], button=button))
+    for place in places:
+        editor.app.post(pygame.Event(pygame.MOUSEMOTION, pos=place, rel=(0, 0), buttons=(1, 0, 0)))
+    editor.app.post(pygame.Event(pygame.MOUSEBUTTONUP, pos=places[-1], button=button))
+    editor.app.step(ticks=4)
 
 
-def test_n_goes_to_the_one_gap_that_needs_a_sketch():
-    with App(WindowOptions(headless=True, size=(640, 360))) as app:
-        editor = InbetweenEditorScene(app, Clip.from_frames(awkward_frames(), 80), print)
-        app.push(editor)
-        app.step(ticks=8)
-        assert set(editor.easel.verdicts.values()) == {"followed"}
-        app.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_n, mod=0, unicode="n"))
-        app.step(ticks=3)
-        assert (editor.first, editor.last, editor.easel.verdicts[1]) == (1, 2, "lost")
+def circle(x, y, radius):
+    return complex(x + 0.5, y + 0.5) + radius * np.exp(1j * np.linspace(0, 6.3, 40))
+
+
+def picture(editor):
+    return editor.desk.draft(editor.slot).picture
+
+
+def choices(editor):
+    return [editor.desk.draft(slot).choice for slot in editor.desk.slots]
+
+
+def test_frames_that_passed_are_accepted_together_and_the_choices_outlast_the_window(opened):
+    editor = opened([ball(30, radius=18), *awkward_frames()[:3]])
+    press(editor, "p")
+    assert choices(editor)[:3] == ["accepted", "accepted", "waiting"]
+    press(editor, "n", "r")
+    assert choices(opened())[:3] == ["accepted", "accepted", "rejected"]
+
+
+def test_a_sketch_moves_the_frame_and_leaves_its_touch_ups(opened, tmp_path):
+    editor = opened([ball(34), ball(46)])
+    drag(editor, [5 + 5j, 9 + 5j])
+    press(editor, "s")
+    drag(editor, circle(40, 25, 12))
+    assert (
+        centre(picture(editor)[9:])[1] + 9 == pytest.approx(25, abs=1.2) and picture(editor)[5, 7, 3] == 255
+    )
+    press(editor, "z", "z", mod=pygame.KMOD_LCTRL)
+    assert centre(picture(editor))[1] == pytest.approx(32, abs=1) and not load_review(editor.desk.clip)
+    Image.fromarray(sketch_of(ball(40, 38))).save(tmp_path / "low.png")
+    editor.drop(tmp_path / "missing.png")
+    editor.drop(tmp_path / "low.png")
+    editor.app.step(ticks=4)
+    (drafts,) = load_review(editor.desk.clip).values()
+    assert centre(drafts[Fraction(1, 2)].picture)[1] == pytest.approx(38, abs=1.2)
+
+
+def test_a_trace_changes_nothing_and_a_correction_only_what_is_near_it(opened):
+    editor = opened([ball(34, radius=20), ball(46, radius=20)])
+    before = picture(editor)
+    press(editor, "t")
+    assert editor.desk.draft(editor.slot).sketch.any() and np.array_equal(picture(editor), before)
+    drag(editor, [59 + 24j, 66 + 32j, 59 + 40j])
+    assert np.array_equal(picture(editor)[:, :40], before[:, :40])
+    assert not np.array_equal(picture(editor), before)
+
+
+def test_a_part_of_a_key_is_lifted_moved_and_turned_into_the_zoomed_frame(opened):
+    first, last = ball(20), ball(26)
+    first[30:34, 50:62] = last[30:34, 50:62] = (10, 200, 30, 255)
+    editor = opened([first, last])
+    before = picture(editor)
+    press(editor, "=", "1")
+    drag(editor, circle(56, 32, 9))
+    drag(editor, [56 + 32j, 48 + 18j])
+    drag(editor, [54 + 18j, 48 + 24j], button=3)
+    assert (picture(editor)[14:22, 47:49] == (10, 200, 30, 255)).all() and not picture(editor)[18, 53, 3]
+    press(editor, "z", mod=pygame.KMOD_LCTRL)
+    assert np.array_equal(picture(editor), before)
+
+
+def test_a_folder_that_cannot_be_written_is_reported_before_leaving(opened):
+    editor = opened([ball(34), ball(46)])
+    review_path(editor.desk.clip.source).mkdir()
+    press(editor, "a")
+    editor.back()
+    assert editor.ui.modal and editor.app.scene is editor
+
+
+def test_the_brush_fills_whole_cells_of_pixel_art_and_the_eraser_leaves_no_fringe():
+    red, blank = np.array([200, 0, 0, 255]), Draft(np.zeros((12, 12, 4), np.uint8))
+    dot = mending.brushed(blank, 4.2 + 5.9j, 4.2 + 5.9j, 1.5, red, (3, (2, 1)))
+    assert np.array_equal(np.argwhere(dot.touched), np.argwhere(np.ones((3, 3))) + (5, 4))
+    rubbed = mending.brushed(dot, -9 + 5j, 40 + 5j, 1.2, np.zeros(4), None).picture
+    assert 0 < rubbed[6, 5, 3] < 255 and (rubbed[6, 5, :3] == red[:3]).all()

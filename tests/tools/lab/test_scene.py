@@ -1,7 +1,6 @@
 """The lab as a designer uses it. Its workers run in this process, to save their start-up."""
 
 import time
-from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -238,28 +237,6 @@ def test_an_export_asks_before_it_replaces_anything(lab, tmp_path):
         enter(lab, "out")
         click(lab, answer)
     assert same_frames(load_clip(tmp_path / "out.webp"), FRAMES)
-
-
-def test_frames_kept_at_the_desk_go_into_a_copy_that_the_lab_then_steers(lab, sheet):
-    before = sheet.read_bytes()
-    lab.session.change(speed=2.0)
-    for count in (13, 14):
-        lab.editor_visit.keep(replace(Clip.from_frames((FRAMES * 2)[:count], 50, name="hero"), source=sheet))
-        lab.app.step(2)
-        assert len(lab.session.source.texture) == count
-    assert (lab.session.source.name, lab.session.feel.speed) == ("hero-inbetweens", 2)
-    assert sheet.read_bytes() == before
-
-
-def test_a_clip_opened_while_kept_frames_are_saved_stays_open(lab, sheet, tmp_path):
-    lab.session.change(speed=2.0)
-    lab.editor_visit.keep(Clip.from_frames(FRAMES, 50, name="hero"))
-    other = save(tmp_path / "other.png", sheet_of(FRAMES[:8], 4))
-    save_feel(other, Feel(transitions="fade"))
-    lab.drop(other)
-    lab.app.step(2)
-    assert lab.session.source.path == other
-    assert load_feel(tmp_path / "hero-inbetweens").speed == 2
 
 
 def test_proposed_export_names_spare_the_clip_and_each_other(lab, sheet):
