@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from game.render import stamps
 from game.render.canvas import Canvas
+from game.render.contact_shadow import draw_contact_shadows
 from game.render.software.sprites import SpriteStamps
 from game.render.sprites import SpriteArt, Sprites
 from game.render.stamps import Stamp
@@ -53,6 +54,7 @@ class CrowdView:
         `numbers` say who is who in a crowd whose sprites come and go, and pick their colourings.
         """
         if len(crowd):
+            draw_contact_shadows(canvas, crowd, complex(*offset), zoom)
             canvas.draw_sprites(self._sprites(crowd, complex(*offset), numbers, zoom))
 
     def images(self, crowd: Crowd) -> list[Stamp]:
@@ -89,9 +91,10 @@ class CrowdView:
             order=np.argsort(centres.imag) if self.texture.view == "side" else everyone[::-1],
             centres=centres,
             pictures=pictures,
-            ghosts=np.where(fading, cursor.ghost, -1),
+            ghosts=np.where(fading, cursor.ghost + len(self.texture) * cursor.ghost_mirrored, -1),
             fades=np.where(fading, cursor.since_cut_s / (blend_s or 1), 1),
             widths=np.where(crowd.mirrored, -widths, widths),
+            sizes=crowd.playback.sizes,
             angles_deg=crowd.angles_deg,
             colourings=numbers % len(art.colourings),
         )

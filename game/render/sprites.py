@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+import pygame
 
 from game.render import stamps
 from game.render.stamps import Stamp
@@ -14,12 +15,16 @@ if TYPE_CHECKING:  # a screen with no texture skips the engine
 
 
 class SpriteArt:
-    """A texture's pictures by number: its frames, then its in-betweens. `colourings` are 3x3 colour matrices."""
+    """A texture's pictures by number: its frames, a side view's mirrored frames, then its in-betweens.
+
+    `colourings` are 3x3 colour matrices.
+    """
 
     def __init__(
         self, texture: "Texture", colourings: Sequence[np.ndarray] | np.ndarray | None = None
     ) -> None:
         self.cutouts = texture.cutouts
+        self._filmed = len(texture) * (2 if texture.side else 1)
         self.colourings = [None] if colourings is None else list(colourings)
         self._generated: Generated | None = None
         self._inbetweens: list[Picture] = []
@@ -34,7 +39,7 @@ class SpriteArt:
         }
 
     def __len__(self) -> int:
-        return len(self.cutouts) + len(self._inbetweens)
+        return self._filmed + len(self._inbetweens)
 
     def use(self, generated: "Generated") -> None:
         """A number always means the same picture, so what a back end has made of one outlasts a longer bake."""
@@ -42,11 +47,11 @@ class SpriteArt:
             return
         self._generated = generated
         for pair, pictures in generated.pictures.items():
-            at = self._firsts.get(pair, len(self)) - len(self.cutouts)
+            at = self._firsts.get(pair, len(self)) - self._filmed
             known = self._inbetweens[at : at + len(pictures)]
             if len(known) < len(pictures) or not all(map(_same, known, pictures)):
                 at = len(self._inbetweens)
-            self._firsts[pair] = len(self.cutouts) + at
+            self._firsts[pair] = self._filmed + at
             self._inbetweens[at : at + len(pictures)] = pictures
 
     def inbetweens(self, frames: np.ndarray, following: np.ndarray, which: np.ndarray) -> np.ndarray:
@@ -57,9 +62,13 @@ class SpriteArt:
     def stamp(self, picture: int, colouring: int | None) -> Stamp:
         """With stored pixels and a corner in source pixels. With no `colouring` it is as it was filmed."""
         matrix = None if colouring is None else self.colourings[colouring]
-        if picture >= len(self.cutouts):
-            painted = self._inbetweens[picture - len(self.cutouts)]
+        if picture >= self._filmed:
+            painted = self._inbetweens[picture - self._filmed]
             return stamps.stamp(painted.rgba, complex(*painted.corner), matrix)
+        if picture >= len(self.cutouts):
+            surface, corner = self.stamp(picture - len(self.cutouts), colouring)
+            left = -corner.real - surface.width * self.cutouts.zoom
+            return Stamp(pygame.transform.flip(surface, True, False), complex(left, corner.imag))
         corner = complex(*self.cutouts.corners[picture])
         if self._palettes:
             return stamps.ready_stamp(self.cutouts.painted(picture, self._palettes[colouring]), corner)
@@ -89,6 +98,7 @@ class Sprites(NamedTuple):
     ghosts: np.ndarray  # the picture that is fading out, or -1
     fades: np.ndarray  # 0..1: how far it has faded
     widths: np.ndarray  # -1..1: below 0 is mirrored
+    sizes: np.ndarray  # shares of the scale
     angles_deg: np.ndarray
     colourings: np.ndarray
 

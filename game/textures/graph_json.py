@@ -51,6 +51,9 @@ def write_graph(path: Path, texture: Texture, feel: Feel) -> None:
                 stride = way * gaits.speeds_px_s[gait]
                 velocities[[] if drawn.mirrored else drawn.frames] = stride.real, stride.imag
         header["travel_px_s"] = round(float(gaits.speeds_px_s[RUN]) * feel.speed * feel.travel, 2)
+    if texture.side:
+        side = texture.side
+        header |= {"moves": side.moves, "ground_px": round(side.sole_px, 1), "rests": side.rests.tolist()}
     if feel.motion == "ground":
         arc = Arc.of(feel, body.height)
         header["jump"] = {name: round(value, 4) for name, value in arc._asdict().items()}
@@ -86,6 +89,7 @@ def _frames(texture: Texture, feel: Feel, velocities: np.ndarray) -> list[dict[s
                 {
                     "to": int(options[frame, column]),
                     "cut": bool(column),
+                    "mirror": bool(graph.mirrors[frame, column]),
                     "jump": round(float(graph.roughness[frame, column]), 2),
                     "probability": round(float(chances[frame, column]), 5),
                 }

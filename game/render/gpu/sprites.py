@@ -163,13 +163,21 @@ def _shrunk(picture: pygame.Surface, share: float) -> pygame.Surface:
 
 def _sized(sprites: Sprites, who: np.ndarray, rows: np.ndarray, column: int) -> np.ndarray:
     """(n,) complex: a pair of the table's columns, squeezed, mirrored and scaled as each sprite is."""
-    return (rows[:, column] * sprites.widths[who] + 1j * rows[:, column + 1]) * sprites.scale
+    return (
+        (rows[:, column] * sprites.widths[who] + 1j * rows[:, column + 1])
+        * sprites.scale
+        * sprites.sizes[who]
+    )
 
 
 def _placed(sprites: Sprites, who: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each quad's middle, size and angle."""
     angles_deg, sizes = sprites.angles_deg[who], _sized(sprites, who, rows, _SIZE)
-    pivots = (sprites.pivot_px.real * sprites.widths[who] + 1j * sprites.pivot_px.imag) * sprites.scale
+    pivots = (
+        (sprites.pivot_px.real * sprites.widths[who] + 1j * sprites.pivot_px.imag)
+        * sprites.scale
+        * sprites.sizes[who]
+    )
     offsets = _sized(sprites, who, rows, _MIDDLE) - pivots
     middles = sprites.centres[who] + offsets * np.exp(-1j * np.radians(angles_deg))
     if not angles_deg.any():

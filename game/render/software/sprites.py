@@ -28,9 +28,10 @@ _FLIP_STEPS = 4
 _ANGLE_STEP_DEG = 0.25
 # Many sprites turn by this many steps at once, so that they can share their pictures.
 _SHARED_ANGLE_STEPS = 20
+_SIZE_STEPS, _SHARED_SIZE_STEPS = 128, 8
 _SHADOW, _SPRITE = 0, 1
 
-# What a sprite shows: picture, the one that is fading out, fade step, flip step, colouring, angle step.
+# What a sprite shows: picture, the one that is fading out, fade step, flip step, colouring, size step, angle step.
 _Look = tuple[int, ...]
 
 
@@ -100,7 +101,7 @@ class SpriteStamps:
 
     def _forget(self, numbers: np.ndarray) -> None:
         self._numbers, count = numbers, len(numbers)
-        self._shown: np.ndarray = np.full((count, 6), -2)
+        self._shown: np.ndarray = np.full((count, 7), -2)
         self._made_at: np.ndarray = np.full(count, -1)
         self._surfaces: np.ndarray = np.empty((count, 2), object)
         self._corners: np.ndarray = np.zeros((count, 2), complex)
@@ -129,16 +130,20 @@ class SpriteStamps:
         if made := self._cache.get(look):
             self._cache.move_to_end(look)
             return made
-        picture, ghost, fade, flip, colouring = look
+        picture, ghost, fade, flip, colouring, size = look
         cutouts = sprites.art.cutouts
         if flip != _FLIP_STEPS:
-            whole = self._upright(sprites, (picture, ghost, fade, _FLIP_STEPS, colouring))
+            whole = self._upright(sprites, (picture, ghost, fade, _FLIP_STEPS, colouring, size))
             made = stamps.scaled(whole, flip / _FLIP_STEPS, 1, sprites.crisp)
         elif fade:
-            old, new = (self._upright(sprites, (each, -1, 0, flip, colouring)) for each in (ghost, picture))
+            old, new = (
+                self._upright(sprites, (each, -1, 0, flip, colouring, size)) for each in (ghost, picture)
+            )
             made = stamps.mixed(old, new, fade / _FADE_STEPS)
         else:
-            made = sprites.art.sized(picture, colouring, sprites.scale, sprites.crisp, sprites.pivot_px)
+            made = sprites.art.sized(
+                picture, colouring, sprites.scale * size / _SIZE_STEPS, sprites.crisp, sprites.pivot_px
+            )
             # Unpacking costs by the stored pixel, however small it is drawn.
             self._made_pixels += round(made.pixels / (sprites.scale * cutouts.zoom) ** 2 / 2)
         self._made_pixels += _PIXELS_A_CALL
@@ -164,5 +169,9 @@ def _looks(sprites: Sprites) -> np.ndarray:
     ghosts = np.where(fading, sprites.ghosts, -1)
     fades = np.where(fading, 1 + sprites.fades * (_FADE_STEPS - 1), 0)
     flips = np.copysign(np.ceil(np.abs(sprites.widths) * _FLIP_STEPS - 1e-6), sprites.widths)
+    coarseness = 1 if len(sprites.numbers) <= _FEW else _SHARED_SIZE_STEPS
+    sizes = np.rint(sprites.sizes * _SIZE_STEPS / coarseness) * coarseness
     angles = np.rint(sprites.angles_deg / _ANGLE_STEP_DEG)
-    return np.column_stack([sprites.pictures, ghosts, fades, flips, sprites.colourings, angles]).astype(int)
+    return np.column_stack(
+        [sprites.pictures, ghosts, fades, flips, sprites.colourings, sizes, angles]
+    ).astype(int)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import binary_dilation, percentile_filter
+from scipy.ndimage import binary_dilation, maximum_filter, percentile_filter
 
 from game.clips import Clip
 from game.clips.subject.choice import SubjectChoice
@@ -23,11 +23,11 @@ from inference.subject.matting import matte
 Progress = Callable[[float, str], None]
 
 # The first sprite is made of this much of the clip, and each later one of this many times as much.
-_FIRST_S, _GROWTH = 0.9, 2.0
+_FIRST_S, _GROWTH = 0.6, 2.0
 # With fewer clear frames in a row than this, those that are partly hidden or cut off must be played too.
 _LEAST_RUN = 5
 # Something stands before a subject whose largest piece is less than the first share of it. Below the second, that
-# thing's edge bites into it for this long before and after.
+# thing's edge may bite into it for this long before and after.
 _IN_ONE_PIECE, _SPLIT, _BITTEN_S = 0.93, 0.85, 0.12
 # Shares of its area at about that time. Under the first it is turning, or going behind something; under the
 # second or over the third, the mask is wrong.
@@ -110,8 +110,9 @@ def _clear(rows: list[Sighting], areas: np.ndarray, frame_s: float) -> tuple[np.
     # Mirrored ends would make the start of an approach look small.
     usual = percentile_filter(areas[shows], 65, max(3, round(_ABOUT_S / frame_s)), mode="nearest")
     shown[shows] = areas[shows] / usual
-    near_a_split = binary_dilation(pieces < _SPLIT, iterations=max(1, round(_BITTEN_S / frame_s)))
-    hidden = near_a_split & (shown < _IN_ONE_PIECE)
+    bitten = max(1, round(_BITTEN_S / frame_s))
+    hidden = binary_dilation(pieces < _SPLIT, iterations=bitten)
+    hidden &= areas < _IN_ONE_PIECE * maximum_filter(areas, 4 * bitten + 1)
     hidden |= (pieces < _IN_ONE_PIECE) | (shown < _LEAST_SHOWN) | (shown > _MOST_SHOWN)
     for run in tracking.runs(shown < _SHRUNK):
         # A subject that turns shrinks too, but stays in one piece.

@@ -18,6 +18,8 @@ _SWAY_S, _BOB_S = 0.08, 0.25
 _FLIGHT_S, _LEAP_S = 0.3, 1.0
 # The lowest foot hops from near side to far, so the ground under it is evened out over this long.
 _GROUND_S = 0.15
+# Those times are for this many heights a second. A slower walker has longer steps, by up to the second factor.
+_USUAL_HEIGHTS_S, _SLOWEST = 1.2, 4.0
 # In a leap the body rises to the first share of its usual height, and in a roll it sinks to the third. Either
 # lasts until it is back within the second and the fourth.
 _LEAP, _LEAP_ENDS, _ROLL, _ROLL_ENDS = 1.35, 1.1, 0.55, 0.85
@@ -65,8 +67,10 @@ def find_footing(
     plain = clear.copy()
     for span in actions.get("leap", ()):
         plain[span] = False
-    ground = _bridged(_lowest(soles, clear, _FLIGHT_S / frame_s), plain)
-    ground = _in_runs(ground, clear, _GROUND_S / frame_s)
+    speeds = np.abs(np.diff(smoothed(body, _BOB_S / frame_s), append=body[-1]))[clear] / frame_s
+    slowness = np.clip(_USUAL_HEIGHTS_S * height / (np.percentile(speeds, 75) + 1e-9), 1, _SLOWEST)
+    ground = _bridged(_lowest(soles, clear, slowness * _FLIGHT_S / frame_s), plain)
+    ground = _in_runs(ground, clear, slowness * _GROUND_S / frame_s)
 
     # The top alone jumps with a raised tail, and the centre alone with a lowered head.
     talls = np.sqrt(np.maximum((ground - tops) * (ground - body.imag), 1))

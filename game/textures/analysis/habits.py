@@ -1,7 +1,7 @@
 """What a subject seen from the side does: which way it faces, where it rests, and how it walks."""
 
 import numpy as np
-from scipy.ndimage import white_tophat
+from scipy.ndimage import binary_closing, white_tophat
 
 from game.textures.analysis.tracking import runs, smoothed
 from game.textures.analysis.transitions import circuits
@@ -21,7 +21,9 @@ _UNSEEN = 3.2
 # With no standing filmed, it shifts its weight through this much of a step, at the moments when it is most planted.
 _SHIFT_S, _STEP_S = 0.16, 0.3
 # A flyer's frames are a stunt where they are this many times as unlike all others as is usual.
-_STUNT, _STUNT_ENDS, _STUNT_S, _OTHER_S = 2.0, 1.4, 0.3, 1.0
+_STUNT, _STUNT_ENDS, _STUNT_S, _OTHER_S = 1.8, 1.4, 0.3, 1.0
+_WINGBEAT_S = 0.3
+_ALIKE = 0.3
 _LOOP_S = (0.5, 2.5)
 
 
@@ -50,11 +52,21 @@ def facings(
     return result.clip(-1, 1)
 
 
-def leans(thumbnails: np.ndarray) -> np.ndarray:
-    """(N,): how far the upper half lies to the right of the lower. Most creatures carry their heads high."""
+def flying_hints(distance: FrameDistance, votes: np.ndarray, clear: np.ndarray, frame_s: float) -> np.ndarray:
+    """(N,): which way a flyer faces. Frames that look alike agree, whatever each one's own vote."""
+    assert distance.mirrored is not None
+    lopsided = smoothed(distance.features - distance.mirrored, _WINGBEAT_S / frame_s)
+    scores = lopsided @ np.linalg.eigh(lopsided.T @ lopsided)[1][:, -1]
+    return np.sign(scores) * np.sign(scores[clear] @ votes)
+
+
+def headward(thumbnails: np.ndarray) -> np.ndarray:
+    """(n,): above 0 where the head seems to be on the right. It is carried high, and steadier than wings and tail."""
     mass = thumbnails[..., 3].astype(np.float32)
+    flutter = np.abs(np.diff(mass, axis=0, prepend=mass[-1:]))
     places = np.linspace(-1, 1, mass.shape[1], dtype=np.float32)
-    return -np.einsum("nyx,y,x->n", mass, places, places) / (mass.sum(axis=(1, 2)) + 1)
+    leans = -np.einsum("nyx,y,x->n", mass, places, places) / (mass.sum(axis=(1, 2)) + 1)
+    return leans - flutter.sum(axis=1) @ places / (flutter.sum(axis=(1, 2)) + 1)
 
 
 def stunts(distance: FrameDistance, clear: np.ndarray, frame_s: float) -> list[slice]:
@@ -66,8 +78,8 @@ def stunts(distance: FrameDistance, clear: np.ndarray, frame_s: float) -> list[s
     nearest = np.sqrt(squares.min(axis=1))
     if not np.isfinite(nearest).all():
         return []
-    novelty = np.zeros(len(clear))
-    novelty[frames] = smoothed(nearest, 0.1 / frame_s) / max(np.percentile(nearest, 40), 1)
+    novelty = smoothed(nearest, 0.1 / frame_s) / max(np.percentile(nearest, 40), _ALIKE)
+    novelty = np.interp(np.arange(len(clear)), frames, novelty) * binary_closing(clear, iterations=2)
     return [run for run in runs(novelty > _STUNT_ENDS) if (novelty[run] > _STUNT).sum() > _STUNT_S / frame_s]
 
 

@@ -6,7 +6,7 @@ The graph is its own mirror image, so only one half is stored. Here a *node* is 
 import numpy as np
 
 from game.textures.analysis.tracking import runs
-from game.textures.analysis.transitions import TAP_WEIGHTS, TAPS, circuits, probabilities, thinned
+from game.textures.analysis.transitions import TAP_WEIGHTS, TAPS, circuits, probabilities
 from game.textures.frame_distance import FrameDistance, squared_distances
 from game.textures.texture import Graph, Track
 
@@ -15,35 +15,53 @@ _FILTER_COMPONENTS = 64
 _VELOCITY_ROUGHNESS = 1.2
 # Rougher cuts are pruned, unless less than this share of the clip's time and travel would stay alive.
 _ROUGHEST, _ALIVE_SHARE = 3.2, 0.6
+# A slow walker looks alike for long, but a cut to where no pose comes back is this many times as plain to see.
+_STUTTER = 2.5
+# No cut joins two frames whose facings multiply to less than this, as that would be a flip in disguise.
+_ABOUT_FACE = -0.25
+_BLOCK_FRAMES = 256
 # A rougher limit has to earn its place with this much more of the clip.
 _WORTH_ROUGHER = 1.3
-# A shorter cut backward is a stutter, and a landing must have this long to play.
-_SHORTEST_LOOP_S, _LANDING_S = 0.3, 0.12
+# A cut back by less than a step is a stutter. A step covers this share of the body's length, within these times.
+_STEP_LENGTHS, _STEP_S = 0.2, (0.3, 1.0)
+# A landing must have this long to play.
+_LANDING_S = 0.12
 # Landings are grouped by what the subject does in this long after them, and then by time.
 _INTENT_S = 0.5
-_GROUPS, _MOST_CUTS, _MOST_LANDINGS = 40, 28, 6000
+_GROUPS, _MOST_CUTS = 40, 28
 
 
 def mirror_graph(
-    distance: FrameDistance, props: np.ndarray, track: Track, usable: np.ndarray, frame_s: float
+    distance: FrameDistance,
+    props: np.ndarray,
+    track: Track,
+    usable: np.ndarray,
+    length_px: float,
+    frame_s: float,
 ) -> Graph:
     """Over the `usable` frames. A change in `props` (N, d) adds to a cut's roughness, whichever way it faces."""
     count, frames = len(usable), np.flatnonzero(usable)
     before, after = _windows(distance, props, track, frames)
     longest = max(run.stop - run.start for run in runs(usable))
-    shortest = int(np.clip(round(_SHORTEST_LOOP_S / frame_s), 1, max(1, longest // 2)))
+    step_s = np.clip(_STEP_LENGTHS * length_px / track.cruise_px_s, *_STEP_S)
+    shortest = int(np.clip(round(step_s / frame_s), 1, max(1, longest // 2)))
     left = _frames_left(usable)
     landings = np.flatnonzero(left[frames] >= min(round(_LANDING_S / frame_s), longest // 3))
-    landings = thinned(landings, _MOST_LANDINGS // 2)
     nodes = np.append(frames, frames + count)
 
-    columns = []
-    for group in _groups(track, frames, landings, left, frame_s):
-        squares = squared_distances(before, after[group])
-        skipped = nodes[group] - frames[:, None] - 1
-        squares[(np.abs(skipped) < shortest) | (skipped == count)] = np.inf
-        columns.append((nodes[group][squares.argmin(axis=1)], np.sqrt(squares.min(axis=1))))
-    cuts, filtered = (np.column_stack(each) for each in zip(*columns, strict=True))
+    groups = _groups(track, frames, landings, left, frame_s)
+    facings = np.cos(track.headings[frames])
+    follows = np.diff(nodes) == 1
+    cuts, filtered = np.zeros((len(frames), len(groups)), int), np.zeros((len(frames), len(groups)))
+    for rows in np.array_split(np.arange(len(frames)), len(frames) // _BLOCK_FRAMES + 1):
+        distances = np.sqrt(squared_distances(before[rows], after))
+        distances[~_valleys(distances, follows)] *= _STUTTER
+        skipped = nodes - frames[rows, None] - 1
+        distances[(np.abs(skipped) < shortest) | (skipped == count)] = np.inf
+        distances[np.outer(facings[rows], np.append(facings, -facings)) < _ABOUT_FACE] = np.inf
+        for column, group in enumerate(groups):
+            cuts[rows, column] = nodes[group[distances[:, group].argmin(axis=1)]]
+            filtered[rows, column] = distances[:, group].min(axis=1)
     seen = np.column_stack([distance.between(frames, each % count, each >= count) for each in cuts.T])
     roughness = np.maximum(seen, filtered)
     smoothest = np.argsort(roughness, axis=1, kind="stable")[:, :_MOST_CUTS]
@@ -96,6 +114,13 @@ def _windows(
 
     landing = np.vstack([stacked(half, 0) for half in halves])
     return stacked(halves[0], 1).astype(np.float32), landing.astype(np.float32)
+
+
+def _valleys(distances: np.ndarray, follows: np.ndarray) -> np.ndarray:
+    """Where a pose really comes back: no nearer frame `follows` this one or goes before it."""
+    rises = np.diff(distances, axis=1)
+    falls_to = np.pad((rises <= 0) | ~follows, ((0, 0), (1, 0)), constant_values=True)
+    return falls_to & np.pad((rises >= 0) | ~follows, ((0, 0), (0, 1)), constant_values=True)
 
 
 def _frames_left(usable: np.ndarray) -> np.ndarray:

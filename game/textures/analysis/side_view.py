@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from scipy.ndimage import white_tophat
 
 from game.clips import Clip
 from game.textures.analysis import extraction, habits, tracking
@@ -18,6 +19,8 @@ from inference.subject.camera import CameraMotion
 
 # Frames are compared within this share of the body's length from its centre.
 _REACH = 0.68
+# The body hardly changes through a stride, so its top counts for this share of what the feet do.
+_BACK_WEIGHT = 0.3
 # It walks if it ranges over the first number of its lengths, at the second a second or more.
 _RANGES, _WALKS_LENGTHS_S = 0.25, 0.08
 # A flyer that crosses this many of its lengths a second goes head first. A slower one may be drifting.
@@ -29,6 +32,8 @@ _BRISK_LENGTHS_S, _MOST_HURRY = 0.55, 1.7
 _TURNERS_SLIP = 0.4
 # The usual change of colours from frame to frame counts as this much roughness, so that a ball counts as far more.
 _PROP_ROUGHNESS = 0.45
+# No limb reaches out by this share of the length and back in this long, while the body is slower than this.
+_FLASH_LENGTHS, _FLASH_S, _FLASH_LENGTHS_S = 0.06, 0.1, 0.3
 # An action starts this long before the body rises, with its crouch.
 _WIND_UP_S = 0.07
 
@@ -53,26 +58,38 @@ def side_texture(
     footing = find_footing(seen.shapes, clear, seen.camera, size, frame_s)
     sides = (seen.shapes.boxes[:, 2:] - seen.shapes.boxes[:, :2]).max(axis=1) * np.abs(footing.steadying)
     length_px = float(np.percentile(sides[clear], 65)) * seen.zoom
+    velocities = footing.steps * seen.zoom / durations_s
     cutouts = _steadied(seen, footing)
+    if cutout == "subject" and not footing.flies:
+        cutouts = _without_flashes(
+            cutouts, clear & (np.abs(velocities) < _FLASH_LENGTHS_S * length_px), length_px, frame_s
+        )
     pictures = _thumbnails(cutouts, clear, length_px)
 
-    velocities = footing.steps * seen.zoom / durations_s
     actions = dict(footing.actions)
     usable = _without(clear, actions, frame_s)
     moves = _way_of_moving(footing, velocities * durations_s / length_px, usable, frame_s)
     cruise_px_s = tracking.cruising_speed(np.abs(velocities[usable]))
     moving = usable & (np.abs(velocities) >= 0.3 * cruise_px_s)
-    distance = _frame_distance(pictures, clear, moving if moves == "walks" else clear)
+    rows = np.linspace(_BACK_WEIGHT if moves == "walks" else 1, 1, pictures.shape[1])[:, None, None]
+    distance = _frame_distance(
+        (pictures * rows).astype(np.uint8), clear, moving if moves == "walks" else clear
+    )
     if moves == "flies":
-        actions = {"roll": habits.stunts(distance, clear, frame_s)}
-        usable = _without(clear, actions, frame_s)
+        stunts = habits.stunts(distance, clear, frame_s)
+        usable = _without(clear, {"": stunts}, frame_s)
+        actions = {"roll": sorted(stunts, key=lambda span: clear[span].sum())[-1:]}
     if own := [at for tag in ("walk", "idle") if "walk" in clip.tags for at in clip.tags.get(tag, ())]:
         usable = _only(usable, clear & np.isin(np.arange(len(clear)), own))
 
-    hints = np.clip(velocities.real / cruise_px_s, -1, 1) * usable
-    if moves == "flies" and abs(velocities.real[usable].mean()) < _FLIES_ON_LENGTHS_S * length_px:
-        hints[clear] = habits.leans(pictures)
+    hints = np.clip(velocities.real / cruise_px_s, -1, 1) * clear
     breadths = np.maximum(seen.shapes.boxes[:, 2] - seen.shapes.boxes[:, 0], 1) * np.abs(footing.steadying)
+    if moves == "flies":
+        drifts = abs(velocities.real[usable].mean()) < _FLIES_ON_LENGTHS_S * length_px
+        hints = habits.flying_hints(
+            distance, habits.headward(pictures) if drifts else hints[clear], clear, frame_s
+        )
+        breadths[:] = 1  # they change with each wingbeat
     facings = habits.facings(distance, hints * (moves != "sits"), breadths, clear, frame_s)
     if moves != "walks":
         velocities, cruise_px_s = 0 * velocities, _GLIDE_LENGTHS_S * length_px
@@ -80,7 +97,7 @@ def side_texture(
     headings = np.copysign(np.arccos(facings), velocities.imag)
     track = Track(places, _pairs(velocities), headings, 0 * headings, places, clear, cruise_px_s)
 
-    graph = mirror_graph(distance, _props(cutouts, clear), track, usable, frame_s)
+    graph = mirror_graph(distance, _props(cutouts, clear), track, usable, length_px, frame_s)
     calm = habits.calm_frames(track, usable, length_px, frame_s)
     rests = np.zeros((0, 2), int)
     if moves != "flies" and not habits.loops_calmly(graph, calm, frame_s):
@@ -197,6 +214,21 @@ def _turned(rgba: np.ndarray, corner: complex, turn: complex) -> Foreground | No
     picture = cv2.warpAffine(picture, matrix, (stop - start).astype(int).tolist(), flags=cv2.INTER_CUBIC)
     found = cropped(cv2.cvtColor(np.minimum(picture, picture[..., 3:]), cv2.COLOR_mRGBA2RGBA))
     return found and replace(found, corner=(found.corner[0] + int(start[0]), found.corner[1] + int(start[1])))
+
+
+def _without_flashes(cutouts: Cutouts, slow: np.ndarray, length_px: float, frame_s: float) -> Cutouts:
+    """Trims off a ball or a hand that the mask of a `slow` frame takes in for an instant."""
+    packed, lefts = list(cutouts.packed), cutouts.corners[:, 0] / cutouts.zoom
+    for run in tracking.runs(slow):
+        widths = np.array([cutouts[at].shape[1] for at in range(run.start, run.stop)])
+        reaches = np.column_stack([-lefts[run], lefts[run] + widths])
+        spikes = white_tophat(reaches, (round(_FLASH_S / frame_s) + 1, 1), mode="nearest").astype(int)
+        spikes[spikes < _FLASH_LENGTHS * length_px / cutouts.zoom] = 0
+        for row in np.flatnonzero(spikes.any(axis=1)):
+            rgba = cutouts[run.start + row]
+            rgba[:, : spikes[row, 0]] = rgba[:, widths[row] - spikes[row, 1] :] = 0
+            packed[run.start + row] = pack(rgba)
+    return replace(cutouts, packed=tuple(packed))
 
 
 def _thumbnails(cutouts: Cutouts, clear: np.ndarray, length_px: float) -> np.ndarray:

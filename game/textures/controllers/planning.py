@@ -34,8 +34,12 @@ _SIDE_STRIDE_LENGTHS, _SIDE_HORIZON_S = 0.3, 2.5
 _FAR_COST, _NEARLY = 0.08, 0.8
 # A cut costs the first, and the second more where it is just rough enough to be seen.
 _SIDE_CUT_S, _SIDE_ROUGH_S, _SEEN = 0.12, 0.15, 2.3
+_SEEN_SHARE = 0.75
 _FLIP_S, _TURNERS_FLIP_S = 0.25, 2.0
-_BACKING_COST = 2.0
+# Getting no nearer, which a slow walker would otherwise never mend within the horizon.
+_STRAY_COST = 1.0
+# At the cruising speed: tail first, and once it has arrived.
+_BACKING_COST, _FIDGET_COST = 2.0, 1.5
 # Past this it clearly faces one way.
 _FACES = 0.3
 # A glide slows within this many strides.
@@ -71,9 +75,10 @@ def transition_costs(texture: Texture) -> np.ndarray:
     roughness = texture.graph.roughness
     costs = _CUT_S + _CUT_S_PER_ROUGHNESS_SQUARED * roughness**2
     if texture.side:
-        # A cut that must be made, however rough, must not cost more than the trip.
-        usual = max(_SEEN, np.percentile(roughness[roughness > 0], 10) if roughness.any() else 0)
-        costs = _SIDE_CUT_S + _SIDE_ROUGH_S * np.minimum(roughness / usual, 2) ** 4
+        # Where only rough cuts keep the graph whole, they must not cost more than the trip.
+        usual = max(_SEEN, _SEEN_SHARE * roughness[texture.graph.options >= 0].max())
+        costs = _SIDE_CUT_S + _SIDE_ROUGH_S * (roughness / usual) ** 4
+        costs /= texture.side.hurry
         costs[:, -1] = _TURNERS_FLIP_S if texture.side.turns else _FLIP_S
     costs[:, 0] = 0
     return costs.astype(np.float32)
@@ -180,7 +185,14 @@ def _after_side_frame(
     after = _TARGETS - helped(own, facings, _TARGETS, texture) * seconds / stride_px(texture)
     beyond = np.maximum(np.abs(after) - _ARRIVED, 0)
     backing = np.maximum(-velocities.real * facings / track.cruise_px_s, 0)
-    return after, np.tanh(beyond / _NEARLY) + _FAR_COST * beyond + _BACKING_COST * backing
+    away = np.tanh(beyond / _NEARLY)
+    fidgets = np.where(len(texture.side.rests), 0, (1 - away) * np.abs(velocities) / track.cruise_px_s)
+    cruising = track.cruise_px_s * texture.durations_s[rows] / stride_px(texture)
+    strays = away * (1 - np.clip((np.abs(_TARGETS) - np.abs(after)) / cruising, -1, 1))
+    return (
+        after,
+        away + _STRAY_COST * strays + _FAR_COST * beyond + _BACKING_COST * backing + _FIDGET_COST * fidgets,
+    )
 
 
 def _interpolation(strides: np.ndarray, bearings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -26,7 +26,6 @@ class GraphWalk(Playback):
         super().__init__(context)
         # 0..1 for each frame: how much it has been shown lately. As a cost, it keeps playback out of ruts.
         self._boredom = np.zeros(len(context.texture), np.float32)
-        self._boredom_cost = _BOREDOM
         # Playing faster than a frame a tick would skip frames, and a skip is a cut.
         self._fastest_rate = max(1.0, 0.999 * float(np.median(context.texture.durations_s)) / _TICK_S)
 
@@ -34,7 +33,7 @@ class GraphWalk(Playback):
         self._options = without_banned(self.context.texture.graph.options, self.context.feel.banned)
 
     def play_on(
-        self, controller: Controller, due: np.ndarray, offsets: np.ndarray, hold_s: float = _HOLD_S
+        self, controller: Controller, due: np.ndarray, offsets: np.ndarray, boredom: float = _BOREDOM
     ) -> None:
         """Gives the `due` sprites their next frames. Their targets' `offsets` are in strides, in the frames' axes."""
         frames, offsets = self.cursor.frames[due], offsets[:, None]
@@ -42,9 +41,9 @@ class GraphWalk(Playback):
         if self.context.texture.side:
             offsets = np.where(self.context.texture.graph.mirrors[frames], -offsets.conj(), offsets)
         costs = controller.frame_costs(frames, options, offsets)
-        costs[:, 1:] += self._boredom_cost * self._boredom[options[:, 1:]] ** 2
+        costs[:, 1:] += boredom * self._boredom[options[:, 1:]] ** 2
         costs += _WHIM * self.context.rng.random(costs.shape, np.float32)
-        self.go_to(due, options, costs, hold_s)
+        self.go_to(due, options, costs, _HOLD_S)
         self._add_boredom(due)
 
     def cut_to(self, sprites: np.ndarray, frames: np.ndarray, mirrors: np.ndarray) -> None:
@@ -57,7 +56,9 @@ class GraphWalk(Playback):
     def go_to(self, sprites: np.ndarray, options: np.ndarray, costs: np.ndarray, hold_s: float) -> None:
         """Moves each sprite to the cheapest of its (n, K) options. For `hold_s` after a cut, only a dead end cuts."""
         cursor = self.cursor
-        costs[cursor.since_cut_s[sprites] < hold_s, 1:] += _HELD_COST
+        costs += _HELD_COST * (
+            (cursor.since_cut_s[sprites] < hold_s)[:, None] & (options != cursor.frames[sprites, None] + 1)
+        )
         costs[options < 0] = np.inf
         if sprites[0] == 0:
             self.weighed = options[0], costs[0]

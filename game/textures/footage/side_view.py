@@ -15,12 +15,12 @@ from inference.support.errors import InputError
 # In strides: a walker rests within the first, until the target is beyond the second.
 _ARRIVED, _SET_OFF = 0.45, 1.5
 # At rest it heeds this share of the way to its target, so that it stays near without fidgeting.
-_REST_HEED = 0.3
+_REST_HEED = 0.7
 # To and fro, a short stretch is slowed to take this long each way.
 _SWAY_S = 0.9
 _DART_HALF_LIFE_S = 0.03
-# Its costs are in seconds, and few of its frames stand.
-_BOREDOM = 0.15
+# Few of its frames stand, and under way any boredom would put a turn off for ever.
+_REST_BOREDOM = 0.1
 # At the room's top and at its foot, a sprite is drawn at these sizes.
 _FAR, _NEAR = 0.72, 1.2
 # In the body's lengths: it leaps at a target that is within the first to one side, and between the others above.
@@ -42,7 +42,6 @@ class SideViewPlayback(GraphWalk):
         super().__init__(context)
         texture = context.texture
         assert texture.side
-        self._boredom_cost = _BOREDOM
         self._side, self.actions = texture.side, texture.actions
         self.doings = Doings(0)
         self.rows.append(self.doings)
@@ -146,9 +145,9 @@ class SideViewPlayback(GraphWalk):
         controller = self.context.controller
         idle, going = free & ~lost & resting, free & ~lost & ~resting
         if idle.any():
-            self.play_on(self._idler, due[idle], _REST_HEED * offsets[idle])
+            self.play_on(self._idler, due[idle], _REST_HEED * offsets[idle], _REST_BOREDOM)
         if going.any():
-            self.play_on(controller, due[going], offsets[going])
+            self.play_on(controller, due[going], offsets[going], boredom=0)
 
     def _act(self, sprites: np.ndarray) -> None:
         doings = self.doings
