@@ -10,9 +10,9 @@ from inference.support.folders import ASSETS
 
 _BED_PX = (1920, 1080)
 _CAUSTIC_PX = 160
-_PIECE_PX = 256
+PIECE_PX = 256
 # Towards the sun, x + iy: up and to the left, so shadows fall down and to the right.
-_SUN = -0.53 - 0.85j
+SUN = -0.53 - 0.85j
 _STONES = (
     (150, 146, 128),
     (118, 126, 122),
@@ -65,8 +65,8 @@ def _lay_pebble(rng: np.random.Generator, floor: np.ndarray, column: int, row: i
     outline = 1 + rng.uniform(0.06, 0.2) * np.cos(2 * angle) + 0.05 * np.cos(3 * angle + rng.uniform(0, 6.3))
     local = points / (radius_px * outline)
     out = np.abs(local)
-    shadow = np.clip((1.35 - np.abs(local + 0.2 * _SUN)) / 0.55, 0, 1)
-    light = 0.52 + 0.5 * np.sqrt(np.clip(1 - out**3, 0, 1)) + 0.26 * (local * np.conj(_SUN)).real
+    shadow = np.clip((1.35 - np.abs(local + 0.2 * SUN)) / 0.55, 0, 1)
+    light = 0.52 + 0.5 * np.sqrt(np.clip(1 - out**3, 0, 1)) + 0.26 * (local * np.conj(SUN)).real
     light *= 1 + 0.08 * clouds(rng, patch.shape[1::-1], (radius_px / 2, radius_px / 2), 3)
     colour = rgb(*_STONES[rng.integers(len(_STONES))]) * rng.uniform(0.85, 1.15)
     patch[:] = mix(patch * (1 - 0.6 * shadow)[..., None], colour * light[..., None], (1 - out) * radius_px)
@@ -114,21 +114,19 @@ def paint_caustics() -> np.ndarray:
 
 def paint_pad(seed: int, green: np.ndarray) -> np.ndarray:
     rng = np.random.default_rng(seed)
-    points = _piece_points()
+    points = piece_points()
     angle = np.angle(points * np.exp(-1j * rng.uniform(0, 6.3)))
     edge = 0.93 + sum(
         0.03 / turns * np.cos(turns * angle + rng.uniform(0, 6.3)) for turns in (2, 3, 5, 9, 14)
     )
     out = np.abs(points) / edge
     notch = (np.abs(angle) - 0.05 - 0.1 * out - 0.16 * out**12) * out + 0.012 * (out < 0.06)
-    cover = np.clip(np.minimum(1 - out, notch) * _PIECE_PX / 2.6, 0, 1)
+    cover = np.clip(np.minimum(1 - out, notch) * PIECE_PX / 2.6, 0, 1)
     spoke = np.abs((angle * 15 / (2 * np.pi)) % 1 - 0.5)
     forked = np.abs(spoke - 0.27 * np.clip((out - 0.55) / 0.45, 0, 1) ** 0.8)
     veins = np.exp(-((forked * out / 0.022) ** 2)) * (1 - 0.7 * out)
-    colour = mix(
-        green * 1.2, green * rgb(205, 225, 235), out + 0.16 * clouds(rng, (_PIECE_PX,) * 2, (60, 60))
-    )
-    sunward = (points * np.conj(_SUN)).real
+    colour = mix(green * 1.2, green * rgb(205, 225, 235), out + 0.16 * clouds(rng, (PIECE_PX,) * 2, (60, 60)))
+    sunward = (points * np.conj(SUN)).real
     colour *= (1 + 0.13 * sunward + 0.1 * spoke * out - 0.3 * sunward * out**16)[..., None]
     colour = mix(colour, rgb(196, 226, 140), 0.5 * veins + 0.4 * np.exp(-((out / 0.07) ** 2)))
     colour = mix(colour, rgb(190, 196, 104), 0.7 * np.clip(1 - np.minimum(1 - out, notch) / 0.035, 0, 1))
@@ -136,16 +134,16 @@ def paint_pad(seed: int, green: np.ndarray) -> np.ndarray:
         drop = (points - rng.uniform(0.25, 0.7) * np.exp(1j * rng.uniform(0, 6.3))) / rng.uniform(
             0.025, 0.055
         )
-        colour *= 1 - 0.25 * np.clip((1.1 - np.abs(drop + 0.35 * _SUN)) * 3, 0, 1)[..., None]
+        colour *= 1 - 0.25 * np.clip((1.1 - np.abs(drop + 0.35 * SUN)) * 3, 0, 1)[..., None]
         colour = mix(colour, green * 1.45, np.clip((1 - np.abs(drop)) * 4, 0, 0.8))
-        colour = mix(colour, rgb(255, 255, 240), (0.4 - np.abs(drop - 0.4 * _SUN)) * 5)
+        colour = mix(colour, rgb(255, 255, 240), (0.4 - np.abs(drop - 0.4 * SUN)) * 5)
     return layer(colour, cover)
 
 
 def paint_blossom(tip: np.ndarray) -> np.ndarray:
     rng = np.random.default_rng(2)
-    points = _piece_points()
-    picture = np.zeros((_PIECE_PX, _PIECE_PX, 4), np.float32)
+    points = piece_points()
+    picture = np.zeros((PIECE_PX, PIECE_PX, 4), np.float32)
     for ring, (count, length) in enumerate(((10, 0.92), (10, 0.78), (8, 0.6), (6, 0.42))):
         for petal in rng.permutation(count):
             turn = np.exp(2j * np.pi * (petal + ring / 2 + rng.normal(0, 0.06)) / count)
@@ -171,8 +169,8 @@ def _petal(points: np.ndarray, tip: np.ndarray, light: float) -> np.ndarray:
     return layer(colour * light, (half - np.abs(points.imag)) * 90)
 
 
-def _piece_points() -> np.ndarray:
-    steps = np.linspace(-1, 1, _PIECE_PX)
+def piece_points() -> np.ndarray:
+    steps = np.linspace(-1, 1, PIECE_PX)
     return np.asarray(steps + 1j * steps[:, None])
 
 
@@ -188,7 +186,7 @@ def main() -> None:
         "pad_c": paint_pad(6, rgb(104, 156, 68)),
         "blossom_pink": paint_blossom(pink),
         "blossom_white": paint_blossom(rgb(250, 226, 214)),
-        "petal": _petal((_piece_points() * np.exp(0.7j) + 0.9) / 1.8, pink, 1.0),
+        "petal": _petal((piece_points() * np.exp(0.7j) + 0.9) / 1.8, pink, 1.0),
     }
     for name, picture in pieces.items():
         to_image(picture).save(folder / f"{name}.webp", quality=92)

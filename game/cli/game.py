@@ -1,10 +1,10 @@
-"""`game NAME`: plays one of the three games."""
+"""`game NAME`: plays a game, or opens your pond."""
 
 import argparse
 from pathlib import Path
 
 from game.cli.window import run_for_players
-from game.games.catalogue import GAMES
+from game.games.catalogue import LISTINGS
 from game.games.scene import GameScene
 from game.menu import MenuScene
 from game.window import add_window_arguments
@@ -13,26 +13,34 @@ from inference.support.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", type=str.lower, choices=list(GAMES), help="which game")
+    parser.add_argument("name", type=str.lower, choices=list(LISTINGS), help="which game")
     lead = parser.add_mutually_exclusive_group()
     lead.add_argument(
         "--character", type=Path, metavar="FILE", help="your own model, drawing or puppet, to play as"
     )
     lead.add_argument("--clip", type=Path, help="your own animation, to steer in Pond or Meadow")
+    parser.add_argument("--level", type=int, metavar="N", help="the river's level to start at, from 1 to 12")
     add_window_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.clip is not None and not args.clip.exists():
         raise InputError(f"{args.clip}: no such file or folder")
+    if args.level is not None and args.name != "river":
+        raise InputError(f"--level is for the river; {args.name} has no levels")
     lead = args.clip
     if args.character and is_model(args.character):
         from game.character.opening import load_character
 
         # Pond steers a model as the clip that it opens as.
-        lead = args.character if args.name == "pond" else load_character(args.character)
+        lead = args.character if args.name in ("pond", "river") else load_character(args.character)
     elif args.character:
         from game.character.puppets.file import open_character
 
         lead = open_character(args.character)
-    return run_for_players(args, lambda app: GameScene(app, args.name, lead, menu=MenuScene))
+    game = None
+    if args.name == "river":
+        from game.games.river.game import RiverGame
+
+        game = RiverGame(lead, args.level)
+    return run_for_players(args, lambda app: GameScene(app, args.name, lead, game=game, menu=MenuScene))

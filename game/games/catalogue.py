@@ -26,11 +26,16 @@ GAMES = {
     "meadow": Listing("Meadow", "firefly", "Run after the fireflies", True),
     "reach": Listing("Reach", "bubbles", "Stretch to pop the bubbles", False),
 }
+# Those are rounds against the clock. These have none, and are not for a booth.
+LISTINGS = GAMES | {
+    "river": Listing("The river", "river", "Lead your school past the heron", True),
+    "home": Listing("Your pond", "heart", "Nothing to win. Just look", True),
+}
 
 
 def open_game(name: str, lead: "Path | Character | Marionette | None" = None) -> Game:
     """`lead` is a clip or a puppet to take the place of the game's own."""
-    if isinstance(lead, Path) and not GAMES[name].takes_clip:
+    if isinstance(lead, Path) and not LISTINGS[name].takes_clip:
         raise InputError(
             f"{lead}: {GAMES[name].title} poses its own character; --clip is for pond and meadow"
         )

@@ -45,6 +45,7 @@ class FieldView:
 class Game(ABC):
     app: App  # set before `load`
     across_only = False  # up and down steer nothing
+    timed = True
 
     def load(self, app: App) -> None:  # noqa: B027
         """Starts any background work."""
@@ -61,6 +62,11 @@ class Game(ABC):
     def target_size(self) -> float:
         """A booth's visitors share one board, and so play on the same terms."""
         return 1.0 if self.app.locked else self.app.settings.target_size
+
+    @property
+    def heeds_shut_eyes(self) -> bool:
+        """True while the player's eyes are shut as a move in the game, which must not pause it."""
+        return False
 
     @abstractmethod
     def new_round(self, terms: Terms) -> Round: ...

@@ -11,7 +11,7 @@ import numpy as np
 import pygame
 
 from game.core.easing import ease_out
-from game.games.catalogue import GAMES, open_game
+from game.games.catalogue import LISTINGS, open_game
 from game.games.game import FieldView, Game
 from game.games.hud import Hud
 from game.games.look_log import LookLog
@@ -66,7 +66,7 @@ class GameScene(Scene):
         menu: Callable[[App], Scene] | None = None,
     ) -> None:
         super().__init__(app)
-        self.name, self.title = name, GAMES[name].title
+        self.name, self.title = name, LISTINGS[name].title
         self._menu = menu  # where to go from a game that was the first screen
         self.round: Round | None = None
         self.paused = False
@@ -81,7 +81,7 @@ class GameScene(Scene):
         self._away_s = self._stopped_s = 0.0
         self._best: list[int] = []
         self._new_best = False
-        self._owns_game = game is None
+        self._owns_game = on_finish is None or game is None  # a booth keeps its games loaded
         self.game = game or open_game(name, lead)
         if getattr(self.game, "app", None) is not app:
             self.game.app = app
@@ -119,7 +119,7 @@ class GameScene(Scene):
         terms, own = Terms(self._seconds, error, int(self.app.rng.integers(2**31))), self.app.settings
         if not self._on_finish:
             terms = replace(terms, relaxed=own.relaxed, size=own.target_size, speed=own.target_speed)
-        if terms.relaxed:
+        if terms.relaxed or not self.game.timed:
             terms = replace(terms, seconds=math.inf)
         self._terms, self.round = terms, self.game.new_round(terms)
         self.result, self._hud = None, Hud(self.app, terms.seconds)
@@ -159,7 +159,7 @@ class GameScene(Scene):
     def update(self, dt_s: float) -> None:
         assert self.round
         pointer = self.app.pointer
-        self._away_s = self._away_s + dt_s if pointer.away else 0.0
+        self._away_s = self._away_s + dt_s if pointer.away and not self.game.heeds_shut_eyes else 0.0
         if self.result or self.paused:
             self._stopped_s += dt_s
             self._hud.particles.update(dt_s)
@@ -284,9 +284,9 @@ class GameScene(Scene):
         look = self.app.look
         if self.round is None:
             look.backdrop(canvas)
-            draw_icon(canvas, look, GAMES[self.name].icon, self._at(640, 230), 48, "accent")
+            draw_icon(canvas, look, LISTINGS[self.name].icon, self._at(640, 230), 48, "accent")
             fraction, text = self.game.progress
-            look.waiting(canvas, text or GAMES[self.name].goal, fraction)
+            look.waiting(canvas, text or LISTINGS[self.name].goal, fraction)
             return
         self.game.draw(canvas, self.round)
         if not self.result:

@@ -52,6 +52,7 @@ class App:
         self.on_tick: list[Callable[[], None]] = []
         self.on_event: list[Callable[[pygame.Event], bool]] = []
         self.overlays: list[Callable[[Canvas], None]] = []
+        self.backdrop: Callable[[Canvas], None] = lambda canvas: self.look.backdrop(canvas)
         self.chrome = Chrome(self)
         self._pacer = pacer or Pacer()
         self._stack: list[Hooks] = []

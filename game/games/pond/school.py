@@ -1,8 +1,10 @@
 """The player's koi, and the young ones that follow it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from game.games.cast import Cast
 from game.games.rules import FIELD
@@ -12,7 +14,8 @@ _LARGEST = 20
 _YOUNG_SIZE = 0.56
 # Followers swim faster than the leader, to catch up after a turn.
 _YOUNG_HASTE = 1.15
-_PLACE_SPACING = 28
+# In the leader's lengths.
+_PLACE_SPACING = 28 / 150
 _GOLDEN_ANGLE_RAD = 2.39996
 _FLIGHT = 1600
 
@@ -20,9 +23,9 @@ _FLIGHT = 1600
 class School:
     """`young` holds the followers, and those that are fleeing until they have left the field."""
 
-    def __init__(self, cast: Cast, seed: int) -> None:
+    def __init__(self, cast: Cast, seed: int, start: ArrayLike = (360, 400)) -> None:
         self.leader = cast.crowd(seed, room=FIELD)
-        self.leader.positions[0] = (360, 400)
+        self.leader.positions[0] = start
         self.young = cast.crowd(seed + 1, 0, _YOUNG_SIZE, _YOUNG_HASTE)
         # The young play faster and look smaller, so they need fewer cuts and shorter fades.
         self.young.feel = replace(self.young.feel, responsiveness=0.4, blend_s=0.06)
@@ -48,24 +51,34 @@ class School:
     def _following(self) -> np.ndarray:
         return np.asarray(np.isnan(self._refuges[:, 0]))
 
-    def step(self, target: np.ndarray, dt_s: float) -> None:
-        self.leader.step(target, dt_s)
+    def step(
+        self,
+        target: np.ndarray,
+        dt_s: float,
+        steer: Callable[[np.ndarray, np.ndarray], np.ndarray] = lambda starts, ends: ends,
+        resting_place: np.ndarray | None = None,
+    ) -> None:
+        """`steer` finds ways round walls. With a `resting_place`, the young stay there."""
+        self.leader.step(steer(self.leader.positions, target[None]), dt_s)
         if not len(self.numbers):
             return
         ranks = np.arange(self.size) + 6
         angles = ranks * _GOLDEN_ANGLE_RAD
-        places = _PLACE_SPACING * np.sqrt(ranks)[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1)
+        places = np.sqrt(ranks)[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1)
+        places = _PLACE_SPACING * self._length * places + (
+            self.head if resting_place is None else resting_place
+        )
         targets = self._refuges.copy()
-        targets[self._following] = np.clip(self.head + places, 20, np.subtract(FIELD, 20))
-        self.young.step(targets, dt_s)
+        targets[self._following] = np.clip(places, 20, np.subtract(FIELD, 20))
+        self.young.step(steer(self.young.positions, targets), dt_s)
         gone = np.linalg.norm(self.young.positions - self._refuges, axis=1) < _FLIGHT / 8
         if gone.any():
             self.young.remove(np.flatnonzero(gone))
             self.numbers, self._refuges = self.numbers[~gone], self._refuges[~gone]
 
-    def grow(self) -> None:
+    def grow(self, place: np.ndarray | None = None) -> None:
         if self.size < _LARGEST:
-            self.young.add([self.mouth])
+            self.young.add([self.mouth if place is None else place])
             self.numbers = np.append(self.numbers, self._joined)
             self._refuges = np.vstack([self._refuges, (np.nan, np.nan)])
             self._joined += 1

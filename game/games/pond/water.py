@@ -20,26 +20,12 @@ _CAUSTIC_TILE = 440
 # Plants keep to the rim, where they hide little. Each clump: its place as fractions of the window, then
 # each piece's name, offset and width.
 _CLUMPS = (
-    (
-        (0, 1),
-        (
-            ("pad_b", 40, -150, 132),
-            ("pad_a", 92, -46, 176),
-            ("pad_c", 226, -20, 96),
-            ("blossom_pink", 104, -112, 104),
-        ),
-    ),
-    (
-        (1, 0),
-        (
-            ("pad_c", -168, 22, 104),
-            ("pad_a", -52, 92, 158),
-            ("pad_b", -22, 214, 84),
-            ("blossom_white", -74, 128, 88),
-        ),
-    ),
-    ((1, 1), (("pad_b", -58, -30, 138), ("pad_c", -166, -24, 66), ("blossom_pink", -98, -62, 62))),
+    ((1, 0), (("pad_c", -168, 22, 104), ("pad_a", -52, 92, 158), ("pad_b", -22, 214, 84))),
+    ((1, 0), (("blossom_white", -74, 128, 88),)),
     ((0, 0.2), (("pad_c", 14, 0, 98), ("pad_a", 58, 68, 54))),
+    ((0, 1), (("pad_b", 40, -150, 132), ("pad_a", 92, -46, 176), ("pad_c", 226, -20, 96))),
+    ((0, 1), (("blossom_pink", 104, -112, 104),)),
+    ((1, 1), (("pad_b", -58, -30, 138), ("pad_c", -166, -24, 66), ("blossom_pink", -98, -62, 62))),
 )
 _PETALS = 6
 _PETAL_SPEED = 7.0
@@ -52,8 +38,12 @@ class Pond:
         seed: int = 0,
         reduced_motion: bool = False,
         high_contrast: bool = False,
+        lilies_above: float = math.inf,
     ) -> None:
-        """Reduced motion stills the water and leaves out wakes; high contrast makes it dark and plain."""
+        """Reduced motion stills the water and leaves out wakes; high contrast makes it dark and plain.
+
+        Lilies grow only above that fraction of the window's height.
+        """
         self._size_px = width, height = size_px
         self._scale = scale = math.sqrt(width * height / (1280 * 720))
         self._still = reduced_motion
@@ -64,7 +54,7 @@ class Pond:
         self._bed = _covering(load_piece("pond/bed.jpg"), size_px)
         self._plants: list[_Floater] = []
         for (across, down), pieces in _CLUMPS:
-            for name, x, y, diameter in pieces:
+            for name, x, y, diameter in pieces if down < lilies_above else ():
                 picture = load_piece(f"pond/{name}.webp")
                 picture = scaled(picture, diameter * scale / picture.width)
                 if high_contrast:

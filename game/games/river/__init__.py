@@ -1,0 +1,1 @@
+"""The river: twelve levels with no clock, through which you lead a school from inlet to outlet."""
