@@ -18,7 +18,7 @@ _MOST_GHOST = 0.1
 _LEAST_CONTRAST = 0.68
 # The largest step must be at most this share of the gap, or the in-betweens smooth nothing.
 _LARGEST_STEP = 0.97
-_MOST_DOUBT = 0.1
+_MOST_DOUBT = 0.05
 
 
 def fault(first: np.ndarray, painted: Sequence[np.ndarray], last: np.ndarray) -> str | None:
