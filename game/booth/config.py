@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from game.camera.rotation import ROTATIONS, Rotation
+from game.camera.options import ROTATIONS, Rotation
 from game.camera.sources import DeviceSource, parse_source
 from inference.support.arguments import folded, suggestion
 from inference.support.errors import InputError

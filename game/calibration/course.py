@@ -82,9 +82,10 @@ class TargetCourse:
         if sum(not stop.fitted and bool(stop.samples) for stop in self._stops) < 2:
             return Measured(fitted, fitted.error)
         # Three checks say little about each axis, so the targets that were left out in turn count for half.
-        checks = self.recorded(fitted=False)
-        across, down = ((a + b) / 2 for a, b in zip(fitted.errors_on(*checks), fitted.error_xy, strict=True))
-        error = (fitted.error_on(*checks) + fitted.error) / 2
+        checked = fitted.erring(fitted.misses_on(*self.recorded(fitted=False)))
+        assert checked.error is not None and checked.error_xy
+        across, down = ((a + b) / 2 for a, b in zip(checked.error_xy, fitted.error_xy, strict=True))
+        error = (checked.error + fitted.error) / 2
         return Measured(replace(fitted, error=error, error_xy=(across, down)), error)
 
     @property

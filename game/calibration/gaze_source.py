@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import pygame
 
-from game.pointer.gaze import ROUGH_ERROR, GazePointer, Point
+from game.calibration.moving_choices import MovingChoices
+from game.pointer.gaze import GazePointer, Point
 from game.pointer.gaze_profiles import DEFAULT_PROFILE, read_profile, require_profile
 from game.pointer.source import Miss, PointerSample
-from game.ui.dialogs import Card
 from game.window import App, Scene
 
 # A calibrated point this far past the display's edge, plus twice its error, is a look at something else.
@@ -16,7 +16,6 @@ _PAST_THE_EDGE = 0.25
 # A calibration or centring that was put off for want of a camera or a face starts after this many frames with eyes.
 _FRAMES_BEFORE_CALIBRATING = 30
 _KEYS = {"C, F2": "Recentre with one look", "G, F4": "Calibrate your gaze"}
-_TOO_ROUGH = "Your gaze is too rough to choose with: click, or press G to calibrate"
 
 
 class WindowGaze:
@@ -31,6 +30,7 @@ class WindowGaze:
             loop_camera=options.loop_camera,
             simulated_clock=options.headless,
             rotation=options.camera_rotation,
+            eye=app.settings.eye,
         )
         self.pointer.steer_by(options.input)
         # Nobody can look at a headless run's targets, so it cannot make a profile that is missing.
@@ -43,7 +43,9 @@ class WindowGaze:
         self._frames_with_eyes = 0
         self._greeted = False
         app.on_event.append(self._shortcut)
-        app.on_tick += [self._offer, self._withhold_dwell]
+        self.moving_choices = MovingChoices(app, self.pointer)
+        app.on_tick += [self._offer, self._move_choices]
+        app.overlays.append(self.moving_choices.draw)
         app.chrome.extra_keys |= _KEYS
         self.pointer.link.start()
 
@@ -52,13 +54,13 @@ class WindowGaze:
         app, fault = self._app, self.pointer.fault
         if fault and not app.locked:
             return f"{fault.value}. The mouse steers meanwhile."
-        if self._steers_roughly and app.scene.ui.covers(app.pointer.position):
-            return self.pointer.status or _TOO_ROUGH
         return self.pointer.status
 
     def read(self, time_s: float) -> PointerSample | None:
         gaze, display = self.pointer, self._app.display
         gaze.preview(self.monitored or getattr(self._app.scene, "shows_camera", False))
+        gaze.read_eye(self._app.settings.eye)
+        gaze.head_range_deg = self._app.settings.head_range_deg
         gaze.update(time_s)
         # A locked booth has no mouse to fall back on, so there a fault pauses as looking away does.
         if gaze.fault and not self._app.locked or not getattr(self._app.scene, "gaze_steers", True):
@@ -78,30 +80,26 @@ class WindowGaze:
         self.pointer.close()
         self._app.on_event.remove(self._shortcut)
         self._app.on_tick.remove(self._offer)
-        self._app.on_tick.remove(self._withhold_dwell)
+        self._app.on_tick.remove(self._move_choices)
+        self._app.overlays.remove(self.moving_choices.draw)
         for key in _KEYS:
             self._app.chrome.extra_keys.pop(key, None)
 
     def _looks_away(self, point: Point) -> bool:
         gaze = self.pointer
         past = (abs(along - 0.5) - 0.5 - 2 * miss for along, miss in zip(point, gaze.miss, strict=True))
-        return (gaze.calibrated or gaze.device == "head") and max(past) > _PAST_THE_EDGE
+        trusted = gaze.device == "head" or (gaze.calibrated and not self.moving_choices.tiles)
+        return trusted and max(past) > _PAST_THE_EDGE
 
     @property
     def _may_interrupt(self) -> bool:
         return not self._app.locked and getattr(self._app.scene, "gaze_steers", True)
 
-    @property
-    def _steers_roughly(self) -> bool:
-        """A booth is exempt: it has no mouse, and nothing on its screens does harm."""
+    def _move_choices(self) -> None:
         app = self._app
-        return self.pointer.error >= ROUGH_ERROR and app.pointer.device == "gaze" and not app.locked
-
-    def _withhold_dwell(self) -> None:
-        """A rough gaze rests on things by accident, and would change settings or quit."""
-        if self._steers_roughly and not self._app.pointer.down:
-            ui = self._app.scene.ui
-            (ui.dialog.ui if isinstance(ui.dialog, Card) else ui).reset()
+        self.moving_choices.update(
+            app.pointer.device == "gaze" and app.scene.ready and not app.chrome.helping
+        )
 
     def _shortcut(self, event: pygame.event.Event) -> bool:
         if (
@@ -115,7 +113,7 @@ class WindowGaze:
 
     def _offer(self) -> None:
         gaze = self.pointer
-        if not (self._may_interrupt and gaze.latest) or gaze.fault:
+        if not (self._may_interrupt and gaze.latest) or gaze.fault or self._app.chrome.corners.resting:
             return
         if not self._greeted:
             self._greeted = True

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 from game.camera.faults import Fault
 from game.camera.messages import CameraReport, LastWords, Order, Setup
-from game.camera.rotation import Rotation
+from game.camera.options import Rotation
 from game.camera.sources import OPENCV_SETTINGS, Source
 from game.core.interpreter import start_module
 
@@ -123,6 +123,12 @@ class CameraLink:
             self._worker.stop()
         self._worker, self._started = None, False
         self.start()
+
+    def read_eye(self, eye: str) -> None:
+        if eye != self._setup.eye:
+            self._setup = dataclasses.replace(self._setup, eye=eye)
+            if self._worker:
+                self._worker.send(self._setup)
 
     def order(self, order: Order) -> None:
         if order in (Order.PREVIEW_ON, Order.PREVIEW_OFF):

@@ -6,7 +6,7 @@ from enum import Enum, auto
 import numpy as np
 
 from game.camera.faults import Fault
-from game.camera.rotation import Rotation
+from game.camera.options import Rotation
 from game.camera.showing import Showing
 from game.camera.sources import Source
 from inference.gaze import Eyes
@@ -21,6 +21,7 @@ class Setup:
     tracker: str
     lockstep: bool
     rotation: Rotation = "auto"
+    eye: str = "both"
 
 
 class Order(Enum):

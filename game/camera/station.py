@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from game.camera.faults import CameraError, Fault
-from game.camera.messages import CameraReport, Order
-from game.camera.rotation import Rotation
+from game.camera.messages import CameraReport, Order, Setup
+from game.camera.options import Rotation
 from game.camera.sources import Feed, Source
 from inference.gaze import EyeTracker
 from inference.gaze.orientation import upright
@@ -25,20 +25,23 @@ _PREVIEW_PX = 400
 
 
 class Station:
-    def __init__(self, source: Source, tracker: str, rotation: Rotation = "auto") -> None:
+    def __init__(self, source: Source, tracker: str, rotation: Rotation = "auto", eye: str = "both") -> None:
         self._source = source
         self._new_tracker = partial(EyeTracker, tracker, rotation=rotation)
-        self._tracker = self._new_tracker()
+        self._tracker = self._new_tracker(eye=eye)
         self._feed: Feed | None = None
         self._paper: PaperWatch | None = None
         self._previewing = False
         self._unplugged = False
 
-    def obey(self, order: Order) -> None:
-        if order is Order.FORGET_PERSON:
+    def obey(self, order: Order | Setup) -> None:
+        """A later `Setup` changes the eye."""
+        if isinstance(order, Setup):
+            self._tracker.eye = order.eye
+        elif order is Order.FORGET_PERSON:
             self._tracker.reset()
         elif order is Order.RELOAD_TRACKER:
-            self._tracker = self._new_tracker()
+            self._tracker = self._new_tracker(eye=self._tracker.eye)
         elif order is Order.IGNORE_PAPER:
             self._paper = None
         elif order in (Order.NOTICE_PAPER, Order.TAKE_DRAWING):

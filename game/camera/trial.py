@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.camera.faults import CameraError, Fault
-from game.camera.rotation import Rotation
+from game.camera.options import Rotation
 from game.camera.sources import OPENCV_SETTINGS, Source
 from inference.gaze.sight import Sight
 

@@ -40,7 +40,7 @@ def _load_station(setup: Setup) -> Any:
     from game.camera.station import Station
 
     cv2.setNumThreads(1)
-    return Station(setup.source, setup.tracker, setup.rotation)
+    return Station(setup.source, setup.tracker, setup.rotation, setup.eye)
 
 
 def _listen(orders: BinaryIO, inbox: queue.SimpleQueue[Any]) -> None:
@@ -55,7 +55,7 @@ def _listen(orders: BinaryIO, inbox: queue.SimpleQueue[Any]) -> None:
 def _follow_window(station: Any, inbox: queue.SimpleQueue[Any], send: Callable[[object], None]) -> None:
     while True:
         message = inbox.get()
-        if isinstance(message, Order):
+        if isinstance(message, Order | Setup):
             station.obey(message)
         else:
             send(station.step(message))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from game.camera.devices import possible_cameras
 from game.camera.faults import Fault
-from game.camera.rotation import Rotation, add_rotation_argument
+from game.camera.options import Rotation, add_rotation_argument
 from game.camera.sources import Source, parse_source
 from game.camera.trial import Trial, try_camera
 from game.core.settings import load_settings

@@ -15,10 +15,11 @@ import cv2
 import numpy as np
 
 from game.camera.faults import CameraError, Fault
-from game.camera.rotation import add_rotation_argument
+from game.camera.options import add_eye_argument, add_rotation_argument
 from game.camera.sources import DeviceSource, VideoSource, parse_source
 from game.clips.animation_writer import check_animation, write_animation
 from game.clips.images import IMAGE_SUFFIXES, read_image
+from game.core.settings import load_settings
 from game.pointer.gaze_profiles import require_profile
 from inference.gaze import Calibration, Eyes
 from inference.gaze.annotation import annotated
@@ -51,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--tracker", choices=KINDS, default="auto")
     add_rotation_argument(parser, "auto")
+    add_eye_argument(parser)
     parser.add_argument(
         "--profile", metavar="NAME", help="a saved calibration; without one the points are rough"
     )
@@ -64,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     cv2.setNumThreads(1)
     shots = _open(args.source)
-    tracker = EyeTracker(args.tracker, rotation=args.camera_rotation)
+    tracker = EyeTracker(args.tracker, args.camera_rotation, args.eye or load_settings().eye)
     calibration = (
         require_profile(args.profile, tracker.kind).calibration if args.profile else Calibration.direct()
     )
@@ -87,10 +89,10 @@ def run(args: argparse.Namespace) -> int:
                 lambda shot: shot.time_s < args.seconds, itertools.chain([first], shots)
             ):
                 eyes = tracker.process(shot.frame, shot.time_s)
-                point = calibration.point(eyes) if eyes and not eyes.lids_down else None
-                smooth = smoother.update(point, shot.time_s, bool(eyes and eyes.lids_down))
+                point, lids_down = calibration.point(eyes) if eyes else None, bool(eyes and eyes.lids_down)
+                smooth = smoother.update(point, shot.time_s, lids_down)
                 status = tracker.sight.trouble.value if tracker.sight.trouble else "ok"
-                cells = _cells(eyes, tracker.rotation, point, smooth)
+                cells = _cells(eyes, tracker.rotation, None if lids_down else point, smooth)
                 with naming(args.output or Path("standard output")):
                     table.writerow([frames, f"{shot.time_s:.3f}", *cells, status])
                 if record:

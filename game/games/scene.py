@@ -96,7 +96,7 @@ class GameScene(Scene):
         return self.name
 
     def prizes_px(self) -> list[Point]:
-        prizes = self.round.prizes() if self.round and self.in_play else ()
+        prizes = self.round.prizes() if self.round and (self.in_play or self._on_finish) else ()
         return [self._view.to_px(tuple(prize)) for prize in prizes]
 
     def last_frame(self) -> pygame.Surface:

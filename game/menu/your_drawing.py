@@ -18,6 +18,7 @@ from game.window import App
 from inference.puppet.marionette import Marionette
 
 _FIGURES_PLAY = ("reach", "meadow")
+_FURNITURE_S = 6.0  # a drawing has been taken by then
 _SAMPLE_PLACES = ((165, 232), (165, 452), (1115, 232), (1115, 452))
 
 
@@ -41,6 +42,7 @@ class YourDrawingScene(ShowingScene):
         else:
             camera = window_gaze(app).pointer
         super().__init__(app, camera)
+        self._paper_s = 0.0
         moves = not app.settings.reduced_motion
         self._samples = [self.ui.add(SampleTile(self.jobs, name, self._play, moves)) for name in NAMES]
         self._game = Choice(
@@ -58,8 +60,8 @@ class YourDrawingScene(ShowingScene):
 
     @property
     def gaze_steers(self) -> bool:
-        """Eyes that peer round a sheet of paper choose nothing."""
-        return self.unseen_s > 1
+        """Eyes that peer round a sheet of paper choose nothing, until it has proved to be part of the room."""
+        return self.unseen_s > 1 or self._paper_s > _FURNITURE_S
 
     def layout(self) -> None:
         super().layout()
@@ -72,6 +74,10 @@ class YourDrawingScene(ShowingScene):
         if self._owns_camera:
             self.camera.update(self.app.time_s)
         super().update(dt_s)
+        if self.unseen_s < 1:
+            self._paper_s += dt_s
+        elif self.unseen_s > _FURNITURE_S:
+            self._paper_s = 0.0
         if self.character:
             self._play(self.character)
 

@@ -13,11 +13,11 @@ from game.camera.devices import Camera
 from game.camera.faults import Fault
 from game.camera.link import CameraLink
 from game.camera.messages import CameraReport, Order
-from game.camera.rotation import Rotation
+from game.camera.options import Rotation
 from game.camera.sources import Source, parse_source
-from game.core.settings import default_camera
+from game.core.settings import OPTIONS, default_camera, load_settings
 from game.pointer.gaze_profiles import DEFAULT_PROFILE, Measured, read_profile, require_profile
-from game.pointer.head import HEAD_MISS, HeadPointer
+from game.pointer.head import HEAD_MISS, USUAL_RANGE_DEG, HeadPointer
 from game.pointer.source import Miss, Point
 from inference.gaze import Calibration, Eyes
 from inference.gaze.face_models import models_dir, models_present
@@ -48,6 +48,7 @@ class GazePointer:
     `profile` names a calibration saved by `gazeling calibrate`; the default one may be missing, and the
     point is then rough. Reading `position` never waits. A program with its own clock calls `update` once a
     tick, and with `simulated_clock` a video then follows that clock.
+    `eye` is "both", or the player's own "left" or "right", and by default Gazeling's setting.
     Pass `window` if it is a `pygame.Window` and not the one of `set_mode`.
     """
 
@@ -61,6 +62,7 @@ class GazePointer:
         simulated_clock: bool = False,
         window: pygame.Window | None = None,
         rotation: Rotation = "auto",
+        eye: str | None = None,
     ) -> None:
         arguments.choice("tracker", tracker, ("auto", "classic", "precise"))
         arguments.instance("profile", profile, str | None, "a profile's name")
@@ -71,6 +73,8 @@ class GazePointer:
         self.camera = camera = default_camera() if camera is None else camera
         source = camera if isinstance(camera, Source) else parse_source(camera, loop_camera)
         self.link = CameraLink(source, tracker, simulated_clock, rotation=rotation)
+        self.read_eye(load_settings().eye if eye is None else eye)
+        self.head_range_deg: float = USUAL_RANGE_DEG
         self.latest: CameraReport | None = None
         self.fresh: list[Eyes] = []
         self.admits: Callable[[CameraReport], bool] | None = None
@@ -81,7 +85,7 @@ class GazePointer:
         self.gaze_point: Point | None = None  # where the eyes look, even while the head steers
         self._searched_s = -math.inf
         self._driven = False
-        self.use(None)
+        self.calibration = Calibration.direct()
         if profile == DEFAULT_PROFILE:
             self.use(read_profile(profile).get(self.tracker))
         elif profile is not None:
@@ -158,12 +162,18 @@ class GazePointer:
 
     def use(self, measured: Measured | None) -> None:
         """Steers by this calibration from now on, or by the direct mapping for None."""
-        self.calibration = (
+        self.adopt(
             dataclasses.replace(measured.calibration, error=measured.error)
             if measured
             else Calibration.direct()
         )
+
+    def adopt(self, calibration: Calibration) -> None:
+        self.calibration = calibration
         self._start_smoothing()
+
+    def read_eye(self, eye: str) -> None:
+        self.link.read_eye(arguments.choice("eye", eye, OPTIONS["eye"]))
 
     def steer_by(self, device: str) -> None:
         """Changes between "gaze" and "head". The gaze's calibration waits meanwhile."""
@@ -171,23 +181,25 @@ class GazePointer:
 
     def start_from_look(self, look: list[Eyes], point: Point, gains: Gains | None = None) -> None:
         """Steers by a map made from one look at `point`, and other people's gains."""
-        self.calibration = Calibration.from_look(look, point, gains)
-        self._start_smoothing()
+        self.adopt(Calibration.from_look(look, point, gains))
 
     def recentre(self, look: list[Eyes], point: Point = (0.5, 0.5)) -> None:
         """Shifts whatever steers, so that the frames of one look land on `point` of the display."""
         if self._head:
             self._head.recentre(look, point)
         else:
-            self.calibration = self.calibration.recentred(look, point)
-            self._start_smoothing()
+            self.adopt(self.calibration.recentred(look, point))
 
     def confirm(self, point: Point) -> None:
         """Refines the map, given that the player has just dwelt on `point` of the display."""
         point = arguments.point("point", point)
-        if self._head or self.gaze_point is None or not self._recent:
-            return
-        look = [eyes for eyes in self._recent if eyes.time_s >= self._recent[-1].time_s - _DWELT_S]
+        if not self._head and self.gaze_point is not None:
+            self.learn(self.latest_look(), point)
+
+    def latest_look(self) -> list[Eyes]:
+        return [eyes for eyes in self._recent if eyes.time_s >= self._recent[-1].time_s - _DWELT_S]
+
+    def learn(self, look: list[Eyes], point: Point) -> None:
         self.calibration = self.calibration.refined(look, point)
         # The same frames must not count twice.
         self._recent.clear()
@@ -255,6 +267,7 @@ class GazePointer:
     def _follow(self, reading: CameraReport) -> None:
         eyes = reading.eyes
         if self._head:
+            self._head.range_deg = self.head_range_deg
             self._head.follow(eyes, reading.time_s)
         if eyes is None:
             self.gaze_point = self._smoother.update(None, reading.time_s)

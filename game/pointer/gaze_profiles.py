@@ -13,7 +13,7 @@ from inference.support.errors import InputError
 from inference.support.folders import data_dir
 
 DEFAULT_PROFILE = "default"
-_KIND, _VERSION = "gaze-profile", 2
+_KIND, _VERSION = "gaze-profile", 3
 # The prefix keeps names such as "aux" and "con" legal on Windows.
 _PREFIX = "gaze-"
 

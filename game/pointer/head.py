@@ -8,11 +8,13 @@ import numpy as np
 from game.core.easing import damp
 from game.pointer.source import Miss, Point
 from inference.gaze import Eyes
+from inference.gaze.eyes import rotation
+from inference.gaze.head import LYING_ROLL
 
 # The player sees the point and steers it, so this is only how far it wanders under a head at rest.
 HEAD_MISS = Miss(0.015, 0.02)
 # The turn that crosses the display, and the nod: small enough that the eyes can stay on the screen.
-SWEEP = np.radians([30.0, 19.0])
+USUAL_RANGE_DEG, _NOD_DEG = 30.0, 19.0
 # Without a look to centre it, the middle is where the head points in its first frames.
 _CENTRING_FRAMES = 10
 # Closing lids pull the face's landmarks by up to a degree. Lids down for longer than a blink are a nod.
@@ -32,6 +34,8 @@ class HeadPointer:
     """`follow` takes each camera frame, and `advance` moves the point on every tick between them."""
 
     def __init__(self) -> None:
+        self.range_deg = USUAL_RANGE_DEG
+        self._lying_roll = 0.0  # of a head on a pillow, whose turns and nods run aslant the display
         self._centre: np.ndarray | None = None  # the nose's angles at the middle of the display
         self._first: list[Eyes] = []
         self._nose: np.ndarray | None = None
@@ -44,9 +48,16 @@ class HeadPointer:
         """As fractions of the display."""
         return None if self._shown is None else (float(self._shown[0]), float(self._shown[1]))
 
+    @property
+    def sweep(self) -> np.ndarray:
+        return np.radians([USUAL_RANGE_DEG, _NOD_DEG]) * self.range_deg / USUAL_RANGE_DEG
+
     def recentre(self, look: Sequence[Eyes], point: Point = (0.5, 0.5)) -> None:
         noses = [eyes.nose for eyes in look if not eyes.lids_down] or [eyes.nose for eyes in look]
-        self._centre = np.median(noses, axis=0) - np.subtract(point, 0.5) * SWEEP
+        self._lying_roll = look[0].roll if abs(look[0].roll) > LYING_ROLL else 0.0
+        self._centre = np.median(noses, axis=0) - rotation(self._lying_roll) @ (
+            np.subtract(point, 0.5) * self.sweep
+        )
         self.lose()
 
     def lose(self) -> None:
@@ -68,7 +79,7 @@ class HeadPointer:
                 self._shown = np.full(2, 0.5)
                 return
             self.recentre(self._first)
-        self._nose = 0.5 + (eyes.nose - self._centre) / SWEEP
+        self._nose = 0.5 + rotation(-self._lying_roll) @ (eyes.nose - self._centre) / self.sweep
         if self._shown is None:
             self._shown = self._nose
 

@@ -39,6 +39,8 @@ class App:
         self.rng = np.random.default_rng(self.seed)
         self.exact = options.headless or options.traced or options.record is not None
         self.settings = load_settings()
+        if options.eye:
+            self.settings = dataclasses.replace(self.settings, eye=options.eye)
         self.display = Display(options)
         self.size = self.canvas.size
         self.look = Look.fitting(self.size, self.settings)

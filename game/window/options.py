@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from game.camera.rotation import Rotation, add_rotation_argument
+from game.camera.options import Rotation, add_eye_argument, add_rotation_argument
 from inference.support.errors import InputError
 from inference.support.folders import data_dir
 from inference.support.outputs import guard_outputs, reading
@@ -30,6 +30,7 @@ class WindowOptions:
     renderer: str = "auto"
     input: str = "mouse"
     tracker: str = "auto"
+    eye: str | None = None  # the setting
     camera: int | Path | None = None  # the one last chosen, or else 0
     camera_rotation: Rotation = "auto"
     loop_camera: bool = False
@@ -98,6 +99,7 @@ def add_window_arguments(parser: argparse.ArgumentParser) -> None:
     add = steering.add_argument
     add("--input", choices=_INPUTS, help="what steers; dwell is a pointer that chooses by resting")
     add("--tracker", choices=("auto", "classic", "precise"), help="the eye tracker (default auto)")
+    add_eye_argument(steering)
     add("--camera", type=_camera, metavar="INDEX|VIDEO", help="default: the camera last chosen, or 0")
     add_rotation_argument(steering)
     add("--loop-camera", action="store_true", help="repeat the video instead of counting it as unplugged")

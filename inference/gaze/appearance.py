@@ -18,8 +18,8 @@ _SHARPEN, _SHARPEN_PX = 0.7, 3.0
 # The model sees part of a turn in the eyes' own shape, and overshoots if it is told all of it. It is told
 # no pitch, whose zero differs from face to face.
 _YAW_SHARE = 0.55
-# The mean of the plain and the mirrored view halves the error. Frames take turns at them, and only eyes
-# that have moved by this many radians need both at once.
+# The model reads mostly the image's right eye, so a mirrored view gives the left, and their mean halves the
+# error. Frames take turns at the views, and only eyes that have moved by this many radians need both at once.
 _MOVED = 0.035
 
 
@@ -32,17 +32,23 @@ class AppearanceModel:
         self._view = 0
         self._by_view = np.full((2, 2), np.inf)
 
-    def read(self, frame: np.ndarray, anchors: np.ndarray, yaw: float, gain: float) -> np.ndarray:
-        """(2,) as `Eyes.appearance`."""
+    def read(
+        self, frame: np.ndarray, anchors: np.ndarray, usable: np.ndarray, yaw: float, gain: float
+    ) -> np.ndarray:
+        """(2, 2) as `Eyes.appearance`. An eye that alone is `usable` is shown in place of the other too."""
         scale, roll = _SIDE_SPANS * math.dist(*anchors) / _SIDE_PX, roll_of(anchors)
         cuts = [Patch(anchor, scale, roll, (_SIDE_PX, _SIDE_PX)).cut(frame) for anchor in anchors]
         eyes = cv2.dnn.blobFromImages([_sharpened(cut, _EXPOSURE * gain) for cut in cuts])
+        if usable[0] != usable[1]:
+            side = int(usable.argmax())
+            self._run(eyes[[side, side]], yaw, 1 - side)
+            return self._by_view[[1 - side, 1 - side]]
         self._view = 1 - self._view
         before = self._by_view[self._view].copy()
         self._run(eyes, yaw, self._view)
         if np.abs(self._by_view[self._view] - before).max() > _MOVED:
             self._run(eyes, yaw, 1 - self._view)
-        return self._by_view.mean(axis=0)
+        return self._by_view[[1, 0]]
 
     def _run(self, eyes: np.ndarray, yaw: float, view: int) -> None:
         way = -1 if view else 1

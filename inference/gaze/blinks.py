@@ -12,17 +12,20 @@ class _Limits:
 
     closing: float  # the lids count as down below this
     reopened: float  # until they are above this
-    closed: float  # by the first cue alone: lower than any look down takes them
+    half_shut: float  # by the first cue alone: lower than most looks down take them
+    closed: float  # and lower than any does
     always_shut: float  # an opening, not a share: shut whatever came before
 
 
-_LIMITS = {"precise": _Limits(0.7, 0.83, 0.5, 0.35), "classic": _Limits(0.84, 0.92, 0.6, 0.0)}
+_LIMITS = {"precise": _Limits(0.7, 0.83, 0.5, 0.38, 0.35), "classic": _Limits(0.84, 0.92, 0.6, 0.38, 0.0)}
 # The baseline is this quantile of the open frames of the last moments, so it recovers from a shut start.
 _BASELINE_S, _BASELINE_QUANTILE, _LEAST_FRAMES = 0.8, 0.6, 6
 # Lids down for less than this are a flutter or noise: nothing is read from them, but it is not a blink.
 _SURE_S, _SURE_FRAMES = 0.06, 3
 # A look at the bottom of the display lowers the lids as far as a light blink does, but keeps them there.
 _HALF_DOWN_S, _HALF_DOWN_FRAMES = 0.22, 30
+# Lids that stay half shut for longer than a slow blink are looking down too.
+_SLOW_BLINK_S = 0.35
 # Lids that seem closed for this long may be a change of light or of glasses.
 _CLOSED_S = 4.0
 # One eye under this share of the other's opening is a wink.
@@ -52,7 +55,9 @@ class BlinkDetector:
         share = float(by_cue.prod())
 
         if shut or share < (limits.reopened if self._down_frames else limits.closing):
-            self._stay_down(share, shut or by_cue[0] < limits.closed, time_s)
+            blink_is_young = not self._down_frames or abs(time_s - self._down_s) < _SLOW_BLINK_S
+            closed = shut or by_cue[0] < (limits.half_shut if blink_is_young else limits.closed)
+            self._stay_down(share, closed, time_s)
             stuck = not shut and abs(time_s - self._down_s) > _CLOSED_S
             looking_down = (
                 abs(time_s - self._closed_s) > _HALF_DOWN_S or self._half_down_frames > _HALF_DOWN_FRAMES

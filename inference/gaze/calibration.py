@@ -1,38 +1,53 @@
 """The map from a player's eyes to a point on the display."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from inference.gaze.cues import APPEARANCE, COUNT, HEAD_X, HEAD_Y, LANDMARKS, mean_present, read_cues
 from inference.gaze.eyes import Eyes
 from inference.gaze.fields import Fields, numbers, tracker_name
-from inference.gaze.fusion import fit_response, mapped
+from inference.gaze.fusion import Prior, fit_response, mapped
 from inference.gaze.gains import Gains
-from inference.gaze.head import Posture
-from inference.gaze.looks import Looks, Point, Samples, settled_look, settled_looks
-from inference.gaze.validation import held_out_misses, looked_at
+from inference.gaze.head import LYING_ROLL, Posture
+from inference.gaze.looks import (
+    Looks,
+    Point,
+    Samples,
+    checked_target,
+    settled_look,
+    settled_looks,
+    usable_gradients,
+)
+from inference.gaze.residuals import Residuals
+from inference.gaze.validation import better_eye, fitted_miss, held_out_misses, looked_at
 from inference.support import arguments
 from inference.support.errors import InputError
 
 FIVE_POINTS: tuple[Point, ...] = ((0.5, 0.5), (0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))
 NINE_POINTS: tuple[Point, ...] = (*FIVE_POINTS, (0.1, 0.5), (0.5, 0.1), (0.9, 0.5), (0.5, 0.9))
 
-# There is a map for each of these: every cue, both eyes' landmarks, the image's left eye's, the right's.
-_EVERY_CUE, _BOTH_EYES, _LEFT_EYE, _RIGHT_EYE = range(4)
+# There is a map for both eyes, the image's left and its right: by the landmarks alone, and then by every cue.
+_SIDES = (None, 0, 1)
+_VERSION_2_MAPS = [[1, 2, 3], [0, 2, 3]]
 # Without a profile: a display about 0.6 by 0.45 radians, and the pupil and the lid trusted alike.
 _DIRECT_WEIGHTS = np.array([[-1 / 0.6, 0.0], [0.0, 0.5 / 0.45], [0.0, 0.5 / 0.45], [0.5, 0.5]])
 # The share of a head's turn that the weights of a version 1 profile were fitted with.
 _VERSION_1_PARALLAX = 0.62
 # Lowered lids hide some of the iris's travel, so the map is a trapezium. It widens by about this much.
 _KEYSTONE_SPREAD = 0.15
-# A catch was made while looking elsewhere if it is missed by this many mean misses, and by this much.
-_STRAY_MISSES, _LEAST_STRAY = 3.5, 0.2
+# A look is a stray if it is missed by this many mean misses, and by this much. One stray was a look elsewhere,
+# but two running that are missed alike, to this share of that limit, show that the map has slipped.
+_STRAY_MISSES, _LEAST_STRAY, _ALIKE = 5.0, 0.2, 0.5
 # The share of a catch's miss that goes into the shift, and into the running error.
 _DRIFT_SHARE, _ERROR_SHARE = 0.1, 0.15
 # A map that came without its looks is only shifted, by this share, until play has given it this many.
 _BARE_DRIFT_SHARE, _LOOKS_TO_REFIT = 0.3, 8
+# A head on a pillow is looked for if the targets are missed by this much, and believed if that cures this share.
+_MISFIT, _CURED_SHARE = 0.1, 0.5
 _NOT_SEEN = "The eyes were not seen; face the camera in good light and try again"
 
 
@@ -52,7 +67,7 @@ def verdict(error: float) -> Verdict:
 class Calibration:
     """Points are fractions of the display, with (0, 0) at its top left. Corrections return a new one."""
 
-    weights: np.ndarray  # (4, COUNT + 1, 2): for each way of using the eyes, from the cues and 1 to x, y
+    weights: np.ndarray  # (2, 3, COUNT + 1, 2): for each way of using the eyes, from the cues and 1 to x, y
     posture: Posture | None  # None in the direct mapping
     tracker: str | None = None
     error: float | None = None  # the mean miss on looks that were not fitted, or the one to expect
@@ -61,6 +76,8 @@ class Calibration:
     error_xy: Point | None = None  # the same miss, across and down
     evidence: Looks = field(default_factory=Looks.none)
     gains: Gains | None = None  # the prior of the fit; None while the weights do not come from `evidence`
+    side: int | None = None  # of the image: the one eye that is worth reading
+    stray: Point | None = None  # the last look's miss, if it was too large to learn from
 
     @classmethod
     def direct(cls) -> "Calibration":
@@ -80,8 +97,11 @@ class Calibration:
             )
         looks, posture, gains = _start(frames, gains)
         prior = gains.prior(posture)
-        kept = looked_at(looks, prior)
-        return cls._fitted(looks[kept], posture, gains)._erring(held_out_misses(looks, kept, prior))
+        if fitted_miss(looks, prior) > _MISFIT:
+            looks, posture = _as_rolled(frames, posture, prior)
+        read = looks.by_one_eye(better_eye(looks, prior))
+        kept = looked_at(read, prior)
+        return cls._fitted(looks[kept], posture, gains).erring(held_out_misses(read, kept, prior))
 
     @classmethod
     def from_look(
@@ -91,8 +111,11 @@ class Calibration:
         if not (look := settled_look(samples)):
             raise InputError(_NOT_SEEN)
         looks, posture, gains = _start({arguments.point("point", point): look}, gains)
+        if abs(posture.roll) > LYING_ROLL:
+            posture = replace(posture, roll=0.0)
+            looks = Looks.of({arguments.point("point", point): look}, posture)
         expected = fit_response(looks.cues, looks.points, gains.prior(posture)).expected_miss()
-        return cls._fitted(looks, posture, gains)._erring(expected[None])
+        return cls._fitted(looks, posture, gains).erring(expected[None])
 
     @property
     def looks(self) -> int:
@@ -104,32 +127,25 @@ class Calibration:
         if self.tracker not in (None, eyes.tracker):
             return replace(Calibration.direct(), shift=self.shift).point(eyes)
         posture = self.posture or Posture(0.0, 0.0, 0.0, eyes.distance_cm)
-        if eyes.usable[0] != eyes.usable[1]:
-            way = _LEFT_EYE if eyes.usable[0] else _RIGHT_EYE
-        else:
-            way = _BOTH_EYES if eyes.appearance is None else _EVERY_CUE
-        flat = mapped(mean_present(read_cues(eyes, posture)), self.weights[way])
-        x, y = posture.moved(flat + (self.keystone * _corner_pull(flat), 0), eyes) + self.shift
+        if self.side is not None and eyes.usable[self.side]:
+            eyes = replace(eyes, usable=np.arange(2) == self.side)
+        side = None if eyes.usable[0] == eyes.usable[1] else int(eyes.usable.argmax())
+        weights = self.weights[int(eyes.appearance is not None), _SIDES.index(side)]
+        flat = self._unskewed(mapped(mean_present(read_cues(eyes, posture)), weights))
+        if self._residuals:
+            flat = self._residuals.corrected(usable_gradients(eyes), flat)
+        x, y = posture.moved(flat, eyes) + self.shift
         return float(x), float(y)
-
-    def error_on(self, samples: Samples, points: Iterable[Sequence[float]]) -> float:
-        """The mean miss on other targets, as a fraction of the display."""
-        return float(np.hypot(*self._misses_on(samples, points).T).mean())
-
-    def errors_on(self, samples: Samples, points: Iterable[Sequence[float]]) -> Point:
-        """The same, across and down."""
-        across, down = np.abs(self._misses_on(samples, points)).mean(axis=0).tolist()
-        return across, down
 
     def recentred(self, samples: Samples, point: Point = (0.5, 0.5)) -> "Calibration":
         """Shifted so that one look, given as its frames, lands on `point`."""
         if not (look := settled_look(samples)):
             raise InputError(_NOT_SEEN)
-        return self._shifted(np.subtract(arguments.point("point", point), self._mean_point(look)))
+        return self.shifted(np.subtract(arguments.point("point", point), self._mean_point(look)))
 
-    def refined(self, samples: Samples, target: Point) -> "Calibration":
-        """Fitted again with one more look, such as the frames before a catch, unless that was elsewhere."""
-        target = arguments.point("target", target)
+    def refined(self, samples: Samples, point: Point) -> "Calibration":
+        """Fitted again with the frames of one more look at `point`. A look that was elsewhere does no harm."""
+        target = checked_target("point", point)
         look = settled_look(samples)
         if not look or self.tracker not in (None, look[0].tracker):
             return self
@@ -137,16 +153,19 @@ class Calibration:
         usual = np.array(self.error_xy or (self.error or _LEAST_STRAY / 2,) * 2)
         limit = np.maximum(_STRAY_MISSES * usual, _LEAST_STRAY)
         # A stray counts as an error at the limit, so a map that has gone wrong says so and comes to learn.
-        latest = self._erring((usual + _ERROR_SHARE * (np.minimum(np.abs(miss), limit) - usual))[None])
+        latest = self.erring((usual + _ERROR_SHARE * (np.minimum(np.abs(miss), limit) - usual))[None])
+        if self.stray and (np.abs(miss - self.stray) < _ALIKE * limit).all():
+            slip = (miss + self.stray) / 2
+            return replace(self.shifted(slip)._learned(look, target, miss - slip), stray=None)
         if (np.abs(miss) > limit).any():
-            return latest
-        return latest._learned(look, target, miss)
+            return replace(latest, stray=_pair(miss))
+        return replace(latest._learned(look, target, miss), stray=None)
 
     def added_to(self, gains: Gains) -> Gains:
         """`gains` with this player as one more visitor, unless there are no looks or the tracker differs."""
         if self.tracker != gains.tracker or self.posture is None or not self.looks:
             return gains
-        return gains.including(self.evidence, self.posture)
+        return gains.including(self.evidence.by_one_eye(self.side), self.posture)
 
     def to_fields(self) -> Fields:
         return {
@@ -156,6 +175,7 @@ class Calibration:
             "keystone": self.keystone,
             "shift": list(self.shift),
             "posture": asdict(self.posture) if self.posture else None,
+            "side": self.side,
             "weights": self.weights.tolist(),
             "looks": self.evidence.to_fields(),
             "gains": self.gains.to_fields() if self.gains else None,
@@ -163,7 +183,7 @@ class Calibration:
 
     @classmethod
     def from_fields(cls, fields: Fields) -> "Calibration":
-        """Also reads version 1, which has no looks."""
+        """Also reads version 1, which has no looks, and version 2, which has fewer maps."""
         tracker = None if fields["tracker"] is None else tracker_name(fields)
         posture = None
         if fields["posture"] is not None:
@@ -184,35 +204,56 @@ class Calibration:
             if tracker == "classic":  # whose lid was the pupil's height over again
                 weights[:, 1], weights[:, 2] = weights[:, 1] + weights[:, 2], 0
             return cls(_from_landmark_weights(weights), *common)
+        if "side" in fields:
+            weights = numbers(fields, "weights", (2, 3, COUNT + 1, 2))
+        else:
+            weights = numbers(fields, "weights", (4, COUNT + 1, 2))[_VERSION_2_MAPS]
         return cls(
-            numbers(fields, "weights", (4, COUNT + 1, 2)),
+            weights,
             *common,
             None if fields["error_xy"] is None else _pair(np.abs(numbers(fields, "error_xy", (2,)))),
             Looks.from_fields(fields["looks"]),
             None if fields["gains"] is None else Gains.from_fields(fields["gains"]),
+            None if fields.get("side") is None else arguments.whole_number("side", fields["side"], 0, 1),
         )
 
     @classmethod
     def _fitted(cls, looks: Looks, posture: Posture, gains: Gains) -> "Calibration":
-        cues, prior = looks.cues, gains.prior(posture)
-        response = fit_response(cues, looks.points, prior)
-        known = np.isfinite(cues).any(axis=0)
-        plain = known & ~np.isin(range(COUNT), APPEARANCE)
-        weights = np.stack([response.weights(plain)] * 4)
-        weights[_EVERY_CUE] = response.weights(known)
-        for way, alone in zip((_LEFT_EYE, _RIGHT_EYE), looks.by_eye.swapaxes(0, 1), strict=True):
-            if np.isfinite(alone).any():
-                weights[way] = fit_response(alone, looks.points, prior).weights(plain)
-        flat = mapped(np.where(np.isnan(cues), response.offsets, cues), weights[_EVERY_CUE])
-        pull, misses = _corner_pull(flat), (looks.points - flat)[:, 0]
-        keystone = pull @ misses / (pull @ pull + (response.expected_miss()[0] / _KEYSTONE_SPREAD) ** 2)
-        return cls(weights, posture, gains.tracker, keystone=float(keystone), evidence=looks, gains=gains)
+        prior = gains.prior(posture)
+        side = better_eye(looks, prior)
+        weights = np.empty((2, 3, COUNT + 1, 2))
+        for way, each in enumerate(_SIDES):
+            cues = looks.by_one_eye(each).cues
+            cues = cues if np.isfinite(cues).any() else looks.cues
+            response, known = fit_response(cues, looks.points, prior), np.isfinite(cues).any(axis=0)
+            weights[:, way] = (
+                response.weights(known & ~np.isin(range(COUNT), APPEARANCE)),
+                response.weights(known),
+            )
+            if each == side:
+                flat = mapped(np.where(np.isnan(cues), response.offsets, cues), weights[1, way])
+                pull, misses = _corner_pull(flat), (looks.points - flat)[:, 0]
+                doubt = (response.expected_miss()[0] / _KEYSTONE_SPREAD) ** 2
+                keystone = float(pull @ misses / (pull @ pull + doubt))
+        return cls(weights, posture, gains.tracker, keystone=keystone, evidence=looks, gains=gains, side=side)
+
+    @cached_property
+    def _residuals(self) -> Residuals | None:
+        if not self.gains:
+            return None
+        looks = self.evidence.by_one_eye(self.side)
+        cues, (plain, full) = looks.cues, self.weights[:, _SIDES.index(self.side)]
+        flat = np.where(np.isnan(cues[:, APPEARANCE]), mapped(cues, plain), mapped(cues, full))
+        return Residuals.fit(looks.gradients, self._unskewed(flat), looks.points)
+
+    def _unskewed(self, flat: np.ndarray) -> np.ndarray:
+        return flat + self.keystone * _corner_pull(flat)[..., None] * (1, 0)
 
     def _learned(self, look: list[Eyes], target: Point, miss: np.ndarray) -> "Calibration":
         # The direct mapping has no posture to hold its weights to, so its first catch is its one look.
         if self.posture is None:
             return Calibration.from_look(look, target)
-        shifted = self._shifted(miss * (_DRIFT_SHARE if self.gains else _BARE_DRIFT_SHARE))
+        shifted = self.shifted(miss * (_DRIFT_SHARE if self.gains else _BARE_DRIFT_SHARE))
         # The looks from before a shift still hold in the unshifted map, so new ones join them there.
         unshifted = _pair(np.subtract(target, shifted.shift if self.gains else (0, 0)))
         looks = self.evidence.joined(Looks.of({unshifted: look}, self.posture))
@@ -222,11 +263,12 @@ class Calibration:
         shift = shifted.shift if self.gains else (0.0, 0.0)
         return replace(fitted, shift=shift, error=self.error, error_xy=self.error_xy)
 
-    def _erring(self, misses: np.ndarray) -> "Calibration":
+    def erring(self, misses: np.ndarray) -> "Calibration":
         """With the error of (N, 2) misses."""
         return replace(self, error=float(np.hypot(*misses.T).mean()), error_xy=_pair(np.abs(misses).mean(0)))
 
-    def _misses_on(self, samples: Samples, points: Iterable[Sequence[float]]) -> np.ndarray:
+    def misses_on(self, samples: Samples, points: Iterable[Sequence[float]]) -> np.ndarray:
+        """(N, 2) at each of some other targets, as fractions of the display."""
         if not (frames := settled_looks(samples, points)):
             raise InputError(_NOT_SEEN)
         return np.array([self._mean_point(look) - point for point, look in frames.items()])
@@ -234,7 +276,7 @@ class Calibration:
     def _mean_point(self, look: list[Eyes]) -> np.ndarray:
         return np.mean([self.point(eyes) for eyes in look], axis=0)
 
-    def _shifted(self, by: np.ndarray) -> "Calibration":
+    def shifted(self, by: np.ndarray) -> "Calibration":
         return replace(self, shift=_pair(by + self.shift))
 
 
@@ -249,13 +291,22 @@ def _start(frames: dict[Point, list[Eyes]], gains: Gains | None) -> tuple[Looks,
     )
 
 
+def _as_rolled(frames: dict[Point, list[Eyes]], posture: Posture, prior: Prior) -> tuple[Looks, Posture]:
+    """With the roll at which the head would be level with the display. A frame may have been turned by quarters."""
+    postures = [posture, *(replace(posture, roll=quarter * math.pi / 2) for quarter in range(4))]
+    looks = [Looks.of(frames, each) for each in postures]
+    misses = [fitted_miss(each, prior) for each in looks]
+    best = int(np.argmin(misses)) if min(misses) < _CURED_SHARE * misses[0] else 0
+    return looks[best], postures[best]
+
+
 def _from_landmark_weights(weights: np.ndarray) -> np.ndarray:
     """From (3, 4, 2) maps of the landmark cues and 1, for both eyes, the left and the right."""
     full = np.zeros((3, COUNT + 1, 2))
     full[:, [*LANDMARKS, COUNT]] = weights
     full[:, HEAD_X] = (_VERSION_1_PARALLAX - 1) * weights[:, 0]
     full[:, HEAD_Y] = (_VERSION_1_PARALLAX - 1) * (weights[:, 1] + weights[:, 2])
-    return full[[0, 0, 1, 2]]
+    return np.stack([full, full])
 
 
 def _corner_pull(points: np.ndarray) -> np.ndarray:

@@ -84,6 +84,9 @@ class ClassicReader:
             return None
         return self._read(grey, eyes if settling and sure else None)
 
+    def appearance(self, frame: np.ndarray, reading: Measurement, usable: np.ndarray) -> None:
+        return None
+
     def forget(self) -> None:
         self._alignment = None
         self._frames = self._runs = self._misses = 0

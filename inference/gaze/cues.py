@@ -33,7 +33,7 @@ def read_cues(eyes: Eyes, posture: Posture) -> np.ndarray:
     cues[:, APPEARANCE] = np.nan if eyes.appearance is None else eyes.appearance
     cues[:, APPEARANCE_Y] += _STRETCH * np.maximum(cues[:, APPEARANCE_Y] - _FLATTENS, 0) ** 2
     if eyes.usable[0] != eyes.usable[1]:
-        cues[:, APPEARANCE] = cues[~eyes.usable] = np.nan
+        cues[~eyes.usable] = np.nan
     return cues + _PARALLAX * posture.turned(eyes)[AXIS]
 
 

@@ -9,6 +9,8 @@ import numpy as np
 _SPAN_CM = 6.3
 # Focal length over the frame's longer side, for the 60 degrees that most webcams see.
 _FOCAL_LENGTH = 0.87
+GRADIENT_CELLS, GRADIENT_BINS = (5, 3), 8
+GRADIENT_COUNT = math.prod(GRADIENT_CELLS) * GRADIENT_BINS
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +26,9 @@ class Eyes:
     frame_size: tuple[int, int]
     tracker: str
     time_s: float
-    # (2,) how far right of and below the camera the gaze passes by Intel's model, over the distance to it
+    # (2, 2) how far right of and below the camera each eye's gaze passes by Intel's model, over the distance
     appearance: np.ndarray | None = None
+    gradients: np.ndarray | None = None  # (2, GRADIENT_COUNT) how each eye looks
 
     @property
     def lids_down(self) -> bool:

@@ -1,5 +1,6 @@
 """Finds faces: Haar first, then dlib's HOG detector, which copes better with tilt and harsh light."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ import dlib
 import numpy as np
 
 from inference.gaze.eyes import rotation
-from inference.gaze.patches import Patch
+from inference.gaze.patches import Patch, roll_of
 
 # Faces are searched for at this size of the frame's longer side, where one at 2 m is still 24 px wide.
 _SEARCH_PX = 320
@@ -21,6 +22,10 @@ _GLANCE_PX = 200
 # A face half out of the frame is found once the frame has a margin.
 _MARGIN = 0.075
 _TILTS = (0.4, -0.4)
+# The rest of the circle, nearest first, where a face needs this many of Haar's windows to be worth a try.
+_ROLLS, _ROLLED_VOTES = [side * step * math.pi / 8 for step in range(2, 9) for side in (1, -1)][:-1], 6
+# Eyes are searched for at this size, and a pair lies this many of the cascade's boxes apart.
+_EYE_SEARCH_PX, _PAIR_BOXES = 480, (1.2, 2.6)
 # From the middle of a face's box, in its widths.
 _EYES_IN_FACE = np.array([[-0.19, -0.11], [0.19, -0.11]])
 
@@ -81,6 +86,24 @@ def find_faces(grey: np.ndarray, thorough: bool = True) -> Iterator[Face]:
         yield from _haar_faces(_stretched(tilted.cut(grey)), tilted)
 
 
+def find_odd_faces(grey: np.ndarray) -> Iterator[Face]:
+    """Guesses at a face within a metre that lies on a pillow, or of which a mask leaves only the eyes."""
+    whole = _whole_frame(grey, _GLANCE_PX)
+    for roll in _ROLLS:
+        rolled = replace(whole, roll=roll, size=(max(whole.size),) * 2)
+        yield from _haar_faces(_stretched(rolled.cut(grey)), rolled, _ROLLED_VOTES)
+    whole = _whole_frame(grey, _EYE_SEARCH_PX)
+    boxes, votes = cascade("eye").detectMultiScale2(_stretched(whole.cut(grey)), 1.15, 1, maxSize=(90, 90))
+    eyes = sorted(
+        (x + side / 2, y + side / 2, side, count) for (x, y, side, _), count in zip(boxes, votes, strict=True)
+    )
+    for left, right in sorted(itertools.combinations(eyes, 2), key=lambda pair: -pair[0][3] * pair[1][3]):
+        pair = whole.to_frame(np.array([left[:2], right[:2]]))
+        apart = 2 * math.dist(left[:2], right[:2]) / (left[2] + right[2])
+        if _PAIR_BOXES[0] < apart < _PAIR_BOXES[1] and abs(roll_of(pair)) < _TILTS[0]:
+            yield Face.around(pair, roll_of(pair))
+
+
 def face_votes(grey: np.ndarray) -> int:
     """How many of Haar's windows agree on the likeliest upright face that is near enough to play."""
     _, votes = _haar_boxes(_stretched(_whole_frame(grey, _GLANCE_PX).cut(grey)))
@@ -99,13 +122,14 @@ def _haar_boxes(image: np.ndarray) -> tuple[Any, Any]:
     return cascade("frontalface_alt2").detectMultiScale2(image, 1.15, 2, minSize=(22, 22))
 
 
-def _haar_faces(image: np.ndarray, patch: Patch) -> list[Face]:
+def _haar_faces(image: np.ndarray, patch: Patch, least_votes: int = 0) -> list[Face]:
     boxes, votes = _haar_boxes(image)
     # A wide box with few votes is more often a bookshelf than a nearer face.
     ranked = sorted(zip(boxes, votes, strict=True), key=lambda found: -found[0][2] * min(found[1], 8))
     return [
         Face(patch.to_frame(np.array([x, y]) + (side - 1) / 2), float(side * patch.scale), patch.roll)
-        for (x, y, side, _), _ in ranked
+        for (x, y, side, _), count in ranked
+        if count >= least_votes
     ]
 
 

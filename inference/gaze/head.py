@@ -16,6 +16,8 @@ _CAMERA = np.array([0.5, -0.03])
 _DISPLAY_SHAPE = np.array([16 / 9, 1.0])
 # Changes of turn (radians), tilt (radians) and log distance about this small are mostly the tracker's noise.
 _TURN_NOISE, _ROLL_NOISE, _DISTANCE_NOISE = 0.02, 0.03, 0.04
+# A head that is rolled further than this is lying down, and not just seen by a crooked camera.
+LYING_ROLL = 0.4
 
 
 @dataclass(frozen=True)

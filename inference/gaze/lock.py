@@ -20,6 +20,8 @@ _SURE_PEAK = 8.0
 _PATIENCE_S, _LONGEST_S = 1.5, 6.0
 # The player's face comes back within this many face widths, and this factor of its size.
 _NEAR_WIDTHS, _SIZE_FACTOR = 0.8, 1.4
+# Nobody shows through the player's head, so a face of any size this near is theirs, given time to lean.
+_WITHIN_WIDTHS, _LEANING_S = 0.35, 0.25
 
 
 class PersonLock:
@@ -32,7 +34,7 @@ class PersonLock:
         self.head_in_sight = False
         self._lesson: tuple[np.ndarray, Patch, Face] | None = None
         self._frames = 0
-        self._eyes_s = self._head_s = 0.0
+        self._eyes_s = self._head_s = self._lost_s = 0.0
 
     def hold(self, grey: np.ndarray, face: Face, time_s: float) -> None:
         """The player's eyes were read here."""
@@ -41,7 +43,7 @@ class PersonLock:
             self._lesson = view.cut(grey), view, face
         self._frames += 1
         self.face, self.head_in_sight = face, True
-        self._eyes_s = self._head_s = time_s
+        self._eyes_s, self._head_s, self._lost_s = time_s, time_s, 0.0
 
     def coast(self, grey: np.ndarray, time_s: float) -> None:
         """The eyes are lost: follows the head, turned away or covered, until patience runs out."""
@@ -58,14 +60,17 @@ class PersonLock:
             centre = np.array([box.left() + box.right(), box.top() + box.bottom()]) / 2
             self.face = Face(view.to_frame(centre), self.face.width_px, self.face.roll)
             self._head_s = time_s
-        if abs(time_s - self._head_s) > _PATIENCE_S or abs(time_s - self._eyes_s) > _LONGEST_S:
+        self._lost_s = abs(time_s - self._eyes_s)
+        if abs(time_s - self._head_s) > _PATIENCE_S or self._lost_s > _LONGEST_S:
             self.release()
 
     def admits(self, face: Face) -> bool:
         if self.face is None:
             return True
-        near = math.dist(face.centre, self.face.centre) < _NEAR_WIDTHS * self.face.width_px
-        return near and 1 / _SIZE_FACTOR < face.width_px / self.face.width_px < _SIZE_FACTOR
+        apart = math.dist(face.centre, self.face.centre) / self.face.width_px
+        if 1 / _SIZE_FACTOR < face.width_px / self.face.width_px < _SIZE_FACTOR:
+            return apart < _NEAR_WIDTHS
+        return apart < _WITHIN_WIDTHS and self._lost_s > _LEANING_S
 
 
 def _small_view(grey: np.ndarray) -> Patch:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
 from inference.gaze.cues import COUNT, LANDMARKS, mean_present, read_cues
-from inference.gaze.eyes import Eyes
+from inference.gaze.eyes import GRADIENT_COUNT, Eyes
 from inference.gaze.fields import Fields, numbers
 from inference.gaze.head import Posture
 from inference.support import arguments
@@ -22,7 +22,8 @@ _LEAST_SIGMA = 0.012
 # A target may lie on a neighbouring display. One further off than this was given in pixels.
 _FARTHEST_TARGET = 4.0
 # More looks than this no longer sharpen the map, and only slow its following of a player who shifts.
-_MOST_KEPT = 40
+_MOST_KEPT = 60
+_GRADIENT_DIGITS = 3  # all that is not noise, and short in a profile
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,24 +32,33 @@ class Looks:
 
     by_eye: np.ndarray  # (N, 2, COUNT) cues
     points: np.ndarray  # (N, 2), as they would have lain from the one posture
+    gradients: np.ndarray  # (N, 2, GRADIENT_COUNT), NaN for an eye that was not read
 
     @classmethod
     def none(cls) -> "Looks":
-        return cls(np.empty((0, 2, COUNT)), np.empty((0, 2)))
+        return cls(np.empty((0, 2, COUNT)), np.empty((0, 2)), np.empty((0, 2, GRADIENT_COUNT)))
 
     @classmethod
     def of(cls, frames: dict[Point, list[Eyes]], posture: Posture) -> "Looks":
-        by_eye, points = [], []
+        by_eye, points, gradients = [], [], []
         for point, look in frames.items():
             by_eye.append(mean_present(np.array([read_cues(eyes, posture) for eyes in look])))
             points.append(np.mean([posture.unmoved(np.array(point), eyes) for eyes in look], axis=0))
-        return cls(np.array(by_eye), np.array(points))
+            gradients.append(mean_present(np.array([usable_gradients(eyes) for eyes in look])))
+        return cls(np.array(by_eye), np.array(points), np.array(gradients).round(_GRADIENT_DIGITS))
 
     def __len__(self) -> int:
         return len(self.points)
 
     def __getitem__(self, kept: np.ndarray) -> "Looks":
-        return Looks(self.by_eye[kept], self.points[kept])
+        return Looks(self.by_eye[kept], self.points[kept], self.gradients[kept])
+
+    def by_one_eye(self, side: int | None) -> "Looks":
+        """Without the other eye's readings. None keeps both."""
+        if side is None:
+            return self
+        blind = np.where(np.arange(2) == side, 0, np.nan)[:, None]
+        return replace(self, by_eye=self.by_eye + blind, gradients=self.gradients + blind)
 
     @property
     def cues(self) -> np.ndarray:
@@ -59,7 +69,7 @@ class Looks:
     def joined(self, newer: "Looks") -> "Looks":
         """Once full, the older of the two closest looks goes, so the rest still span the display."""
         kept = self[np.linspace(0, len(self) - 1, min(len(self), _MOST_KEPT)).round().astype(int)]
-        both = Looks(np.vstack([kept.by_eye, newer.by_eye]), np.vstack([kept.points, newer.points]))
+        both = Looks(*map(np.vstack, zip(astuple(kept), astuple(newer), strict=True)))
         if len(both) <= _MOST_KEPT:
             return both
         older, later = np.triu_indices(len(both), 1)
@@ -67,17 +77,26 @@ class Looks:
         return both[np.arange(len(both)) != older[closest]]
 
     def to_fields(self) -> Fields:
-        cues = self.by_eye.astype(object)
-        cues[np.isnan(self.by_eye)] = None
-        return {"points": self.points.tolist(), "cues": cues.tolist()}
+        arrays = {"points": self.points, "cues": self.by_eye, "gradients": self.gradients}
+        return {name: np.where(np.isnan(values), None, values).tolist() for name, values in arrays.items()}  # type: ignore[call-overload]
 
     @classmethod
     def from_fields(cls, fields: Fields) -> "Looks":
         if not (count := len(fields["points"])):
             return cls.none()
-        return cls(
-            numbers(fields, "cues", (count, 2, COUNT), gaps=True), numbers(fields, "points", (count, 2))
-        )
+        gradients = np.full((count, 2, GRADIENT_COUNT), np.nan)  # version 2 has none
+        if "gradients" in fields:
+            gradients = numbers(fields, "gradients", gradients.shape, gaps=True)
+        cues = numbers(fields, "cues", (count, 2, COUNT), gaps=True)
+        return cls(cues, numbers(fields, "points", (count, 2)), gradients)
+
+
+def usable_gradients(eyes: Eyes) -> np.ndarray:
+    """(2, GRADIENT_COUNT), NaN for an eye that cannot be read."""
+    gradients = np.full((2, GRADIENT_COUNT), np.nan)
+    if eyes.gradients is not None:
+        gradients[eyes.usable] = eyes.gradients[eyes.usable]
+    return gradients
 
 
 def settled_looks(samples: Samples, points: Iterable[Sequence[float]]) -> dict[Point, list[Eyes]]:
@@ -87,12 +106,17 @@ def settled_looks(samples: Samples, points: Iterable[Sequence[float]]) -> dict[P
         raise InputError(f"{len(samples)} samples came with {len(points)} points; give one point for each")
     grouped: dict[Point, list[Eyes]] = defaultdict(list)
     for eyes, point in zip(samples, points, strict=True):
-        x, y = arguments.point("each of the points", point)
-        if max(abs(x), abs(y)) > _FARTHEST_TARGET:
-            raise arguments.refusal("points", "fractions of the display, from 0 to 1", point)
+        target = checked_target("each of the points", point)
         if eyes is not None:
-            grouped[x, y].append(eyes)
+            grouped[target].append(eyes)
     return {point: _settled(look) for point, look in grouped.items()}
+
+
+def checked_target(name: str, point: Sequence[float]) -> Point:
+    x, y = arguments.point(name, point)
+    if max(abs(x), abs(y)) > _FARTHEST_TARGET:
+        raise arguments.refusal(name, "fractions of the display, from 0 to 1", point)
+    return x, y
 
 
 def settled_look(samples: Samples) -> list[Eyes]:

@@ -18,7 +18,6 @@ class Measurement:
     openings: np.ndarray  # (cues, 2) about 1 for a usual open eye, and falls as it shuts; the surest first
     visible: np.ndarray  # (2,) False behind glare or a hand, True for an eye that is merely shut
     turn: np.ndarray
-    appearance: np.ndarray | None = None
 
 
 class Reader(Protocol):
@@ -27,6 +26,9 @@ class Reader(Protocol):
 
     def follow(self, frame: np.ndarray, grey: np.ndarray) -> Measurement | None:
         """Reads the face near where it last was. None when it is lost."""
+
+    def appearance(self, frame: np.ndarray, reading: Measurement, usable: np.ndarray) -> np.ndarray | None:
+        """As in `Eyes`, for the frame that was just read."""
 
     def forget(self) -> None:
         """Drops what was learned about the person."""

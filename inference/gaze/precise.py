@@ -37,6 +37,7 @@ _IRIS_DROP, _SHUT_OUTWARD, _SHUTTING = 0.005, 0.028, (0.85, 0.3)
 
 class PreciseReader:
     _margin: int
+    _gain: float
     _anchor_offsets: np.ndarray
     # For each eye and margin: the pupil and both lids from the eye's middle, in spans, upright.
     _shapes: np.ndarray
@@ -77,12 +78,14 @@ class PreciseReader:
         pupils = pupils + [[-shut * _SHUT_OUTWARD, _IRIS_DROP], [shut * _SHUT_OUTWARD, _IRIS_DROP]]
         # The model can paint a half-open eye over a shut one, which the iris's own shading gives away.
         cues = np.array([openings, [opening(without_glints(cut)) for cut in cuts]])
-        appearance = None
-        if self._appearance and visible.all():
-            appearance = self._appearance.read(frame, anchors, mesh.turn[0], mesh.gain)
+        self._gain = mesh.gain
         return Measurement(
-            anchors + span_px * pupils @ axes.T, anchors, -upper[:, 1], cues, visible, mesh.turn, appearance
+            anchors + span_px * pupils @ axes.T, anchors, -upper[:, 1], cues, visible, mesh.turn
         )
+
+    def appearance(self, frame: np.ndarray, reading: Measurement, usable: np.ndarray) -> np.ndarray | None:
+        model = self._appearance
+        return model.read(frame, reading.anchors, usable, reading.turn[0], self._gain) if model else None
 
     def forget(self) -> None:
         self._margin = 0

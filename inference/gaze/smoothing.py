@@ -12,6 +12,14 @@ Point = tuple[float, float]
 _FIXATION_S = 0.9
 # Longer than a slow blink. After this long with nothing to follow, the point is lost.
 _HOLD_S = 0.6
+# A lid takes this long to finish rising after a blink, and until then the eyes seem to look lower than they do.
+_RECOVERY_S = 0.5
+# Meanwhile only a point this far to the side of the held one, or above it, is a dart, in display fractions.
+_CLEAR_DART = 0.2
+# Lids that have come back by less than this share of their fall did not blink: the player looks down.
+_RISEN_SHARE = 0.25
+# A falling lid drags the point for up to this long before it is noticed.
+_FALLING_S = 0.11
 # Points this many standard deviations from the fixation, twice running, are a dart.
 _DART_SIGMAS = 3.5
 _DART_FRAMES = 2
@@ -42,6 +50,8 @@ class Smoother:
         self._last: np.ndarray | None = None
         self._seen_s = -math.inf
         self._shown: Point | None = None
+        self._lately: deque[tuple[float, Point]] = deque(maxlen=30)  # what was shown
+        self._blinked_s = self._lowest = -math.inf
 
     def update(self, point: Point | None, time_s: float, blinking: bool = False) -> Point | None:
         if point is None or blinking or not all(map(math.isfinite, point)):
@@ -49,7 +59,7 @@ class Smoother:
             self._strays.clear()
             self._last = None
             if blinking:
-                self._seen_s = time_s
+                self._blink(point, time_s)
             elif not 0 <= time_s - self._seen_s <= _HOLD_S:
                 self._fixation.clear()
                 self._shown = None
@@ -58,13 +68,41 @@ class Smoother:
         if time_s < self._seen_s:
             self._fixation.clear()
         self._seen_s = time_s
+        if self._recovering(raw, time_s):
+            return self._shown
         self._admit(time_s, raw)
         if self._last is not None:
             self._steps.append(np.abs(raw - self._last))
         self._last = raw
         x, y = _mean(self._fixation)
         self._shown = float(x), float(y)
+        self._lately.append((time_s, self._shown))
         return self._shown
+
+    def _blink(self, point: Point | None, time_s: float) -> None:
+        """Goes back to where the point was before the lids began to fall, if they dragged it down."""
+        before = [shown for shown_s, shown in self._lately if 0 <= time_s - shown_s <= _FALLING_S]
+        if (
+            before
+            and self._shown
+            and self._shown[1] > before[0][1]
+            and abs(self._shown[0] - before[0][0]) < _CLEAR_DART
+        ):
+            self._shown = before[0]
+            self._fixation.clear()
+            self._fixation.extend([(time_s, np.array(before[0]))] * _SHIFT_FRAMES)
+        if self._lately:
+            self._lowest = -math.inf
+        self._lately.clear()
+        self._lowest = max(self._lowest, point[1] if point else math.inf)
+        self._seen_s = self._blinked_s = time_s
+
+    def _recovering(self, raw: np.ndarray, time_s: float) -> bool:
+        if self._shown is None or not 0 <= time_s - self._blinked_s <= _RECOVERY_S:
+            return False
+        across, down = raw - self._shown
+        risen = down < (1 - _RISEN_SHARE) * (self._lowest - self._shown[1])
+        return bool(risen and abs(across) < _CLEAR_DART and down > -_CLEAR_DART)
 
     def _admit(self, time_s: float, raw: np.ndarray) -> None:
         noise = np.array([statistics.median(axis) for axis in zip(*self._steps, strict=True)])
@@ -76,7 +114,12 @@ class Smoother:
         held = len(self._fixation)
         if held and apart(raw, _mean(self._fixation)) > _DART_SIGMAS * math.sqrt(1 + 1 / held):
             self._strays.append((time_s, raw))
-            if len(self._strays) >= _DART_FRAMES or held < _DART_FRAMES:
+            # A point that is still on its way straight down may be a lid, which the next frame will show.
+            across, down = raw - self._strays[0][1]
+            sinking = len(self._strays) == _DART_FRAMES and down > max(
+                2 * abs(across), _DART_SIGMAS * noise[1]
+            )
+            if (len(self._strays) >= _DART_FRAMES and not sinking) or held < _DART_FRAMES:
                 # A stray far from the newest was caught in flight, and would hold the point back.
                 landed = [stray for stray in self._strays if apart(stray[1], raw) < _DART_SIGMAS]
                 self._fixation.clear()

@@ -1,5 +1,6 @@
 """From camera frames to `Eyes`: detects rarely, follows cheaply, and says why when it cannot."""
 
+import itertools
 import math
 from dataclasses import replace
 
@@ -11,19 +12,23 @@ from inference.gaze.blinks import BlinkDetector
 from inference.gaze.classic import ClassicReader
 from inference.gaze.eyes import Eyes, distance_cm
 from inference.gaze.face_models import gaze_model_present
-from inference.gaze.faces import Face, find_faces
+from inference.gaze.faces import Face, find_faces, find_odd_faces
+from inference.gaze.gradients import eye_gradients
 from inference.gaze.lock import PersonLock
 from inference.gaze.measurement import Measurement, Reader
 from inference.gaze.orientation import Orientation, upright
 from inference.gaze.patches import roll_of
 from inference.gaze.sight import Sight, Trouble
+from inference.gaze.still_eye import EyeSweeps
 from inference.support import arguments
 from inference.support.errors import InputError
 from inference.support.sessions import load_runtime
 
 KINDS = ("auto", "classic", "precise")
-# With nobody in view, the slower face searches run on one frame in this many.
-_THOROUGH_EVERY = 8
+# A frame is not mirrored, so the player's left eye is the image's right.
+_EYES = {"both": (True, True), "left": (False, True), "right": (True, False)}
+# With nobody in view, the slower face searches run on one frame in this many, and the slowest in this many.
+_THOROUGH_EVERY, _ODD_FACES_EVERY = 8, 24
 _MOST_CANDIDATES = 4
 # With the eyes closer together than this an iris is under 4 px wide, and gaze is guesswork.
 _LEAST_SPAN_PX = 22
@@ -36,11 +41,13 @@ class EyeTracker:
     """Follows one person's eyes. `kind` is the method in use, and `sight` describes the last frame.
 
     Frames are first turned clockwise by `rotation` degrees, and all results are in the turned frame.
+    `eye` is "both", or the player's own "left" or "right".
     """
 
-    def __init__(self, kind: str = "auto", rotation: int | str = "auto") -> None:
+    def __init__(self, kind: str = "auto", rotation: int | str = "auto", eye: str = "both") -> None:
         arguments.choice("the eye tracker", kind, KINDS)
         self._orientation = Orientation(rotation)
+        self.eye = arguments.choice("eye", eye, _EYES)
         self.kind = "classic"
         self.notice: str | None = None
         self._reader: Reader = ClassicReader()
@@ -99,6 +106,7 @@ class EyeTracker:
             self.sight = _sight(grey, face, found_eyes=False)
             return None
 
+        reading = replace(reading, visible=reading.visible & _EYES[self.eye])
         face = Face.around(reading.anchors, roll_of(reading.anchors))
         self._lock.hold(grey, face, time_s)
         self.sight = _sight(grey, face, found_eyes=bool(reading.visible.any()))
@@ -107,13 +115,18 @@ class EyeTracker:
             self._lock.release()
             self._following = False
         if self.sight.trouble is Trouble.EYES_HIDDEN:
-            hidden = self._eyes(reading, grey, time_s, np.zeros(2, bool), False)
-            self.sight = replace(self.sight, hidden_eyes=hidden)
+            self.sight = replace(
+                self.sight, hidden_eyes=self._eyes(reading, grey, time_s, reading.visible, False)
+            )
         if self.sight.trouble:
             return None
-        return self._eyes(
-            reading, grey, time_s, *self._blinks.judge(reading.openings, reading.visible, time_s)
-        )
+        watched = reading.visible & self._sweeps.moving if reading.visible.all() else reading.visible
+        eyes = self._eyes(reading, grey, time_s, *self._blinks.judge(reading.openings, watched, time_s))
+        winking = watched & ~eyes.usable & eyes.usable.any()
+        if reading.visible.all() and not (eyes.lids_down or winking.any()):
+            self._sweeps.note(eyes.pupil_in_eye[:, 0])
+        appearance = self._reader.appearance(frame, reading, reading.visible & ~winking)
+        return replace(eyes, appearance=appearance, gradients=eye_gradients(frame, reading.anchors))
 
     def _eyes(
         self, reading: Measurement, grey: np.ndarray, time_s: float, usable: np.ndarray, blinking: bool
@@ -128,7 +141,6 @@ class EyeTracker:
             frame_size=(grey.shape[1], grey.shape[0]),
             tracker=self.kind,
             time_s=time_s,
-            appearance=reading.appearance,
         )
 
     def _search(
@@ -139,22 +151,26 @@ class EyeTracker:
         if self._lock.face is None:
             self._forget_person()
         eyeless = self._lock.face if self._lock.head_in_sight else None
-        thorough = self._searches % _THOROUGH_EVERY == 0
+        thorough, odd = (self._searches % every == 0 for every in (_THOROUGH_EVERY, _ODD_FACES_EVERY))
         self._searches += 1
         if min(grey.shape) < _LEAST_FRAME_PX:
             return None, None
-        candidates = filter(self._lock.admits, find_faces(grey, thorough))
-        for _, face in zip(range(_MOST_CANDIDATES), candidates, strict=False):
-            reading = self._reader.acquire(frame, grey, face)
-            if reading and _in_frame(reading, grey):
-                self._searches = 0
-                return reading, face
-            eyeless = eyeless or face
+        for surely_faces, faces in (
+            (True, find_faces(grey, thorough)),
+            (False, find_odd_faces(grey) if odd else ()),
+        ):
+            for face in itertools.islice(filter(self._lock.admits, faces), _MOST_CANDIDATES):
+                reading = self._reader.acquire(frame, grey, face)
+                if reading and _in_frame(reading, grey):
+                    self._searches = 0
+                    return reading, face
+                if surely_faces:
+                    eyeless = eyeless or face
         return None, eyeless
 
     def _forget_person(self) -> None:
         self._reader.forget()
-        self._blinks = BlinkDetector(self.kind)
+        self._blinks, self._sweeps = BlinkDetector(self.kind), EyeSweeps()
 
 
 def _colour_and_grey(frame: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

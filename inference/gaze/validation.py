@@ -1,4 +1,4 @@
-"""Judges a calibration's looks against one another, by fitting without each in turn."""
+"""Judges a calibration's looks against one another, by fitting without each look or eye in turn."""
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from inference.gaze.looks import Looks
 _ELSEWHERE, _CURED_SHARE = 0.45, 0.4
 # With more targets than this they are left out in groups, so that the work grows no faster than they do.
 _MOST_FITS = 10
+# An eye is left out if, over this many looks, it misses by this many times the other and this much of the display.
+_LOOKS_TO_JUDGE, _WORSE_EYE, _POOR_EYE = 4, 2.5, 0.2
+_SELDOM = 0.6  # or if it is read in no more than this share of the looks
 
 
 def looked_at(looks: Looks, prior: Prior) -> np.ndarray:
@@ -22,6 +25,23 @@ def looked_at(looks: Looks, prior: Prior) -> np.ndarray:
     apart, rest = min(trials, key=lambda trial: trial[0][trial[1]].mean())
     cured = apart[rest].mean() < _CURED_SHARE * together.mean()
     return rest if cured and apart[~rest].item() > _ELSEWHERE else every
+
+
+def better_eye(looks: Looks, prior: Prior) -> int | None:
+    """The image's left (0) or right eye, if the other is seldom read, squints, or does not move at all."""
+    seen = np.isfinite(looks.by_eye).any(axis=2)
+    if seen.mean(axis=0).min() <= _SELDOM < seen.mean(axis=0).max():
+        return int(seen.mean(axis=0).argmax())
+    both = looks[seen.all(axis=1)]
+    if len(both) < _LOOKS_TO_JUDGE:
+        return None
+    left, right = (fitted_miss(both.by_one_eye(side), prior) for side in (0, 1))
+    return int(right < left) if max(left, right) > max(_WORSE_EYE * min(left, right), _POOR_EYE) else None
+
+
+def fitted_miss(looks: Looks, prior: Prior) -> float:
+    """The mean miss of a map on the looks that it was fitted to."""
+    return float(np.hypot(*_misses(looks, np.ones(len(looks), bool), prior).T).mean())
 
 
 def held_out_misses(looks: Looks, kept: np.ndarray, prior: Prior) -> np.ndarray:

@@ -10,13 +10,14 @@ from types import SimpleNamespace
 import numpy as np
 
 from game.camera.recordings import read_recording
-from game.pointer.head import SWEEP, HeadPointer
+from game.pointer.head import HeadPointer
 from inference.gaze import EyeTracker
 from tests.shared_data import DATA
 
 FRAMES, RATE_HZ, TURN_AT_S = 120, 30, 1.5
 TURNS = ((0.4, 0.4), (0.08, 0.25))  # of the display, in seconds
 NINE_TENTHS_AT = 0.753  # of a minimum-jerk turn's time
+SWEEP = HeadPointer().sweep
 
 
 def readings(path, kind):

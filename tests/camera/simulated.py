@@ -48,6 +48,9 @@ class SimulatedLink:
     def switch(self, source):
         self.source = source
 
+    def read_eye(self, eye):
+        self.eye = eye
+
     def order(self, order):
         if order in (Order.PREVIEW_ON, Order.PREVIEW_OFF):
             self.previewing = order is Order.PREVIEW_ON

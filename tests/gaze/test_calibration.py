@@ -52,7 +52,7 @@ def test_the_error_tells_a_steady_player_from_a_stare(player):
     assert verdict(fitted(player).error).words.startswith("Excellent")
     player.noise_px = 0.05
     stare = Calibration.fit([player.look((0.5, 0.5)) for _ in range(100)], FIVE_POINTS * 20)
-    assert not verdict(stare.error_on([player.look((0.5, 0.5)) for _ in GRID], GRID)).good
+    assert not verdict(stare.erring(stare.misses_on([player.look((0.5, 0.5)) for _ in GRID], GRID)).error).good
 
 
 @pytest.mark.parametrize("usable", [(True, False), (False, True)])

@@ -14,7 +14,7 @@ from inference.support.errors import InputError
 from tests.gaze.geometry import SimulatedPlayer
 
 PLAYER = SimulatedPlayer()
-CATCHES = [tuple(point) for point in np.random.default_rng(0).uniform(0.1, 0.9, (50, 2))]
+CATCHES = [tuple(point) for point in np.random.default_rng(0).uniform(0.1, 0.9, (70, 2))]
 
 
 def look(point, size=1.0):
@@ -73,12 +73,12 @@ def test_long_play_in_one_corner_keeps_the_rest_of_the_map():
     calibration = fitted()
     for point in np.array(CATCHES) / 10:
         calibration = calibration.refined([look(point)], point)
-    assert calibration.looks == 40 and miss(calibration) < 0.03
+    assert calibration.looks == 60 and miss(calibration) < 0.03
 
 
 def test_a_moving_target_calibrates_with_one_frame_at_each_point():
     calibration = Calibration.fit([look(point) for point in CATCHES], CATCHES)
-    assert calibration.error < 0.02 and played(calibration, catches=1).looks == 40
+    assert calibration.error < 0.02 and played(calibration, catches=1).looks == 60
 
 
 def test_play_calibrates_the_direct_mapping():
@@ -115,7 +115,7 @@ def test_a_stranger_is_not_pulled_toward_the_one_person_that_a_booth_knows():
     "damage", [{"noise": [0] * 7}, {"slopes": [[0, 0]] * 7}, {"count": None}, {"tracker": 1}]
 )
 def test_damaged_gains_are_named(damage):
-    with pytest.raises(ValueError, match=f'"{next(iter(damage))}"'):
+    with pytest.raises(ValueError, match=next(iter(damage))):
         Gains.from_fields(Gains.usual("classic").to_fields() | damage)
 
 

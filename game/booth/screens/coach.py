@@ -13,6 +13,7 @@ from game.booth.records import Records
 from game.booth.screen_gains import ScreenGains, gains_path
 from game.booth.screens.positioning import PositioningScene
 from game.calibration.course import TargetCourse
+from game.calibration.gaze_source import window_gaze
 from game.calibration.mirror import BRISK, THOROUGH
 from game.calibration.targets import NOSE_WORDS, OneLookStep, TargetStep
 from game.games.scene import GameScene, Result
@@ -32,7 +33,9 @@ _HOPELESS_TRIES = 5
 # A round shows by now whether the gaze follows it, and there is not yet much of a score to lose.
 TRIAL_S = 12.0
 # A pause this long, in front of a face, is from glare or a map that is far out, and would never end.
-_STUCK_S = 4.0
+_STUCK_S = 4.5
+# Both wait this long for a visitor who is offered the light that mends their map.
+_MENDING_S = 5.0
 # A map that rests on this many looks knows the screen as well as the targets would.
 _LOOKS_TO_TEACH = 10
 
@@ -54,7 +57,7 @@ class Coach:
         self.did_targets = False  # the present visitor
         self._poor_tries = 0
         self._taught = self._on_trial = self._uncentred = False
-        self._stuck_s = 0.0
+        self._stuck_s = self._mending_s = 0.0
 
     @property
     def start(self) -> str:
@@ -89,16 +92,19 @@ class Coach:
         if self._uncentred:
             self._centre_head()
         else:
-            self._on_trial, self._stuck_s = self._gaze.device == "gaze", 0.0
+            self._on_trial, self._stuck_s, self._mending_s = self._gaze.device == "gaze", 0.0, 0.0
             self._on_ready()
 
     def watch(self, scene: GameScene) -> None:
         """Called on each tick of a round."""
         if not (self._on_trial and scene.round and self._app.pointer.device == "gaze"):
             return
+        if window_gaze(self._app).moving_choices.tiles and self._mending_s < _MENDING_S:
+            self._mending_s += TICK_S
+            return
         stuck = scene.paused and (self._gaze.point is not None or self._eyes_hidden)
         self._stuck_s = self._stuck_s + TICK_S if stuck else 0.0
-        self._on_trial = scene.round.time_s < TRIAL_S
+        self._on_trial = scene.round.time_s < TRIAL_S + self._mending_s
         if self._stuck_s > _STUCK_S or not self._on_trial and scene.pursuit.adrift:
             _log.info("The gaze does not follow the round")
             self._centre_head(SWITCHING)

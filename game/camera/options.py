@@ -1,7 +1,9 @@
-"""How far a camera's pictures are turned to stand upright."""
+"""The options of every command that reads a camera: how its pictures are turned, and which eye is read."""
 
 import argparse
 from typing import Literal
+
+from game.core.settings import OPTIONS
 
 Rotation = Literal["auto"] | int  # degrees clockwise
 ROTATIONS: tuple[Rotation, ...] = ("auto", 0, 90, 180, 270)
@@ -14,4 +16,10 @@ def add_rotation_argument(parser: argparse._ActionsContainer, default: Rotation 
         choices=ROTATIONS,
         default=default,
         help="degrees to turn the camera's picture clockwise (default auto: until a face is upright)",
+    )
+
+
+def add_eye_argument(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--eye", choices=OPTIONS["eye"], help="the player's own eye to read (default: the setting)"
     )
