@@ -71,7 +71,8 @@ class WindowGaze:
             return PointerSample(None, error_px, True, gaze.device)
         (x, y), (width, height) = display.from_screen(point), self._app.size
         position = min(max(x, 0.0), width - 1.0), min(max(y, 0.0), height - 1.0)
-        return PointerSample(position, error_px, device=gaze.device)
+        eyes = gaze.latest.eyes if gaze.latest else None
+        return PointerSample(position, error_px, False, gaze.device, bool(eyes and eyes.blinking))
 
     def confirm(self, point: Point) -> None:
         self.pointer.confirm(self._app.display.to_screen(point))

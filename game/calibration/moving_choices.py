@@ -117,7 +117,9 @@ class MovingChoices:
             if followed := self._pursuit.see(eyes, self._clock_s):
                 self._take(followed)
                 return
-        if self._clock_s > self._ends_s and not self._is_poor:
+        if self._is_poor:
+            self._ends_s = self._clock_s
+        elif self._clock_s > self._ends_s:
             self.tiles, self._page, self._quiet_until_s = [], 0, self._app.time_s + self._wait_s
             self._wait_s = min(2 * self._wait_s, _LONGEST_WAIT_S)
             self._drift.reset()

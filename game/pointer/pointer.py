@@ -43,7 +43,7 @@ class Pointer:
         self.device = "replay" if replay else "mouse"
         self.pressed = False
         self.down = False
-        self.away = False
+        self.away = self.eyes_shut = False
         self.error_px = EXACT
         self.gaze_error_px: Miss | None = None  # as last measured, whichever device steers now
         self._camera_device: str | None = None
@@ -117,7 +117,7 @@ class Pointer:
         self._hand_idle_s += dt_s
         self._steer(dt_s)
         reading = self.gaze.read(time_s) if self.gaze else None
-        self.error_px, self.away = EXACT, False
+        self.error_px, self.away, self.eyes_shut = EXACT, False, False
         if reading:
             self.gaze_error_px, self._camera_device = reading.error_px, reading.device
         if self.replay:
@@ -125,7 +125,7 @@ class Pointer:
         elif reading and not (self.mouse_interrupts and self._hand_idle_s < _HAND_HOLDS_S):
             self.device, self.error_px, self.away = reading.device, reading.error_px, reading.away
             self.position = reading.position and self._inside(reading.position)
-            self._hand_rest = self._hand
+            self._hand_rest, self.eyes_shut = self._hand, reading.eyes_shut
         elif self.mouse_dwells and self._hand_device == "mouse":
             self.device, self.position, self.away = "dwell", self._hand, self._unfocused or self._outside
         else:

@@ -25,6 +25,7 @@ class PointerSample:
     error_px: Miss = EXACT
     away: bool = False
     device: str = "gaze"  # or "head"
+    eyes_shut: bool = False  # in a face that is in view
 
 
 class GazeSource(Protocol):

@@ -17,8 +17,8 @@ from inference.gaze.looks import Point
 _LAP_S, _RADII = 2.6, np.array([0.38, 0.32])
 # The eyes are judged over this long, of which this share must have been seen.
 WINDOW_S, _LEAST_SEEN = 1.8, 0.6
-# The camera's delay and the eyes' own.
-_LAG_S = 0.1
+# The camera's delay and the eyes' own: the usual one, and those that are tried once a thing is chosen.
+_LAG_S, _LAGS_S = 0.1, np.linspace(0, 0.3, 7)
 # Across counts for more, since it is read twice as well.
 _AXIS_SHARES = np.array([0.65, 0.35])
 # The correlation that chooses, and its lead over the next thing's.
@@ -72,7 +72,10 @@ class SmoothPursuit:
         best, rival = int(fits.argmax()), float(np.sort([0, *fits])[-2])
         sure = min(fits[best] / _LEAST_FIT, (fits[best] - rival) / _LEAST_LEAD, span_s / self._window_s)
         self.progress[best] = min(max(sure, 0), 1) ** 2
-        return Followed(best, list(frames), paths[best]) if sure >= 1 else None
+        if sure < 1:
+            return None
+        delayed = orbit(self._count, np.subtract(times_s, _LAGS_S[:, None]))[best]
+        return Followed(best, list(frames), delayed[_compared(np.array(points), delayed)[0].argmax()])
 
 
 def mended(calibration: Calibration, frames: list[Eyes], places: np.ndarray) -> Calibration:

@@ -94,9 +94,33 @@ def test_a_face_that_never_follows_the_game_is_given_the_head_and_is_not_ranked(
 
 
 def test_a_map_that_puts_the_eyes_off_the_screen_does_not_pause_for_ever(learned, stand):
-    stand.open().until("play")
+    stand.open(seconds=20).until("play")
     stand.link.look = (2.0, 0.5)
-    assert stand.until("calibrate") < 6 and stand.booth.gaze.device == "head"
+    assert stand.until("calibrate") < 10 and stand.booth.gaze.device == "head"
+
+
+def test_a_visitor_whose_map_slips_follows_the_light_and_keeps_playing_by_eye(learned, stand):
+    stand.open(seconds=30).until("play")
+    choices = stand.app.pointer.gaze.moving_choices
+
+    def slipped():
+        meant = stand.app.display.to_screen(choices.places_px()[0]) if choices.tiles else (0.2, 0.8)
+        return meant[0] - 0.3, meant[1] + 0.25
+
+    stand.link.look = slipped
+    stand.wait(8)
+    assert stand.booth.gaze.device == "gaze" and stand.booth.gaze.point == pytest.approx((0.2, 0.8), abs=0.06)
+
+
+def test_a_visitor_teaches_the_booth_once_however_well_they_then_play(stand):
+    stand.open(seconds=7).until("play")
+    for _ in range(6):
+        stand.wait(0.8)
+        stand.booth.gaze.confirm(willing_look(stand.app))
+        stand.wait(0.2)
+    stand.until("score")
+    assert stand.booth.gaze.calibration.looks >= 10, "enough looks to teach it again"
+    assert stand.records.leaders("pond") and stand.booth.coach.screen.gains.count == 1
 
 
 @needs_gaze_sets

@@ -222,7 +222,7 @@ def test_an_uncalibrated_gaze_steers_but_cannot_choose_quit(app, link, asked):
         app.scene.ui.add(Button("Quit", app.quit)).rect = pygame.Rect((0, 0), SIZE)
     source.pointer.recentre([link.player.look((0.5, 0.5))])
     app.step(150)
-    assert app.running and app.pointer.device == "gaze" and app.pointer.gaze.moving_choices.tiles
+    assert app.running and app.pointer.device == "gaze" and bool(source.moving_choices.tiles) == asked
     source.pointer.start_from_look([link.player.look((0.5, 0.5))], (0.5, 0.5))
     app.step(150)
     assert not app.running

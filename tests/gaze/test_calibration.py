@@ -52,7 +52,9 @@ def test_the_error_tells_a_steady_player_from_a_stare(player):
     assert verdict(fitted(player).error).words.startswith("Excellent")
     player.noise_px = 0.05
     stare = Calibration.fit([player.look((0.5, 0.5)) for _ in range(100)], FIVE_POINTS * 20)
-    assert not verdict(stare.erring(stare.misses_on([player.look((0.5, 0.5)) for _ in GRID], GRID)).error).good
+    assert not verdict(
+        stare.erring(stare.misses_on([player.look((0.5, 0.5)) for _ in GRID], GRID)).error
+    ).good
 
 
 @pytest.mark.parametrize("usable", [(True, False), (False, True)])
@@ -124,3 +126,20 @@ def test_the_point_stays_right_when_a_simulated_head_moves(player, move, helps):
         assert compensated < 0.6 * miss(
             calibration, lambda p: player.as_if_posed(player.look(p, **move), still)
         )
+
+
+@pytest.mark.parametrize("roll_deg", [-15, 15])
+def test_a_tilt_of_the_head_or_of_the_camera_is_undone(roll_deg):
+    player = SimulatedPlayer()
+    calibration = Calibration.fit([player.look(point) for point in FIVE_POINTS], FIVE_POINTS)
+    tilted = [player.look(point, turn_deg=(0, 0, roll_deg)) for point in GRID]
+    assert np.hypot(*calibration.misses_on(tilted, GRID).T).mean() < 0.04
+
+
+@pytest.mark.parametrize("roll_deg", [-65, 90])
+def test_a_head_on_a_pillow_calibrates(roll_deg):
+    def lying(points):
+        return [SimulatedPlayer().look(point, turn_deg=(0, 0, roll_deg)) for point in points]
+
+    calibration = Calibration.fit(lying(FIVE_POINTS), FIVE_POINTS)
+    assert np.hypot(*calibration.misses_on(lying(GRID), GRID).T).mean() < 0.06

@@ -32,10 +32,9 @@ SWITCHING = "Your eyes are hard to read here, so steer with your head"
 _HOPELESS_TRIES = 5
 # A round shows by now whether the gaze follows it, and there is not yet much of a score to lose.
 TRIAL_S = 12.0
-# A pause this long, in front of a face, is from glare or a map that is far out, and would never end.
-_STUCK_S = 4.5
-# Both wait this long for a visitor who is offered the light that mends their map.
-_MENDING_S = 5.0
+# A pause this long in front of a face would never end: from glare, or from a map that is far out and that the
+# moving light has not mended.
+_GLARE_S, _STUCK_S = 4.0, 9.0
 # A map that rests on this many looks knows the screen as well as the targets would.
 _LOOKS_TO_TEACH = 10
 
@@ -57,7 +56,7 @@ class Coach:
         self.did_targets = False  # the present visitor
         self._poor_tries = 0
         self._taught = self._on_trial = self._uncentred = False
-        self._stuck_s = self._mending_s = 0.0
+        self._stuck_s = 0.0
 
     @property
     def start(self) -> str:
@@ -92,20 +91,19 @@ class Coach:
         if self._uncentred:
             self._centre_head()
         else:
-            self._on_trial, self._stuck_s, self._mending_s = self._gaze.device == "gaze", 0.0, 0.0
+            self._on_trial, self._stuck_s = self._gaze.device == "gaze", 0.0
             self._on_ready()
 
     def watch(self, scene: GameScene) -> None:
         """Called on each tick of a round."""
         if not (self._on_trial and scene.round and self._app.pointer.device == "gaze"):
             return
-        if window_gaze(self._app).moving_choices.tiles and self._mending_s < _MENDING_S:
-            self._mending_s += TICK_S
-            return
-        stuck = scene.paused and (self._gaze.point is not None or self._eyes_hidden)
+        offered = bool(window_gaze(self._app).moving_choices.tiles)
+        stuck = offered or (scene.paused and (self._gaze.point is not None or self._eyes_hidden))
         self._stuck_s = self._stuck_s + TICK_S if stuck else 0.0
-        self._on_trial = scene.round.time_s < TRIAL_S + self._mending_s
-        if self._stuck_s > _STUCK_S or not self._on_trial and scene.pursuit.adrift:
+        self._on_trial = scene.round.time_s < TRIAL_S
+        patience_s = _GLARE_S if self._eyes_hidden else _STUCK_S
+        if self._stuck_s > patience_s or not self._on_trial and scene.pursuit.adrift:
             _log.info("The gaze does not follow the round")
             self._centre_head(SWITCHING)
 
