@@ -32,6 +32,11 @@ round_seconds = 45
 
 # Let visitors hold up a drawing and play as it. It is kept in memory for their turn alone.
 drawings = false
+# Either of the next two turns drawings on as well.
+# Visitors may set their drawing free, and the latest forty live on the screen until the booth quits.
+gallery = false
+# Visitors may have a card and a GIF of their drawing saved in this folder.
+# keepsakes = 'keepsakes'
 
 # A camera's number, as 'gazeling doctor' lists them, or a video file for a rehearsal.
 # Without it, the camera is the one chosen by its picture in 'gazeling calibrate', or else 0.
@@ -55,6 +60,8 @@ class BoothConfig:
     games: tuple[str, ...] = GAMES
     round_seconds: float = 45.0
     drawings: bool = False
+    gallery: bool = False
+    keepsakes: Path | None = None
     camera: int | Path | None = None
     camera_rotation: Rotation = "auto"
     input: str = "gaze"
@@ -85,6 +92,8 @@ def read_config(path: Path, displays: int | None = None) -> BoothConfig:
         "tracker": lambda value: _one_of(value, ("auto", "classic", "precise")),
         "display": lambda value: _display(value, displays),
         "drawings": _switch,
+        "gallery": _switch,
+        "keepsakes": lambda value: _folder(_path(value, path.parent)),
         "fullscreen": _switch,
         "records": lambda value: _folder(_path(value, path.parent)),
     }
@@ -102,6 +111,8 @@ def read_config(path: Path, displays: int | None = None) -> BoothConfig:
     if mistakes:
         raise InputError(f"{path}: " + ". Also ".join(mistakes))
     values.pop("version", None)
+    if values.get("gallery") or values.get("keepsakes"):
+        values["drawings"] = True
     return BoothConfig(**values)
 
 

@@ -50,7 +50,7 @@ class MirrorStep(Step):
 
     def draw(self, canvas: Canvas) -> None:
         look, gaze, sight = self.app.look, self.gaze, self.gaze.sight
-        look.backdrop(canvas)
+        self.app.backdrop(canvas)
         self.say(canvas, self.heading, -300, 36, bold=True)
         frame = pygame.Rect(0, 0, look.px(500), look.px(375))
         frame.center = self.at(0, -70)

@@ -53,7 +53,10 @@ class TargetStep(Step):
 
     def draw(self, canvas: Canvas) -> None:
         look, (x, y) = self.app.look, self.target_px
-        canvas.fill(NIGHT)
+        if self.app.locked:  # a booth has a crowd to keep
+            self.app.backdrop(canvas)
+        else:
+            canvas.fill(NIGHT)
         if self.age_s < self.lead_in_s:
             fade = min(1.0, (self.lead_in_s - self.age_s) / 0.25)
             self.say(canvas, self.heading, -130, 36, bold=True, alpha=round(255 * fade))

@@ -10,6 +10,7 @@ from game.camera.options import Rotation
 from game.camera.showing import Showing
 from game.camera.sources import Source
 from inference.gaze import Eyes
+from inference.gaze.close_up import CloseUp
 from inference.gaze.sight import Sight
 
 
@@ -32,6 +33,7 @@ class Order(Enum):
     NOTICE_PAPER = auto()
     TAKE_DRAWING = auto()
     IGNORE_PAPER = auto()
+    CLOSE_UP = auto()  # for the next few frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,7 @@ class CameraReport:
     cost_ms: float = 0.0
     rotation: int = 0  # degrees by which the frame was turned clockwise
     showing: Showing | None = None  # only between an order about paper and IGNORE_PAPER
+    close_up: CloseUp | None = None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from game.camera.options import Rotation
 from game.camera.sources import Feed, Source
 from inference.gaze import EyeTracker
 from inference.gaze.orientation import upright
+from inference.gaze.workings import close_up_of
 
 if TYPE_CHECKING:
     from game.camera.paper_watch import PaperWatch
@@ -22,6 +23,8 @@ _RETRY_S = 1.0
 # Video black is 16. A dark room has brighter noise than this, and the tracker calls it too dark.
 _BLACK_LEVEL = 16
 _PREVIEW_PX = 400
+# One order for a close-up lasts this many frames, which covers the time that the next takes to come.
+_CLOSE_UPS = 10
 
 
 class Station:
@@ -32,6 +35,7 @@ class Station:
         self._feed: Feed | None = None
         self._paper: PaperWatch | None = None
         self._previewing = False
+        self._close_ups_due = 0
         self._unplugged = False
 
     def obey(self, order: Order | Setup) -> None:
@@ -42,6 +46,8 @@ class Station:
             self._tracker.reset()
         elif order is Order.RELOAD_TRACKER:
             self._tracker = self._new_tracker(eye=self._tracker.eye)
+        elif order is Order.CLOSE_UP:
+            self._close_ups_due = _CLOSE_UPS
         elif order is Order.IGNORE_PAPER:
             self._paper = None
         elif order in (Order.NOTICE_PAPER, Order.TAKE_DRAWING):
@@ -64,9 +70,14 @@ class Station:
             return CameraReport(time_s, next_s, Fault.BLACK)
         started_s = time.perf_counter()
         eyes = self._tracker.process(frame, time_s)
+        self._close_ups_due -= 1
+        close_up = None
+        if eyes and self._close_ups_due >= 0:
+            close_up = close_up_of(upright(frame, self._tracker.rotation), eyes)
         return CameraReport(
             time_s,
             next_s,
+            close_up=close_up,
             eyes=eyes,
             sight=self._tracker.sight,
             tracker=self._tracker.kind,

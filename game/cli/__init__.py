@@ -18,7 +18,8 @@ from inference.support.outputs import one_run
 _COMMANDS = {
     "menu": "open the pond and its menu (the default)",
     "play": "steer a clip with the cursor or your eyes",
-    "game": "play Pond, Meadow or Reach",
+    "game": "play Pond, Meadow, Reach or the river, or visit your pond (home)",
+    "explain": "show how it works, live",
     "lab": "tune how your own animation feels",
     "pose": "pose a character in the studio, or solve a file of pins",
     "rig": "make a puppet of your own drawing",

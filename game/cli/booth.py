@@ -98,12 +98,17 @@ def _count_displays() -> int | None:
 
 
 def _report(config: BoothConfig, options: WindowOptions, folder: Path, fetch: bool) -> int:
-    for written in (folder, folder / "days"):
+    for setting, written in (
+        ("records", folder),
+        ("records", folder / "days"),
+        ("keepsakes", config.keepsakes),
+    ):
         try:
-            probe_writable(written)
+            if written:
+                probe_writable(written)
         except OSError as error:
             raise InputError(
-                f"{written}: records cannot be saved here ({error.strerror}); set 'records' to another folder"
+                f"{written}: {setting} cannot be saved here ({error.strerror}); set '{setting}' to another folder"
             ) from error
     shown = dataclasses.asdict(config) | {"games": ", ".join(config.games), "records": folder}
     for name, value in shown.items():

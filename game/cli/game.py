@@ -1,13 +1,15 @@
 """`game NAME`: plays a game, or opens your pond."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from game.cli.window import run_for_players
+from game.core.jobs import give_up
 from game.games.catalogue import LISTINGS
 from game.games.scene import GameScene
-from game.menu import MenuScene
-from game.window import add_window_arguments
+from game.menu import MenuScene, tools
+from game.window import App, Scene, add_window_arguments
 from inference.gltf import is_model
 from inference.support.errors import InputError
 
@@ -18,16 +20,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     lead.add_argument(
         "--character", type=Path, metavar="FILE", help="your own model, drawing or puppet, to play as"
     )
-    lead.add_argument("--clip", type=Path, help="your own animation, to steer in Pond or Meadow")
+    lead.add_argument("--clip", type=Path, help="your own video or sheet, to steer or to add to your pond")
     parser.add_argument("--level", type=int, metavar="N", help="the river's level to start at, from 1 to 12")
     add_window_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.clip is not None and not args.clip.exists():
-        raise InputError(f"{args.clip}: no such file or folder")
+    if (given := args.clip or args.character) and not given.exists():
+        raise InputError(f"{given}: no such file or folder")
     if args.level is not None and args.name != "river":
         raise InputError(f"--level is for the river; {args.name} has no levels")
+    if args.name == "home":
+        return run_for_players(args, partial(_open_home, args))
     lead = args.clip
     if args.character and is_model(args.character):
         from game.character.opening import load_character
@@ -44,3 +48,10 @@ def run(args: argparse.Namespace) -> int:
 
         game = RiverGame(lead, args.level)
     return run_for_players(args, lambda app: GameScene(app, args.name, lead, game=game, menu=MenuScene))
+
+
+def _open_home(args: argparse.Namespace, app: App) -> Scene:
+    home = tools.home(app, MenuScene)
+    if given := args.clip or args.character:
+        home.add_file(given, is_drawing=bool(args.character) and not is_model(given), on_error=give_up)
+    return home

@@ -283,7 +283,7 @@ class GameScene(Scene):
     def draw(self, canvas: Canvas) -> None:
         look = self.app.look
         if self.round is None:
-            look.backdrop(canvas)
+            self.app.backdrop(canvas)
             draw_icon(canvas, look, LISTINGS[self.name].icon, self._at(640, 230), 48, "accent")
             fraction, text = self.game.progress
             look.waiting(canvas, text or LISTINGS[self.name].goal, fraction)

@@ -3,19 +3,25 @@
 from functools import partial
 from pathlib import Path
 
-from game.games.catalogue import GAMES
+import pygame
+
+from game.games.catalogue import GAMES, LISTINGS
 from game.menu import tools
 from game.menu.living_pond import LivingPond
 from game.menu.preferences import SettingsScene
-from game.pointer.source import Miss
 from game.render.canvas import Canvas
 from game.render.shapes import shadow
 from game.ui.dialogs import confirm
 from game.ui.emblem import emblem
-from game.ui.tiles import Tile, place_row, shaped, stage_point
+from game.ui.pages import Pages
+from game.ui.tiles import Tile, stage_point
 from game.window import App, Scene
 
-_ERROR_STEP = 20
+# Between the title and the tiles, with room for a koi's length, so that none swims under words.
+_WATER = pygame.Rect(200, 205, 880, 150)
+_TILES = (420, 704)
+# Eyes rest in the middle, so nothing stands there.
+_CLEAR_MIDDLE = 250
 
 
 class MenuScene(Scene):
@@ -27,64 +33,60 @@ class MenuScene(Scene):
         ("Drop a file", "Steer it in the lab"),
     )
 
-    notices_above = 150
+    notices_above = 300
     rest_tile = offers_dwell = True
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._error: Miss | None = None
-        self.pond = LivingPond(app)
-        self.games = [
-            Tile(game.icon, game.title, partial(self._play, name), game.goal, primary=True)
-            for name, game in GAMES.items()
-        ]
-        self.tools = [
-            Tile("eye", lambda: "Calibrate" if self._device == "gaze" else "Use your eyes", self._use_eyes),
-            Tile("paper", "Your drawing", self._open_drawing),
-            Tile("flask", "Lab", self._open_lab),
-            Tile("figure", "Pose studio", self._open_studio),
-            Tile("sliders", "Settings", lambda: app.push(SettingsScene(app, self.pond))),
-        ]
-        self._quit = Tile("power", "Quit", self.back)
-        self._head = Tile(
-            "head", lambda: "Recentre" if self._device == "head" else "Use your head", self._use_head
+        self.pond = LivingPond(app, 5, _WATER)
+        self._pages = Pages(self.ui, *_TILES, _CLEAR_MIDDLE)
+        eyes = Tile("eye", lambda: "Calibrate" if self._device == "gaze" else "Play by eye", self._use_eyes)
+        eyes.primary, eyes.caption = (
+            True,
+            lambda: "For finer aim" if self._device == "gaze" else "With a webcam",
         )
-        for tile in (*self.games, *self.tools, self._head, self._quit):
-            self.ui.add(tile).floating = True
+        head = Tile("head", lambda: "Recentre" if self._device == "head" else "Use your head", self._use_head)
+        drawing = Tile("paper", "Your drawing", self._open_drawing, "Hold it up, and play as it")
+        video = Tile("film", "Your video", self._add_video, "Film a pet, and it joins your pond")
+        lab = Tile("flask", "Lab", self._open_lab, "Tune how your animation feels")
+        studio = Tile("figure", "Pose studio", self._open_studio, "Pose and animate a character")
+        more = [
+            Tile("question", "How it works", self._explain),
+            head,
+            Tile("sliders", "Settings", lambda: app.push(SettingsScene(app, self.pond))),
+            self._page("flask", "Tools", "For designers", lab, studio),
+            Tile("power", "Quit", self._ask_to_quit),
+        ]
+        first_page = [
+            eyes,
+            self._game("home"),
+            self._game("river"),
+            self._page("star", "Games", "Three, of a minute each", *map(self._game, GAMES)),
+            self._page("film", "Your own", "Add a drawing or a video", drawing, video),
+            self._page("menu", "More", "Settings, tools and how it works", *more),
+        ]
+        self._pages.open("", first_page)
+
+    def _game(self, name: str) -> Tile:
+        listing = LISTINGS[name]
+        return Tile(listing.icon, listing.title, partial(self._play, name), listing.goal)
+
+    def _page(self, icon: str, title: str, caption: str, *tiles: Tile) -> Tile:
+        back = Tile("back", "Back", self.back, primary=True)
+        return Tile(icon, title, partial(self._pages.open, title, [back, *tiles]), caption)
 
     @property
     def _device(self) -> str | None:
         return self.app.pointer.camera_device
 
-    @property
-    def _gaze_error(self) -> Miss | None:
-        """In design units, and in steps, so that the tiles do not stir as the map is refined."""
-        error_px = self.app.pointer.gaze_error_px
-        if error_px is None:
-            return None
-        return Miss(*(_ERROR_STEP * round(px / self.app.look.scale / _ERROR_STEP) for px in error_px))
-
     def layout(self) -> None:
-        look, size = self.app.look, self.app.size
         self.pond.layout()
-        self._error = error = self._gaze_error
-        corners = [self._head, self._quit]
-        if error is None:
-            place_row(self.games, look, size, 352, (268, 190), 360)
-            place_row(self.tools, look, size, 618, (168, 116), 232)
-            place_row(corners, look, size, 70, (150, 108), 760)
-        else:
-            # The rows lie as far apart as the window allows, and no corner tile stands over a game's.
-            pitch = 1280 / len(self.tools)
-            place_row(self.games, look, size, 330, shaped((230, 170), error, (330, 230)), 350)
-            place_row(self.tools, look, size, 640, shaped((160, 100), error, (pitch - 24, 150)), pitch)
-            place_row(corners, look, size, 64, (150, 108), 760)
-        for tile in (*self.tools, *corners):
-            tile.floating = error is None
+        self._pages.place()
+
+    def resume(self) -> None:
+        self._pages.close(down_to=1)
 
     def update(self, dt_s: float) -> None:
-        if self._error != self._gaze_error:
-            self.layout()
         if self.ui.focus and self.ui.by_keys:
             self.app.pointer.move_to(self.ui.focus.rect.center)
         self.pond.update(dt_s)
@@ -93,26 +95,30 @@ class MenuScene(Scene):
         look = self.app.look
         self.pond.draw(canvas)
         at = partial(stage_point, look, self.app.size)
-        shade = shadow((look.px(760), look.px(260)), look.palette.deep)
-        canvas.draw(shade, at(640, 130), "center")
-        name = look.text(canvas, "Gazeling", at(692, 104), 76, anchor="center", bold=True, shadow=True)
-        mark = emblem(look.px(96))
+        shade = shadow((look.px(760), look.px(220)), look.palette.deep)
+        canvas.draw(shade, at(640, 76), "center")
+        name = look.text(canvas, "Gazeling", at(688, 58), 68, anchor="center", bold=True, shadow=True)
+        mark = emblem(look.px(88))
         canvas.draw(mark, (name.x - look.px(14), name.centery + look.px(2)), "midright")
-        look.text(canvas, "They go where you look", at(640, 176), 23, anchor="center", shadow=True)
-        look.text(
-            canvas, "H  Help", (look.px(24 if self._error is None else 176), look.px(20)), 15, shadow=True
-        )
+        look.text(canvas, "They go where you look", at(640, 118), 22, anchor="center", shadow=True)
+        look.text(canvas, "H  Help", (look.px(24), look.px(20)), 15, shadow=True)
 
     def drop(self, path: Path) -> None:
         self._open_lab(path)
 
     def back(self) -> None:
+        if len(self._pages) > 1:
+            self._pages.close()
+        else:
+            self._ask_to_quit()
+
+    def _ask_to_quit(self) -> None:
         confirm(self.ui, "Leave the pond?", self.app.quit, yes="Quit", no="Stay")
 
     def _play(self, name: str) -> None:
         from game.games.scene import GameScene
 
-        self.app.push(GameScene(self.app, name))
+        self.app.push(tools.home(self.app) if name == "home" else GameScene(self.app, name))
 
     def _use_eyes(self) -> None:
         from game.calibration import CalibrationScene, steer_by
@@ -127,16 +133,22 @@ class MenuScene(Scene):
 
         steer_by(self.app, "head")
 
-    def _open_lab(self, path: Path | None = None) -> None:
-        self._open_tool(tools.lab(self.app, path))
-
     def _open_drawing(self) -> None:
         from game.menu.your_drawing import YourDrawingScene
 
         self.app.push(YourDrawingScene(self.app))
 
-    def _open_studio(self) -> None:
-        self._open_tool(tools.studio(self.app))
+    def _add_video(self) -> None:
+        self.app.push(home := tools.home(self.app))
+        home.ask_for_file()
 
-    def _open_tool(self, scene: Scene) -> None:
-        self.app.push(scene)
+    def _explain(self) -> None:
+        from game.tools.explain.scene import ExplainScene
+
+        self.app.push(ExplainScene(self.app))
+
+    def _open_lab(self, path: Path | None = None) -> None:
+        self.app.push(tools.lab(self.app, path))
+
+    def _open_studio(self) -> None:
+        self.app.push(tools.studio(self.app))

@@ -94,7 +94,7 @@ class ShowingScene(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         look, showing = self.app.look, self._showing
-        look.backdrop(canvas)
+        self.app.backdrop(canvas)
         heading = "It's alive!" if self._preview else self.heading
         look.text(canvas, heading, self.at(640, 62), 36, anchor="center", bold=True)
         flown = 1.0 if self.app.settings.reduced_motion and self._preview else clamp(self._alive_s / _JUMP_S)

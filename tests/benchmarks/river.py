@@ -67,7 +67,7 @@ PLAYERS = {
 def play_level(level, kind, error, seconds, seed=0, **terms):
     allowed = Miss(*(min(miss, _ALLOWED) for miss in error))
     river, player = (
-        RiverRound(cast_koi(RiverGame.part), Terms(np.inf, allowed, seed, **terms), level, {}),
+        RiverRound(cast_koi(RiverGame.koi_part), Terms(np.inf, allowed, seed, **terms), level, {}),
         kind(seed, error),
     )
     while river.level == level and not river.over and river.time_s < seconds:

@@ -81,7 +81,7 @@ class Stand:
 def stand(monkeypatch, tmp_path):
     link = SimulatedLink().install(monkeypatch)
     monkeypatch.setattr("game.booth.screens.shelf.open_game", PlainGame)
-    monkeypatch.setattr("game.booth.screens.attract.LivingPond", lambda _: None)
+    monkeypatch.setattr("game.booth.screens.gallery.LivingPond", lambda *_, **__: None)
     with (
         App(WindowOptions(size=(256, 144), headless=True, seed=0)) as app,
         closing(Records(tmp_path)) as records,

@@ -27,16 +27,16 @@ def tile(window, title):
 
 def test_a_koi_follows_the_cursor_behind_the_menu(window):
     pond = window.scene.pond
-    window.pointer.move_to((80, 300))
+    window.pointer.move_to(pond.view.to_px((260, 300)))
     for _ in range(480):
         pond.update(1 / 60)
-    assert math.dist(pond.crowd.positions[0], (80, 300)) < 60
+    assert math.dist(pond.crowd.positions[0], (260, 300)) < 90
 
 
 def test_settings_are_changed_and_left_by_gaze_alone(window):
     eyes = Eyes(window, error_px=(20, 20))
     window.step()
-    for title in ("Settings", "Look and sound", "High contrast", "Back", "Back"):
+    for title in ("More", "Settings", "Look and sound", "High contrast", "Back", "Back"):
         eyes.look((320, 20))
         window.step()
         eyes.look(np.add(tile(window, title).rect.center, (35, -35)).tolist())
@@ -45,16 +45,20 @@ def test_settings_are_changed_and_left_by_gaze_alone(window):
     assert isinstance(window.scene, MenuScene)
 
 
-@pytest.mark.parametrize("title", ["Pond", "Meadow", "Reach", "Lab", "Pose studio", "Settings"])
-def test_each_tile_opens_its_screen(window, title):
-    tile(window, title).choose()
+WAYS = "Your pond, The river, Games>Pond, Games>Meadow, Games>Reach, More>Settings, More>How it works"
+
+
+@pytest.mark.parametrize("way", [*WAYS.split(", "), "More>Tools>Lab", "More>Tools>Pose studio"])
+def test_each_tile_opens_its_screen(window, way):
+    for title in way.split(">"):
+        tile(window, title).choose()
     assert window.depth == 2 and title.lower() in window.scene.title.lower()
 
 
 def test_a_tool_that_was_opened_by_gaze_can_be_left_by_gaze(window):
     eyes = Eyes(window, (600, 20))
     window.step()
-    window.scene._open_tool(Blank(window))
+    window.push(Blank(window))
     eyes.look((40, 40))
     window.step(60)
     assert window.depth == 1

@@ -1,23 +1,27 @@
-"""The loop that runs between visitors: koi chase a wandering eye under the booth's title."""
+"""The loop that runs between visitors: koi and drawings under the booth's title, then How it works."""
 
 import logging
 import math
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 import pygame
 from PIL import Image, ImageOps
 
 from game.booth.config import BoothConfig
 from game.booth.records import Records
 from game.booth.screens import board
+from game.booth.screens.gallery import Gallery
 from game.booth.visitor import Doorway
 from game.core.easing import ease_in_out
-from game.menu.living_pond import LivingPond
 from game.pointer.gaze import GazePointer
 from game.render.canvas import Canvas
-from game.render.shapes import shadow
+from game.render.palette import POND
+from game.render.shapes import rounded, shadow
 from game.render.surfaces import to_surface
+from game.tools.explain.explainer import Explainer
+from game.tools.explain.scene import watch_closely
 from game.ui.emblem import emblem
 from game.ui.icons import draw_icon
 from game.ui.tiles import stage_point
@@ -27,18 +31,11 @@ from inference.gaze.sight import Trouble
 # Where the eye goes, in design units: clear of the title, the invitation and the leaderboard.
 _ROUTE = ((200, 330), (680, 470), (330, 520), (640, 320), (150, 480))
 _STAY_S, _DART_S = 4.5, 0.5
-_BOARD_S = 7.0
+_BOARD_S, _POND_S, _EXPLAINING_S = 7.0, 30.0, 15.0
+_NAMED = 3  # the newest drawings carry their makers' nicknames
+# A logo is given a light backing if this share of it is darker than this, out of 255.
+_DARK_SHARE, _DARK = 0.3, 90
 _LOGO_SIZE = (420, 110)
-
-
-class Showcase:
-    """The pond, built once for the day. Should it ever crash, the booth waits on a plain backdrop instead."""
-
-    def __init__(self, app: App) -> None:
-        self.pond: LivingPond | None = LivingPond(app)
-
-    def give_up(self) -> None:
-        self.pond = None
 
 
 class AttractScene(Scene):
@@ -51,28 +48,50 @@ class AttractScene(Scene):
         app: App,
         config: BoothConfig,
         records: Records,
-        showcase: Showcase,
+        gallery: Gallery,
         gaze: GazePointer,
         doorway: Doorway,
     ) -> None:
         super().__init__(app)
         self.title = config.title
-        self._config, self._records, self._pond = config, records, showcase.pond
+        self._config, self._records, self._pond = config, records, gallery.pond
+        self._gallery, self._age_s = gallery, 0.0
+        self._explainer: Explainer | None = None
         self._gaze, self._doorway = gaze, doorway
 
     def layout(self) -> None:
         if self._pond:
             self._pond.layout()
 
+    @property
+    def explaining(self) -> bool:
+        return self._pond is not None and self._age_s % (_POND_S + _EXPLAINING_S) > _POND_S
+
     def update(self, dt_s: float) -> None:
-        if self._pond:
-            self.app.pointer.move_to(self._eye)
+        app, explained = self.app, self.explaining
+        self._age_s += dt_s
+        if self.explaining != explained:
+            app.chrome.begin_fade()
+        app.pointer.move_to(self._eye)
+        if self.explaining:
+            self._explainer = self._explainer or Explainer(app, self.jobs)
+            close_up, point = watch_closely(self._gaze), self._gaze.point
+            self._explainer.update(app.display.from_screen(point) if point else self._eye, close_up, dt_s)
+            self._gallery.ripple_on(dt_s)
+        elif self._pond:
             self._pond.update(dt_s)
 
     def draw(self, canvas: Canvas) -> None:
-        look = self.app.look
+        if self._explainer and self.explaining:
+            self._explainer.draw(canvas)
+            return
+        look, drawings = self.app.look, self._gallery.drawings
         if self._pond:
             self._pond.draw(canvas)
+            for newcomer in drawings[-_NAMED:]:
+                place = newcomer.middle - 90j
+                place_px = self._pond.view.to_px((place.real, place.imag))
+                look.text(canvas, newcomer.name, place_px, 17, "gold", "center", True, shadow=True)
             disc = pygame.Rect(0, 0, 2 * look.px(30), 2 * look.px(30))
             disc.center = self._eye
             look.panel(canvas, disc, "deep", 99, 200, "gold")
@@ -81,13 +100,14 @@ class AttractScene(Scene):
             look.backdrop(canvas)
         self._draw_title(canvas)
         played = [game for game in dict.fromkeys(self._config.games) if self._records.leaders(game)]
-        if played:
+        # The leaders would hide drawings, so they get the end of the pond's time.
+        if played and not (drawings and self._age_s % (_POND_S + _EXPLAINING_S) < _POND_S - _BOARD_S):
             game = played[int(self.app.time_s / _BOARD_S) % len(played)]
             board.draw_board(canvas, look, self._at(850, 275), game, self._records.leaders(game))
         words = self._invitation
-        size = 20 if self._gaze.fault else 32
-        pill = pygame.Rect(0, 0, look.text_width(words, size, True) + look.px(72), look.px(68))
-        pill.center = self._at(640, 636)
+        size = 20 if self._gaze.fault or self._config.gallery else 32
+        pill = pygame.Rect(0, 0, look.text_width(words, size, True) + look.px(72), look.px(size + 36))
+        pill.center = self._at(640, 162 if self._config.gallery else 636)
         look.panel(canvas, pill, "deep", 34, 225, "bad" if self._gaze.fault else "gold")
         look.text(canvas, words, pill.center, size, anchor="center", bold=True)
 
@@ -111,14 +131,17 @@ class AttractScene(Scene):
         )
 
     def _draw_title(self, canvas: Canvas) -> None:
-        look = self.app.look
-        shade = shadow((look.px(1100), look.px(340)), look.palette.deep)
-        canvas.draw(shade, self._at(640, 140), "center")
-        room_px = look.px(_LOGO_SIZE[0]), look.px(_LOGO_SIZE[1])
+        """A gallery needs the room, so there it is smaller."""
+        look, share = self.app.look, 0.55 if self._config.gallery else 1
+        shade = shadow((look.px(1100 * share), look.px(340 * share)), look.palette.deep)
+        canvas.draw(shade, self._at(640, 140 * share), "center")
+        room_px = look.px(_LOGO_SIZE[0] * share), look.px(_LOGO_SIZE[1] * share)
         mark = (self._config.logo and _logo(self._config.logo, room_px)) or emblem(room_px[1])
-        canvas.draw(mark, self._at(640, 78), "center")
-        size = min(68, math.floor(68 * look.px(1150) / max(1, look.text_width(self.title, 68, True))))
-        look.text(canvas, self.title, self._at(640, 184), size, anchor="center", bold=True, shadow=True)
+        canvas.draw(mark, self._at(640, 78 * share), "center")
+        size = min(68 * share, math.floor(68 * look.px(1150) / max(1, look.text_width(self.title, 68, True))))
+        look.text(
+            canvas, self.title, self._at(640, 190 * share), size, anchor="center", bold=True, shadow=True
+        )
 
     def _at(self, x: float, y: float) -> tuple[int, int]:
         return stage_point(self.app.look, self.app.size, x, y)
@@ -132,4 +155,12 @@ def _logo(path: Path, room_px: tuple[int, int]) -> pygame.Surface | None:
     except (OSError, ValueError) as error:
         logging.getLogger("gazeling").warning("The logo cannot be shown: %s", error)
         return None
-    return to_surface(fitted)
+    grey, alpha = np.moveaxis(np.asarray(fitted.convert("LA"), float), 2, 0)
+    if alpha.min() > 0 or (alpha * (grey < _DARK)).sum() < _DARK_SHARE * alpha.sum():
+        return to_surface(fitted)
+    margin_px = room_px[1] // 7
+    backed = rounded(
+        (fitted.width + 2 * margin_px, fitted.height + 2 * margin_px), margin_px, POND.text, 255, None, 0
+    ).copy()
+    backed.blit(to_surface(fitted), (margin_px, margin_px))
+    return backed

@@ -7,9 +7,11 @@ from collections.abc import Callable
 from game.booth.config import BoothConfig
 from game.booth.nicknames import nickname
 from game.booth.records import Records, Score
-from game.booth.screens.attract import AttractScene, Showcase
+from game.booth.screens.attract import AttractScene
 from game.booth.screens.coach import Coach
 from game.booth.screens.drawing import Drawings, DrawingScene
+from game.booth.screens.gallery import Gallery
+from game.booth.screens.offers import offers
 from game.booth.screens.operator import Operator
 from game.booth.screens.score import ScoreScene
 from game.booth.screens.shelf import GameShelf
@@ -17,6 +19,8 @@ from game.booth.visitor import Doorway, Visitor
 from game.calibration import use_gaze
 from game.camera.faults import Fault
 from game.games.scene import GameScene, Result
+from game.render.canvas import Canvas
+from game.ui.tiles import stage_point
 from game.window import App, Scene
 from game.window.clock import TICK_S
 
@@ -34,6 +38,11 @@ _SHORTEST_SCORE_S = 5.0
 _MOST_ROUNDS = 3
 # From a drawing coming alive to its owner's face being seen.
 _SITTING_DOWN_S = 8.0
+# Where the drawing stands, clear of the mirror, the targets and the tiles.
+_DRAWING_FEET = {"position": (190, 490), "calibrate": (190, 490), "play": (190, 490), "score": (430, 620)}
+_DRAWING_HEIGHT = 250
+# Added to the score's time, to read and answer what is offered for a drawing.
+_DECIDING_S = 15.0
 
 
 class Booth:
@@ -47,18 +56,19 @@ class Booth:
         self.state = ""
         self.visitor: Visitor | None = None
         self._app, self._config, self._records, self._on_state = app, config, records, on_state
-        self._source = use_gaze(app)
-        self.gaze = self._source.pointer
+        self.gaze = use_gaze(app).pointer
         self.coach = Coach(app, self.gaze, records, self._enter, self._play)
-        self.operator = Operator(app, self._source, records, self.coach, lambda: self.state, self._reset)
+        self.gallery = Gallery(app, config)
+        self.operator = Operator(
+            app, config, records, self.coach, self.gallery, lambda: self.state, self._reset
+        )
         self._own_games = GameShelf(app, config.games)
         self.drawings = Drawings(app, config, self.gaze)
-        self._showcase = Showcase(app)
         self._doorway = Doorway()
         self._entered_s = self._seen_s = self._loading_s = 0.0
         self._drawn_s: float | None = None
         self._fault = self.gaze.fault
-        app.locked = True
+        app.locked, app.backdrop = True, self._draw_backdrop
         app.on_error = self._recover
         app.on_tick.append(self._watch)
 
@@ -77,11 +87,21 @@ class Booth:
             self._load_game()
         # Closed scenes hold screen-sized pictures in cycles, which Python may not look for all day.
         gc.collect()
-        return AttractScene(self._app, self._config, self._records, self._showcase, self.gaze, self._doorway)
+        return AttractScene(self._app, self._config, self._records, self.gallery, self.gaze, self._doorway)
 
     def close(self) -> None:
         self.drawings.forget()
         self._own_games.close()
+        self.gallery.close()
+
+    def _draw_backdrop(self, canvas: Canvas) -> None:
+        """The visitor's drawing stays in view, and holds still while they must look elsewhere."""
+        app, preview = self._app, self.drawings.preview
+        self.gallery.draw_backdrop(canvas)
+        if preview and self.state in _DRAWING_FEET:
+            still = self.state == "calibrate" or app.settings.reduced_motion
+            feet = stage_point(app.look, app.size, *_DRAWING_FEET[self.state])
+            preview.draw(canvas, feet, app.look.px(_DRAWING_HEIGHT), 0 if still else app.time_s, "wave")
 
     def _reset(self) -> None:
         self._app.reset(self.attract())
@@ -98,6 +118,9 @@ class Booth:
 
     def _watch(self) -> None:
         self._watch_camera()
+        self.gallery.deliver()
+        if self.state != "attract":
+            self.gallery.ripple_on(TICK_S)
         now_s, sight = self._app.time_s, self.gaze.sight
         if sight and sight.face:
             self._seen_s = now_s
@@ -117,6 +140,7 @@ class Booth:
         age_s = now_s - self._entered_s
         gone = now_s - self._seen_s > (_CAMERA_GRACE_S if self.gaze.fault else _ABSENT_S[self.state])
         longest_s = LONGEST_S[self.state] + (self._config.round_seconds if self.state == "play" else 0)
+        longest_s += _DECIDING_S if self.state == "score" and self.drawings.offers else 0
         if age_s > longest_s or gone and (self.state != "score" or age_s > _SHORTEST_SCORE_S):
             _log.info("The turn ends at '%s': %s", self.state, "nobody is there" if gone else "time is up")
             if self.visitor and not self.visitor.rounds:
@@ -195,7 +219,11 @@ class Booth:
         again = self.coach.play if self.visitor.rounds < _MOST_ROUNDS else None
         calibrate = self.coach.calibrate if again and not self.coach.did_targets else None
         leaders = self._records.leaders(result.name)
-        self._enter("score", ScoreScene(self._app, result, last_frame, score, leaders, again, calibrate))
+        drawings = self.drawings
+        if drawings.preview and drawings.offers is None:
+            drawings.offers = offers(self._config, self.gallery, drawings.preview.marionette, score.nickname)
+        scene = ScoreScene(self._app, result, last_frame, score, leaders, again, calibrate, drawings.offers)
+        self._enter("score", scene)
 
     def _recover(self, error: Exception) -> None:
         _log.error("The '%s' screen crashed", self.state, exc_info=error)
@@ -203,7 +231,7 @@ class Booth:
         if self.state == "play":
             self._shelf.crashed()
         elif self.state == "attract":
-            self._showcase.give_up()
+            self.gallery.pond = None
         if self.visitor:
             self._app.notify("Sorry, that went wrong. Have another go.")
         self._reset()

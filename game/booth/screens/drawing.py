@@ -5,8 +5,10 @@ import numpy as np
 from game.booth.config import BoothConfig
 from game.booth.screens.shelf import GameShelf
 from game.camera.messages import CameraReport, Order
+from game.character.puppets.preview import Preview
 from game.menu.showing import ShowingScene
 from game.pointer.gaze import GazePointer
+from game.ui.tiles import Tile
 from game.window import App
 from inference.puppet.marionette import Marionette
 
@@ -39,7 +41,7 @@ class DrawingScene(ShowingScene):
 
 
 class Drawings:
-    """`shelf` holds the only reference to a visitor's drawing, and only until `forget`."""
+    """It holds a visitor's drawing only until `forget`."""
 
     def __init__(self, app: App, config: BoothConfig, gaze: GazePointer) -> None:
         self._app, self._config, self._gaze = app, config, gaze
@@ -47,6 +49,8 @@ class Drawings:
         self._report: CameraReport | None = None
         self._tried = _NOWHERE
         self._adopted = 0
+        self.preview: Preview | None = None
+        self.offers: list[Tile] | None = None  # made at its first score
 
     def notices_paper(self, welcome: bool) -> bool:
         """True once, when a sheet is held up at a moment when one is `welcome`."""
@@ -68,9 +72,10 @@ class Drawings:
         suited = tuple(name for name in games if (name == "pond") == swims) or games
         first = self._adopted % len(suited)
         self.shelf = GameShelf(self._app, suited[first:] + suited[:first], character)
+        self.preview = Preview(character)
         self._adopted, self._tried = self._adopted + 1, _NOWHERE
 
     def forget(self) -> None:
         if self.shelf:
             self.shelf.close()
-        self.shelf = self._report = None
+        self.shelf = self._report = self.preview = self.offers = None

@@ -7,9 +7,11 @@ from statistics import fmean
 
 import pygame
 
+from game.booth.config import BoothConfig
 from game.booth.records import Records
 from game.booth.screens.coach import Coach
-from game.calibration.gaze_source import WindowGaze
+from game.booth.screens.gallery import Gallery
+from game.calibration.gaze_source import window_gaze
 from game.calibration.mirror import Mirror
 from game.camera.messages import CameraReport
 from game.render.canvas import Canvas
@@ -18,29 +20,33 @@ from game.window.clock import TICKS_PER_S
 from inference.gaze.calibration import verdict
 
 PRIVACY_LINE = "No picture of you is stored or sent."
+_DRAWINGS_LINE = " A drawing is kept only if you say so."
 _RECORDING_LINE = "This screen is being recorded, with the camera's picture."
 # A panel that was left open does not cover the game all day.
 _PANEL_S = 120.0
 _HEALTH_FRAMES = 90
+_GRID_COLUMNS = 8
 
 
 class Operator:
     def __init__(
         self,
         app: App,
-        source: WindowGaze,
+        config: BoothConfig,
         records: Records,
         coach: Coach,
+        gallery: Gallery,
         state: Callable[[], str],
         reset: Callable[[], None],
     ) -> None:
-        self._app, self._source, self._records, self._state = app, source, records, state
-        self._coach = coach
+        self._app, self._source, self._records, self._state = app, window_gaze(app), records, state
+        self._config, self._coach, self._gallery = config, coach, gallery
         self._chords = {
             pygame.K_q: self._quit,
             pygame.K_o: self._toggle_panel,
             pygame.K_n: reset,
             pygame.K_l: self._learn_again,
+            pygame.K_x: lambda: self._remove(-1),
         }
         self._opened_s = 0.0
         self._mirror = Mirror()
@@ -51,7 +57,6 @@ class Operator:
         app.overlays.append(self._draw)
         if app.display.fullscreen:
             app.display.window.always_on_top = True
-            pygame.mouse.set_visible(False)
 
     @property
     def panel_open(self) -> bool:
@@ -74,6 +79,8 @@ class Operator:
                 "Advice": sight.advice or "none",
             }
         calibration = verdict(gaze.error).words if gaze.calibrated else "not calibrated"
+        if self._gallery.problem:
+            lines["Keepsakes"] = f"NOT SAVED. {self._gallery.problem}"
         return lines | {
             "Steering": "by head" if gaze.device == "head" else calibration,
             "Next visitor": f"{self._coach.start}; calibrations learned: {self._coach.screen.gains.count}",
@@ -87,11 +94,29 @@ class Operator:
         if event.type in (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN) and display.fullscreen:
             display.window.show()
             display.window.restore()
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT and self.panel_open:
+            clicked = pygame.Rect(event.pos, (1, 1)).collidelist(self.drawing_cells())
+            if clicked >= 0:
+                self._remove(clicked)
         if event.type != pygame.KEYDOWN:
             return False
         if event.mod & pygame.KMOD_CTRL and event.mod & pygame.KMOD_SHIFT and event.key in self._chords:
             self._chords[event.key]()
         return True
+
+    def drawing_cells(self) -> list[pygame.Rect]:
+        """Where the panel shows each of the gallery's drawings."""
+        px, cells = (
+            self._app.look.px,
+            (divmod(at, _GRID_COLUMNS) for at in range(len(self._gallery.drawings))),
+        )
+        return [
+            pygame.Rect(px(502 + 96 * column), px(64 + 122 * row), px(92), px(118)) for row, column in cells
+        ]
+
+    def _remove(self, index: int) -> None:
+        if self._gallery.drawings:
+            self._app.notify(f"{self._gallery.drawings.pop(index).name}'s drawing is gone")
 
     def _quit(self) -> None:
         logging.getLogger("gazeling").info("The operator quit")
@@ -114,6 +139,8 @@ class Operator:
                 self._frames.append((latest.time_s, latest.eyes is not None, latest.cost_ms))
         if app.time_s - self._opened_s > _PANEL_S:
             self._source.monitored = False
+        if app.display.fullscreen and pygame.mouse.get_visible() != self.panel_open:
+            pygame.mouse.set_visible(self.panel_open)
         if app.display.fullscreen and app.tick % (2 * TICKS_PER_S) == TICKS_PER_S:
             self._stay_fullscreen()
 
@@ -129,12 +156,30 @@ class Operator:
     def _draw(self, canvas: Canvas) -> None:
         look = self._app.look
         line = _RECORDING_LINE if self._app.options.record else PRIVACY_LINE
+        line += _DRAWINGS_LINE if self._config.gallery or self._config.keepsakes else ""
         tab = pygame.Rect(0, 0, look.text_width(line, 15) + look.px(28), look.px(28))
         tab.bottomleft = look.px(10), canvas.height - look.px(10)
         look.panel(canvas, tab, "deep", 14, 205)
         look.text(canvas, line, tab.center, 15, "muted", "center")
         if self.panel_open:
             self._draw_panel(canvas)
+        if self.panel_open and self._gallery.drawings:
+            self._draw_gallery(canvas)
+
+    def _draw_gallery(self, canvas: Canvas) -> None:
+        look = self._app.look
+        card = pygame.Rect(look.px(494), look.px(16), look.px(780), look.px(660))
+        look.panel(canvas, card, "deep", 18, 245, "line")
+        words = "Click a drawing to remove it. Ctrl+Shift+X removes the newest."
+        look.text(canvas, words, (card.centerx, look.px(40)), 17, "gold", "center")
+        for cell, drawing in zip(self.drawing_cells(), self._gallery.drawings, strict=True):
+            assert drawing.book
+            look.panel(canvas, cell, "raised", 10, 255)
+            box = drawing.book.portrait.get_rect().fit(
+                cell.inflate(-look.px(8), -look.px(28)).move(0, -look.px(9))
+            )
+            canvas.draw(drawing.book.portrait, box, size=box.size)
+            look.text(canvas, drawing.name, cell.midbottom, 13, anchor="midbottom", width=cell.width)
 
     def _draw_panel(self, canvas: Canvas) -> None:
         look, gaze, health = self._app.look, self._source.pointer, self.health()

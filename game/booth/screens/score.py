@@ -18,7 +18,7 @@ from game.window import App, Scene
 _COUNT_UP_S = 1.2
 # The eyes are still where the round left them, and would start another by accident.
 _TILE_AFTER_S = 2.5
-_MAP_SIZE = (720, 405)
+_MAP_SIZE, _SMALL_MAP_SIZE = (720, 405), (240, 135)
 
 
 class ScoreScene(Scene):
@@ -34,7 +34,9 @@ class ScoreScene(Scene):
         leaders: list[Score],
         on_again: Callable[[], None] | None,
         on_calibrate: Callable[[], None] | None,
+        offers: list[Tile] | None,
     ) -> None:
+        """`offers` is None unless the visitor has a drawing, which the backdrop shows where the map would be."""
         super().__init__(app)
         self._result, self._score, self._leaders = result, score, leaders
         self._last_frame = self._map = last_frame
@@ -45,7 +47,9 @@ class ScoreScene(Scene):
         if on_again:
             verb = "Point" if result.device == "head" or not result.steered else "Look"
             self.again = self.ui.add(Tile("again", f"{verb} here to play again", on_again, primary=True))
-        if on_calibrate:
+        self._offers = offers
+        self.ui.widgets += offers or []
+        if on_calibrate and not offers:
             self.calibrate = self.ui.add(Tile("eye", "Calibrate", on_calibrate, "For finer aim"))
         for tile in self.ui.widgets:
             tile.visible = lambda: self._age_s > _TILE_AFTER_S
@@ -58,11 +62,14 @@ class ScoreScene(Scene):
 
     def layout(self) -> None:
         look = self.app.look
-        room_px = look.px(_MAP_SIZE[0]), look.px(_MAP_SIZE[1])
+        width, height = _MAP_SIZE if self._offers is None else _SMALL_MAP_SIZE
+        room_px = look.px(width), look.px(height)
+        for tile, x in zip(self._offers or (), (30, 590), strict=False):
+            tile.rect = pygame.Rect(self._at(x, 330), (look.px(236), look.px(317)))
         picture = looks_over(self._last_frame, self._result.looks, room_px)
         self._map = round_corners(picture, look.px(22))
         if self.again:
-            self.again.rect = pygame.Rect(self._at(840, 400), (look.px(380), look.px(247)))
+            self.again.rect = pygame.Rect(self._at(900, 400), (look.px(350), look.px(247)))
         if self.calibrate:
             self.calibrate.rect = pygame.Rect(self._at(20, 20), (look.px(140), look.px(156)))
 
@@ -72,27 +79,22 @@ class ScoreScene(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         look = self.app.look
-        look.backdrop(canvas)
+        self.app.backdrop(canvas)
         self._confetti.draw(canvas)
         counted = 1 if self.app.settings.reduced_motion else ease_out(self._age_s / _COUNT_UP_S)
         look.text(canvas, f"{self._score.nickname}, you scored", self._at(420, 48), 26, anchor="center")
         look.text(
             canvas, str(round(self._score.points * counted)), self._at(420, 122), 104, "gold", "center", True
         )
-        look.text(canvas, self._result.summary, self._at(420, 204), 22, "muted", "center")
-        canvas.draw(self._map, self._at(420, 445), "center")
-        look.text(
-            canvas,
-            f"Where you {self._did}: the brighter, the longer",
-            self._at(420, 662),
-            17,
-            "muted",
-            "center",
-        )
-        draw_board(canvas, look, self._at(840, 70), self._score.game, self._leaders, self._score)
+        look.text(canvas, self._result.summary, self._at(420, 204), 22, anchor="center", shadow=True)
+        shown = canvas.draw(self._map, self._at(428, 242 if self._offers is None else 224), "midtop")
+        if self._offers is None:
+            words = f"Where you {self._did}: the brighter, the longer"
+            look.text(canvas, words, shown.move(0, look.px(4)).midbottom, 17, anchor="midtop", shadow=True)
+        draw_board(canvas, look, self._at(870, 70), self._score.game, self._leaders, self._score)
         if self.again is None:
-            look.text(canvas, "Thanks for playing!", self._at(1030, 505), 32, anchor="center", bold=True)
-            look.text(canvas, "Who is next?", self._at(1030, 550), 22, "muted", "center")
+            look.text(canvas, "Thanks for playing!", self._at(1060, 505), 32, anchor="center", bold=True)
+            look.text(canvas, "Who is next?", self._at(1060, 550), 22, "muted", "center")
 
     def _at(self, x: float, y: float) -> tuple[int, int]:
         return stage_point(self.app.look, self.app.size, x, y)

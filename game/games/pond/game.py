@@ -38,7 +38,7 @@ def cast_koi(part: LeadPart = LEAD) -> Cast:
 
 
 class PondGame(ClipGame):
-    part = LEAD
+    part = koi_part = LEAD
     lilies_above = math.inf
 
     def __init__(self, lead: "Path | Marionette | None" = None) -> None:
@@ -47,7 +47,7 @@ class PondGame(ClipGame):
             from game.games.pond.creature import Creature
 
             self._creature = Creature(lead, self.part.length)
-        super().__init__(clip or cast_koi(self.part), self.part)
+        super().__init__(clip or cast_koi(self.koi_part), self.part)
         # Only the leader wears the first colouring, and a user's art keeps its own colours.
         self._colourings = (None, None) if clip else (MATRICES[:1], MATRICES[1:])
 

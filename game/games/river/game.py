@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import pygame
 
-from game.calibration.gaze_source import WindowGaze
 from game.games.cast import LeadPart
 from game.games.game import FieldView
 from game.games.pond.game import PondGame
@@ -30,7 +29,8 @@ _TEACHING_LEVELS = (1, 3, 4, 6, 7, 8, 9)
 
 
 class RiverGame(PondGame):
-    part = LeadPart(length=116, speed=150)
+    # Our koi hurries at twice its cruising speed, and the heron's timing is made for that.
+    part, koi_part = LeadPart(length=120, speed=180), LeadPart(length=120, speed=98)
     timed = False
     lilies_above = 0
 
@@ -47,11 +47,7 @@ class RiverGame(PondGame):
 
     @property
     def heeds_shut_eyes(self) -> bool:
-        source = self.app.pointer.gaze
-        report = (
-            source.pointer.latest if isinstance(source, WindowGaze) and self.app.pointer.by_camera else None
-        )
-        return bool(report and report.eyes and report.eyes.lids_down)
+        return self.app.pointer.eyes_shut
 
     def new_round(self, terms: Terms) -> Any:
         river = RiverRound(self.cast, terms, self._level, self._found)

@@ -14,7 +14,7 @@ LEVELS = 12
 CELL = 80
 ROWS, COLUMNS = 9, 16
 BANK, GATES = "#", "Gg"
-CURRENTS = {">": 1, "v": 1j, "<": -1, "^": -1j}
+_CURRENTS = {">": 1, "v": 1j, "<": -1, "^": -1j}
 # (cells, 2) in field units, row by row.
 CENTRES = (np.indices((ROWS, COLUMNS))[::-1].reshape(2, -1).T + 0.5) * CELL
 # Any step into a wall costs more than this, which is longer than any way round.
@@ -46,7 +46,7 @@ class Pool:
     @cached_property
     def flow(self) -> np.ndarray:
         """(cells,) complex: the way that the water runs, or 0."""
-        return np.array([CURRENTS.get(sign, 0) for sign in self.signs], complex)
+        return np.array([_CURRENTS.get(sign, 0) for sign in self.signs], complex)
 
 
 @cache
@@ -57,14 +57,15 @@ def read_level(number: int) -> tuple[Pool, ...]:
 
 
 class Ways:
-    """The shortest ways between all cells, round those that are `walls`."""
+    """The shortest ways between all cells, round those that are `walls` and never against a `flow`."""
 
-    def __init__(self, walls: np.ndarray) -> None:
+    def __init__(self, walls: np.ndarray, flow: np.ndarray | complex = 0j) -> None:
         self.terrain = Terrain(solids=np.hstack([CENTRES[walls] - CELL / 2, CENTRES[walls] + CELL / 2]))
-        apart = np.linalg.norm(CENTRES[:, None] - CENTRES, axis=2)
+        moves = (CENTRES - CENTRES[:, None]) @ np.array([1, 1j])
+        apart = np.abs(moves)
         row, column = np.divmod(np.arange(len(CENTRES)), COLUMNS)
         cuts_corner = walls[row[:, None] * COLUMNS + column] | walls[row * COLUMNS + column[:, None]]
-        blocked = walls | (cuts_corner & (apart > CELL))
+        blocked = walls | (cuts_corner & (apart > CELL)) | ((moves * np.conj(flow)).real < 0)
         steps = np.where(apart < 1.5 * CELL, apart + _WALLED * blocked, 0)
         self.lengths, before = shortest_path(steps.T, return_predecessors=True)
         # [goal, cell]: the next cell on the way.

@@ -11,7 +11,7 @@ from game.games.cast import Cast
 from game.games.lure import catch_radii, lured
 from game.games.pond.school import School
 from game.games.river.guide import advice
-from game.games.river.levels import BANK, CURRENTS, GATES, LEVELS, Ways, cell_of, read_level
+from game.games.river.levels import BANK, GATES, LEVELS, Ways, cell_of, read_level
 from game.games.river.progress import Found
 from game.games.river.wildlife import Stray, Wader
 from game.games.rules import Moment, Point, Terms
@@ -68,7 +68,7 @@ class RiverRound:
         self.pool_number, self.pool = number, read_level(self.level)[number]
         pool, self.inlet = self.pool, self.pool.places("I")[0]
         self._ways = Ways(pool.has(BANK + GATES)), Ways(pool.has(BANK))
-        self.calm_ways = Ways(pool.has(BANK + "".join(sign for sign in CURRENTS if sign != ">")))
+        self.calm_ways = Ways(pool.has(BANK), pool.flow)
         self.school = School(self._cast, self.terms.seed + number, self.inlet + (40, 0))
         for _ in range(self._size):
             self.school.grow()
@@ -100,7 +100,8 @@ class RiverRound:
         return [*self._heed_stay(dt_s), *self._gather(dt_s), *self._hunt(dt_s), *self._arrive()]
 
     def prizes(self) -> Sequence[np.ndarray]:
-        return [each.position for each in (*self.landmarks, *self.waders, *self.strays)]
+        places = [each.position for each in (*self.landmarks, *self.waders, *self.strays)]
+        return [*places, self.school.head, advice(self)]
 
     def aim(self) -> Point:
         x, y = advice(self)

@@ -1,0 +1,68 @@
+"""A card and a short GIF of a visitor's creature. They are made from its cut-out and our own art alone."""
+
+import datetime
+import itertools
+import math
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from game.clips import Clip
+from game.clips.exports import export_clip
+from game.games.game import FieldView
+from game.games.home.flipbook import FPS, Flipbook
+from game.games.pond.bank import paint_bank
+from game.render.scenery import load_piece
+from game.render.software import SoftwareCanvas
+from game.render.surfaces import to_surface
+from game.ui.look import Look
+from game.window.pictures import write_picture
+from inference.support.outputs import writing
+
+# Six inches by four, at 300 to the inch.
+_CARD_PX, _MARGIN_PX, _WINDOW_PX = (1800, 1200), 60, (1680, 900)
+_PAPER, _INK = (252, 248, 238), (14, 58, 66)
+_GIF_PX, _GIF_S = (480, 300), 2.0
+
+
+def paint_card(figure: np.ndarray, swims: bool, nickname: str, title: str) -> pygame.Surface:
+    """`figure` is the RGBA cut-out."""
+    canvas, look = SoftwareCanvas(pygame.Surface(_CARD_PX)), Look()
+    canvas.fill(_PAPER)
+    window = canvas.draw(_scenery(_WINDOW_PX, swims), (_MARGIN_PX, _MARGIN_PX))
+    picture = to_surface(figure)
+    box = picture.get_rect().fit(window.inflate(-360, -130))
+    canvas.draw(picture, box.move(14, 20), size=box.size, tint=_INK, alpha=110)
+    canvas.draw(picture, box, size=box.size)
+    look.text(canvas, nickname, (window.centerx, window.bottom + 84), 104, _INK, "center", True)
+    words = f"{title} · {datetime.date.today()}"
+    look.text(canvas, words, (window.centerx, window.bottom + 180), 40, _INK, "center", width=window.width)
+    return canvas.surface
+
+
+def save_keepsakes(folder: Path, nickname: str, card: pygame.Surface, book: Flipbook) -> str:
+    """Returns the name that both files have. Nicknames repeat, so it may end in a number."""
+    names = (nickname + (f" {number}" if number > 1 else "") for number in itertools.count(1))
+    name = next(name for name in names if not any(folder.glob(f"{name}.*")))
+    folder.mkdir(parents=True, exist_ok=True)
+    with writing(folder / f"{name}.png", force=False) as scratch:
+        write_picture(card, scratch)
+    scenery, loop, frames = _scenery(_GIF_PX, book.swims), book.pictures()[book.travelling :], []
+    for picture in loop * math.ceil(_GIF_S * FPS / len(loop)):
+        frame = scenery.copy()
+        frame.blit(picture, picture.get_rect(center=frame.get_rect().center))
+        frames.append(
+            np.frombuffer(pygame.image.tobytes(frame, "RGBA"), np.uint8).reshape(*frame.size[::-1], 4)
+        )
+    export_clip(Clip.from_frames(frames, [1000 / FPS] * len(frames), {}, name), folder / f"{name}.gif")
+    return name
+
+
+def _scenery(size: tuple[int, int], swims: bool) -> pygame.Surface:
+    """Water, with a bank for a walker to stand on."""
+    scenery = pygame.transform.smoothscale(load_piece("pond/bed.jpg"), size)
+    scenery.fill((16, 44, 48), special_flags=pygame.BLEND_RGB_ADD)
+    land = np.arange(9)[:, None] >= np.full(16, 8 if swims else 6)
+    scenery.blit(paint_bank(land, FieldView(size), 0, False))
+    return scenery
