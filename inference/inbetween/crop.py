@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from inference.inbetween.evidence import WORK_PX
 from inference.inbetween.ink import from_ink, to_ink
@@ -22,6 +23,8 @@ _SHORTEST_SIDE_PX = 64
 _ENLARGEMENTS = (4, 2)
 # A flat backdrop covers most of the border, to within a JPEG's noise.
 _BACKDROP_SHARE, _BACKDROP_NOISE = 0.6, 6
+# An edge of the canvas cuts the figure off when they meet along this share of it.
+_CUT_OFF_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -103,7 +106,7 @@ class Crop:
         return self.work_size[0] < self.size[0]
 
     def cropped(self, image: np.ndarray) -> np.ndarray:
-        return _shifted(image, self.left, self.top, self.size, self.border)
+        return shifted(image, (-self.left, -self.top), self.size, self.border)
 
     def work_ink(self, cropped: np.ndarray) -> np.ndarray:
         how = cv2.INTER_AREA if self.reduced else cv2.INTER_NEAREST
@@ -117,9 +120,21 @@ class Crop:
         cropped = cv2.resize(ink, self.size, interpolation=cv2.INTER_AREA)
         if crisp:
             cropped = (cropped + cv2.resize(ink, self.size, interpolation=cv2.INTER_NEAREST_EXACT)) / 2
-        return _shifted(cropped, -self.left, -self.top, size, cv2.BORDER_CONSTANT)
+        return shifted(cropped, (self.left, self.top), size)
 
 
-def _shifted(image: np.ndarray, left: int, top: int, size: tuple[int, int], border: int) -> np.ndarray:
-    matrix = np.array([[1.0, 0, -left], [0, 1, -top]])
-    return cv2.warpAffine(image, matrix, size, flags=cv2.INTER_NEAREST, borderMode=border)
+def shifted(
+    image: np.ndarray, by: ArrayLike, size: tuple[int, int] | None = None, border: int = cv2.BORDER_CONSTANT
+) -> np.ndarray:
+    matrix = np.column_stack([np.eye(2), by])
+    return cv2.warpAffine(
+        image, matrix, size or image.shape[1::-1], flags=cv2.INTER_NEAREST, borderMode=border
+    )
+
+
+def cut_off(ink: np.ndarray) -> np.ndarray:
+    """Whether the figure goes on past an edge of the canvas, in x and in y."""
+    cover = cv2.extractChannel(ink, 3)
+    _, _, across, down = cv2.boundingRect(cover)
+    contacts = [np.count_nonzero(cover[:, [0, -1]], 0).max(), np.count_nonzero(cover[[0, -1]], 1).max()]
+    return np.array(contacts) >= _CUT_OFF_SHARE * np.maximum([down, across], 1)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from inference.inbetween.crop import Backdrop
+from inference.inbetween.crop import Backdrop, shifted
 from inference.inbetween.line_art import as_drawn
 from inference.inbetween.model import Model
 from inference.inbetween.pixel_art import find_pixel_art
 from inference.inbetween.request import SHIPPED_MODEL, Request, checked, size_text
-from inference.inbetween.rigid import STAY, Move, RigidPath, moved
 from inference.inbetween.scene import Scene
 from inference.inbetween.sketches import sketch_lines
+from inference.inbetween.travel import travel_shifts
 from inference.support import arguments
 from inference.support.errors import InputError
 
@@ -73,13 +73,12 @@ def frame_painter(model: Model, request: Request, pixel_art: bool | None) -> Cal
     grid = None if pixel_art is False else find_pixel_art(first, last, insist=bool(pixel_art))
     backdrop = Backdrop.behind(first, last)
     inks: list = [None if key is None else backdrop.ink(key) for key in (first, last, *request.outer)]
-    path = RigidPath(inks, grid.cell_px if grid else 1)
 
     @lru_cache(maxsize=1)
-    def scene(moves: tuple[Move | None, ...], sketched: bool) -> Scene:
+    def scene(shifts: tuple, sketched: bool) -> Scene:
         placed = [
-            None if ink is None or move is None else moved(ink, move, bool(grid))
-            for ink, move in zip(inks, moves, strict=True)
+            shifted(ink, by) if ink is not None and any(by) else ink
+            for ink, by in zip(inks, shifts, strict=True)
         ]
         return Scene(
             model, placed, [lines for lines in drawn if sketched and lines is not None], backdrop.scenery
@@ -96,10 +95,14 @@ def frame_painter(model: Model, request: Request, pixel_art: bool | None) -> Cal
         ):
             return own
         time = 0.5 if still else time
-        moves = (STAY,) * 4 if backdrop.scenery else path.moves(time, lines)
+        shifts = (
+            np.zeros((4, 2))
+            if backdrop.scenery
+            else travel_shifts(inks, time, lines, grid.cell_px if grid else 1)
+        )
         # With no sketch to hold it on the grid, pixel art moves by parts of a cell.
-        astride = grid is not None and (lines is None or any(move and move[0] != 1 for move in moves))
-        ink, verdict = scene(moves, lines is not None).painted(time, lines, astride)
+        astride = grid is not None and lines is None
+        ink, verdict = scene(tuple(map(tuple, shifts)), lines is not None).painted(time, lines, astride)
         if verdict == "cut":
             return first.copy()
         frame = backdrop.rgba(ink)

@@ -6,8 +6,9 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from inference.inbetween.crop import Backdrop, Crop
+from inference.inbetween.crop import Backdrop, Crop, shifted
 from inference.inbetween.motion import bodies_of, hill, relief
+from inference.inbetween.travel import centre_of
 from inference.support.flow import dense_flow, warp
 
 # A painted body may stray this far outside the keyframes' range of area: less is a lost limb, more a double.
@@ -69,11 +70,8 @@ def _staged(frames: list[np.ndarray]) -> list[np.ndarray]:
 
 def _centred(ink: np.ndarray, like: np.ndarray) -> np.ndarray:
     """Travel is no fault, so a figure that has gone far is put back."""
-    ours, theirs = (cv2.moments(each[..., 3]) for each in (ink, like))
-    if not ours["m00"] or not theirs["m00"]:
-        return ink
-    shift = [round(theirs[axis] / theirs["m00"] - ours[axis] / ours["m00"]) for axis in ("m01", "m10")]
-    return np.roll(ink, shift, (0, 1))
+    ours, theirs = centre_of(ink), centre_of(like)
+    return ink if ours is None or theirs is None else shifted(ink, theirs - ours)
 
 
 def _looks(ink: np.ndarray) -> tuple[float, float, float]:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from inference.inbetween.bending import bent, leading_path
-from inference.inbetween.crop import Crop
+from inference.inbetween.crop import Crop, cut_off
 from inference.inbetween.cuts import judged
 from inference.inbetween.detail import composed
 from inference.inbetween.evidence import KeyPair, Tracing
@@ -17,7 +17,6 @@ from inference.inbetween.lines import STYLES, trace
 from inference.inbetween.model import Model
 from inference.inbetween.motion import Motion, study
 from inference.inbetween.request import Verdict
-from inference.inbetween.rigid import cut_off
 from inference.inbetween.sketches import is_partial, likest, unclaimed
 
 # Ink this faint is rounding noise, not paint.

@@ -57,11 +57,7 @@ def test_legs_that_swing_far_with_no_sketch_stay_solid():
         assert frame[..., 3].mean() > 0.88 * min(first[..., 3].mean(), last[..., 3].mean())
 
 
-@pytest.mark.parametrize("turn_is_found", [True, False])
-def test_spots_that_turn_too_far_to_follow_are_not_doubled(turn_is_found, monkeypatch):
-    if not turn_is_found:
-        monkeypatch.setattr("inference.inbetween.rigid._turn_between", lambda first, last: 0.0)
-
+def test_spots_that_turn_too_far_to_follow_are_not_doubled():
     def spotted(turn):
         frame = ball(64, 64, (128, 128), 50, eye=False)
         for angle in turn + np.arange(5) * 2 * np.pi / 5:

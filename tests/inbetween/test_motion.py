@@ -32,8 +32,7 @@ def pieces(mask):
     return cv2.connectedComponents(mask.astype(np.uint8))[0] - 1
 
 
-def test_a_limb_that_travels_four_times_its_width_is_drawn_once_and_halfway(monkeypatch):
-    monkeypatch.setattr("inference.inbetween.rigid._turn_between", lambda first, last: 0.0)
+def test_a_limb_that_travels_four_times_its_width_is_drawn_once_and_halfway():
     (frame,) = between(walker(-20), walker(20), 1)
     shin = frame[75:92]
     assert pieces(frame[..., 3] > 60) == 1 and shin[..., 3].max(1).min() > 240
@@ -116,8 +115,7 @@ def test_the_middle_drawing_of_a_pencil_run_comes_back():
     assert np.array_equal(between(first, last, sketches=[middle])[0], middle)
 
 
-def test_a_sketched_limb_far_from_both_keys_gets_its_own_colour(monkeypatch):
-    monkeypatch.setattr("inference.inbetween.rigid._LEAST_TURN", 9)
+def test_a_sketched_limb_far_from_both_keys_gets_its_own_colour():
     truth = walker(38)
     sketch = 255 - cv2.Canny(flattened(truth)[..., :3].copy(), 100, 200)
     (frame,) = between(walker(-8), walker(0), sketches=[sketch])
