@@ -1,5 +1,6 @@
 """The one judge of painted frames, for the command, the editor and the engine. It looks only at the pictures."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -19,7 +20,8 @@ _MOST_GHOST = 0.1
 _LEAST_CONTRAST = 0.68
 # The largest step must be at most this share of the gap, or the in-betweens smooth nothing.
 _LARGEST_STEP = 0.97
-_MOST_DOUBT = 0.05
+# A pixel is unexplained this many levels out, and a frame doubtful with this share of them. Tuned on rendered cycles.
+_MISMATCH_LEVEL, _MOST_DOUBT = 24, 0.05
 
 
 def fault(first: np.ndarray, painted: Sequence[np.ndarray], last: np.ndarray) -> str | None:
@@ -53,10 +55,10 @@ def doubt(first: np.ndarray, frame: np.ndarray, last: np.ndarray) -> float:
 
     def unexplained(wanted: int, source: int) -> float:
         carried = warp(reliefs[source], dense_flow(reliefs[wanted], reliefs[source]))
-        return np.count_nonzero(cv2.absdiff(carried, reliefs[wanted]) > 24)
+        return int(np.count_nonzero(cv2.absdiff(carried, reliefs[wanted]) > _MISMATCH_LEVEL))
 
     misses = [unexplained(*pair) for pair in ((1, 0), (1, 2), (0, 1), (2, 1))]
-    return float(np.mean(misses) / max(1, np.count_nonzero(bodies[1])))
+    return sum(misses) / len(misses) / max(1, cv2.countNonZero(bodies[1]))
 
 
 def _staged(frames: list[np.ndarray]) -> list[np.ndarray]:
@@ -78,5 +80,5 @@ def _looks(ink: np.ndarray) -> tuple[float, float, float]:
     """Its area, the share of that which is see-through, and its contrast."""
     alpha = ink[..., 3] / 255
     haze = (alpha > 0.15) & (cv2.dilate(alpha, np.ones((3, 3))) < 0.85)
-    steps = [np.diff(ink.astype(np.float32), axis=axis) for axis in (0, 1)]
-    return alpha.sum(), haze.sum() / max(alpha.sum(), 1), np.hypot(*(np.linalg.norm(step) for step in steps))
+    contrast = math.hypot(cv2.norm(ink[1:], ink[:-1]), cv2.norm(ink[:, 1:], ink[:, :-1]))
+    return alpha.sum(), haze.sum() / max(alpha.sum(), 1), contrast

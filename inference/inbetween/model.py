@@ -48,7 +48,9 @@ class Model:
             sketched=np.array(False),
         )
         ink = 255 * found["ink"][0] if "ink" in found else None
-        return Prediction(found["flow"], found["share"][0], ink), found.get("paths", found.get("extra"))
+        return Prediction(found["flow"], found["share"][0], ink), found[
+            "paths" if "paths" in found else "extra"
+        ]
 
     def paint(self, evidence: Evidence) -> Prediction:
         grid = pixel_grid(*evidence.sketch.shape[:2])
@@ -69,7 +71,7 @@ class Model:
         )
         flows, share = found["flow"], found["share"][0]
         flows, share = (flows[::-1], 1 - share) if evidence.swapped else (flows, share)
-        return Prediction(flows, share, 255 * found.get("ink", found.get("extra"))[0])
+        return Prediction(flows, share, 255 * found["ink" if "ink" in found else "extra"][0])
 
     def _run(self, **given: np.ndarray) -> dict[str, Any]:
         """Its outputs as images, by name. Older models take fewer inputs, and call their third output "extra"."""

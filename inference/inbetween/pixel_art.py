@@ -13,6 +13,8 @@ _FEWEST_GRID_LINES = 5
 _MOST_ALPHAS, _SOFT_RIM_SHARE = 8, 0.25
 # A colour is one of the outline's when this share of its pixels are on the rim, or it makes this share of the rim.
 _OUTLINING = 0.1
+# Art has an outline when those colours make this share of its rim.
+_OUTLINED = 0.95
 _LARGEST_PALETTE = 4096
 
 
@@ -42,8 +44,8 @@ class PixelArt:
         misses = np.where(soft[colours], np.square(cells - _tones(self.palette)[colours]).sum(2), np.inf)
         surplus = soft[colours] & (misses.argsort(None).argsort().reshape(colours.shape) >= self.soft_cells)
         colours[surplus] = self._nearest(cells[surplus], ~soft)
-        broken = _rim(self.outside[colours]) & ~(self.outlining | soft)[colours]
-        colours[broken] = self._nearest(cells[broken], self.outlining & ~soft)
+        broken = _rim(self.outside[colours]) & ~self.outlining[colours]
+        colours[broken] = self._nearest(cells[broken], self.outlining)
         whole = self.palette[colours].repeat(cell, 0).repeat(cell, 1)
         return np.ascontiguousarray(whole[top : top + height, left : left + width])
 
@@ -78,7 +80,7 @@ def find_pixel_art(first: np.ndarray, last: np.ndarray, insist: bool = False) ->
     colours, counts = np.unique(cells.view(np.uint32), return_counts=True)
     commonest = np.sort(np.argsort(-counts, kind="stable")[:_LARGEST_PALETTE])
     colours, counts, palette = colours[commonest], counts[commonest], colours[commonest, None].view(np.uint8)
-    outside = cells[..., 3] < 128 if clear.any() else (cells == cells[0, 0, 0]).all(3)
+    outside = cells[..., 3] < 255 if clear.any() else (cells == cells[0, 0, 0]).all(3)
     rim, soft = np.stack([_rim(each) for each in outside]), _is_soft(cells)
     hard = len(np.unique(palette[:, 3])) <= _MOST_ALPHAS or soft.sum() < _SOFT_RIM_SHARE * rim.sum()
     if not (insist or cell > 1 or (hard and (clear.any() or len(colours) <= _MOST_COLOURS))):
@@ -88,6 +90,8 @@ def find_pixel_art(first: np.ndarray, last: np.ndarray, insist: bool = False) ->
     )
     around = np.isin(colours, cells[outside].view(np.uint32))
     outlining = on_rim > _OUTLINING * np.minimum(counts, rim.sum())
+    if on_rim[outlining].sum() < _OUTLINED * rim.sum():
+        outlining = ~around
     return PixelArt(cell, offset, palette, around, outlining, int(soft.sum((1, 2)).max()))
 
 

@@ -57,7 +57,9 @@ def centre_of(ink: np.ndarray) -> np.ndarray | None:
 
 def _slide(key: np.ndarray, shift: np.ndarray, lines: np.ndarray, least_px: float) -> np.ndarray:
     """How much further a key must go to lie under a sketch of the whole figure."""
-    drawn, own = (np.array(cv2.boundingRect(np.uint8(each))) for each in (lines >= LINE_LEVEL, key[..., 3]))
+    drawn, own = (
+        np.array(cv2.boundingRect(each.astype(np.uint8))) for each in (lines >= LINE_LEVEL, key[..., 3])
+    )
     slide = drawn[:2] + drawn[2:] / 2 - own[:2] - own[2:] / 2 - shift
     if (drawn[2:] <= _WHOLE_SHARE * own[2:]).any() or np.hypot(*slide) < least_px:
         return np.zeros(2)

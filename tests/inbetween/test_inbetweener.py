@@ -230,3 +230,25 @@ def test_a_sketch_of_one_part_leaves_the_rest_to_the_flow():
     (frame,) = between(pair(23, 32), pair(29, 32), sketches=[sketch])
     assert psnr(frame[:, 55:], pair(26, 27)[:, 55:]) > 26
     assert centre(frame[:, :50])[1] < 30.5
+
+
+def outlined(x, lean=0):
+    """Pixel art of many colours inside a dark outline, with two soft pixels."""
+    body = ball(x, 20, (48, 48), 9)[..., 3] > 127
+    body = body | cv2.line(np.zeros((48, 48), np.uint8), (x, 24), (x + lean, 42), 1, 3).astype(bool)
+    frame = np.zeros((48, 48, 4), np.uint8)
+    frame[cv2.dilate(np.uint8(body), np.ones((3, 3))) > 0] = (20, 10, 40, 255)
+    shades = np.random.default_rng(0).integers(120, 250, (48, 48, 4), dtype=np.uint8) | (0, 0, 0, 255)
+    frame[body] = np.roll(shades, x, 1)[body]
+    frame[3, x : x + 2] = (20, 10, 40, 128)
+    return frame
+
+
+@pytest.mark.parametrize("cell", [1, 3])
+def test_pixel_art_gains_no_soft_pixels_and_its_outline_stays_closed(cell):
+    first, last = (key.repeat(cell, 0).repeat(cell, 1) for key in (outlined(20, -7), outlined(23, 6)))
+    for frame in between(first, last):
+        frame = frame[::cell, ::cell]
+        solid, cross = np.uint8(frame[..., 3] == 255), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+        assert np.count_nonzero(frame[..., 3]) - solid.sum() <= 2
+        assert (frame[solid > cv2.erode(solid, cross)] == (20, 10, 40, 255)).all()

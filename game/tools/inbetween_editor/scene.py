@@ -25,7 +25,10 @@ from game.window.editor import EditorScene, Objection
 from inference.support.errors import InputError
 
 _PANEL_WIDTH = 320
-_TOOLS = {"brush": "Brush", "eraser": "Erase", "first": "Lasso 1", "last": "Lasso 2", "sketch": "Sketch"}
+_TOOLS = (
+    {"brush": "Brush", "eraser": "Eraser", "sketch": "Sketch"},
+    {"first": "Lasso first key", "last": "Lasso last key"},
+)
 _SWATCHES_A_ROW, _LARGEST_BRUSH = 12, 40
 _TURN_STEP = 0.09  # radians
 
@@ -155,7 +158,7 @@ class InbetweenEditorScene(EditorScene):
             Slider("Frames a gap", lambda: desk.count, 1, MOST_FRAMES, self._set_count, step=1),
             Row(*(Button(name, partial(self._choose, f"{name.lower()}ed")) for name in ("Accept", "Reject"))),
             Button("Accept all that passed", self._accept_passed, True, enabled=desk.passed),
-            Choice("", _TOOLS, lambda: table.tool, table.take),
+            *(Choice("", tools, lambda: table.tool, table.take) for tools in _TOOLS),
             Slider(
                 "Size",
                 lambda: table.brush_size,

@@ -58,11 +58,14 @@ def open_cycle(clip: Clip, order: list[int], shown: int) -> OpenCycle:
         raise InputError(f"{clip.name}: nothing moves in this animation, so it has no gaps to paint")
     most = max(1, min(_MOST_GAPS, int(_MOST_PIXELS / (clip.width * clip.height))))
     start = max(0, min(sum(gap.first < shown for gap in gaps), len(gaps) - most))
-    key, opened = cache(lambda number: None if number is None else clip.frames[number]), []
+    key, opened = cache(lambda number: clip.frames[number]), []
     for gap in gaps[start : start + most]:
-        keys = [key(number) for number in (gap.first, gap.last, gap.before, gap.after)]
+        first, last = key(gap.first), key(gap.last)
+        before, after = (None if number is None else key(number) for number in (gap.before, gap.after))
         seconds = clip.playback_ms[gap.first] * (len(gap.times) + 1) / 2000
-        opened.append(OpenGap(gap_name(*keys[:2]), (gap.first, gap.last), *keys, seconds))  # type: ignore[call-arg]
+        opened.append(
+            OpenGap(gap_name(first, last), (gap.first, gap.last), first, last, before, after, seconds)
+        )
     art = find_pixel_art(opened[0].first, opened[0].last)
     return OpenCycle(opened, _swatches(opened[0].first), (art.cell_px, art.offset_px) if art else None)
 
@@ -108,7 +111,7 @@ def _sketched_over(free: Frame, strokes: np.ndarray, painted: Callable[[np.ndarr
     if np.array_equal(traced, strokes):
         return free
     reach_px = np.maximum(distance_to(traced & strokes), _REPAINTED_SHARE * max(strokes.shape))
-    changed = cv2.resize(np.float32(distance_to(traced ^ strokes) <= reach_px), free.shape[1::-1])
+    changed = cv2.resize((distance_to(traced ^ strokes) <= reach_px).astype(np.float32), free.shape[1::-1])
     return np.where(changed[..., None] > 0.5, painted(255 - strokes), free)
 
 

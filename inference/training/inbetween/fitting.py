@@ -91,7 +91,8 @@ def fit(
             saving = record.seconds - saved_s > _SAVE_EVERY_S or record.share_of(plan) >= 1
             if saving:
                 saved_s = record.seconds
-                record.validations.append((record.step, *validate(course, held_out)))
+                structure, psnr = validate(course, held_out)
+                record.validations.append((record.step, structure, psnr))
                 state = {"network": network.state_dict(), "optimiser": optimiser.state()}
                 with atomic_path(checkpoint) as scratch:
                     torch.save({"version": _CHECKPOINT_VERSION, "record": asdict(record), **state}, scratch)
