@@ -91,8 +91,7 @@ def report_tiles():
             Eyes(app, error_px=GAZE_ERROR)
             app.push(menu := MenuScene(app))
             app.step()
-            report_row(app, "games", menu.games)
-            report_row(app, "the menu's others", [tile for tile in menu.ui.widgets if tile not in menu.games])
+            report_row(app, "the menu", menu.ui.widgets)
             app.push(SettingsScene(app, menu.pond))
             report_row(app, "settings", app.scene.ui.widgets)
 

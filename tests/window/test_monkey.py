@@ -23,10 +23,10 @@ from game.clips.subject import cutter
 from game.games.reach.live import LivePosingScene
 from game.games.scene import GameScene
 from game.menu import MenuScene, tools
-from game.menu.living_pond import LivingPond
 from game.menu.preferences import SettingsScene
 from game.menu.your_drawing import YourDrawingScene
 from game.textures.feel import Feel, save_feel
+from game.tools.explain.scene import ExplainScene
 from game.tools.inbetween_editor.scene import InbetweenEditorScene
 from game.tools.lab.chooser.scene import ChooserScene
 from game.tools.play import PlayScene
@@ -76,10 +76,13 @@ def _chooser(app):
 # How to open each screen, and how many frames it gets.
 SCREENS = {
     "menu": (MenuScene, 40),
-    "settings": (lambda app: SettingsScene(app, LivingPond(app)), 40),
+    "settings": (lambda app: SettingsScene(app, MenuScene(app).pond), 40),
     "pond": (lambda app: GameScene(app, "pond", seconds=1), 70),
     "meadow": (lambda app: GameScene(app, "meadow", CLIP, seconds=1), 70),
     "reach": (lambda app: GameScene(app, "reach", seconds=1), 70),
+    "river": (lambda app: GameScene(app, "river"), 30),
+    "home": (tools.home, 60),
+    "explain": (ExplainScene, 15),
     "play": (lambda app: PlayScene(app, feel=Feel(transitions="fade"), sprites=3), 50),
     "play a clip": (lambda app: PlayScene(app, CLIP), 60),
     "lab": (lambda app: tools.lab(app, SHEET), 300),

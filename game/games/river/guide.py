@@ -40,5 +40,7 @@ def _errand(river: "RiverRound") -> np.ndarray:
         return lilies[1]
     for stray in river.strays:
         if river.ways.joins(head, stray.position):
-            return stray.position - (_BESIDE if stray.shy else 0, 0)
+            calm = pool.places(".")
+            beside = calm[np.abs(np.linalg.norm(calm - stray.position, axis=1) - _BESIDE).argmin()]
+            return beside if stray.shy else stray.position
     return pool.outlet

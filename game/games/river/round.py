@@ -26,7 +26,7 @@ _OPENING_S, _DRIFTING_SHUT_S, _SNAPPING_SHUT_S = 2.0, 12.0, 0.8
 _STAY_S = 0.8
 # The lead has left its school beyond the first, and has come back for it within the second.
 _PARTED, _FETCHED = 300, 150
-_GATHERED = 330
+_GATHERED, _SHORT_SWIM = 330, 360
 _WATCH_RADIUS, _LIGHT_REACH = 150, 400
 _SCATTER_S, _ARRIVAL_S = 1.3, 2.2
 
@@ -123,8 +123,10 @@ class RiverRound:
         return not self.pool.dark or math.dist(self.light, self.school.head) < _LIGHT_REACH + self.slack / 2
 
     def _lures(self) -> list[Landmark | Stray]:
-        """A shy fish is one too, so that a look beside it is not drawn off to something else."""
-        return [*self.landmarks, *self.strays]
+        """Only what is a short swim away draws a look, or the koi could not be led round by a longer way."""
+        swims = self.calm_ways.lengths[:, cell_of(self.school.head)]
+        lures: list[Landmark | Stray] = [*self.landmarks, *self.strays]
+        return [each for each in lures if swims[cell_of(each.position)] < _SHORT_SWIM]
 
     def _swim(self, dt_s: float) -> None:
         school, terrain = self.school, self.ways.terrain
