@@ -13,6 +13,8 @@ _MIRROR_GAIN = 0.8
 # A first line with this many times the detail of the third is the front, against the habit.
 _PLAINER_BACK = 1.5
 _FRAMES_A_LINE = 8
+_LOOK_PX = 96
+_COLUMNS_STEADIER = 0.8  # rows are the habit, so they get the doubt
 _FROM_THE_FRONT = ["S", "SW", "W", "NW", "N", "NE", "E", "SE"]
 
 
@@ -35,19 +37,20 @@ def guess_directions(clip: Clip) -> Guess | None:
         return Guess(ORDERS["flare"], "rows")
     if (columns, rows) == (12, 8):
         numbers = numbers[:4, :3]
-    elif columns >= 13 and rows >= 21 and clip.layout.cell == (64, 64):
-        numbers = numbers[8:12, :9]
-    found = []
-    for lying_in, lines in (("rows", numbers), ("columns", numbers.T)):
-        lines = lines[:, :_FRAMES_A_LINE]
-        if len(lines) in (4, 8, 16) and lines.shape[1] > 1 and lines.max() < len(clip.frames):
-            looks = np.array(
-                [premultiplied(np.array([clip.frames[n] for n in line])).mean(0) for line in lines]
-            )
-            looks = looks.reshape(min(len(looks), 8), -1, *looks.shape[1:]).mean(axis=1)
-            if fit := (_of_four if len(looks) == 4 else _of_eight)(looks):
-                found.append((fit[0], ",".join(fit[1]), lying_in))
-    return Guess(*min(found)[1:]) if found else None
+    numbers = numbers[:16, :16]
+    if min(numbers.shape) < 2 or numbers.max() >= len(clip.frames):
+        return None
+    step = max(1, max(clip.layout.cell) // _LOOK_PX)
+    cells = premultiplied(np.array([[clip.frames[n][::step, ::step] for n in line] for line in numbers]))
+    # A step changes a figure less than a turn does, even where its two steps mirror each other.
+    in_columns = cells.var(axis=0).sum() < _COLUMNS_STEADIER * cells.var(axis=1).sum()
+    lines = cells.swapaxes(0, 1) if in_columns else cells
+    if (columns if in_columns else rows) not in (4, 8, 16):
+        return None
+    looks = lines[:, :_FRAMES_A_LINE].mean(axis=1)
+    looks = looks.reshape(min(len(looks), 8), -1, *looks.shape[1:]).mean(axis=1)
+    order = _of_four(looks, clip.layout.cell) if len(looks) == 4 else _of_eight(looks)
+    return Guess(",".join(order), "columns" if in_columns else "rows") if order else None
 
 
 def _unlikeness(looks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -62,26 +65,29 @@ def _unlikeness(looks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return drawn, flipped
 
 
-def _of_four(looks: np.ndarray) -> tuple[float, list[str]] | None:
-    """How well the sides mirror each other, where 0 is exactly, and the order."""
+def _of_four(looks: np.ndarray, cell: tuple[int, int]) -> list[str] | None:
+    """The two sides mirror each other."""
     drawn, mirrored = _unlikeness(looks)
     gains = mirrored / (drawn + 1e-9)
     sides = min(itertools.combinations(range(4), 2), key=lambda pair: mirrored[pair] * gains[pair])
     ends = [line for line in range(4) if line not in sides]
     # A front and a back are more like their own mirror images than like a side.
     upright = all(mirrored[end, end] < 1.2 * drawn[end, list(sides)].min() for end in ends)
-    if gains[sides] > _MIRROR_GAIN or not upright or not drawn[sides]:
+    # Sides that are drawn nearly alike are still each less like their own mirror images than a front is.
+    lopsided, turn = mirrored.diagonal(), drawn[ends][:, sides].min()
+    are_profiles = lopsided[list(sides)].min() > 2 * lopsided[ends].max() and mirrored[sides] < turn
+    if not (gains[sides] <= _MIRROR_GAIN or are_profiles) or not upright or not drawn[sides]:
         return None
     # The pixels hardly tell left from right, or a beast's front from its back, but sheets have their habits.
     if sides == (1, 3):
-        usual = "NWSE" if looks.shape[1:3] == (64, 64) else "NESW"
+        usual = "NWSE" if cell == (64, 64) else "NESW"
         faces_first = _detail(looks[0]) > _PLAINER_BACK * _detail(looks[2])
-        return float(gains[sides]), list("SWNE" if faces_first else usual)
+        return list("SWNE" if faces_first else usual)
     order = dict(zip((*ends, *sides), "SNWE", strict=True))
-    return float(gains[sides]), [order[line] for line in range(4)]
+    return [order[line] for line in range(4)]
 
 
-def _of_eight(looks: np.ndarray) -> tuple[float, list[str]] | None:
+def _of_eight(looks: np.ndarray) -> list[str] | None:
     """Lines go round the compass, so those on either side of the front mirror each other."""
     drawn, mirrored = _unlikeness(looks)
     steps = np.arange(1, 4)
@@ -94,9 +100,9 @@ def _of_eight(looks: np.ndarray) -> tuple[float, list[str]] | None:
     if not 0 < gain(axis) <= _MIRROR_GAIN**0.5:
         return None
     if axis == 2:
-        return gain(axis), ORDERS["flare"].split(",")
+        return ORDERS["flare"].split(",")
     front = max(axis, axis + 4, key=lambda line: _detail(looks[line]))
-    return gain(axis), _FROM_THE_FRONT[-front:] + _FROM_THE_FRONT[:-front]
+    return _FROM_THE_FRONT[-front:] + _FROM_THE_FRONT[:-front]
 
 
 def _detail(look: np.ndarray) -> float:

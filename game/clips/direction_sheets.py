@@ -25,9 +25,26 @@ _SHAPES = {
     "flare": "8 rows of 12 or more square cells",
 }
 _LPC_PX = 64
-# The other blocks of a whole LPC sheet: the first row, and how many frames.
-_LPC_ACTIONS = {"spellcast": (0, 7), "thrust": (4, 8), "slash": (12, 6), "shoot": (16, 13)}
-_LPC_WALK_ROW, _LPC_HURT_ROW = 8, 20
+# The blocks of a whole LPC sheet: the first row, how many rows, and how many frames. Newer sheets have the rest.
+_LPC_BLOCKS = {
+    "spellcast": (0, 4, 7),
+    "thrust": (4, 4, 8),
+    "walk": (8, 4, 9),
+    "slash": (12, 4, 6),
+    "shoot": (16, 4, 13),
+    "hurt": (20, 1, 6),
+}
+_LPC_NEWER_BLOCKS = {
+    "climb": (21, 1, 6),
+    "idle": (22, 4, 2),
+    "jump": (26, 4, 5),
+    "sit": (30, 4, 3),
+    "emote": (34, 4, 3),
+    "run": (38, 4, 8),
+    "combat": (42, 4, 2),
+    "backslash": (46, 4, 13),
+    "halfslash": (50, 4, 6),
+}
 # A walk of stand, step, stand, step is frantic at the 12 frames a second of other untimed art.
 FOUR_BEAT_MS = 150
 # The share of a figure's height, from the ground up, in which a walk moves most.
@@ -45,6 +62,16 @@ class _Cells:
         return [number for number in numbers.tolist() if self.pixels[number, ..., 3].any()]
 
 
+def is_whole_lpc(art: np.ndarray) -> bool:
+    """By its size, its whole walk, and the blank cells that end its rows."""
+    rows, columns = (side // _LPC_PX for side in art.shape)
+    if art.shape != (rows * _LPC_PX, columns * _LPC_PX) or rows < 21 or columns < 13:
+        return False
+    drawn = art.reshape(rows, _LPC_PX, columns, _LPC_PX).mean(axis=(1, 3)) > 0.02
+    overruns = sum(drawn[row : row + lines, count:].any() for row, lines, count in _LPC_BLOCKS.values())
+    return bool(drawn[8:12, :9].all() and overruns <= 1)
+
+
 def cut_for_layout(path: Path, art: np.ndarray, options: SheetOptions) -> SheetOptions:
     """The options with the grid that their layout calls for. `art` is where the sheet is drawn on."""
     if not options.layout or options.cell or options.grid or options.margin or options.spacing:
@@ -57,7 +84,8 @@ def cut_for_layout(path: Path, art: np.ndarray, options: SheetOptions) -> SheetO
     else:
         grid = (12, 8) if "$" not in path.name[:2] and _has_slots(art) else (3, 4)
     divides = 0 not in grid and not width % grid[0] and not height % grid[1]
-    if not divides or _shape(grid) != _shape_of(options.layout) or not _is_one_figure_a_cell(art, grid):
+    fits = divides and _shape(grid) == _shape_of(options.layout)
+    if not fits or not (_is_one_figure_a_cell(art, grid) or is_whole_lpc(art)):
         raise _not_laid_out(path, options.layout, f"{width}x{height} px")
     return replace(options, grid=grid, margin=0, spacing=0)
 
@@ -167,11 +195,14 @@ def _rpgmaker(path: Path, sheet: _Cells, slot: int | None) -> dict[str, np.ndarr
 
 def _lpc(sheet: _Cells) -> dict[str, np.ndarray]:
     numbers = sheet.numbers
-    if len(numbers) == 4:
-        return {"walk": numbers[:, 1:9], "idle": numbers[:, :1]}
-    walk = numbers[_LPC_WALK_ROW : _LPC_WALK_ROW + 4]
-    others = {name: numbers[row : row + 4, :count] for name, (row, count) in _LPC_ACTIONS.items()}
-    return {"walk": walk[:, 1:9], "idle": walk[:, :1], **others, "hurt": numbers[None, _LPC_HURT_ROW, :6]}
+    known = {"walk": (0, 4, 9)} if len(numbers) == 4 else dict(_LPC_BLOCKS)
+    # Below an older sheet there may be larger frames, for long weapons. The newer rows end where they should.
+    if len(numbers) >= 46 and not sheet.drawn(numbers[22:26, 2:].ravel()):
+        known |= _LPC_NEWER_BLOCKS
+    blocks = {name: numbers[row : row + lines, :count] for name, (row, lines, count) in known.items()}
+    walk = blocks.pop("walk")
+    drawn = {name: block for name, block in blocks.items() if sheet.drawn(block.ravel())}
+    return {"walk": walk[:, 1:], "idle": walk[:, :1], **drawn}
 
 
 def _flare(sheet: _Cells) -> dict[str, np.ndarray]:

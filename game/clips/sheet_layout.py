@@ -16,16 +16,29 @@ _CHOICES = {"layout": LAYOUTS, "directions_in": ("rows", "columns"), "slot": tup
 
 @dataclass(frozen=True)
 class Layout:
-    """A sheet's grid. Pairs are across, then down. `key` is the colour that stands for transparency."""
+    """A sheet's grid. Pairs are across, then down. `key` is the colour that stands for transparency.
+
+    Sprites that lie on no grid are set in one. `boxes` is where each was: left, top, right and bottom.
+    """
 
     cell: tuple[int, int]
     grid: tuple[int, int]
     margin: int = 0
     spacing: int = 0
     key: Colour | None = None
+    boxes: tuple[tuple[int, ...], ...] = ()
+
+    @property
+    def cuts(self) -> list[tuple[int, ...]]:
+        """The box on the sheet of each sprite or cell."""
+        (width, height), (columns, rows) = self.cell, self.grid
+        lefts = range(self.margin, self.margin + columns * (width + self.spacing), width + self.spacing)
+        tops = range(self.margin, self.margin + rows * (height + self.spacing), height + self.spacing)
+        return list(self.boxes) or [(x, y, x + width, y + height) for y in tops for x in lefts]
 
     def __str__(self) -> str:
-        parts = ["{}x{} cells of {}x{} px".format(*self.grid, *self.cell)]
+        count = f"{len(self.boxes)} loose sprites, in" if self.boxes else "{}x{}".format(*self.grid)
+        parts = ["{} cells of {}x{} px".format(count, *self.cell)]
         parts += [f"{name} {px}" for name, px in (("margin", self.margin), ("spacing", self.spacing)) if px]
         return ", ".join(parts + ([f"key {bytes(self.key).hex()}"] if self.key else []))
 

@@ -60,6 +60,32 @@ def test_a_whole_lpc_sheet_walks_on_rows_8_to_11(tmp_path):
     assert len(tags["slash_S"]) == 6
 
 
+@pytest.mark.parametrize("rows", [21, 46, 54])
+def test_a_whole_lpc_sheet_needs_no_option_and_its_newer_rows_idle_run_and_jump(tmp_path, rows):
+    lengths = [*np.repeat([7, 8, 9, 6, 13], 4), 6, 6, *np.repeat([2, 5, 3, 3, 8, 2, 13, 6], 4)][:rows]
+    drawn = [13 * row + column for row, length in enumerate(lengths) for column in range(length)]
+    tags = load_clip(sheet(tmp_path / "a.png", (13, rows), (64, 64), drawn)).tags
+    assert tags["walk_E"] == list(range(144, 152))
+    if rows == 21:
+        assert tags["idle_W"] == [117] and "run_E" not in tags
+    else:
+        assert (tags["idle_W"], tags["jump_S"], tags["run_E"]) == (
+            [299, 300],
+            [*range(364, 369)],
+            [*range(533, 541)],
+        )
+
+
+def test_steps_that_mirror_each_other_do_not_turn_rows_into_columns(tmp_path):
+    cells = np.zeros((4, 4, 32, 24, 4), np.uint8)
+    cells[..., 2:24, 6:18, :], cells[..., 24:30, 8:16, :] = (200, 40, 40, 255), (40, 60, 200, 255)
+    cells[:, 1, 26:30, 12:16] = cells[:, 3, 26:30, 8:12] = 0
+    cells[0, :, 4:11, 7:17], cells[1, :, 2:12, 6:18] = (240, 200, 150, 255), (90, 50, 20, 255)
+    cells[2, :, 4:11, 4:12] = cells[3, :, 4:11, 12:20] = (240, 200, 150, 255)
+    Image.fromarray(cells.swapaxes(1, 2).reshape(128, 96, 4)).save(tmp_path / "a.png")
+    assert str(guess_directions(load_clip(tmp_path / "a.png"))) == "--directions S,N,W,E"
+
+
 def test_rpg_maker_sheets_offer_each_of_their_characters(tmp_path):
     path = sheet(tmp_path / "a.png", (12, 8), (24, 32))
     assert load_clip(path, SheetOptions(layout="rpgmaker")).tags["walk_W"] == [12, 13, 14, 13]

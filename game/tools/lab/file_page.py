@@ -22,7 +22,7 @@ _KINDS = {
     "aseprite": "An Aseprite file",
     "image": "A picture",
 }
-_MOST_LINES = 128
+_MOST_CELLS = 10_000
 
 
 class FilePage:
@@ -70,7 +70,10 @@ class FilePage:
         if clip := self._session.source.clip:
             found = {"fps": round(float(1000 / clip.playback_ms.mean()), 1), "frames": len(clip.frames)}
             if clip.layout:
-                found |= vars(clip.layout) | {"key": clip.layout.key or "none"}
+                grid = () if clip.layout.boxes else ("cell", "grid", "margin", "spacing")
+                found |= {name: getattr(clip.layout, name) for name in grid} | {
+                    "key": clip.layout.key or "none"
+                }
         return str((SheetOptions(**found).to_fields() | self._session.feel.sheet.to_fields()).get(name, ""))
 
     def _submit(self, name: str, text: str) -> None:
@@ -107,14 +110,6 @@ class FilePage:
 
 
 def _draw_grid(picture: pygame.Surface, layout: Layout, scale: float, colour: tuple[int, int, int]) -> None:
-    xs, ys = (
-        [
-            min((layout.margin + n * (side + layout.spacing)) * scale, most - 1)
-            for n in range(min(count, _MOST_LINES) + 1)
-        ]
-        for side, count, most in zip(layout.cell, layout.grid, picture.size, strict=True)
-    )
-    for x in xs:
-        pygame.draw.line(picture, colour, (x, ys[0]), (x, ys[-1]))
-    for y in ys:
-        pygame.draw.line(picture, colour, (xs[0], y), (xs[-1], y))
+    for left, top, right, bottom in layout.cuts[:_MOST_CELLS]:
+        box = pygame.FRect(left * scale, top * scale, (right - left) * scale + 1, (bottom - top) * scale + 1)
+        pygame.draw.rect(picture, colour, box.clip(picture.get_rect()), 1)

@@ -1,9 +1,13 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image, ImageDraw
 
 from game.clips import SheetOptions, load_clip
+from game.clips.formats.sheet import UnclearSheet
 from inference.support.errors import InputError
 from tests.clips.samples import same_frames, save, sheet_of, walker
 
@@ -66,12 +70,17 @@ def test_options_survive_as_text():
 
 
 @given(st.integers(1, 70), st.integers(1, 70), st.sampled_from([0.02, 0.5, 1.0]), st.integers(0, 99))
-def test_any_image_is_cut_within_its_bounds(tmp_path_factory, width, height, density, seed):
+def test_any_image_is_cut_with_no_pixel_twice_or_is_asked_about(
+    tmp_path_factory, width, height, density, seed
+):
     rng = np.random.default_rng(seed)
     pixels = rng.integers(1, 256, (height, width, 4), np.uint8) * (rng.random((height, width, 1)) < density)
     pixels[0, 0] = 255
-    clip = load_clip(save(tmp_path_factory.mktemp("noise") / "s.png", pixels))
-    assert len(clip.frames) * clip.width * clip.height <= width * height
+    with suppress(UnclearSheet):
+        clip = load_clip(save(tmp_path_factory.mktemp("noise") / "s.png", pixels))
+        assert sum(np.count_nonzero(frame[..., 3]) for frame in clip.frames) <= np.count_nonzero(
+            pixels[..., 3]
+        )
 
 
 def test_two_unlike_rows_are_two_animations_but_a_shadow_is_no_row(tmp_path):
@@ -102,3 +111,73 @@ def test_a_packed_atlas_with_no_descriptor_is_not_cut_into_a_grid(tmp_path):
             x += width + 2
     with pytest.raises(InputError, match="8 sprites on no regular grid.*--cell"):
         load_clip(save(tmp_path / "a.png", sheet))
+
+
+def figures(count):
+    """Cropped to their art. The black eye stays put while an arm reaches out ever further."""
+    for number in range(count):
+        figure = np.zeros((40, 14 + 2 * (number % 5), 4), np.uint8)
+        figure[:10, 2:12] = (240, 200, 150, 255)
+        figure[10:26, :13], figure[26:, 3:10] = (200, 40, 40, 255), (40, 60, 200, 255)
+        figure[4, 9], figure[13:16, 13:] = (0, 0, 0, 255), (240, 200, 150, 255)
+        yield figure
+
+
+def set_out(corners, size=(300, 130)):
+    sheet = np.zeros((size[1], size[0], 4), np.uint8)
+    for figure, (x, y) in zip(figures(len(corners)), corners, strict=True):
+        sheet[y : y + len(figure), x : x + figure.shape[1]] = figure
+    return sheet
+
+
+def areas(frames):
+    return [np.count_nonzero(frame[..., 3]) for frame in frames]
+
+
+UNEVEN = [(5, 6), (41, 4), (66, 7), (118, 6), (150, 5), (9, 70), (33, 72), (80, 69), (109, 70), (161, 71)]
+
+
+def test_unevenly_spaced_sprites_are_frames_in_reading_order_and_do_not_jitter(tmp_path):
+    sheet = set_out(UNEVEN)
+    sheet[120:122, 280:282] = 255
+    clip = load_clip(save(tmp_path / "s.png", sheet))
+    assert areas(clip.frames) == areas(figures(10))
+    assert len({tuple(np.argwhere((frame == (0, 0, 0, 255)).all(2))[0]) for frame in clip.frames}) == 1
+
+
+def test_two_by_two_is_four_frames(tmp_path):
+    sheet = set_out([(14, 4), (60, 4), (16, 50), (58, 50)], (92, 92))
+    assert areas(load_clip(save(tmp_path / "s.png", sheet)).frames) == areas(figures(4))
+
+
+@pytest.mark.parametrize("saved", ["noisy", "JPEG", "WEBP"])
+@pytest.mark.parametrize("key", [(20, 240, 20), (255, 255, 255)])
+def test_a_key_colour_may_vary(tmp_path, saved, key):
+    art = (
+        set_out([(12 + 48 * (n % 3), 4 + 48 * (n // 3)) for n in range(6)], (144, 96))
+        .repeat(2, 0)
+        .repeat(2, 1)
+    )
+    noise = np.random.default_rng(0).integers(-2, 3, (*art.shape[:2], 3)) * (saved == "noisy")
+    flat = np.where(art[..., 3:] > 0, art[..., :3], np.clip(key + noise, 0, 255)).astype(np.uint8)
+    Image.fromarray(flat).save(tmp_path / "s.png", saved.replace("noisy", "PNG"), quality=85)
+    assert areas(load_clip(tmp_path / "s.png").frames) == pytest.approx(
+        np.multiply(areas(figures(6)), 4), rel=0.1
+    )
+
+
+@pytest.mark.parametrize("backdrop", [(0, 0, 0, 0), (0, 128, 128, 255)])
+@pytest.mark.parametrize("corners", [UNEVEN[:9], [(12 + 40 * (n % 5), 12 + 64 * (n // 5)) for n in range(9)]])
+def test_captions_are_not_frames(tmp_path, backdrop, corners):
+    image = Image.alpha_composite(Image.new("RGBA", (300, 130), backdrop), Image.fromarray(set_out(corners)))
+    for y, words in ((20, "standing, loops"), (85, "hop")):
+        ImageDraw.Draw(image).text((215, y), words, "white", font_size=11)
+    clip = load_clip(save(tmp_path / "s.png", np.asarray(image)))
+    assert areas(clip.frames) == areas(figures(9)) and "its captions are left out" in clip.notes
+
+
+def test_blank_cells_are_no_frames_unless_the_grid_is_the_users(tmp_path):
+    frames = walker(7)
+    path = save(tmp_path / "s.png", sheet_of([*frames[:3], frames[0] * 0, *frames[3:]], 8))
+    assert same_frames(load_clip(path), frames)
+    assert len(load_clip(path, SheetOptions(cell=(32, 40))).frames) == 8

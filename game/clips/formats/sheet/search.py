@@ -1,0 +1,140 @@
+"""Explains a plain sheet: as one picture, a grid, sprites set out by hand, or a packer's page.
+
+Every explanation is scored by the same weighted sum of its evidence, which is the logarithm of its odds.
+"""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.clips.clip import Frame
+from game.clips.formats.sheet.art import Pieces
+from game.clips.formats.sheet.axis import Axis, Evidence
+from game.clips.formats.sheet.loose import LooseSprites
+from game.clips.formats.sheet.weights import WEIGHTS
+from game.clips.sheet_layout import Layout
+
+_WIDEST_GUTTER_PX = 16
+_PITCHES_PAIRED = 5
+_MOST_CELLS = 10_000
+_SURE = 0.7
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """With neither a grid nor loose sprites, it is a packer's page, whose order and pivots are lost."""
+
+    frames: int
+    evidence: Evidence
+    grid: Layout | None = None
+    loose: LooseSprites | None = None
+
+
+def score(evidence: Evidence) -> float:
+    return sum(WEIGHTS.get(name, 0) * value for name, value in evidence.items())
+
+
+def best_explanation(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Explanation:
+    """If others that count its frames differently are nearly as likely, it explains nothing."""
+    found = list(explanations(sheet, art, pieces))
+    scores = np.array([score(each.evidence) for each in found])
+    best, odds = found[scores.argmax()], np.exp(scores - scores.max())
+    agreeing = [each.frames == best.frames and bool(each.grid or each.loose) for each in found]
+    if odds[agreeing].sum() < _SURE * odds.sum():
+        return Explanation(max(found[at].frames for at in np.argsort(scores)[-2:]), {})
+    return best
+
+
+def explanations(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Iterator[Explanation]:
+    axes = Axis(sheet, art), Axis(sheet.swapaxes(0, 1), art.T)
+    totals = np.pad(art, ((1, 0), (1, 0))).cumsum(0, np.int32).cumsum(1, np.int32)
+    along: dict[tuple[int, int, int], Evidence] = {}
+
+    def evidence(axis: int, start: int, pitch: int) -> Evidence:
+        if (axis, start, pitch) not in along:
+            along[axis, start, pitch] = axes[axis].evidence(start, pitch)
+        return along[axis, start, pitch]
+
+    def likeliest(axis: int) -> list[int]:
+        whole, *pitches = axes[axis].pitches()
+        return [whole, *sorted(pitches, key=lambda pitch: -score(evidence(axis, 0, pitch)))[:_PITCHES_PAIRED]]
+
+    plain = [
+        Layout((across, down), (axes[0].count(0, across), axes[1].count(0, down)))
+        for across, down in itertools.product(likeliest(0), likeliest(1))
+    ]
+    bodies = pieces.boxes[: pieces.bodies]
+    for grid in [*plain, *_guttered(axes)]:
+        if grid.grid[0] * grid.grid[1] <= _MOST_CELLS:
+            frames, found = _cell_evidence(grid, axes, totals, bodies)
+            if frames == 1 and grid.grid != (1, 1):
+                continue
+            summed = Counter(found)
+            for axis in (0, 1):
+                summed.update(evidence(axis, grid.margin, grid.cell[axis] + grid.spacing))
+            yield Explanation(frames, dict(summed), grid)
+    loose = LooseSprites.of(pieces)
+    if len(loose.boxes) > 1:
+        found = loose.evidence(sheet, pieces)
+        for kind, kept in (("loose", loose), ("packed", None)):
+            named = {f"{kind}: {name}": value for name, value in found.items()}
+            yield Explanation(len(loose.boxes), {kind: 1, **named}, loose=kept)
+
+
+def _cell_evidence(
+    grid: Layout, axes: tuple[Axis, Axis], totals: np.ndarray, bodies: np.ndarray
+) -> tuple[int, Evidence]:
+    pitch = np.add(grid.cell, grid.spacing)
+    xs, ys = (
+        np.minimum(grid.margin + pitch[n] * np.arange(grid.grid[n] + 1), axes[n].length) for n in (0, 1)
+    )
+    cells = np.diff(np.diff(totals[np.ix_(ys, xs)], axis=0), axis=1)
+    masses = cells[cells > 0]
+    starts, ends = bodies[:, :2] - grid.margin, bodies[:, 2:] - grid.margin
+    homes = (starts + ends) // 2 // pitch
+    overhang = np.maximum(homes * pitch - starts, ends - (homes + 1) * pitch) / pitch
+    cell_of = homes @ (1, _MOST_CELLS)
+    crowding = np.log(len(bodies) / len(np.unique(cell_of)))
+    # A figure may have a shadow under it or a head of its own, but seldom another figure beside it.
+    order = np.lexsort((starts[:, 0], cell_of))
+    is_beside = (np.diff(cell_of[order]) == 0) & (starts[order[1:], 0] >= ends[order[:-1], 0])
+    side_by_side = min(1, is_beside.sum() / max(len(masses), 1))
+    if len(masses) <= 1:
+        return 1, {"picture": 1, "picture: crowding": crowding, "side by side": side_by_side}
+    lines = np.array([row[row > 0].mean() for row in cells if row.any()])
+    extents = [len(np.trim_zeros(axes[n].bands(grid.margin, pitch[n]).sum(0))) for n in (0, 1)]
+    return len(masses), {
+        "shadows": np.log(lines.max() / lines.min()) ** 2 if len(lines) == 2 else 0,
+        "side by side": side_by_side,
+        "severed": ((overhang > 0.1).any(1) & (ends - starts <= 1.2 * pitch).all(1)).mean(),
+        "blanks": 1 - len(masses) / cells.size,
+        "pair": len(masses) == 2,
+        "square": grid.cell[0] == grid.cell[1],
+        "oblong": abs(np.log(extents[0] / extents[1])),
+        "round sides": sum(side % 8 == 0 for side in grid.cell),
+        "unlike gutters": grid.margin not in (0, grid.spacing),
+        "margin": grid.margin > 0,
+    }
+
+
+def _guttered(axes: tuple[Axis, Axis]) -> list[Layout]:
+    """For each pitch, the likeliest margin and spacing that fill the sheet with nothing drawn in the gutters."""
+    widest = min(_WIDEST_GUTTER_PX, *(min(axis.begin, axis.length - axis.end) for axis in axes))
+    found = [
+        Layout((width, height), (columns, rows), margin, spacing)
+        for margin, spacing in itertools.product(range(widest + 1), range(_WIDEST_GUTTER_PX + 1))
+        for columns, width in axes[0].guttered(margin, spacing)
+        for rows, height in axes[1].guttered(margin, spacing)
+        if (margin or spacing) and columns * rows > 1
+    ]
+    found.sort(
+        key=lambda grid: (np.any(np.mod(grid.cell, 8)), grid.margin not in (0, grid.spacing), grid.spacing)
+    )
+    by_pitch: dict[tuple[int, ...], Layout] = {}
+    for grid in found:
+        pitches = np.add(grid.cell, grid.spacing) * np.greater(grid.grid, 1)
+        by_pitch.setdefault((*grid.grid, *pitches), grid)
+    return list(by_pitch.values())
