@@ -9,6 +9,7 @@ from game.clips.clip import Clip, whole_ms
 from game.clips.foreign import refuse_foreign
 from game.clips.formats.apng import PNG_SIGNATURE, is_animated_png, read_apng
 from game.clips.formats.aseprite import is_aseprite, read_aseprite
+from game.clips.formats.aseprite_marks import marks_of
 from game.clips.formats.atlas import atlas_files, descriptor_of, may_describe, read_atlas
 from game.clips.formats.atlas.descriptors import DESCRIPTOR_SUFFIXES, kind_of
 from game.clips.formats.folder import MANIFEST, frame_files, read_frames, visible_files
@@ -52,7 +53,7 @@ def load_clip(path: str | os.PathLike[str], sheet: SheetOptions | None = None) -
         raise InputError(
             f"{path}: grid, margin, spacing, key, frames and directions apply only to a plain sheet"
         )
-    return _retimed_and_tagged(path, clip, options)
+    return _with_edited_frames(_retimed_and_tagged(path, clip, options), options)
 
 
 def files_of(path: Path) -> list[Path]:
@@ -161,6 +162,16 @@ def _matching(pattern: Path) -> list[Path]:
         return []
     frames = frame_files(pattern.parent)
     return [path for path in frames if fnmatch.fnmatchcase(path.name.casefold(), pattern.name.casefold())]
+
+
+def _with_edited_frames(clip: Clip, options: SheetOptions) -> Clip:
+    """An edit to a frame that the artist has since deleted is passed over."""
+    durations, edited = dict(options.durations_ms), dict(options.marks)
+    if durations:
+        timing = [durations.get(frame, ms) for frame, ms in enumerate(whole_ms(clip.playback_ms))]
+        clip = replace(clip, durations_ms=timing)
+    kept = [(frame, name) for frame, name in clip.marks if frame not in edited]
+    return replace(clip, marks=tuple(sorted([*kept, *marks_of(options.marks, [], len(clip.frames))])))
 
 
 def _retimed_and_tagged(path: Path, clip: Clip, options: SheetOptions) -> Clip:

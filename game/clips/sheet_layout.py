@@ -1,7 +1,7 @@
 """How a plain sheet is cut into frames, and the user's corrections to that."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -11,6 +11,7 @@ Colour = tuple[int, int, int]
 TagRange = tuple[str, int, int]
 
 LAYOUTS = ("lpc", "rpgmaker", "rpgmaker2000", "flare")
+_FORM = '{"cell": "32x48", "tags": {"run": "0-7"}, "durations_ms": {"3": 120}, "marks": {"3": "hit"}}'
 _CHOICES = {"layout": LAYOUTS, "directions_in": ("rows", "columns"), "slot": tuple("12345678")}
 
 
@@ -50,6 +51,7 @@ class SheetOptions:
     `cell` is a frame's width and height in pixels, and `grid` is columns and rows. `key` is the colour
     to make transparent, or "none". `frames` keeps only the first so many cells. `fps` replaces the timing,
     and each of `tags` adds a name for a first and a last frame: those two apply to a clip of any format.
+    So do `durations_ms` and `marks`, which replace those of single frames. Marks are names between commas.
 
     `directions`, such as "S,W,E,N", is the way that each of the rows or columns (`directions_in`) faces.
     A `layout` stands for a grid and its directions, and `slot` picks one of an RPG Maker sheet's characters.
@@ -67,11 +69,13 @@ class SheetOptions:
     slot: int | None = None
     directions: str | None = None
     directions_in: str | None = None
+    durations_ms: tuple[tuple[int, int], ...] = ()
+    marks: tuple[tuple[int, str], ...] = ()
 
     @property
     def cuts(self) -> bool:
         """Whether any of the options is for plain sheets only."""
-        return replace(self, fps=None, tags=()) != SheetOptions()
+        return replace(self, fps=None, tags=(), durations_ms=(), marks=()) != SheetOptions()
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> "SheetOptions":
@@ -81,6 +85,9 @@ class SheetOptions:
             name = typed.strip().lower()
             if name == "tag":
                 values["tags"] += (parse_tag(text),)
+            elif name in _BY_FRAME:
+                frame, _, value = text.partition("=")
+                values[name] = (*values.get(name, ()), (_whole("frame", frame), _BY_FRAME[name](name, value)))
             elif name in _PARSERS:
                 values[name] = _PARSERS[name](name, text.strip())
             else:
@@ -89,23 +96,29 @@ class SheetOptions:
 
     @classmethod
     def from_fields(cls, saved: dict[str, Any]) -> "SheetOptions":
-        pairs = [(name, str(text)) for name, text in saved.items() if name != "tags" and text is not None]
-        return cls.from_pairs(
-            pairs + [("tag", f"{tag}={span}") for tag, span in saved.get("tags", {}).items()]
-        )
+        pairs = []
+        for name, value in saved.items():
+            if name not in ("tags", *_BY_FRAME):
+                pairs += [] if value is None else [(name, str(value))]
+            elif isinstance(value, dict) and all(isinstance(each, str | int) for each in value.values()):
+                pairs += [("tag" if name == "tags" else name, f"{key}={each}") for key, each in value.items()]
+            else:
+                raise ValueError(f"sheet must be of the form {_FORM}")
+        return cls.from_pairs(pairs)
 
     def to_fields(self) -> dict[str, Any]:
         """The options that are set, as they would be typed."""
         saved = {name: _text(value) for name in _PARSERS if (value := getattr(self, name)) is not None}
-        tags = {name: f"{first}-{last}" for name, first, last in self.tags}
-        return {**saved, "tags": tags} if tags else saved
+        tables = {name: {str(frame): each for frame, each in getattr(self, name)} for name in _BY_FRAME}
+        tables["tags"] = {name: f"{first}-{last}" for name, first, last in self.tags}
+        return saved | {name: table for name, table in tables.items() if table}
 
     def overridden_by(self, other: "SheetOptions") -> "SheetOptions":
         given = {each.name: getattr(other, each.name) for each in fields(other)}
         base = replace(self, cell=None, grid=None) if other.cell or other.grid else self
         if other.layout or other.directions:
             base = replace(base, layout=None, directions=None, directions_in=None)
-        changes = {name: value for name, value in given.items() if value is not None}
+        changes = {name: value for name, value in given.items() if value not in (None, ())}
         return replace(base, **{**changes, "tags": self.tags + other.tags})
 
 
@@ -137,6 +150,12 @@ def _chosen(name: str, text: str) -> str | int:
     return int(word) if word.isdigit() else word
 
 
+def _duration(name: str, text: str) -> int:
+    if not re.fullmatch(r"[1-9]\d{0,4}", text):
+        raise ValueError(f'each of {name} must be a whole number from 1 to 99999, not "{text}"')
+    return int(text)
+
+
 def _rate(name: str, text: str) -> float:
     if not re.fullmatch(r"\d*[.,]?\d+", text) or not 0.1 <= (rate := float(text.replace(",", "."))) <= 240:
         raise ValueError(f'{name} "{text}" must be a number from 0.1 to 240')
@@ -164,6 +183,7 @@ def _text(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
+_BY_FRAME: dict[str, Callable[[str, str], Any]] = {"durations_ms": _duration, "marks": lambda _, text: text}
 _PARSERS = {
     "cell": _pair,
     "grid": _pair,
