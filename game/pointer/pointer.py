@@ -60,6 +60,10 @@ class Pointer:
         self._repeat_in_s = 0.0
 
     @property
+    def stick(self) -> tuple[float, float]:
+        return self._gamepads.stick
+
+    @property
     def by_camera(self) -> bool:
         return self.device in ("gaze", "head")
 

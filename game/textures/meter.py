@@ -28,6 +28,13 @@ class Figures:
     cuts_per_s: float | None
     roughness: float | None
     slide: float | None  # the share of the travel that the frames' own motion does not give
+    # Of drawn art, from `measure_response`.
+    first_frame_s: float | None = None
+    full_speed_s: float | None = None
+    stop_s: float | None = None
+    top_px_s: float | None = None
+    jump_height_px: float | None = None
+    jump_length_px: float | None = None
 
 
 class Meter:

@@ -8,7 +8,7 @@ from game.textures.feel import feel_path
 from game.tools.lab.presets import BUILT_IN, load_presets, save_preset
 from game.tools.lab.session import Session
 from game.tools.lab.tuning import motion_of
-from game.tools.lab.wording import CONTROLLER_NAMES, LETTERS, READINGS, TRANSITION_NAMES
+from game.tools.lab.wording import CONTROLLER_NAMES, CONTROLS, LETTERS, TRANSITION_NAMES
 from game.ui.containers import Row
 from game.ui.dialogs import ask_text, confirm
 from game.ui.widget import Widget
@@ -23,6 +23,15 @@ def bound(session: Session, name: str) -> dict[str, Any]:
     }
 
 
+def setting_slider(session: Session, name: str) -> Slider:
+    label, _, low, high, step, reading = CONTROLS[name]
+
+    def change(value: float) -> None:
+        session.change(**{name: round(value) if step >= 1 else value})
+
+    return Slider(label, lambda: getattr(session.feel, name), low, high, change, step=step, show=reading)
+
+
 class FeelPage:
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -31,14 +40,11 @@ class FeelPage:
     def widgets(self) -> list[Widget]:
         session, panes = self._session, self._session.panes
 
-        def slider(label: str, name: str, low: float, high: float, step: float) -> Slider:
-            return Slider(label, low=low, high=high, step=step, show=READINGS[name], **bound(session, name))
-
-        speed = slider("Speed", "speed", 0.25, 4, 0.05)
+        speed = setting_slider(session, "speed")
         speed.show, speed.log = self._speed_reading, True
-        turn = slider("Turn rate", "turn_deg_s", 0, 720, 10)
+        turn = setting_slider(session, "turn_deg_s")
         turn.enabled = lambda: session.source.texture is not None and session.source.texture.view == "top"
-        blend = slider("Blend time", "blend_s", 0, 0.5, 0.01)
+        blend = setting_slider(session, "blend_s")
         blend.enabled = lambda: session.feel.transitions != "cut"
         promote = Button(lambda: f"Make {LETTERS[panes.selected]} the saved pane", self._promote, size=15)
         promote.visible = lambda: panes.selected > 0
@@ -53,7 +59,7 @@ class FeelPage:
             ),
             Choice("Controller", CONTROLLER_NAMES, **bound(session, "controller")),
             speed,
-            slider("Smooth to responsive", "responsiveness", 0, 1, 0.01),
+            setting_slider(session, "responsiveness"),
             turn,
             Choice("Across a cut", TRANSITION_NAMES, **bound(session, "transitions")),
             blend,
@@ -78,9 +84,9 @@ class FeelPage:
     def _speed_reading(self, speed: float) -> str:
         texture, gaits = self._session.source.texture, self._session.gaits()
         if texture is None or texture.kind == "loop":
-            return READINGS["speed"](speed)
+            return f"{speed:.2f}×"
         px_s = gaits.speeds_px_s[RUN] * self._session.feel.travel if gaits else texture.track.cruise_px_s
-        return f"{READINGS['speed'](speed)} · {speed * px_s:.0f} px/s"
+        return f"{speed:.2f}× · {speed * px_s:.0f} px/s"
 
     def _preset_name(self) -> str:
         motion = motion_of(self._session.feel)

@@ -1,69 +1,40 @@
-"""The controls of travel: free or on the ground, the jump, and how fast it goes for its stride."""
-
-from collections.abc import Callable
+"""The controls of travel and of the jump."""
 
 from game.textures.drawn.roles import RUN
-from game.tools.lab.feel_page import bound
+from game.tools.lab.feel_page import bound, setting_slider
 from game.tools.lab.session import Session
-from game.tools.lab.wording import READINGS
 from game.ui.widget import Widget
-from game.ui.widgets import Choice, Label, Slider
+from game.ui.widgets import Choice, Label
 
 _MOTION_NAMES = {"free": "Freely", "ground": "On the ground, and jumps"}
 
 
 def move_widgets(session: Session) -> list[Widget]:
-    def slider(label: str, name: str, low: float, high: float, step: float) -> Slider:
-        return Slider(label, low=low, high=high, step=step, show=READINGS[name], **bound(session, name))
-
-    def with_more(widget: Slider, more: Callable[[float], str]) -> Slider:
-        plain = widget.show
-        widget.show = lambda value: f"{plain(value) if plain else ''} · {more(value)}"
-        return widget
-
-    def height_px(bodies: float) -> str:
-        crowd = session.panes.pane.crowd if session.panes.pane else None
-        return f"{bodies * crowd.body.height / crowd.scale if crowd else 0:.0f} px"
-
-    def on_ground() -> bool:
-        return session.feel.motion == "ground"
-
-    def is_drawn() -> bool:
-        return session.gaits() is not None
-
-    jumping: list[Widget] = [
-        with_more(slider("Jump height", "jump_height", 0.2, 4, 0.05), height_px),
-        slider("Time to the top", "rise_s", 0.1, 1, 0.01),
-        with_more(
-            slider("Fall speed", "fall_speed", 0.4, 3, 0.05),
-            lambda times: f"down in {READINGS['rise_s'](session.feel.rise_s / times)}",
-        ),
-    ]
-    running = [
-        slider("Air control", "air_control", 0, 1, 0.05),
-        slider("Time to full speed", "accelerate_s", 0.01, 1, 0.01),
-        slider("Time to stop", "brake_s", 0.01, 1, 0.01),
-    ]
-    hint = Label("Point above its head and it jumps; the dots are the arc of its feet at full speed.", 13)
-    for widget in (*jumping, *running, hint):
-        widget.visible = on_ground
-    travel = with_more(slider("Travel", "travel", 0.25, 4, 0.05), lambda _: slide_reading(session))
-    travel.log = True
-    note = Label(
-        "Travel changes the speed over the ground and not that of the legs. Speed, under Feel, changes both.",
-        13,
-    )
-    travel.visible = note.visible = is_drawn
-    for widget in running:
-        widget.enabled = is_drawn
+    travel = setting_slider(session, "travel")
+    travel.show, travel.log = lambda times: f"{times:.2f}× · {slide_reading(session)}", True
+    drawn = [*(setting_slider(session, name) for name in ("accelerate_s", "brake_s")), travel]
+    for widget in drawn:
+        widget.enabled = lambda: session.gaits() is not None
     return [
         Choice("It moves", _MOTION_NAMES, **bound(session, "motion")),
-        *jumping,
-        *running,
-        travel,
-        hint,
-        note,
+        *drawn,
+        Label(
+            "Travel changes the speed over the ground and not that of the legs. Speed, under Feel, changes both.",
+            13,
+        ),
+        setting_slider(session, "knockback_s"),
+        Label("Drive it with the arrow keys or a gamepad. X knocks it back.", 13),
     ]
+
+
+def jump_widgets(session: Session) -> list[Widget]:
+    names = ("jump_height", "tap_height", "rise_s", "fall_speed", "top_fall_speed", "air_control")
+    sliders = [setting_slider(session, name) for name in (*names, "coyote_s", "buffer_s", "air_jumps")]
+    for slider in sliders:
+        slider.visible = lambda: session.feel.motion == "ground"
+    motion = Choice("It moves", _MOTION_NAMES, **bound(session, "motion"))
+    motion.visible = lambda: session.feel.motion != "ground"
+    return [motion, *sliders, Label("On the ground, press Space, or point above its head.", 13)]
 
 
 def slide_reading(session: Session) -> str:

@@ -1,7 +1,7 @@
 """One sprite with its own settings, and the record of what it has done."""
 
 from collections import Counter, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pygame
@@ -9,12 +9,14 @@ import pygame
 from game.pointer.source import Point
 from game.render.crowd_view import CrowdView
 from game.textures import Crowd
+from game.textures.drawn.response import measure_response
 from game.textures.feel import Feel
 from game.textures.meter import Figures, Meter
 from game.textures.texture import Texture
 
 _TRAIL_TICKS = 240
 _ONION_SKINS = 3
+MARK_SHOWN_S = 0.4
 _TICKS_A_READING = 15  # faster than this, the figures flicker too much to read
 
 
@@ -47,6 +49,7 @@ class Pane:
         # The body starts in the middle, or on the floor.
         self.crowd.positions[0] += np.multiply(old.feel.pivot_px, old.scale) * (1, old.stage is None)
         self.trail: deque[tuple[Point, bool]] = deque(maxlen=_TRAIL_TICKS)
+        self.marks: list[tuple[str, float]] = []  # those lately raised, and how long ago
         self.footprints: deque[Footprint] = deque(maxlen=_ONION_SKINS + 1)
 
     def forget(self) -> None:
@@ -55,7 +58,8 @@ class Pane:
         self.measuring = True
         self._meter = Meter()
         self._ticks = 0
-        self.figures = self._settled_figures = self._meter.figures()
+        self._response = measure_response(self.crowd.texture, self._measured) if self.crowd.gaits else {}
+        self.figures = self._settled_figures = replace(self._meter.figures(), **self._response)
 
     @property
     def frame(self) -> int:
@@ -64,6 +68,8 @@ class Pane:
     def step(self, target: Point | None, dt_s: float) -> None:
         crowd = self.crowd
         crowd.step(target, dt_s)
+        self.marks = [(name, age_s + dt_s) for name, age_s in self.marks if age_s < MARK_SHOWN_S]
+        self.marks += [(name, 0.0) for _, name in crowd.playback.marks]
         x, y = crowd.positions[0].tolist()
         self.trail.append(((x, y), bool(crowd.cut[0])))
         if crowd.cut[0]:
@@ -76,6 +82,6 @@ class Pane:
         self._meter.add(crowd, target, dt_s)
         self._ticks += 1
         if self._ticks % _TICKS_A_READING == 0:
-            self.figures = self._meter.figures()
+            self.figures = replace(self._meter.figures(), **self._response)
             if crowd.feel == self._measured:
                 self._settled_figures = self.figures

@@ -1,7 +1,6 @@
 """Draws the panes: backdrop, path, onion skins, sprite, target and figures."""
 
 import math
-from collections.abc import Callable
 from functools import lru_cache
 
 import pygame
@@ -9,22 +8,32 @@ import pygame
 from game.render.canvas import Canvas
 from game.render.crowd_view import CrowdView
 from game.render.stage_view import draw_arc, draw_stage
-from game.textures.meter import Figures
 from game.tools.lab.backdrops import backdrop
-from game.tools.lab.pane import Pane
+from game.tools.lab.pane import MARK_SHOWN_S, Pane
 from game.tools.lab.panes import FOOTER, Panes
 from game.tools.lab.wording import LETTERS, describe
 from game.ui.look import Look
 
 _ONION_TINT = (90, 170, 255, 255)
-# Each figure's field, label, form and unit, and the value past which most people see a fault.
-_FIGURES: tuple[tuple[str, str, Callable[[float], str], str, float], ...] = (
-    ("response_s", "responds in", lambda seconds: f"{1000 * seconds:.0f}", " ms", math.inf),
-    ("arrive_s", "arrives in", "{:.2f}".format, " s", math.inf),
-    ("cuts_per_s", "cuts a second", "{:.1f}".format, "", 2),
-    ("roughness", "roughness", "{:.1f}".format, "", 3),
-    ("slide", "slide", lambda share: f"{100 * share:.0f}", "%", 0.2),
-)
+# By field: its label, its form and unit, what it is multiplied by, and the value past which most people see a fault.
+_FIGURES = {
+    "response_s": ("responds in", ".0f", " ms", 1000, math.inf),
+    "arrive_s": ("arrives in", ".2f", " s", 1, math.inf),
+    "cuts_per_s": ("cuts a second", ".1f", "", 1, 2),
+    "roughness": ("roughness", ".1f", "", 1, 3),
+    "slide": ("slide", ".0f", "%", 100, 0.2),
+    "first_frame_s": ("first frame in", ".0f", " ms", 1000, 0.1),
+    "full_speed_s": ("full speed in", ".0f", " ms", 1000, math.inf),
+    "stop_s": ("stops in", ".0f", " ms", 1000, math.inf),
+    "top_px_s": ("top speed", ".0f", " px/s", 1, math.inf),
+    "jump_height_px": ("jump height", ".0f", " px", 1, math.inf),
+    "jump_length_px": ("jump length", ".0f", " px", 1, math.inf),
+}
+_OF_FOOTAGE = ("response_s", "arrive_s", "cuts_per_s", "roughness", "slide")
+_OF_DRAWN_ART = {
+    "free": ("first_frame_s", "full_speed_s", "stop_s", "top_px_s", "slide"),
+    "ground": ("first_frame_s", "full_speed_s", "stop_s", "jump_height_px", "jump_length_px"),
+}
 
 
 def draw_panes(canvas: Canvas, look: Look, panes: Panes, page: str) -> None:
@@ -34,7 +43,7 @@ def draw_panes(canvas: Canvas, look: Look, panes: Panes, page: str) -> None:
         with canvas.clipped(rect):
             canvas.draw(backdrop(panes.backdrop, rect.size, look.px(24), pane.crowd.texture), rect)
             draw_stage(canvas, pane.crowd, rect)
-            if page == "Move":
+            if page == "Jump":
                 draw_arc(canvas, pane.crowd, rect, look.palette.gold, look.px(2.5))
             if panes.trail:
                 _draw_trail(canvas, look, pane)
@@ -45,6 +54,7 @@ def draw_panes(canvas: Canvas, look: Look, panes: Panes, page: str) -> None:
                 look.ring(canvas, target, look.px(10), 1, "deep", 5)
                 look.ring(canvas, target, look.px(9), 1, "bad" if panes.route.recording else "gold", 2.5)
             pane.view.draw(canvas, pane.crowd, rect.topleft)
+            _draw_marks(canvas, look, pane, boxed=page == "Frame")
             if page == "Art":
                 _draw_cross(canvas, look, pygame.Vector2(*pane.crowd.positions[0]) + rect.topleft)
             title = describe(pane.crowd.feel, panes.shown[0].crowd.feel, pane.crowd.texture.view)
@@ -53,7 +63,7 @@ def draw_panes(canvas: Canvas, look: Look, panes: Panes, page: str) -> None:
                 corner = (rect.right - look.px(10), rect.y + look.px(8))
                 look.text(canvas, f"frame {pane.frame}", corner, 14, "gold", "topright", shadow=True)
         footer = pygame.Rect(rect.bottomleft, (rect.width, look.px(FOOTER)))
-        _draw_figures(canvas, look, footer, pane.figures, pane.before)
+        _draw_figures(canvas, look, footer, pane)
         if chosen and len(panes.shown) > 1:
             canvas.outline(look.palette.accent, rect.union(footer), look.px(2))
 
@@ -68,22 +78,31 @@ def _draw_title(canvas: Canvas, look: Look, rect: pygame.Rect, letter: str, titl
     look.text(canvas, title, (badge.right + look.px(7), pill.centery), 14, anchor="midleft", width=width_px)
 
 
-def _draw_figures(
-    canvas: Canvas, look: Look, rect: pygame.Rect, now: Figures, before: Figures | None
-) -> None:
+def _draw_figures(canvas: Canvas, look: Look, rect: pygame.Rect, pane: Pane) -> None:
     canvas.fill(look.palette.panel, rect)
-    for column, (name, label, number, unit, most) in enumerate(_FIGURES):
-        value, was = getattr(now, name), getattr(before, name, None)
-        text, aside = (
-            "–" if value is None else number(value) + unit,
-            "" if was is None else f" ({number(was)})",
-        )
+    names = _OF_DRAWN_ART[pane.crowd.feel.motion] if pane.crowd.gaits else _OF_FOOTAGE
+    for column, name in enumerate(names):
+        label, form, unit, factor, most = _FIGURES[name]
+        value, was = getattr(pane.figures, name), getattr(pane.before, name, None)
+        text = "–" if value is None else f"{value * factor:{form}}{unit}"
+        aside = "" if was in (None, value) else f" ({was * factor:{form}})"
         ink = "muted" if value is None else "bad" if value > most else "text"
         text = f"! {text}" if ink == "bad" else text
-        x, y = rect.x + rect.width * (column + 0.5) / len(_FIGURES), rect.y + look.px(14)
+        x, y = rect.x + rect.width * (column + 0.5) / len(names), rect.y + look.px(14)
         shown = look.text(canvas, text, (x - look.text_width(aside, 10) / 2, y), 14, ink, "center", True)
         look.text(canvas, aside, (shown.right, y), 10, "muted", "midleft")
         look.text(canvas, label, (x, rect.y + look.px(31)), 11, "muted", "center")
+
+
+def _draw_marks(canvas: Canvas, look: Look, pane: Pane, boxed: bool) -> None:
+    """Each rises from the hitbox as it is raised."""
+    left, top, right, bottom = pane.crowd.body.boxes(pane.crowd.locomotion.points)[0].tolist()
+    box = pygame.Rect(left, top, right - left, bottom - top).move(pane.rect.topleft)
+    if boxed:
+        canvas.outline(look.palette.gold, box, look.px(1))
+    for name, age_s in pane.marks:
+        above = box.move(0, -look.px(6 + 30 * age_s / MARK_SHOWN_S)).midtop
+        look.text(canvas, name, above, 14, "gold", "midbottom", True, shadow=True)
 
 
 def _draw_trail(canvas: Canvas, look: Look, pane: Pane) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pygame
 
 from game.pointer.source import Point
+from game.textures import Crowd
 from game.textures.drawn.gaits import find_gaits
 from game.textures.drawn.roles import RUN, find_roles
 from game.textures.feel import Feel
@@ -15,9 +16,10 @@ from game.textures.pixel_art import is_pixel_art
 from game.textures.texture import Texture
 from game.tools.lab.backdrops import backdrop_names
 from game.tools.lab.pane import Pane
-from game.tools.lab.route import Route
+from game.tools.lab.route import Route, Take
 from game.tools.lab.thumbnails import reach_px
 from game.ui.look import Look
+from game.window.hand_controls import Press
 
 FOOTER = 42  # under each pane, for its figures
 _GAP = 8
@@ -29,6 +31,8 @@ _GROUND_SHARE = 0.2
 # Quick footage is drawn smaller, so that it has room to turn.
 _SHORTEST_CROSSING_S = 1.5
 _MOST_TICKS_A_STEP = 120
+# A trial knock, in the body's heights a second: backward, and on the ground also up.
+_KNOCK = 5.0
 # However large the sprite, the rest of a pane's width and height is left for steering.
 _MOST_INSET = 0.8
 
@@ -48,6 +52,8 @@ class Panes:
         self.shown: list[Pane] = []
         self.target: Point | None = None
         self.replaying = False
+        self.by_hand = False
+        self.due = Take()  # the action and the knock that the next tick begins with
         self.area = pygame.Rect(0, 0, 0, 0)
         self._seed = seed
         self._built_for: tuple[object, ...] = ()
@@ -81,7 +87,7 @@ class Panes:
         if (wanted := (texture, self.count, tuple(self.area), self._moves)) != self._built_for:
             self._built_for = wanted
             self.shown = self._build(texture, feels, look) if texture else []
-            self.route.time_s *= self.route.recording
+            self.route.time_s = self.route.time_s if self.route.recording else 0.0
         for pane, feel in zip(self.shown, feels, strict=False):
             pane.crowd.feel, pane.crowd.generated = feel, generated
             pane.crowd.scale, pane.view.crisp = self._scale_for(pane.crowd.texture, pane.rect), self.crisp
@@ -100,7 +106,7 @@ class Panes:
         """Returns false if a recording ended with nothing in it."""
         if not self.route.recording:
             self.route.record()
-            self._start_over(rewind=False)
+            self._start_over(rewind=True)
             self.paused = False
             return True
         taken = self.route.stop()
@@ -114,9 +120,10 @@ class Panes:
         )
 
     def play(self, tag: str) -> None:
-        for crowd in (pane.crowd for pane in self.shown):
-            if crowd.gaits and tag in crowd.gaits.actions:
-                crowd.play(tag)
+        self.due = self.due._replace(action=tag)
+
+    def knock(self) -> None:
+        self.due = self.due._replace(knocked=True)
 
     def step_frame(self) -> None:
         self.paused = True
@@ -127,39 +134,40 @@ class Panes:
             (n for n, pane in enumerate(self.shown) if position and pane.rect.collidepoint(position)), None
         )
 
-    def update(self, pointer: Point | None, dt_s: float) -> None:
-        """While the pointer is off the panes, as it is on a control, the sprites follow the path."""
+    def update(self, pointer: Point | None, press: Press | None, dt_s: float) -> None:
+        """With no keys in use and the pointer off the panes, as it is on a control, the sprites follow the path."""
         if not self.shown:
             return
-        live = None
-        if pointer and (over := self.pane_at(pointer)) is not None:
+        point, over = None, self.pane_at(pointer)
+        if pointer and over is not None:
             rect = self.shown[over].rect
-            live = ((pointer[0] - rect.x) / rect.width, (pointer[1] - rect.y) / rect.height)
+            point = ((pointer[0] - rect.x) / rect.width, (pointer[1] - rect.y) / rect.height)
         if not self.paused:
-            self.route.take(live, dt_s)
-            self._tick(live, dt_s * (_SLOW_MOTION if self.slow and not self.route.recording else 1))
+            self.route.take(self.due._replace(point=point, press=press), dt_s)
+            self._tick(point, press, dt_s * (_SLOW_MOTION if self.slow and not self.route.recording else 1))
         for _ in range(self._steps_due):
             frame = self.shown[self.selected].frame
             for _ in range(_MOST_TICKS_A_STEP):
-                self._tick(live, dt_s)
+                self._tick(point, press, dt_s)
                 if self.shown[self.selected].frame != frame:
                     break
         self._steps_due = 0
 
-    def _tick(self, live: Point | None, dt_s: float) -> None:
-        route = self.route
-        self.replaying = route.locked or (live is None and not route.recording)
+    def _tick(self, point: Point | None, press: Press | None, dt_s: float) -> None:
+        route, take, self.due = self.route, self.due._replace(point=point, press=press), Take()
+        self.replaying = route.locked or not (point or press or route.recording)
         if self.replaying:
             if route.time_s >= route.length_s:
                 route.time_s = 0.0
                 for pane in self.shown if route.locked else ():
                     pane.restart()
                     pane.measuring = False  # every lap is alike, so the figures of the first one stand
-            live = route.path.at(route.time_s)
-            route.time_s += dt_s
-        if live:
-            self.target = self._in_pane(live)
+            replayed = route.replay(dt_s)
+            take = Take(*replayed[:2], take.action or replayed.action, take.knocked or replayed.knocked)
+        self.by_hand = take.press is not None
+        self.target = None if take.press else self._in_pane(take.point) if take.point else self.target
         for pane in self.shown:
+            _apply(take, pane.crowd)
             pane.step(self.target, dt_s)
 
     def _in_pane(self, fractions: Point) -> Point:
@@ -221,6 +229,16 @@ class Panes:
             fitted if self.zoom is None else min(self.zoom, 3 * max(rect.size) / max(texture.length_px, 1))
         )
         return float(max(1, int(scale + 0.25))) if self.crisp and scale >= 0.75 else scale
+
+
+def _apply(take: Take, crowd: Crowd) -> None:
+    press = take.press or Press()
+    press.drive(crowd)
+    if take.action in crowd.actions:
+        crowd.play(take.action, moving=any(press.stick))
+    if take.knocked:
+        lift = -0.8j if crowd.feel.motion == "ground" else 0
+        crowd.push((lift - complex(crowd.locomotion.headings[0])) * _KNOCK * crowd.body.height)
 
 
 def _way_of_moving(texture: Texture, feel: Feel) -> str:

@@ -11,33 +11,26 @@ from inference.support.folders import data_dir
 
 Presets = dict[str, dict[str, Any]]
 
+# A floaty glider and a darting fighter. Each pair is a setting's value in the first, and in the second.
+_CONTRASTS = {
+    "speed": (0.8, 1.5),
+    "responsiveness": (0.1, 0.9),
+    "turn_deg_s": (120, 400),
+    "blend_s": (0.2, 0.04),
+    "accelerate_s": (0.5, 0.05),
+    "brake_s": (0.45, 0.04),
+    "knockback_s": (0.55, 0.18),
+    "jump_height": (1.7, 1.3),
+    "tap_height": (0.5, 0.15),
+    "rise_s": (0.6, 0.25),
+    "fall_speed": (0.85, 1.5),
+    "top_fall_speed": (5, 24),
+    "air_control": (0.5, 1.0),
+}
 BUILT_IN: Presets = {
     "Balanced": motion_of(Feel()),
-    "Smooth": motion_of(
-        Feel(
-            speed=0.8,
-            responsiveness=0.1,
-            turn_deg_s=120,
-            blend_s=0.2,
-            rise_s=0.5,
-            fall_speed=1.0,
-            accelerate_s=0.35,
-            brake_s=0.3,
-        )
-    ),
-    "Snappy": motion_of(
-        Feel(
-            speed=1.5,
-            responsiveness=0.9,
-            turn_deg_s=400,
-            blend_s=0.06,
-            rise_s=0.28,
-            fall_speed=1.4,
-            air_control=1.0,
-            accelerate_s=0.08,
-            brake_s=0.06,
-        )
-    ),
+    "Smooth": motion_of(Feel()) | {name: pair[0] for name, pair in _CONTRASTS.items()},
+    "Snappy": motion_of(Feel()) | {name: pair[1] for name, pair in _CONTRASTS.items()},
     "Pixel art": motion_of(Feel(responsiveness=0.8, blend_s=0, transitions="cut")),
 }
 _KIND, _VERSION = "presets", 2

@@ -18,7 +18,8 @@ from game.tools.lab.directions_page import directions_widgets
 from game.tools.lab.export_page import ExportPage
 from game.tools.lab.feel_page import FeelPage
 from game.tools.lab.file_page import FilePage
-from game.tools.lab.move_page import move_widgets
+from game.tools.lab.frame_page import frame_widgets
+from game.tools.lab.move_page import jump_widgets, move_widgets
 from game.tools.lab.pane_drawing import draw_panes
 from game.tools.lab.session import Session
 from game.tools.lab.status import draw_status
@@ -31,8 +32,9 @@ from game.ui.containers import Row, Tabs
 from game.ui.dialogs import choose
 from game.ui.file_dialog import ask_file
 from game.ui.widgets import Button
-from game.window import App, Scene
+from game.window import App, Scene, hand_controls
 from game.window.editor import EditorScene, Objection
+from game.window.hand_controls import HandControls
 from inference.support.errors import InputError
 
 _MARGIN, _SIDEBAR, _TOOLBAR, _STATUS, _TIMELINE = 10, 376, 34, 28, 80
@@ -52,7 +54,9 @@ class LabScene(EditorScene):
         pages = {
             "Feel": FeelPage(session).widgets(),
             "Move": move_widgets(session),
+            "Jump": jump_widgets(session),
             "Actions": ActionsPage(session).widgets(),
+            "Frame": frame_widgets(session),
             "Art": art_widgets(session),
             "Directions": directions_widgets(session),
             "File": FilePage(session).widgets(),
@@ -62,8 +66,9 @@ class LabScene(EditorScene):
             "Export": self.exports.widgets(),
         }
         self.toolbar = self.ui.add(self._toolbar())
-        self.tabs = self.ui.add(Tabs(pages, per_strip=5))
-        self.timeline = self.ui.add(ClipTimeline(session, partial(ask_tag, session)))
+        self.tabs = self.ui.add(Tabs(pages, per_strip=4))
+        self.timeline = self.ui.add(ClipTimeline(session, self._frames_chosen))
+        self._hands = HandControls(app.pointer)
         self._status = pygame.Rect(0, 0, 0, 0)
         self._problem = ""
         self._unmoved: Point | None = app.pointer.last
@@ -98,6 +103,9 @@ class LabScene(EditorScene):
 
     def handle(self, event: pygame.Event) -> bool:
         panes = self.session.panes
+        may_drive = not self.ui.typing or event.type != pygame.KEYDOWN
+        if may_drive and self._hands.handle(event, jumps=self.session.feel.motion == "ground"):
+            return True
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             if (pane := panes.pane_at(event.pos)) is not None:
                 panes.selected = pane
@@ -117,7 +125,9 @@ class LabScene(EditorScene):
         # Until it first moves, the mouse is only assumed to be in the middle.
         self._unmoved = self._unmoved if pointer.last == self._unmoved else None
         busy = self._unmoved or pointer.away or self.ui.modal or (pointer.down and self.ui.focus)
-        session.panes.update(None if busy else pointer.last if blinking else pointer.position, dt_s)
+        point = None if busy else pointer.last if blinking else pointer.position
+        self._hands.update(None if session.panes.pane_at(point) is None else point, dt_s)
+        session.panes.update(point, self._hands.press, dt_s)
         if session.guessed:
             session.guessed, self.tabs.current = False, "Directions"
             self.app.notify(
@@ -193,12 +203,16 @@ class LabScene(EditorScene):
     def _bind_keys(self) -> None:
         panes = self.session.panes
         self.bind("Ctrl+O, Ctrl+E", "Open, export", self._ask_open, self._ask_export)
-        self.bind("Space", "Pause", partial(self._flip, "paused"))
+        self.bind(*hand_controls.HELP)
+        self.bind("X", "Knock it back", panes.knock)
+        self.bind(
+            "K, Space", "Pause. On the ground Space jumps instead", *[partial(self._flip, "paused")] * 2
+        )
         self.bind(".", "Step one frame", panes.step_frame)
         self.bind("S", "Slow motion", partial(self._flip, "slow"))
         self.bind("O", "Onion skin", partial(self._flip, "onion_skin"))
-        self.bind("R", "Record a pointer path, or stop", self._record)
-        self.bind("P", "Replay the path", self._replay)
+        self.bind("R", "Record a run, or stop", self._record)
+        self.bind("P", "Replay the run", self._replay)
         self.bind(
             "1, 2, 3, 4",
             "How many panes",
@@ -207,6 +221,12 @@ class LabScene(EditorScene):
         tags = (partial(self._play_tag, number) for number in range(6))
         self.bind("5, 6, 7, 8, 9, 0", "Play a tag once", *tags)
         self.bind("Wheel", "Zoom")
+
+    def _frames_chosen(self) -> None:
+        if len(self.session.selection) > 1:
+            ask_tag(self.session)
+        else:
+            self.tabs.current = "Frame"
 
     def _play_tag(self, number: int) -> None:
         if number < len(self.session.actions):
@@ -217,7 +237,7 @@ class LabScene(EditorScene):
 
     def _record(self) -> None:
         if not self.session.panes.toggle_recording():
-            self.app.notify("Nothing was recorded: the pointer never entered a pane")
+            self.app.notify("Nothing was recorded: no key was pressed, and the pointer never entered a pane")
 
     def _replay(self) -> None:
         if not self.session.panes.route.recording:

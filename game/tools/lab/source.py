@@ -120,6 +120,8 @@ class OpenClip(ClipLoading):
         if self.texture is None or texture.key != self.texture.key:
             self.stop_baking()
             self.texture, self.generated = texture, Generated()
+        elif texture.marks != self.texture.marks:
+            self.texture = texture
         if self._reloading:
             self._app.notify(f"Reloaded {self.name}", 2)
 

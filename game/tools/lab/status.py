@@ -54,12 +54,14 @@ def _activity(session: Session) -> tuple[str, float | None]:
         return "Painting in-betweens", source.baking.fraction
     if panes.shown and panes.replaying:
         return f"Replaying {'your' if route.recorded else 'a stock'} path", route.time_s / route.length_s
+    if panes.by_hand:
+        return "Following the keys", None
     return "Following the pointer" if panes.shown else "", None
 
 
 def _hint(session: Session) -> str:
     if session.panes.route.recording:
-        return "Steer in a pane, then press R to stop"
+        return "Steer by keys or in a pane, then press R to stop"
     if session.source.path is None:
         return "Drop your own video, GIF, sheet, Aseprite file or folder of frames here"
     if advice := advice_for(session):

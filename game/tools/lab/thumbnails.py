@@ -14,12 +14,18 @@ _SAMPLED_FRAMES = 24
 @lru_cache(maxsize=96)
 def thumbnail(texture: Texture, frame: int, size: tuple[int, int]) -> pygame.Surface:
     """All of a texture's frames are drawn at one scale about one centre, so that they can be compared."""
-    view, low, high = _framing(texture)
-    scale = max(float((np.array(size) / (high - low)).min()), 1e-3)
-    picture, corner = view.picture(frame, scale)
+    scale, centre = placing(texture, size)
+    picture, corner = _framing(texture)[0].picture(frame, scale)
     surface = pygame.Surface(size, pygame.SRCALPHA)
-    surface.blit(picture, (np.array(size) / 2 + corner - (low + high) / 2 * scale).tolist())
+    surface.blit(picture, (centre + corner).tolist())
     return surface
+
+
+def placing(texture: Texture, size: tuple[int, int]) -> tuple[float, np.ndarray]:
+    """A thumbnail's scale, and where the sprite's centre is in it."""
+    _, low, high = _framing(texture)
+    scale = max(float((np.array(size) / (high - low)).min()), 1e-3)
+    return scale, np.array(size) / 2 - (low + high) / 2 * scale
 
 
 @lru_cache(maxsize=16)

@@ -1,4 +1,4 @@
-"""The clip from end to end, with its tags. Dragging over it selects frames."""
+"""The clip from end to end, with its tags and marks. Dragging over it selects frames."""
 
 from collections.abc import Callable
 
@@ -23,10 +23,10 @@ class ClipTimeline(Widget):
     interactive = True
     drags = True
 
-    def __init__(self, session: Session, on_range: Callable[[], object]) -> None:
+    def __init__(self, session: Session, on_chosen: Callable[[], object]) -> None:
         super().__init__()
         self._session = session
-        self._on_range = on_range
+        self._on_chosen = on_chosen
         self._anchor = 0
         self._strip = self.rect
         self._film = Layer()
@@ -44,8 +44,7 @@ class ClipTimeline(Widget):
         self._session.selection = range(first, last + 1)
 
     def release(self, position: Position) -> None:
-        if len(self._session.selection) > 1:
-            self._on_range()
+        self._on_chosen()
 
     def key(self, event: pygame.Event) -> bool:
         """Left and right move the selection, and with Shift its end."""
@@ -94,6 +93,10 @@ class ClipTimeline(Widget):
             size = (max(1, round(_OVERLAP * strip.width / slots)), height)
             picture = thumbnail(texture, int((slot + 0.5) * len(texture) / slots), size)
             strip.draw(picture, ((slot + 0.5) * strip.width / slots - size[0] / 2, top))
+        for frame in {frame for frame, _ in texture.marks}:
+            foot = self._extent(frame, frame).move(0, -look.px(5)).midbottom
+            strip.circle(look.palette.deep, foot, look.px(5.5))
+            strip.circle(look.palette.gold, foot, look.px(4))
         # Longer tags go underneath, so that one inside another shows.
         tags = sorted(texture.tags.items(), key=lambda tag: min(tag[1]) - max(tag[1]))
         bars = [self._extent(min(frames), max(frames)) for _, frames in tags]
@@ -118,5 +121,8 @@ class ClipTimeline(Widget):
         # A short tag's bar has no room for its name.
         tags = [name for name, order in texture.tags.items() if frame in order and not self.held]
         text = " · ".join([text, *sorted(tags, key=lambda name: len(texture.tags[name]))[:1]])
+        marks = [name for at, name in texture.marks if at == frame]
+        facts = " · ".join([f"{1000 * texture.durations_s[frame]:.0f} ms", *marks])
+        look.text(canvas, facts, card.move(look.px(8), look.px(4)).topleft, 12, width=side, shadow=True)
         middle = (card.centerx, card.bottom - look.px(17))
         look.text(canvas, text, middle, 14, "gold", "center", width=card.width - look.px(8))

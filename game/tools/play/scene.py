@@ -10,6 +10,7 @@ import pygame
 from game.core.jobs import give_up
 from game.games.pond import koi_colours
 from game.games.pond.water import SHADOW_OFFSET, Pond
+from game.pointer.pointer import ARROWS
 from game.render.canvas import Canvas
 from game.render.crowd_view import CrowdView
 from game.render.sizing import check_scale, fitting_scale
@@ -28,8 +29,9 @@ from game.tools.play.opening import open_clip
 from game.tools.play.trace import Trace
 from game.ui.glimpse import draw_glimpse
 from game.ui.model_offer import offer_subject_model
-from game.window import App, Scene, action_keys
+from game.window import App, Scene, action_keys, hand_controls
 from game.window.clip_loading import ClipLoading
+from game.window.hand_controls import HandControls, Press
 from inference.subject.weights import ModelMissing
 from inference.support.errors import InputError
 
@@ -41,12 +43,12 @@ _RESPONSIVENESS_KEYS = {pygame.K_LEFTBRACKET: -0.1, pygame.K_RIGHTBRACKET: 0.1}
 class PlayScene(Scene):
     """With no `path` it plays the koi, and with no `scale` it fits the sprites to the window."""
 
-    keys_steer = True
     keys = (
-        ("Mouse, touch, arrows, stick", "Steer"),
+        ("Mouse, touch", "Steer"),
+        hand_controls.HELP,
         ("Tab, or 1 2 3", "Controller: " + ", ".join(each.label.lower() for each in CONTROLLERS.values())),
         action_keys.HELP,
-        ("Space", "Play the first tag once"),
+        ("Space", "Off the ground, play the first tag once"),
         ("[  ]", "Smoother, or more responsive"),
         ("T", "Generated in-betweens, cross-fades or hard cuts"),
         ("I, F3", "Target, velocity, cuts and frame rate"),
@@ -65,6 +67,9 @@ class PlayScene(Scene):
         super().__init__(app)
         self.title = path.name if path else "Gazeling"
         self.crowd: Crowd | None = None
+        # Keys drive a lone character. A crowd and the koi follow the pointer, so for them keys move that.
+        self.keys_steer = path is None or sprites > 1
+        self._hands = HandControls(app.pointer, ARROWS | hand_controls.WASD)
         self._feel = feel or (load_feel(path) if path else Feel())
         self._sprites, self._scale, self._trace_path = sprites, scale, trace
         self._trace: Trace | None = None
@@ -108,6 +113,8 @@ class PlayScene(Scene):
             self._backdrop = still_backdrop(self.crowd.texture, size)
 
     def handle(self, event: pygame.Event) -> bool:
+        if not self.keys_steer and self._hands.handle(event, jumps=self._feel.motion == "ground"):
+            return True
         if event.type != pygame.KEYDOWN or self.crowd is None:
             return False
         feel = self.crowd.feel
@@ -125,7 +132,7 @@ class PlayScene(Scene):
         elif tag := action_keys.action_for(
             pygame.K_5 if event.key == pygame.K_SPACE else event.key, self._actions
         ):
-            self.crowd.play(tag)
+            self.crowd.play(tag, moving=bool(self._hands.press and any(self._hands.press.stick)))
         elif event.key == pygame.K_F3:
             self._debug = None if self._debug else DebugOverlay()
         else:
@@ -139,13 +146,17 @@ class PlayScene(Scene):
             self._greet(self.crowd.texture)
         if pointer.pressed and not self.app.exact and (tag := self._bar.action_at(pointer.last)):
             self.crowd.play(tag)
-        self.crowd.step(pointer.last, dt_s)
+        if not self.keys_steer:
+            self._hands.update(pointer.position, dt_s)
+        target = None if self._hands.press else pointer.last
+        (self._hands.press or Press()).drive(self.crowd)
+        self.crowd.step(target, dt_s)
         if self._pond:
             self._pond.update(dt_s, self.crowd.positions)
             if pointer.pressed:
                 self._pond.ripple(pointer.last)
         if self._debug:
-            self._debug.update(self.crowd, pointer.last, dt_s)
+            self._debug.update(self.crowd, target, dt_s)
         if self._trace:
             self._trace.add(self.app.time_s, self.crowd)
 
@@ -222,7 +233,9 @@ class PlayScene(Scene):
         elif self._warnings:
             app.notify(self._warnings[0], 10)
         elif self._feel.motion == "ground":
-            app.notify("It runs to the pointer, and jumps when that is above its head. H lists the keys", 6)
+            app.notify(
+                "Point, or use the arrows. It jumps for Space, or a point above its head. H lists the keys", 6
+            )
         elif texture.kind == "loop" and texture.cutout == "none":
             app.notify("This clip goes nowhere, so it plays as an endless texture", 6)
         elif app.pointer.gaze and self._feel.controller == "distance":
