@@ -9,6 +9,7 @@ from game.character.baking import bake
 from game.character.heroine import HEROINE
 from game.clips.exports import export_clip
 from game.clips.filming import Shot
+from game.textures.feel import Feel, save_feel
 from inference.animation.keys import Project
 from inference.animation.ready_animations import fall, idle, jump, land, run, turn, walk
 from inference.raster.ink import INK
@@ -50,4 +51,5 @@ def index_colours(path: Path) -> None:
 if __name__ == "__main__":
     atlas, image = export_clip(bake(project(), SHOT, "hero"), ASSETS / "sprites" / "hero.json", force=True)
     index_colours(image)
+    save_feel(atlas, Feel(speed=1.5))
     print(f"{atlas}: walk {speed_px_s('walk'):.1f} px/s, run {speed_px_s('run'):.1f} px/s")

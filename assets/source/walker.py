@@ -6,7 +6,7 @@ import numpy as np
 
 from assets.source.hero import index_colours
 from game.character.heroine import HEROINE
-from game.clips import Clip
+from game.clips import Clip, SheetOptions
 from game.clips.exports import export_clip
 from game.clips.filming import Shot
 from game.render.figure import render_figure
@@ -44,4 +44,6 @@ def walker() -> Clip:
 if __name__ == "__main__":
     atlas, image = export_clip(walker(), ASSETS / "sprites" / "walker.json", force=True)
     index_colours(image)
-    save_feel(atlas, Feel(speed=1.8, travel=1.2, transitions="fade"))
+    save_feel(
+        atlas, Feel(speed=1.8, travel=1.2, transitions="fade", sheet=SheetOptions(marks=((86, "hit"),)))
+    )

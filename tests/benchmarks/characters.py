@@ -1,20 +1,25 @@
 """Drawn characters: `python -m tests.benchmarks.characters`. docs/figures/characters.md has the results."""
 
+import itertools
+import subprocess
+import sys
 import tempfile
 import time
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from game.clips import SheetOptions, load_clip
+from game.render import SteeredGroup, SteeredSprite
 from game.textures import Crowd, analyse
-from game.textures.controllers import CONTROLLERS
 from game.textures.feel import Feel
 from game.textures.godot.scene import write_scene
 from tests.shared_data import DATA, ROOT
 from tests.textures import godot_trial
 
-_ROOM, _BODY_PX = (1280, 720), 140
+_ROOM, _RECORDINGS = (1280, 720), 4
 _SPRITES, _ROUNDS, _TICKS = 1000, 12, 30
 
 
@@ -37,19 +42,61 @@ def step_times(textures):
         )
 
 
+def group_times(name, texture, scale, motion):
+    """The lone sprite and the group take turns. Their images are made too."""
+    rng = np.random.default_rng(0)
+    lone, *many = (
+        SteeredSprite(texture, rng.uniform(0, _ROOM), scale=scale, motion=motion) for _ in range(201)
+    )
+    for sprite in (lone, *many) if motion == "ground" else ():
+        sprite.solids = [(-1000, 1200, 4000, 40), *godot_trial.SOLIDS]
+    group, times_us = SteeredGroup(many), ([], [])
+    for _ in range(_ROUNDS):
+        target = tuple(rng.uniform(0, _ROOM))
+        for stepped, each_us in zip((lone, group), times_us, strict=True):
+            start_s = time.thread_time()
+            for _ in range(_TICKS):
+                stepped.update(target, 1 / 60)
+            each_us.append(1e6 * (time.thread_time() - start_s) / _TICKS)
+    alone_us, together_us = np.median(times_us, axis=1)
+    print(
+        f"{name}, {motion}: {alone_us:.0f} µs alone, 200 in {together_us:.0f} µs, {together_us / alone_us:.1f} times"
+    )
+
+
+def large_sprites(path):
+    """In a process of its own, once the clip's analysis and in-betweens are cached."""
+    scale, start_s = 380 / analyse(load_clip(path)).length_px, time.process_time()
+    group = SteeredGroup(SteeredSprite(path, (6 * n, 3 * n), scale=scale) for n in range(200))
+    made_s, rng = time.process_time() - start_s, np.random.default_rng(0)
+    for _ in range(10):
+        targets = {sprite: tuple(rng.uniform(0, _ROOM)) for sprite in group}
+        for _ in range(60):
+            group.update(targets, 1 / 60)
+    peak_kb = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    print(f"200 at 380 px: made in {made_s:.2f} s, and at most {peak_kb / 1000:.0f} MB in 10 s of play")
+
+
 def godot_misses(cases, folder):
     trials, expected, names = [], [], []
-    for name, texture, motion in cases:
-        for controller in CONTROLLERS:
-            feel = Feel(controller, transitions="cut", motion=motion)
-            scene = write_scene(folder / f"{len(trials)}.tscn", texture, feel)[0]
-            crowd = Crowd(texture, feel=feel, room=_ROOM, scale=_BODY_PX / texture.length_px)
-            targets = godot_trial.pointer_path(_ROOM, 60, len(trials))
-            trials.append(godot_trial.trial(scene, crowd, targets))
-            expected.append(godot_trial.path_in_the_lab(crowd, targets))
-            names.append(f"{name}, {motion}, {controller}")
-    for name, ours, theirs in zip(names, expected, godot_trial.paths_in_godot(folder, trials), strict=True):
-        print(f"{name}: at most {np.linalg.norm((ours - theirs)[:, :2], axis=1).max():.3f} px apart")
+    for number, (name, texture, motion) in enumerate(cases):
+        texture = replace(texture, marks=tuple((frame, str(frame)) for frame in range(0, len(texture), 4)))
+        feel, scale = Feel(transitions="cut", motion=motion, speed=1.5), 50 / texture.length_px
+        scene = write_scene(folder / f"{motion}{number}.tscn", texture, feel)[0]
+        for seed, recording in itertools.product(range(_RECORDINGS), ("keys", "pointer")):
+            sprite = godot_trial.in_the_level(texture, feel, scale)
+            ticks = getattr(godot_trial, f"{recording}_recording")(30, 1000 + seed, sprite._crowd.actions[0])
+            trials.append(godot_trial.trial(scene, sprite, scale, ticks))
+            expected.append(godot_trial.run_in_the_lab(sprite, ticks))
+            names.append(f"{name}, {motion}, {recording}")
+    results = defaultdict(list)
+    for name, (ours, marks), (theirs, their_marks) in zip(
+        names, expected, godot_trial.runs_in_godot(folder, trials), strict=True
+    ):
+        results[name].append(f"{np.hypot(*(ours - theirs).T).max():.2f} px, marks {marks == their_marks}")
+    for name, each in results.items():
+        print(f"{name}: {'; '.join(each)}")
+    print(*godot_trial.run_in_godot(folder, Path(__file__).with_suffix(".gd").read_text("utf-8")), sep="\n")
 
 
 if __name__ == "__main__":
@@ -61,7 +108,16 @@ if __name__ == "__main__":
         "flare": analyse(load_clip(sheets / "flare_skeleton.png", SheetOptions(layout="flare"))),
     }
     step_times(textures)
-    cases = [(name, each, "free") for name, each in textures.items()]
-    cases += [(name, textures[name], "ground") for name in ("pepper", "hero")]
+    hero = textures["hero"]
+    for name, texture, motion in (
+        ("lpc", textures["lpc"], "free"),
+        ("hero", hero, "free"),
+        ("hero", hero, "ground"),
+    ):
+        group_times(name, texture, 16 / texture.length_px, motion)
+    code = "from tests.benchmarks.characters import *; large_sprites(ROOT / 'assets/sprites/hero.json')"
+    for _ in ("fills the cache", "is the figure"):
+        subprocess.run([sys.executable, "-c", code], check=True)
+    cases = [("lpc", textures["lpc"], "free"), ("hero", hero, "ground"), ("hero", hero, "free")]
     with tempfile.TemporaryDirectory() as scratch:
         godot_misses(cases, Path(scratch))

@@ -11,7 +11,7 @@ from game.textures.feel import Feel, save_feel
 from game.tools.play import PlayScene
 from game.window import App
 from game.window.options import WindowOptions
-from tests.textures.characters import SIDE_VIEW, character
+from tests.textures.characters import SIDE_VIEW, character, character_clip
 from tests.textures.footage import floor, walker
 
 
@@ -68,6 +68,27 @@ def test_a_key_or_a_button_plays_a_tag(monkeypatch):
         pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(20, 345)))
         app.step()
         assert scene.crowd.playing == "attack"
+
+
+def test_keys_or_a_gamepad_drive_a_lone_character_until_the_pointer_moves(tmp_path):
+    path = export_clip(character_clip(SIDE_VIEW), tmp_path / "hero.json")[0]
+    with App(WindowOptions(headless=True, size=(640, 360))) as app:
+        app.push(scene := PlayScene(app, path, Feel(transitions="fade", motion="ground")))
+        app.step()
+        x, y = scene.crowd.positions[0]
+        app.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_a))
+        app.step(20)
+        app.post(pygame.Event(pygame.KEYUP, key=pygame.K_a))
+        app.step(80)
+        assert scene.crowd.positions[0, 0] < x - 10 and not scene.crowd.velocities.any()
+        app.post(pygame.Event(pygame.JOYAXISMOTION, axis=0, value=0.5))
+        app.post(pygame.Event(pygame.JOYBUTTONDOWN, button=0))
+        app.step(10)
+        assert scene.crowd.positions[0, 1] < y - 10 and scene.crowd.velocities[0, 0] > 0
+        app.post(pygame.Event(pygame.JOYDEVICEREMOVED, instance_id=0))
+        app.post(pygame.Event(pygame.MOUSEMOTION, pos=(20, 350), rel=(0, 0), buttons=(0, 0, 0)))
+        app.step(90)
+        assert scene.crowd.velocities[0, 0] < 0
 
 
 def test_keys_switch_the_controller_and_show_the_debug_overlay():

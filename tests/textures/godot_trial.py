@@ -62,15 +62,19 @@ def runs_in_godot(folder, trials):
     return [(np.array(points), [tuple(mark) for mark in marks]) for points, marks in results]
 
 
+def press(sprite, tick):
+    for call in ("move", "jump", "push"):
+        if call in tick:
+            getattr(sprite, call)(tick[call])
+    if "play" in tick:
+        sprite.play(*tick["play"])
+
+
 def run_in_the_lab(sprite, ticks):
     """The (ticks, 2) positions, and the tick and name of each mark."""
     points, marks = [], []
     for number, tick in enumerate(ticks):
-        for call in ("move", "jump", "push"):
-            if call in tick:
-                getattr(sprite, call)(tick[call])
-        if "play" in tick:
-            sprite.play(*tick["play"])
+        press(sprite, tick)
         sprite.update(tick.get("target"), 1 / 60)
         points.append(sprite.position)
         marks += [(number, event.name) for event in sprite.events if event.kind == "mark"]

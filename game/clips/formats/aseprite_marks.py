@@ -20,7 +20,8 @@ class SliceKey(NamedTuple):
 def marks_of(cel_texts: Iterable[tuple[int, str]], keys: list[SliceKey], count: int) -> Marks:
     """A cel's text names its marks, between commas. A slice that comes and goes marks where it appears."""
     marks = [(frame, name.strip()) for frame, text in cel_texts for name in re.split(r"[,\n]", text)]
-    passing = {key.name for key in keys if key.frame > 0 and not _BODY.fullmatch(key.name)}
+    at_start = {key.name for key in keys if key.frame == 0}
+    passing = {key.name for key in keys if key.name not in at_start or min(key.box[2:]) <= 0}
     showing: dict[str, bool] = {}
     for name, frame, box in sorted(key for key in keys if key.name in passing):
         was_showing, showing[name] = showing.get(name, False), min(box[2:]) > 0

@@ -258,6 +258,7 @@ func _collide(across: float, down: float, dropping: bool, delta: float) -> bool:
 		global_position.y += step.y
 		step.y = 0.0
 	velocity = step / delta
+	floor_snap_length = 1.0 + _leg_speed * zoom * delta  # it keeps to a slope of 45 degrees going down
 	var start := global_transform
 	move_and_slide()
 	var stands := down > 0.0 and (room < down or is_on_floor())

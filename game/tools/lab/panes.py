@@ -188,7 +188,7 @@ class Panes:
             if rewind:
                 pane.restart()
         if rewind:
-            self.route.time_s = 0.0
+            self.route.time_s, self.target = 0.0, None
 
     def _build(self, texture: Texture, feels: tuple[Feel, ...], look: Look) -> list[Pane]:
         # A side view needs room across, so its two panes lie one above the other.
@@ -216,7 +216,7 @@ class Panes:
     def _scale_for(self, texture: Texture, rect: pygame.Rect) -> float:
         if self._moves == "ground":
             fitted = min(
-                _GROUND_SHARE * rect.height / self._tall_px, 0.3 * rect.width / max(texture.length_px, 1)
+                _GROUND_SHARE * rect.height / self._tall_px, 0.16 * rect.width / max(texture.length_px, 1)
             )
         else:
             share = 0.9 if texture.cutout == "none" else _SIZE_SHARE[self._moves]

@@ -53,7 +53,7 @@ def _activity(session: Session) -> tuple[str, float | None]:
     if source.baking.running and not route.locked:
         return "Painting in-betweens", source.baking.fraction
     if panes.shown and panes.replaying:
-        return f"Replaying {'your' if route.recorded else 'a stock'} path", route.time_s / route.length_s
+        return f"Replaying {'your run' if route.recorded else 'a stock path'}", route.time_s / route.length_s
     if panes.by_hand:
         return "Following the keys", None
     return "Following the pointer" if panes.shown else "", None

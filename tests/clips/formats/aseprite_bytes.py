@@ -59,6 +59,16 @@ def tags(*ranges):
     return _chunk(0x2018, struct.pack("<H8x", len(ranges)) + listed)
 
 
+def user_data(text):
+    return _chunk(0x2020, struct.pack("<I", 1) + _text(text))
+
+
+def slice_of(name, *keys, pivoted=False):
+    """Each key is a frame, x, y, width and height."""
+    listed = b"".join(struct.pack("<IiiII8x" if pivoted else "<IiiII", *key) for key in keys)
+    return _chunk(0x2022, struct.pack("<II4x", len(keys), 2 if pivoted else 0) + _text(name) + listed)
+
+
 def _chunk(kind, body):
     return struct.pack("<IH", 6 + len(body), kind) + body
 

@@ -14,6 +14,8 @@ from game.menu import tools
 from game.render.software import SoftwareCanvas
 from game.textures.feel import Feel, feel_path, load_feel, save_feel
 from game.tools.lab import watcher
+from game.tools.lab.frame_page import HitboxEditor
+from game.tools.lab.presets import BUILT_IN
 from game.ui.widget import read
 from game.window import App
 from game.window.options import WindowOptions
@@ -289,6 +291,7 @@ def test_a_key_plays_a_tag_in_every_pane_and_the_ground_has_a_floor(lab):
     lab.session.change(sheet=SheetOptions(tags=(("run", 0, 7), ("kick", 8, 11))), motion="ground")
     wait(lab, 2)
     lab.handle(pygame.Event(pygame.KEYDOWN, key=pygame.K_5))
+    wait(lab, 0)
     for pane in lab.session.panes.shown:
         assert pane.crowd.playing == "kick"
         assert pane.crowd.positions[0, 1] + pane.crowd.body.bottom <= pane.crowd.stage.floor_y + 1e-6
@@ -352,3 +355,67 @@ def test_a_sheet_of_directions_is_noticed_and_a_click_swaps_two_rows(lab, knight
     wait(lab, 40)
     assert load_feel(tmp_path / "knight.png").sheet.directions == "S,E,W,N"
     assert lab.session.source.texture.tags["walk_E"] == [3, 4, 5, 4]
+
+
+def hold(lab, key, ticks):
+    lab.app.post(pygame.Event(pygame.KEYDOWN, key=key, mod=0))
+    lab.app.step()
+    wait(lab, ticks)
+    lab.app.post(pygame.Event(pygame.KEYUP, key=key, mod=0))
+    lab.app.step()
+
+
+def test_keys_drive_both_panes_and_their_run_replays_with_new_settings(lab):
+    panes = lab.session.panes
+    lab.session.change(motion="ground")
+    wait(lab, 40)
+    lab.app.press(pygame.K_r)
+    lab.app.step()
+    hold(lab, pygame.K_LEFT, 20)
+    hold(lab, pygame.K_SPACE, 15)
+    ended = [pane.crowd.positions[0].copy() for pane in panes.shown]
+    ticks = round(60 * panes.route.time_s)
+    assert all(pane.crowd.jumps.airborne[0] and pane.crowd.mirrored[0] for pane in panes.shown)
+    lab.app.press(pygame.K_r)
+    wait(lab, 0)
+
+    def replayed():
+        panes.replay(True)
+        wait(lab, ticks - 1)
+        return panes.shown[0].crowd.positions[0].copy()
+
+    assert replayed() == pytest.approx(ended[0])
+    lab.session.change(jump_height=2.6)
+    wait(lab, 40)
+    assert replayed()[1] < ended[0][1] - 10
+
+
+def test_drawn_art_shows_how_it_answers_and_the_presets_differ_plainly(lab):
+    lab.session.change(motion="ground")
+    seen = []
+    for preset in ("Snappy", "Balanced", "Smooth"):
+        lab.session.change(**BUILT_IN[preset])
+        wait(lab, 40)
+        figures = lab.session.panes.pane.figures
+        body_px = lab.session.panes.pane.crowd.body.height / lab.session.panes.scale
+        assert figures.jump_height_px == pytest.approx(lab.session.feel.jump_height * body_px, rel=0.02)
+        seen.append((figures.full_speed_s, figures.stop_s, figures.jump_length_px / figures.top_px_s))
+    assert seen[1] == pytest.approx((0.18, 0.14, 0.38 + 0.38 / 1.2), abs=0.02)
+    assert (np.divide(seen[1:], seen[:-1]) > 1.5).all()
+
+
+def test_a_frame_is_timed_and_marked_and_the_hitbox_dragged(lab, sheet):
+    lab.app.click((lab.timeline.rect.x + 0.3 * lab.timeline.rect.width, lab.timeline.rect.centery))
+    lab.app.step()
+    assert lab.tabs.current == "Frame" and lab.session.selection == range(3, 4)
+    click(lab, "hit")
+    click(lab, "Duration", across=0.9)
+    editor = next(each for each in lab.tabs.pages["Frame"].children if isinstance(each, HitboxEditor))
+    before = editor.box()
+    editor.press(before.midright)
+    editor.drag((before.right + 20, before.centery))
+    wait(lab, 40)
+    assert editor.box().left == pytest.approx(before.left) and editor.box().right > before.right + 15
+    clip = load_clip(sheet, load_feel(sheet).sheet)
+    assert clip.marks == lab.session.source.texture.marks == ((3, "hit"),)
+    assert clip.durations_ms[3] > 400 > clip.durations_ms[2] and load_feel(sheet).hitbox_px

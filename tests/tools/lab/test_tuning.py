@@ -45,7 +45,7 @@ def test_presets_are_kept_by_name_and_hold_only_motion():
         ({"pivot_px": [1e300, 0]}, "pivot_px"),
         ({"sheet": "32x32"}, "sheet must be"),
         ({"sheet": {"tags": ["run"]}}, "sheet must be"),
-        ({"version": "1"}, "version must be a whole number such as 1, without quotes"),
+        ({"version": "1"}, "version must be a whole number such as 2, without quotes"),
         ({"sped": 2}, "sped: no such setting; did you mean speed"),
     ],
 )
