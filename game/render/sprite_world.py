@@ -26,7 +26,7 @@ def collisions_of(sprites: Sequence["SteeredSprite"], floors: Callable[[], np.nd
     def contents(name: str, given: Iterable[Any]) -> tuple[int, ...]:
         """Sprites that were given the same things share a terrain, even if each has a list of its own."""
         if id(given) not in identities:
-            listed = arguments.items(name, given, _RECTANGLES) if given != [] else []
+            listed = arguments.items(name, given, _RECTANGLES)
             identities[id(given)] = tuple(map(id, listed))
             things[identities[id(given)]] = listed
         return identities[id(given)]

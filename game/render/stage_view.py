@@ -5,7 +5,6 @@ import pygame
 
 from game.render.canvas import Canvas
 from game.textures.crowd import Crowd
-from game.textures.drawn.roles import RUN
 from game.textures.locomotion.jumps import Arc
 
 _EARTH, _TURF = (58, 48, 56), (126, 190, 120)
@@ -32,10 +31,9 @@ def draw_arc(
     """The way that the first sprite's feet go in a jump at full speed, laid out on the middle of the floor."""
     if (stage := crowd.stage) is None:
         return
-    feel, arc = crowd.feel, Arc.of(crowd.feel, crowd.body.height)
-    px_s = crowd.gaits.speeds_px_s[RUN] * feel.travel if crowd.gaits else crowd.texture.track.cruise_px_s
+    arc = Arc.of(crowd.feel, crowd.body.height)
     flight_s = arc.rise_s + arc.fall_s
     times_s = np.linspace(0, flight_s, min(round(flight_s / _DOT_S), 120) + 1)
-    xs = room.centerx + (times_s - flight_s / 2) * px_s * feel.speed * crowd.scale
+    xs = room.centerx + (times_s - flight_s / 2) * crowd.top_px_s * crowd.scale
     for x, y in zip(xs.tolist(), (room.y + stage.floor_y - arc.heights_px(times_s)).tolist(), strict=True):
         canvas.circle(ink, (x, y), dot_px)

@@ -98,11 +98,7 @@ class Crowd:
         dt_s = min(dt_s, _LONGEST_STALL_S)
         parts = math.ceil(dt_s / _LONGEST_STEP_S)
         aimless, pressed = np.isnan(goals), moving.stick != 0
-        ahead = (
-            moving.stick
-            / np.where(pressed, np.abs(moving.stick), 1)
-            * max(self._context.length_px, _AHEAD_PX)
-        )
+        ahead = np.sign(moving.stick) * max(self._context.length_px, _AHEAD_PX)
         self.cursor.cut[:] = False
         landed, root_motion = np.zeros(len(self), bool), np.zeros(len(self), complex)
         for _ in range(parts):
@@ -232,6 +228,14 @@ class Crowd:
     @property
     def body(self) -> Body:
         return self._context.body
+
+    @property
+    def top_px_s(self) -> float:
+        """At a scale of 1."""
+        own_px_s = (
+            self.gaits.speeds_px_s[-1] * self.feel.travel if self.gaits else self.texture.track.cruise_px_s
+        )
+        return float(own_px_s * self.feel.speed)
 
     @property
     def stage(self) -> Terrain | None:

@@ -34,9 +34,8 @@ def measure_response(texture: Texture, feel: Feel) -> dict[str, float]:
 
     first_frame_s = until(changed, ahead)
     crowd, path = Crowd(texture, feel=feel), []
-    top_px_s = float(crowd.playback.context.gaits.speeds_px_s[-1] * feel.speed * feel.travel)
-    full_speed_s = until(lambda: np.hypot(*crowd.velocities[0]) > 0.999 * top_px_s, ahead)
-    figures = {"first_frame_s": first_frame_s, "full_speed_s": full_speed_s, "top_px_s": top_px_s}
+    full_speed_s = until(lambda: np.hypot(*crowd.velocities[0]) > 0.999 * crowd.top_px_s, ahead)
+    figures = {"first_frame_s": first_frame_s, "full_speed_s": full_speed_s, "top_px_s": crowd.top_px_s}
     if feel.motion == "ground":
         start, path = crowd.positions[0].copy(), []
         crowd.jumps.press([0], held=True)
@@ -44,6 +43,4 @@ def measure_response(texture: Texture, feel: Feel) -> dict[str, float]:
         length_px, height_px = np.abs(np.array(path) - start).max(axis=0).tolist()
         figures |= {"jump_height_px": height_px, "jump_length_px": length_px}
     path = []
-    return figures | {
-        "stop_s": until(lambda: not crowd.velocities[0, 0] and not crowd.velocities[0, 1], (0, 0))
-    }
+    return figures | {"stop_s": until(lambda: not crowd.velocities.any(), (0, 0))}

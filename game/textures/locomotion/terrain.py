@@ -35,40 +35,27 @@ class Terrain:
     def __call__(self, boxes: np.ndarray, steps: np.ndarray, dropping: np.ndarray) -> np.ndarray:
         """A box goes straight to its first contact, and then slides, as in Godot."""
         to_floor = self.floor_y - boxes[:, 3]
-        if len(self.solids) or len(self.platforms):
+        others, solid = self._nearby(boxes, steps)
+        if others.size:
             # A sprite that was put with its feet in a solid is lifted out.
-            in_solid = _sunk_px(boxes, self.solids, (boxes[:, 3:] - boxes[:, 1:2]) / 2)
-            lift = -1j * np.maximum(
-                in_solid, np.where(dropping, 0, _sunk_px(boxes, self.platforms, _LEDGE_PX))
-            )
-            share, is_wall = self._first_contact(_moved(boxes, lift), steps, dropping)
+            deepest_px = np.where(solid, (boxes[:, 3:] - boxes[:, 1:2]) / 2, _LEDGE_PX)
+            counts = solid | ~dropping[:, None]
+            lift = -1j * _sunk_px(boxes, others, np.where(counts, deepest_px, 0))
+            share, is_wall = _first_contact(_moved(boxes, lift), steps, others, solid, counts)
             slide = (1 - share) * np.where(is_wall, 1j * steps.imag, steps.real)
             steps = lift + share * steps
             if slide.any():
-                steps += slide * self._first_contact(_moved(boxes, steps), slide, dropping)[0]
+                steps += slide * _first_contact(_moved(boxes, steps), slide, others, solid, counts)[0]
         return steps.real + 1j * np.minimum(steps.imag, to_floor)
 
-    def _first_contact(
-        self, boxes: np.ndarray, steps: np.ndarray, dropping: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """(n,) each: the share of the step before a box meets anything, and whether that is a wall."""
-        others, across, down = (
-            np.vstack([self.solids, self.platforms]),
-            steps.real[:, None],
-            steps.imag[:, None],
-        )
-        enters_x, leaves_x = _overlap(boxes, others, across, 0)
-        enters_y, leaves_y = _overlap(boxes, others, down, 1)
-        enters, is_wall = np.maximum(enters_x, enters_y), enters_x > enters_y
-        shares = np.where((enters >= 0) & (enters < np.minimum(leaves_x, leaves_y)), enters, np.inf)
-        swept = across * (np.minimum(shares, 1) + _FOOTHOLD)
-        left, right = boxes[:, :1] + np.minimum(swept, 0), boxes[:, 2:3] + np.maximum(swept, 0)
-        foothold = np.minimum(right - others[:, 0], others[:, 2] - left)
-        lands = ~is_wall & (down > 0) & ~dropping[:, None] & (foothold > _FOOTHOLD * down)
-        shares[~lands & (np.arange(len(others)) >= len(self.solids))] = np.inf
-        # Between two tiles of a floor, the floor is met as soon as the next tile's side.
-        first = np.arange(len(boxes)), (shares + np.where(is_wall, 1e-9, 0)).argmin(axis=1)
-        return np.minimum(shares[first], 1), is_wall[first]
+    def _nearby(self, boxes: np.ndarray, steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """(4, n, K): the sides of boxes, among which are all that each can reach; and (n, K): which are solid."""
+        sides = np.vstack([self.solids, self.platforms]).T.copy()
+        reach_px = np.abs(steps) + _LEDGE_PX
+        left, top, right, bottom = (boxes.T + np.outer((-1, -1, 1, 1), reach_px))[..., None]
+        far = (sides[0] > right) | (sides[2] < left) | (sides[1] > bottom) | (sides[3] < top)
+        nearest = np.argsort(far, axis=1, kind="stable")[:, : far.shape[1] - far.sum(axis=1).min()]
+        return sides[:, nearest], nearest < len(self.solids)
 
 
 @lru_cache(maxsize=8)
@@ -83,11 +70,29 @@ def stage(room: tuple[float, float], height_px: float) -> Terrain:
     return Terrain(floor_y, np.array(platforms).reshape(-1, 4))
 
 
+def _first_contact(
+    boxes: np.ndarray, steps: np.ndarray, others: np.ndarray, solid: np.ndarray, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """(n,) each: the share of the step before a box meets anything that `counts`, and whether that is a wall."""
+    across, down = steps.real[:, None], steps.imag[:, None]
+    enters_x, leaves_x = _overlap(boxes, others, across, 0)
+    enters_y, leaves_y = _overlap(boxes, others, down, 1)
+    enters, is_wall = np.maximum(enters_x, enters_y), enters_x > enters_y
+    meets = counts & (enters >= 0) & (enters < np.minimum(leaves_x, leaves_y))
+    swept = across * (np.clip(enters, 0, 1) + _FOOTHOLD)
+    left, right = boxes[:, :1] + np.minimum(swept, 0), boxes[:, 2:3] + np.maximum(swept, 0)
+    lands = ~is_wall & (down > 0) & (np.minimum(right - others[0], others[2] - left) > _FOOTHOLD * down)
+    shares = np.where(meets & (solid | lands), enters, np.inf)
+    # Between two tiles of a floor, the floor is met as soon as the next tile's side.
+    first = np.arange(len(boxes)), (shares + np.where(is_wall, 1e-9, 0)).argmin(axis=1)
+    return np.minimum(shares[first], 1), is_wall[first]
+
+
 def _overlap(
     boxes: np.ndarray, others: np.ndarray, steps: np.ndarray, axis: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """(n, m) each: the shares of its step at which a box begins and ceases to overlap another along an axis."""
-    ahead, behind = others[:, axis] - boxes[:, axis + 2, None], boxes[:, axis, None] - others[:, axis + 2]
+    """(n, K) each: the shares of its step at which a box begins and ceases to overlap another along an axis."""
+    ahead, behind = others[axis] - boxes[:, axis + 2, None], boxes[:, axis, None] - others[axis + 2]
     near, far = np.where(steps >= 0, ahead, behind), -np.where(steps >= 0, behind, ahead)
     # To touch is not to overlap, though rounding may have put a box a little inside.
     near = np.where(np.abs(near) < _TOUCHING_PX, np.where(steps == 0, 1, 0), near)
@@ -95,10 +100,10 @@ def _overlap(
     return near / lengths, (far - _TOUCHING_PX) / lengths
 
 
-def _sunk_px(boxes: np.ndarray, others: np.ndarray, most_px: np.ndarray | float) -> np.ndarray:
+def _sunk_px(boxes: np.ndarray, others: np.ndarray, most_px: np.ndarray) -> np.ndarray:
     """(n,): how far the feet are below the top of a box, if that is the shorter way out of it, or else 0."""
     left, _, right, bottom = boxes.T[..., None]
-    sunk, abreast_px = bottom - others[:, 1], np.minimum(right - others[:, 0], others[:, 2] - left)
+    sunk, abreast_px = bottom - others[1], np.minimum(right - others[0], others[2] - left)
     return np.where((sunk <= most_px) & (abreast_px > np.minimum(sunk, _LEDGE_PX)), sunk, 0).max(
         axis=1, initial=0
     )

@@ -12,9 +12,8 @@ from game.ui.widgets import Label
 
 _MOST_SHOWN = 12
 _FIGURES = (
-    "Responds: the time to set off toward a new target.",
-    "Arrives: the time to reach it.",
-    "Jump: how much the picture changes at a cut, where 1 is an ordinary step.",
+    "First frame: from a key's press until another frame shows. Responds: until it sets off for a target.",
+    "Roughness: how much the picture changes at a cut, where 1 is an ordinary step.",
     "Slide: the share of the travel that the frames themselves do not show.",
     "In brackets: the figure before the last change.",
 )

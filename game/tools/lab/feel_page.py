@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from game.textures.drawn.roles import RUN
 from game.textures.feel import feel_path
 from game.tools.lab.presets import BUILT_IN, load_presets, save_preset
 from game.tools.lab.session import Session
@@ -82,11 +81,12 @@ class FeelPage:
         return "Open a clip of your own, and pane A is saved beside it."
 
     def _speed_reading(self, speed: float) -> str:
-        texture, gaits = self._session.source.texture, self._session.gaits()
-        if texture is None or texture.kind == "loop":
-            return f"{speed:.2f}×"
-        px_s = gaits.speeds_px_s[RUN] * self._session.feel.travel if gaits else texture.track.cruise_px_s
-        return f"{speed:.2f}× · {speed * px_s:.0f} px/s"
+        pane = self._session.panes.pane
+        return (
+            f"{speed:.2f}× · {pane.crowd.top_px_s:.0f} px/s"
+            if pane and pane.crowd.top_px_s
+            else f"{speed:.2f}×"
+        )
 
     def _preset_name(self) -> str:
         motion = motion_of(self._session.feel)

@@ -7,8 +7,7 @@ import pygame
 
 from game.pointer.source import Point
 from game.textures import Crowd
-from game.textures.drawn.gaits import find_gaits
-from game.textures.drawn.roles import RUN, find_roles
+from game.textures.drawn.roles import find_roles
 from game.textures.feel import Feel
 from game.textures.inbetweens.generated import Generated
 from game.textures.locomotion.body import body_of
@@ -201,17 +200,12 @@ class Panes:
         ]
         rects = [pygame.Rect(corner, size) for corner in corners]
         scale = self._scale_for(texture, rects[0])
-        px_s = (
-            find_gaits(texture, feels[0]).speeds_px_s[RUN] * feels[0].travel
-            if texture.kind == "cycle"
-            else texture.track.cruise_px_s
-        )
-        self.route.pace_tour(
-            1.0 if texture.kind == "loop" else size[0] / max(px_s * scale, 1), self._moves == "ground"
-        )
-        return [
+        panes = [
             Pane(texture, feel, rect, scale, self._seed) for feel, rect in zip(feels, rects, strict=False)
         ]
+        crossing_s = 1.0 if texture.kind == "loop" else size[0] / max(panes[0].crowd.top_px_s * scale, 1)
+        self.route.pace_tour(crossing_s, self._moves == "ground")
+        return panes
 
     def _scale_for(self, texture: Texture, rect: pygame.Rect) -> float:
         if self._moves == "ground":
