@@ -93,7 +93,15 @@ def godot_misses(cases, folder):
     for name, (ours, marks), (theirs, their_marks) in zip(
         names, expected, godot_trial.runs_in_godot(folder, trials), strict=True
     ):
-        results[name].append(f"{np.hypot(*(ours - theirs).T).max():.2f} px, marks {marks == their_marks}")
+        in_order = [mark for _, mark in marks] == [mark for _, mark in their_marks]
+        same = (
+            "the same marks"
+            if marks == their_marks
+            else "the same marks, on other ticks"
+            if in_order
+            else "other marks"
+        )
+        results[name].append(f"{np.hypot(*(ours - theirs).T).max():.2f} px, {same}")
     for name, each in results.items():
         print(f"{name}: {'; '.join(each)}")
     print(*godot_trial.run_in_godot(folder, Path(__file__).with_suffix(".gd").read_text("utf-8")), sep="\n")

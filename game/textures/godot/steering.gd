@@ -82,6 +82,7 @@ var _blocked := false
 var _floor_y := NAN  # where its centre rests while there are no bodies under it
 var _left_at := Vector2.INF
 var _ticks := 0
+var _ray := PhysicsRayQueryParameters2D.new()
 
 
 ## Keys or a stick, from -1 to 1 each way, for the next tick.
@@ -189,6 +190,7 @@ func _take_off(led: bool, away: Vector2, acting: bool, delta: float) -> bool:
 	var height := body.size.y * _size
 	var across := absf(away.x)
 	var called := led and not airborne and away.y < body.end.y * _size and _since_landing > RECOVERY_TIME
+	called = called and (away.y < body.position.y * _size or _unsupported > 0.0)
 	if called:
 		var reach := height / 2.0
 		if controller == "lookahead":
@@ -223,6 +225,10 @@ func _launch(falling: float) -> void:
 
 
 func _fall(across: float, dropping: bool, delta: float) -> void:
+	if _unsupported == 0.0 and _floor_y == INF and not dropping and _along_level_floor(across, delta):
+		_falling = 0.0
+		_since_landing += delta
+		return
 	var height := body.size.y * _size
 	var gain := 2.0 * jump_height * height / (rise_time * rise_time) * delta
 	var next := minf(_falling + gain * fall_speed * fall_speed, top_fall_speed * height)
@@ -263,13 +269,34 @@ func _collide(across: float, down: float, dropping: bool, delta: float) -> bool:
 	move_and_slide()
 	var stands := down > 0.0 and (room < down or is_on_floor())
 	# It stands for the whole of the tick in which it leaves an edge, however little of it was on the edge.
-	if not (stands or dropping) and _unsupported == 0.0 and test_move(start, Vector2(0.0, 0.05), null, safe_margin):
+	if not (stands or dropping) and _unsupported == 0.0 and test_move(start, Vector2(0.0, step.y), null, safe_margin):
 		global_position.y = start.origin.y
 		stands = true
 	_blocked = is_on_wall() and across * get_wall_normal().x < 0.0
 	if _blocked:
 		_drive.x = 0.0
 	return stands
+
+
+# Most ticks are on a level floor that is still, with nothing in the way. This takes half the time of a slide.
+func _along_level_floor(across: float, delta: float) -> bool:
+	var start := global_transform
+	across *= start.y.length() / _size
+	var feet := start * Vector2(0.0, body.end.y) + Vector2(across, 0.0)
+	_ray.from = feet + Vector2(0.0, -0.1)
+	_ray.to = feet + Vector2(0.0, 0.1)
+	_ray.collision_mask = collision_mask
+	var floor_hit := get_world_2d().direct_space_state.intersect_ray(_ray)
+	if floor_hit.is_empty() or not is_on_floor() or floor_hit.normal.y > -0.9999:
+		return false
+	if PhysicsServer2D.body_get_state(floor_hit.rid, PhysicsServer2D.BODY_STATE_LINEAR_VELOCITY) != Vector2.ZERO:
+		return false
+	if across == 0.0 or move_and_collide(Vector2(across, 0.0), false, 0.001) == null:
+		velocity = Vector2(across / delta, 0.0)
+		_blocked = false
+		return true
+	global_transform = start
+	return false
 
 
 # Off the ground. A wall takes away the part of the step that goes into it.
