@@ -9,10 +9,10 @@ from inference.support.printable import printable
 
 _CHOOSE = "choose it in the lab (Subject, at the top) or give --subject X,Y,W,H"
 _WHY_NO_SUBJECT = {
-    "no_model": f"The camera moves, so cutting the subject out needs a model; {HOW_TO_FETCH}.",
-    "too_long": f"The camera moves, and a subject is followed for at most {MAX_SUBJECT_FRAMES:,} frames; "
+    "no_model": f"Cutting this subject out needs a model; {HOW_TO_FETCH}.",
+    "too_long": f"A subject is followed for at most {MAX_SUBJECT_FRAMES:,} frames; "
     "trim it in the lab (Subject, at the top) or with --trim FIRST-LAST.",
-    "unfound": f"The camera moves, and nothing moves against its surroundings; if there is a subject, {_CHOOSE}.",
+    "unfound": f"Nothing moves against its surroundings; if there is a subject, {_CHOOSE}.",
     "unparted": f"Nothing parts from the background; if there is a subject, {_CHOOSE}. "
     "That needs the model from 'gazeling models subject'.",
 }

@@ -12,6 +12,8 @@ SURE = 12.0
 # Islands and holes smaller than this share of the subject are noise.
 SPECK = 0.004
 _SCRAP = 0.07
+# A bust lines the first share of its box, and nothing alive the second.
+_LINED = (0.33, 0.6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,19 @@ def without_specks(logits: np.ndarray) -> np.ndarray:
     areas = stats[:, cv2.CC_STAT_AREA]
     specks = (np.arange(count) > 0) & (areas < SPECK * areas[1:].sum())
     return np.where(specks[labels], -2 - logits, logits)
+
+
+def boxiness(inside: np.ndarray) -> float:
+    """0..1: how far a mask lines its own box. A creature only touches it; a piece of wall, sky or lawn fills it."""
+    left, top, width, height = cv2.boundingRect(inside.view(np.uint8))
+    if not width:
+        return 0.0
+    small = cv2.resize(
+        inside[top : top + height, left : left + width].astype(np.float32),
+        (16, 16),
+        interpolation=cv2.INTER_AREA,
+    )
+    return float(np.interp(np.mean([small[0], small[-1], small[:, 0], small[:, -1]]), _LINED, (0, 1)))
 
 
 def largest_piece_share(mask: Mask) -> float:

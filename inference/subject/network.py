@@ -134,8 +134,8 @@ class Network:
 def _open(part: str, integers: bool, card: str | None = None) -> Any:
     weights = read_weights()
     named = {name: weights[name] for name in json.loads((GRAPHS / "weights.json").read_bytes())[part]}
-    # One core is left for the window, and more than four gain little.
-    threads = min(4, max(1, (os.cpu_count() or 1) - 1))
+    # More than four gain little. A worker yields to its window, so no core is set aside for that.
+    threads = min(4, os.cpu_count() or 1)
     return open_session(
         GRAPHS / graph_name(part, integers), threads, part == "recall", weights=named, provider=card
     )

@@ -12,6 +12,7 @@ from inference.subject.masks import (
     SPECK,
     SURE,
     Mask,
+    boxiness,
     centre_of,
     crop,
     enclosing,
@@ -75,13 +76,14 @@ def marked(network: Network, frame: np.ndarray, mark: Mark) -> Seen:
 
 
 def boxed(network: Network, features: Features, box: Box, window: Box) -> Seen:
-    """The reading that is clean and fills the box. The first alone may be a horse's saddle."""
+    """The reading that is clean and fills the box. The first alone may be a horse's saddle, or the wall behind."""
     corners = _shares([box[:2], (box[0] + box[2], box[1] + box[3])], window)
     rivals = network.decode(features, corners, [BOX_START, BOX_END])
 
     def score(which: int) -> float:
-        found = Mask(window, without_specks(rivals.logits[which])).box
-        return _quality(rivals, which) + share_inside(box, found) + 0.5 * share_inside(found, box)
+        found = Mask(window, without_specks(rivals.logits[which]))
+        fills = share_inside(box, found.box) + 0.5 * share_inside(found.box, box)
+        return _quality(rivals, which) + fills - 0.6 * boxiness(found.logits > 0)
 
     return Seen.of(rivals, max(range(4), key=score), window, features)
 

@@ -1,6 +1,7 @@
 """What moves against its surroundings, and whether the camera itself moves."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -13,10 +14,18 @@ _FLOW_PIXELS = 400 * 225
 _NOISE_PX, _NOISE_SHARE = 0.3, 0.03
 # A tripod's picture creeps by less than this many of those pixels in a fifth of a second.
 _STILL_PX = 0.35
+_MOVING_SHARE = 0.25
 _GRID = 6
 _LEAST_DETAIL = 2
 # How much motion counts that reaches the frame's edge, as that of somebody filmed from the waist up does.
 _AT_THE_EDGE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    at: int
+    frame: np.ndarray  # perhaps reduced
+    greys: list[np.ndarray]  # `small_grey` of it and of a few that follow
 
 
 def small_grey(frame: np.ndarray) -> np.ndarray:
@@ -25,7 +34,13 @@ def small_grey(frame: np.ndarray) -> np.ndarray:
     return grey_crop(frame, whole(frame), (max(32, round(width * scale)), max(32, round(height * scale))))
 
 
-def camera_moves(first: np.ndarray, second: np.ndarray) -> bool:
+def is_handheld(moments: Sequence[Moment]) -> bool:
+    # A quick pan is tracked only to the next frame, and a slow drift shows only after a few.
+    moves = [any(_camera_moves(each.greys[0], later) for later in each.greys[1::2]) for each in moments]
+    return bool(np.mean(moves) >= _MOVING_SHARE)
+
+
+def _camera_moves(first: np.ndarray, second: np.ndarray) -> bool:
     """Whether most parts of a `small_grey` picture have moved in the second. Leaves and flames cannot be tracked."""
     starts, ends = tracked_corners(first, second, apart_px=16)
     # A plain wall or a green screen has only noise to track, which wanders.
@@ -38,7 +53,7 @@ def camera_moves(first: np.ndarray, second: np.ndarray) -> bool:
     return bool(moved.sum() > max(0.35 * _GRID**2, 0.8 * len(moved)))
 
 
-def root_motion(greys: Sequence[np.ndarray]) -> np.ndarray:
+def motion_saliency(greys: Sequence[np.ndarray]) -> np.ndarray:
     """The saliency in 0..1 of the first of some consecutive `small_grey` pictures, at half of its size."""
     flow = dense_flow(greys[0], greys[1], COARSE)
     for first, second in zip(greys[1:], greys[2:], strict=False):

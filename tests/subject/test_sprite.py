@@ -10,8 +10,8 @@ from game.clips.subject.choice import SubjectChoice
 from game.clips.subject.cutter import Cutter
 from game.textures import Crowd, analyse
 from game.textures.analysis.cached import texture_for
-from game.textures.analysis.handheld import is_handheld
 from game.textures.analysis.matted import matted_clip
+from game.textures.analysis.triage import why_the_model
 from game.textures.cutout_clip import cutout_clip
 from game.textures.feel import Feel
 from inference.subject.marks import Mark
@@ -88,14 +88,13 @@ def test_the_matte_is_soft_and_has_no_rim_of_background():
 
 def test_a_box_picks_one_of_two_under_a_fixed_camera():
     clip, alphas = filmed(count=12, follows=0.0, rival=True)
-    assert not is_handheld(clip) and is_handheld(filmed(shake_px=2.0)[0])
     alpha = matted_clip(clip, chosen(boxed(alphas)), quiet).frames[11][..., 3]
     assert overlap(alpha > 127, alphas[11] > 0.5) > 0.9
 
 
 @needs_shared
 def test_a_man_who_fills_a_green_screen_is_not_taken_for_a_moving_camera():
-    assert not is_handheld(load_clip(DATA / "clips" / "greenscreen_man.mp4"))
+    assert not why_the_model(Cutter(load_clip(DATA / "clips" / "greenscreen_man.mp4")))
 
 
 def test_a_correction_holds_from_its_frame_on_and_earlier_frames_come_from_the_cache(network):

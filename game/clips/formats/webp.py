@@ -65,7 +65,8 @@ class WebpEncoder:
         self._extent = _u24(width - 1, height - 1)
         self._tags = tags
         self._options = (
-            {"lossless": True, "exact": True, "quality": 50, "method": 3}
+            # Any harder search takes three to seven times as long, for a file that is a quarter smaller.
+            {"lossless": True, "exact": True, "quality": 0, "method": 0}
             if quality is None
             else {"quality": quality, "method": 1}
         )

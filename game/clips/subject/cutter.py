@@ -3,20 +3,21 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import repeat
-from typing import Any
+from itertools import islice, repeat
 
 import numpy as np
 
 from game.clips.clip import Clip, Frame
 from game.clips.subject.choice import SMALLEST_BOX_PX, SubjectChoice
 from game.clips.subject.store import Store
+from game.clips.subject.survey import SURVEYED_PX, shrunk_frames, survey
 from inference.subject.marks import Mark, scaled_box
 from inference.subject.mask_tracking import track_masks
-from inference.subject.masks import Mask, crop
+from inference.subject.masks import Mask, as_box, crop
 from inference.subject.network import Network
 from inference.subject.prompting import outline
 from inference.subject.proposal import propose
+from inference.subject.saliency import Moment
 from inference.subject.weights import ModelMissing
 from inference.support.errors import InputError
 
@@ -48,6 +49,7 @@ class Cutter:
         self.clip, self._store, self._watch = clip, Store(clip), watch
         self.frame_s = max(float(np.median(clip.playback_ms)), 1) / 1000
         self.is_working = False  # whether the last mask came from the network, and not from the cache
+        self._surveys: dict[range, list[Moment]] = {}
         self._name = clip.source or clip.name
         self._stride = int(np.clip(round(1 / (_NETWORK_HZ * self.frame_s)), *_STRIDES))
 
@@ -61,25 +63,50 @@ class Cutter:
     def outline(self, mark: Mark) -> Mask:
         return outline(self._network, self.clip.frames[mark.frame], mark)
 
+    def glance(self, at: int) -> Frame:
+        return shrunk_frames(self.clip, max(self.clip.width, self.clip.height) / SURVEYED_PX)[at]
+
+    def survey(self, frames: range) -> list[Moment]:
+        if frames not in self._surveys:
+            self._surveys[frames] = survey(self.clip, frames, self.frame_s)
+        return self._surveys[frames]
+
     def proposal(self, frames: range, progress: Progress) -> Mark:
-        if not (stored := self._store.recall(frames)):
-            progress(0, "Looking for the subject")
-            mark = propose(
-                self._network,
-                self.clip.frames,
-                frames,
-                self.frame_s,
-                lambda done: progress(_PROPOSAL_SHARE * done, "Looking for the subject"),
-            )
-            stored = {"mark": np.array([mark.frame, *mark.box] if mark and mark.box else [])}
-            self._store.remember(frames, **stored)
-        if not len(stored["mark"]):
+        """The likeliest subject."""
+        progress(0, "Looking for the subject")
+        likely = self.likely(
+            frames, 1, lambda done: progress(_PROPOSAL_SHARE * done, "Looking for the subject")
+        )
+        if not likely:
             raise NoSubject(
                 f"{self._name}: nothing moves against its surroundings; drag a box round the subject in the lab, "
                 "or give --subject X,Y,W,H"
             )
-        frame, left, top, width, height = stored["mark"].tolist()
-        return Mark(int(frame), (left, top, max(width, SMALLEST_BOX_PX), max(height, SMALLEST_BOX_PX)))
+        return likely[0][0]
+
+    def likely(
+        self, frames: range, most: int, report: Callable[[float], None] = lambda done: None
+    ) -> list[tuple[Mark, Frame]]:
+        """The likeliest subjects, each with a small cut-out of it."""
+        stored = self._store.recall((frames, most))
+        if not stored:
+            moments = self.survey(frames)
+            found = list(islice(propose(self._network, moments, report), most))
+            if not found and self.clip.kind == "video" and moments[-1].at < frames[len(frames) // 3]:
+                moments = survey(self.clip, frames, self.frame_s, hurried=False)
+                found = list(islice(propose(self._network, moments, report), most))
+            marks = []
+            for number, each in enumerate(found):
+                box = scaled_box(each.mask.box, self.clip.width / each.moment.frame.shape[1])
+                marks.append([each.moment.at, *box[:2], *np.maximum(box[2:], SMALLEST_BOX_PX)])
+                stored[str(number)] = _glimpse(each.moment.frame, each.mask)
+            stored["marks"] = np.array(marks)
+            self._store.remember((frames, most), **stored)
+        self._surveys.clear()
+        return [
+            (Mark(int(row[0]), as_box(row[1:3], row[3:])), stored[str(n)])
+            for n, row in enumerate(stored["marks"])
+        ]
 
     def marked(self, choice: SubjectChoice, progress: Progress) -> SubjectChoice:
         """With the likeliest subject marked, if none was."""
@@ -139,16 +166,11 @@ class Cutter:
         for mask in track_masks(self._network, fed(), mark.scaled(1 / zoom), self._stride):
             frame = waiting.popleft()
             if self._watch:
-                self._watch(glimpse(frame, mask))
+                self._watch(_glimpse(frame, mask))
             windows.append(np.array(mask.window, float))
             logits.append(np.round(mask.logits / _LOGIT_STEP).astype(np.int8))
             yield frame, _unpacked(windows[-1], logits[-1])
         self._store.remember(key, windows=windows, logits=logits)
-
-
-def shrunk_frames(clip: Clip, zoom: float) -> Sequence[Frame]:
-    frames: Any = clip.frames
-    return frames.shrunk(zoom) if zoom > 1 else frames
 
 
 def _in_order(frames: Sequence[Frame], leg: range) -> Iterator[Frame]:
@@ -162,7 +184,7 @@ def _in_order(frames: Sequence[Frame], leg: range) -> Iterator[Frame]:
             yield run.pop()
 
 
-def glimpse(frame: Frame, mask: Mask) -> Frame:
+def _glimpse(frame: Frame, mask: Mask) -> Frame:
     scale = _GLIMPSE_PX / max(mask.window[2:])
     size = (max(1, round(mask.window[2] * scale)), max(1, round(mask.window[3] * scale)))
     alpha = (128 + 128 * mask.over(mask.window, size)).clip(0, 255).astype(np.uint8)

@@ -16,7 +16,7 @@ from inference.support.caches import trim_cache
 from inference.support.folders import cache_dir
 
 # Part of every key. Raise it when the network's masks change.
-_VERSION = 3
+_VERSION = 4
 _MOST_BYTES = 300e6
 
 

@@ -22,8 +22,9 @@ from inference.subject.matting import matte
 
 Progress = Callable[[float, str], None]
 
-# The first sprite is made of this much of the clip, and each later one of this many times as much.
-_FIRST_S, _GROWTH = 0.6, 2.0
+# The first sprite is made of this much of the clip, and each later one of this many times as much, until
+# this share has been found.
+_FIRST_S, _GROWTH, _NEARLY_DONE = 0.6, 2.0, 0.85
 # With fewer clear frames in a row than this, those that are partly hidden or cut off must be played too.
 _LEAST_RUN = 5
 # Something stands before a subject whose largest piece is less than the first share of it. Below the second, that
@@ -60,7 +61,7 @@ def filmed_texture(
     choice = cutter.marked(choice, progress)
     count, zoom = len(clip.frames), cutter.zoom_for(choice)
     found: dict[int, Sighting] = {}
-    camera, before = CameraMotion.fixed(count), None
+    camera, before, whole = CameraMotion.fixed(count), None, 0
     due, total = max(_LEAST_RUN, _FIRST_S / cutter.frame_s), len(choice.frames(count))
     for at, frame, mask in cutter.tracked(choice, progress):
         found[at], now = _sighting(frame, mask), (at, tracked_grey(frame), mask)
@@ -68,7 +69,11 @@ def filmed_texture(
             earlier, later = (before, now) if before[0] < at else (now, before)
             camera.shifts[later[0]], camera.twists[later[0]] = ground_step(*earlier[1:], later[1], frame)
         before = now
-        if on_growth and due <= len(found) < total / _GROWTH**0.5 and cutter.is_working:
+        if mask.shows and found[at].in_one_piece >= _IN_ONE_PIECE and not found[at].cut_off:
+            whole += 1
+        # A subject that is never whole must not keep the player waiting.
+        is_due = whole >= due or len(found) >= _GROWTH * due
+        if on_growth and is_due and cutter.is_working and len(found) < _NEARLY_DONE * total:
             on_growth(texture_of(clip, f"{key}-{len(found)}", found, camera, zoom, view))
             due *= _GROWTH
     texture = texture_of(clip, key, found, camera, zoom, view)

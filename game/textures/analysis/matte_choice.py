@@ -34,7 +34,7 @@ def choose_matte(name: str, samples: Samples, wanted: str) -> Matte:
     if wanted == "key":
         raise InputError(f"{name}: no one colour surrounds the subject; choose the cut-out 'background'")
     scenes = samples.moved if len(samples.moved) >= 5 else frames
-    plate = _median(scenes)
+    plate = median_frame(scenes)
     differences = [cv2.absdiff(coarse(frame), coarse(plate)) for frame in scenes]
     changed = np.median([np.mean(largest_channel(each) > 24) for each in differences])
     if changed <= _MOST_CHANGED and not any(map(stands_out, differences)):
@@ -42,17 +42,17 @@ def choose_matte(name: str, samples: Samples, wanted: str) -> Matte:
     return WholeMatte() if changed > _MOST_CHANGED and wanted == "auto" else BackgroundMatte(plate, scenes)
 
 
-def is_parted(frames: list[np.ndarray]) -> bool:
+def is_parted(frame: np.ndarray) -> bool:
     """Whether transparency or a plain backdrop sets the subject apart. A lawn has a screen's colour, but is rough."""
-    if _has_alpha(frames):
+    if _has_alpha([frame]):
         return True
-    matte = _key_matte(frames, insist=False)
+    matte = _key_matte([frame], insist=False)
     if not isinstance(matte, ChromaMatte):
         return matte is not None
-    grey = cv2.cvtColor(coarse(frames[0]), cv2.COLOR_RGBA2GRAY)
+    grey = cv2.cvtColor(coarse(frame), cv2.COLOR_RGBA2GRAY)
     roughness = cv2.absdiff(grey, cv2.blur(grey, (5, 5)))
     border = np.concatenate([roughness[2], roughness[-3], roughness[:, 2], roughness[:, -3]])
-    return bool(np.median(border) < _LAWN_ROUGHNESS)
+    return bool(np.median(border) < _LAWN_ROUGHNESS) and matte.parts_cleanly(frame)
 
 
 def no_subject(name: str) -> InputError:
@@ -85,7 +85,7 @@ def _is_filmed(frames: list[np.ndarray]) -> bool:
     return len(np.unique(frames[len(frames) // 2].view(np.uint32))) > 256
 
 
-def _median(frames: list[np.ndarray]) -> np.ndarray:
+def median_frame(frames: list[np.ndarray]) -> np.ndarray:
     """The median of each pixel, by bisection on its bits, which is many times quicker than sorting."""
     median = np.zeros_like(frames[0])
     for bit in (128, 64, 32, 16, 8, 4, 2, 1):

@@ -11,10 +11,10 @@ from game.clips.clip import Frame, LazyFrames
 from game.clips.images import overlap
 from game.clips.subject.choice import SubjectChoice
 from game.clips.subject.cutter import Cutter
-from game.textures.analysis.handheld import is_handheld
 from game.textures.analysis.mattes import Foreground
 from game.textures.analysis.pipeline import plain_matte
 from game.textures.analysis.reel import Reel
+from game.textures.analysis.triage import why_the_model
 from game.textures.feel import Feel
 from inference.subject.matting import matte
 
@@ -37,13 +37,14 @@ class _Matted(LazyFrames):
 
 def matted_clip(clip: Clip, feel: Feel, progress: Callable[[float, str], None]) -> Clip:
     """Alpha is what is asked for, so where `play` would use whole frames, this looks for a subject."""
-    if feel.cutout != "subject" and not (feel.cutout == "auto" and is_handheld(clip)):
+    cutter = Cutter(clip)
+    if feel.cutout != "subject" and not (feel.cutout == "auto" and why_the_model(cutter)):
         plain = plain_matte(clip, Reel(clip, math.inf), feel.cutout, lambda _: None)[0]
         if feel.cutout != "auto" or plain.name != "none":
             return replace(
                 clip, frames=_Matted(clip, lambda at: plain.foreground(clip.frames[at])), kind=_kind(clip)
             )
-    masks = dict(Cutter(clip).masks(feel.subject if feel.cutout == "subject" else SubjectChoice(), progress))
+    masks = dict(cutter.masks(feel.subject if feel.cutout == "subject" else SubjectChoice(), progress))
 
     def foreground(at: int) -> Foreground | None:
         found = matte(clip.frames[at], masks[at]) if at in masks else None

@@ -6,7 +6,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from game.textures.analysis.reel import coarse, largest_channel
+from game.textures.analysis.reel import coarse, coarse_step, largest_channel
 
 # Lossy video leaves specks of alpha up to this level.
 _ALPHA_NOISE = 8
@@ -81,6 +81,8 @@ class ChromaMatte:
     _DARK = 12.0
     # A frame that shows less of the screen than this share of the usual is of something else.
     _LEAST_SCREEN = 0.55
+    _MARGIN = 4
+    _MOST_DOUBT, _MOST_CLUTTER = 0.12, 0.25
 
     def __init__(self, colour: np.ndarray, samples: list[np.ndarray]) -> None:
         self._key = self._tint(colour[None, None].astype(np.uint8))[0, 0]
@@ -92,22 +94,44 @@ class ChromaMatte:
         )
 
     def foreground(self, frame: np.ndarray) -> Foreground | None:
-        strength = self._strength(frame)
-        body = (strength > EDGE).astype(np.uint8)
-        if 1 - body.mean() < self._LEAST_SCREEN * self._usual_screen:
+        rough = (self._strength(coarse(frame)) > EDGE).view(np.uint8)
+        if 1 - rough.mean() < self._LEAST_SCREEN * self._usual_screen or not rough.any():
             return None
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(body)
-        if count < 2:
-            return None
-        areas = stats[:, cv2.CC_STAT_AREA]
-        kept = areas > 0.15 * areas[1:].max()
-        kept[0] = False
-        body = _filled(kept.astype(np.uint8)[labels], largest_hole=0.01 * areas[1:].max())
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(rough)
+        areas, step = stats[:, cv2.CC_STAT_AREA], coarse_step(frame)
+        kept = (areas > 0.15 * areas[1:].max()) & (np.arange(len(areas)) > 0)
+        pieces = kept.view(np.uint8)[labels]
+        # The coarse picture says where to look, with room for what is too thin to show in it.
+        near = cv2.dilate(pieces, SQUARE, iterations=self._MARGIN)
+        solid = cv2.erode(_filled(pieces, largest_hole=0.01 * areas[1:].max()), SQUARE)
+        left, top, width, height = cv2.boundingRect(near)
+        part = frame[top * step : (top + height) * step, left * step : (left + width) * step]
+        near, solid = (
+            cv2.resize(
+                each[top : top + height, left : left + width],
+                part.shape[1::-1],
+                interpolation=cv2.INTER_NEAREST,
+            )
+            for each in (near, solid)
+        )
+        strength = self._strength(part)
+        body = (strength > EDGE).view(np.uint8) & near | solid
         # Video stores colour at half size, so the key bleeds about a pixel into the subject.
-        cut = softened(frame, cv2.erode(body, SQUARE) * np.uint8(255), strength, (0, 0), spill_px=2)
+        alpha = cv2.erode(body, SQUARE) * np.uint8(255)
+        cut = softened(part, alpha, strength, (left * step, top * step), spill_px=2)
         if cut:
             self._despill(cut.rgba)
         return cut
+
+    def parts_cleanly(self, frame: np.ndarray) -> bool:
+        """Whether the screen shows as one even colour, with one thing before it and little else at the border."""
+        strength = self._strength(coarse(frame))
+        body = (strength > EDGE).view(np.uint8)
+        areas = cv2.connectedComponentsWithStats(body)[2][1:, cv2.CC_STAT_AREA]
+        in_doubt = np.mean((strength > 0.6 * EDGE) & (strength < 1.4 * EDGE))
+        top_and_sides = np.concatenate([body[0], body[:, 0], body[:, -1]])
+        alone = areas.sum() <= (1 + self._MOST_CLUTTER) * areas.max(initial=0)
+        return bool(alone and in_doubt < self._MOST_DOUBT and top_and_sides.mean() < self._MOST_CLUTTER)
 
     def _despill(self, rgba: np.ndarray) -> None:
         """Takes the screen's colour out of the rim, where its light falls on the subject."""

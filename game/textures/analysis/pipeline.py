@@ -12,12 +12,12 @@ from game.textures.analysis import extraction, tracking
 from game.textures.analysis.background import BackgroundMatte
 from game.textures.analysis.builder import assemble_texture
 from game.textures.analysis.filmed import filmed_texture
-from game.textures.analysis.handheld import is_handheld
 from game.textures.analysis.matte_choice import choose_matte, no_subject
 from game.textures.analysis.mattes import Matte, WholeMatte
 from game.textures.analysis.reel import Reel
 from game.textures.analysis.side_view import Sightings, side_texture
 from game.textures.analysis.strides import measure_stride
+from game.textures.analysis.triage import why_the_model
 from game.textures.cutouts import Cutouts
 from game.textures.frame_distance import frame_distance_of
 from game.textures.texture import Texture, Track
@@ -53,12 +53,14 @@ def build_texture(
     def stage(start: float, end: float, text: str, steps: int) -> Callable[[float], None]:
         return lambda done: progress(start + (end - start) * done / steps, text)
 
-    shortfall = ""
-    if cutout == "auto" and is_handheld(clip):
+    shortfall, why = "", why_the_model(cutter) if cutout == "auto" else ""
+    if why:
         try:
             return filmed_texture(cutter, key, subject, view, progress, on_growth)
         except (ModelMissing, TooLong, NoSubject) as error:
             shortfall = _SHORTFALLS[type(error)]
+    # Under a moving camera a plain cut-out would take a piece of the wall.
+    cutout = "none" if why == "camera" else cutout
     reel, matte = _prepare(clip, cutout, stage(0, 0.3, "Looking for the subject", 1))
     if cutout == "auto" and matte.name == "none":
         shortfall = shortfall or "unparted"

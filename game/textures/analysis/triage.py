@@ -1,0 +1,53 @@
+"""Whether a clip needs the cut-out model. A plain cut-out has to prove itself on a few frames."""
+
+import cv2
+import numpy as np
+
+from game.clips.subject.choice import MAX_SUBJECT_FRAMES
+from game.clips.subject.cutter import Cutter
+from game.textures.analysis.matte_choice import is_parted, median_frame
+from game.textures.analysis.reel import coarse, largest_channel
+from inference.subject.saliency import Moment, is_handheld
+
+_DRAWN_KINDS = ("sheet", "atlas", "aseprite")
+# Anything smaller is drawn art, even if its background scrolls.
+_LEAST_SIDE_PX = 160
+# A lone thing on a still scene: whatever else changes is under this share of it, it takes under this share of the
+# picture, and this share of it stands out strongly, as a shadow or a coat like the floor would not.
+_RIVAL, _LARGEST, _CRISP = 0.2, 0.15, 0.6
+_FAINT, _STRONG, _NOISE_LEVELS = 0.25, 0.55, 8
+_PROVEN_SHARE = 0.7
+
+
+def why_the_model(cutter: Cutter) -> str:
+    """ "camera" if it moves, "scene" if no plain cut-out is sure to work, and otherwise nothing."""
+    clip, count = cutter.clip, len(cutter.clip.frames)
+    if clip.kind in _DRAWN_KINDS or count < 2 or min(clip.width, clip.height) < _LEAST_SIDE_PX:
+        return ""
+    if is_parted(cutter.glance(0)):
+        return ""
+    moments = cutter.survey(range(count))
+    if is_handheld(moments):
+        return "camera"
+    return "" if clip.tags or count > MAX_SUBJECT_FRAMES or _one_thing_moves(moments) else "scene"
+
+
+def _one_thing_moves(moments: list[Moment]) -> bool:
+    frames = [coarse(each.frame) for each in moments]
+    plate, proofs, areas = median_frame(frames), [], []
+    for frame in frames:
+        change = largest_channel(cv2.absdiff(frame, plate))
+        peak = int(cv2.blur(change, (2, 2)).max())
+        faint = (change > max(_FAINT * peak, _NOISE_LEVELS)).view(np.uint8)
+        _, labels = cv2.connectedComponents(cv2.dilate(faint, np.ones((3, 3), np.uint8)))
+        sizes = np.bincount(labels[faint > 0], minlength=1)
+        if sizes.any():
+            crisp = np.mean(change[(labels == sizes.argmax()) & (faint > 0)] > _STRONG * peak)
+            alone = sizes.sum() < (1 + _RIVAL) * sizes.max()
+            proofs.append(alone and crisp > _CRISP and sizes.max() < _LARGEST * change.size)
+            areas.append(sizes.max())
+    if not areas:
+        return True  # nothing moves, which the plain route reports
+    # Of something that stays in one place, only slivers differ from the plate, and they come and go.
+    small, large = np.percentile(areas, [25, 75])
+    return bool(np.mean(proofs) >= _PROVEN_SHARE and small > 0.6 * large)
