@@ -124,9 +124,8 @@ def captions(sheet: Frame, pieces: Pieces) -> np.ndarray:
         height, width = letters.shape[0] - 2, letters.shape[1] - space_px
         if height < _LETTER_PX[0] or width < max(1.3 * min(height, 1.5 * space_px), 12):
             continue
-        strokes = np.sort((np.diff(letters, axis=1, prepend=False) & letters).sum(1))[-max(3, height // 3)]
         is_clear = not (pieces.labels[box].astype(bool) & ~low[box]).any()
-        if is_clear and strokes >= max(4, width / space_px) and _is_one_ink(sheet[box][letters]):
+        if is_clear and _is_writing(sheet[box], letters, space_px):
             found[box] |= letters
     return found
 
@@ -139,9 +138,17 @@ def _matches(pixels: np.ndarray, colour: Colour, tolerance: int) -> np.ndarray:
     return near
 
 
-def _is_one_ink(pixels: np.ndarray) -> bool:
-    """Smoothed letters have only the blends of their ink and what is behind it, which lie on one line."""
-    return bool(np.linalg.eigvalsh(np.cov(pixels[:, :3].T))[1] < 8**2)
+def _is_writing(patch: Frame, letters: np.ndarray, letter_px: int) -> bool:
+    from scipy import ndimage
+
+    behind = patch[0, 0].astype(int)
+    contrast = np.abs(patch - behind).max(axis=2) if behind[3] else patch[..., 3]
+    ink = letters & (contrast > contrast[letters].max() / 2)
+    strokes = np.sort((np.diff(ink, axis=1, prepend=False) & ink).sum(1))[-max(2, len(ink) // 4)]
+    is_thin = ndimage.minimum_filter(ink, max(3, round(0.45 * letter_px))).sum() < 0.04 * ink.sum()
+    # Smoothed letters have only the blends of their ink and what is behind it, which lie on one line.
+    is_one_ink = np.linalg.eigvalsh(np.cov(patch[letters, :3].T))[1] < 8**2
+    return bool(strokes >= max(4, ink.shape[1] / letter_px - 1) and is_thin and is_one_ink)
 
 
 def _rim(picture: np.ndarray) -> np.ndarray:
