@@ -67,6 +67,15 @@ def paint_flower(petal: np.ndarray) -> np.ndarray:
     return _with_shadow(over(heart, layer(colour, (edge - np.abs(points)) * 60)), 9)
 
 
+def paint_heart() -> np.ndarray:
+    points = piece_points() * 1.5 - 0.1j
+    x, y = points.real, -points.imag
+    out = np.hypot(x, 1.15 * y - 0.62 * np.sqrt(np.abs(x)) + 0.2)
+    gleam = np.exp(-((np.abs(points + 0.45 + 0.5j) / 0.3) ** 2))
+    colour = mix(mix(rgb(255, 140, 170), rgb(236, 64, 112), out**3), rgb(255, 240, 244), gleam)
+    return _with_shadow(layer(colour, (1 - out) * 50), 8)
+
+
 def paint_post() -> np.ndarray:
     """The sawn top of one of a gate's posts."""
     points = piece_points()
@@ -145,6 +154,7 @@ def main() -> None:
         "flower_a": paint_flower(rgb(255, 250, 240)),
         "flower_b": paint_flower(rgb(255, 150, 190)),
         "flower_c": paint_flower(rgb(160, 160, 255)),
+        "heart": paint_heart(),
         "post": paint_post(),
         "heron": paint_heron(),
         "chevron": paint_chevron(),

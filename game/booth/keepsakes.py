@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 
+from game.character.puppets.preview import Preview
 from game.clips import Clip
 from game.clips.exports import export_clip
 from game.games.game import FieldView
@@ -15,9 +16,9 @@ from game.games.home.flipbook import FPS, Flipbook
 from game.games.pond.bank import paint_bank
 from game.render.scenery import load_piece
 from game.render.software import SoftwareCanvas
-from game.render.surfaces import to_surface
 from game.ui.look import Look
 from game.window.pictures import write_picture
+from inference.puppet.marionette import Marionette
 from inference.support.outputs import writing
 
 # Six inches by four, at 300 to the inch.
@@ -26,15 +27,12 @@ _PAPER, _INK = (252, 248, 238), (14, 58, 66)
 _GIF_PX, _GIF_S = (480, 300), 2.0
 
 
-def paint_card(figure: np.ndarray, swims: bool, nickname: str, title: str) -> pygame.Surface:
-    """`figure` is the RGBA cut-out."""
+def paint_card(character: Marionette, nickname: str, title: str) -> pygame.Surface:
     canvas, look = SoftwareCanvas(pygame.Surface(_CARD_PX)), Look()
     canvas.fill(_PAPER)
-    window = canvas.draw(_scenery(_WINDOW_PX, swims), (_MARGIN_PX, _MARGIN_PX))
-    picture = to_surface(figure)
-    box = picture.get_rect().fit(window.inflate(-360, -130))
-    canvas.draw(picture, box.move(14, 20), size=box.size, tint=_INK, alpha=110)
-    canvas.draw(picture, box, size=box.size)
+    window = canvas.draw(_scenery(_WINDOW_PX, character.puppet.kind == "creature"), (_MARGIN_PX, _MARGIN_PX))
+    with canvas.clipped(window):
+        Preview(character).draw(canvas, (window.centerx, window.bottom - 80), 0.8 * window.height, 0, "wave")
     look.text(canvas, nickname, (window.centerx, window.bottom + 84), 104, _INK, "center", True)
     words = f"{title} · {datetime.date.today()}"
     look.text(canvas, words, (window.centerx, window.bottom + 180), 40, _INK, "center", width=window.width)

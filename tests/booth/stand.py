@@ -1,7 +1,7 @@
 """A booth with plain games, in front of simulated eyes."""
 
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pygame
@@ -10,6 +10,8 @@ import pytest
 from game.booth.config import BoothConfig
 from game.booth.records import Records
 from game.booth.screens.booth import Booth
+from game.camera.messages import Order
+from game.camera.showing import Hint, Showing
 from game.games.game import Game
 from game.window import App
 from game.window.options import WindowOptions
@@ -52,6 +54,28 @@ class PlainGame(Game):
     def draw(self, surface, round):
         if self.name == "meadow":
             raise RuntimeError("a broken game")
+
+
+CORNERS = np.array([(0.3, 0.1), (0.7, 0.1), (0.7, 0.9), (0.3, 0.9)])
+
+
+class Paper:
+    """Adds a sheet to a simulated link's reports, as the worker would."""
+
+    def __init__(self, link):
+        self.is_up, self.puppet, poll = False, None, link.poll
+        self._link = link
+        link.poll = lambda time_s: [replace(each, showing=self._showing()) for each in poll(time_s)]
+
+    def _showing(self):
+        orders = [order for order in self._link.orders if order.name.endswith(("PAPER", "DRAWING"))]
+        if orders[-1:] in ([], [Order.IGNORE_PAPER]):
+            return None
+        if not self.is_up:
+            return Showing(Hint.NO_PAPER)
+        return Showing(
+            Hint.HOLD_STILL, CORNERS, 0.5, self.puppet if orders[-1] is Order.TAKE_DRAWING else None
+        )
 
 
 class Stand:

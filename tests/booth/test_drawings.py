@@ -1,40 +1,16 @@
 import gc
 import weakref
-from dataclasses import replace
 
-import numpy as np
 import pygame
 
 from game.booth.config import BoothConfig
 from game.booth.screens.booth import Booth
 from game.camera.messages import Order
-from game.camera.showing import Hint, Showing
 from game.games.scene import GameScene
 from game.menu.your_drawing import YourDrawingScene
-from tests.booth.stand import CHORD
+from tests.booth.stand import CHORD, Paper
 from tests.camera.simulated import run_until, willing_look
 from tests.puppet.samples import sample
-
-CORNERS = np.array([(0.3, 0.1), (0.7, 0.1), (0.7, 0.9), (0.3, 0.9)])
-
-
-class Paper:
-    """Adds a sheet to a simulated link's reports, as the worker would."""
-
-    def __init__(self, link):
-        self.is_up, self.puppet, poll = False, None, link.poll
-        self._link = link
-        link.poll = lambda time_s: [replace(each, showing=self._showing()) for each in poll(time_s)]
-
-    def _showing(self):
-        orders = [order for order in self._link.orders if order.name.endswith(("PAPER", "DRAWING"))]
-        if orders[-1:] in ([], [Order.IGNORE_PAPER]):
-            return None
-        if not self.is_up:
-            return Showing(Hint.NO_PAPER)
-        return Showing(
-            Hint.HOLD_STILL, CORNERS, 0.5, self.puppet if orders[-1] is Order.TAKE_DRAWING else None
-        )
 
 
 def opened(stand, drawings=True):

@@ -65,7 +65,8 @@ class AttractScene(Scene):
 
     @property
     def explaining(self) -> bool:
-        return self._pond is not None and self._age_s % (_POND_S + _EXPLAINING_S) > _POND_S
+        works = self._pond is not None and not self._gaze.fault
+        return works and self._age_s % (_POND_S + _EXPLAINING_S) > _POND_S
 
     def update(self, dt_s: float) -> None:
         app, explained = self.app, self.explaining

@@ -20,6 +20,7 @@ from game.calibration import use_gaze
 from game.camera.faults import Fault
 from game.games.scene import GameScene, Result
 from game.render.canvas import Canvas
+from game.render.scenery import load_piece
 from game.ui.tiles import stage_point
 from game.window import App, Scene
 from game.window.clock import TICK_S
@@ -101,6 +102,10 @@ class Booth:
         if preview and self.state in _DRAWING_FEET:
             still = self.state == "calibrate" or app.settings.reduced_motion
             feet = stage_point(app.look, app.size, *_DRAWING_FEET[self.state])
+            if preview.marionette.puppet.kind != "creature":
+                canvas.draw(
+                    load_piece("pond/pad_b.webp"), feet, "center", size=(app.look.px(230), app.look.px(70))
+                )
             preview.draw(canvas, feet, app.look.px(_DRAWING_HEIGHT), 0 if still else app.time_s, "wave")
 
     def _reset(self) -> None:

@@ -53,9 +53,9 @@ class Gallery:
             self.pond.thin_koi(max(_KOI - len(self.drawings) // 3, 1))
 
     def make_keepsakes(self, character: Marionette, nickname: str, on_saved: Callable[[str], object]) -> None:
-        folder, puppet = self._config.keepsakes, character.puppet
+        folder = self._config.keepsakes
         assert folder
-        card = paint_card(puppet.picture, puppet.kind == "creature", nickname, self._config.title)
+        card = paint_card(character, nickname, self._config.title)
         self.problem = ""
         self._latest = self.jobs.load(
             lambda: save_keepsakes(folder, nickname, card, flipbook_of_drawing(character)), on_saved
@@ -77,8 +77,7 @@ class Gallery:
     def draw_backdrop(self, canvas: Canvas) -> None:
         """Bright enough for the crowd, and with nothing in it to catch a visitor's eye."""
         if self.pond:
-            self.pond.draw(canvas, inhabited=False)
-            self._app.look.dim(canvas, 0.2)
+            self.pond.water.draw_below(canvas)
         else:
             self._app.look.backdrop(canvas)
 

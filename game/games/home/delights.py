@@ -12,7 +12,6 @@ from game.games.pond.round import Food
 from game.render.canvas import Canvas
 from game.render.particles import Particles
 from game.render.scenery import glow, load_piece
-from game.ui.icons import draw_icon
 from game.window import App
 
 # A look has moved on once it is the first from where it rested, and a creature notices one within the second.
@@ -76,9 +75,10 @@ class Delights:
             if self._quiet_s > _BETWEEN_NOTES_S:
                 self._sparkle(look, 7, "tick")
         in_water = look.imag < SHORE_Y
-        if before_s < _BLOOM_AFTER_S <= self._rested_s:
-            piece, width = rng.choice(_WATER_FLOWERS if in_water else _BANK_FLOWERS), rng.uniform(54, 84)
-            self.blooms.append(_Token(look, piece, width))
+        on_creature = any(each.noticed_s for each in self._habitat.creatures)
+        if before_s < _BLOOM_AFTER_S <= self._rested_s and not on_creature:
+            piece, width = rng.choice(_WATER_FLOWERS if in_water else _BANK_FLOWERS), rng.uniform(40, 60)
+            self.blooms.append(_Token(look, piece, width * (1.5 if in_water else 1)))
             self._sparkle(look, 12, "pop")
         if pressed or self._rested_s > _FOOD_AFTER_S:
             self._rested_s = _BLOOM_AFTER_S
@@ -149,4 +149,6 @@ class Delights:
             place = view.to_px(
                 (heart.place.real, heart.place.imag - 60 - (0 if calm else 60 * ease_out(age)))
             )
-            draw_icon(canvas, look, "heart", place, 30, _HEART, 255 * clamp(3 - 3 * age))
+            canvas.draw(
+                load_piece("bank/heart.webp"), place, "center", scale=0.3 * view.scale, alpha=765 * (1 - age)
+            )

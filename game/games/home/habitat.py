@@ -21,7 +21,7 @@ from game.window import App
 
 SHORE_Y = 560
 _BANK = pygame.Rect(70, 622, 1140, 84)
-_ERRAND_S = (4, 11)
+_ERRAND_S, _PLACES_TRIED = (4, 11), 5
 # Up to this many are shown at their full size, and more share the same room down to the smallest.
 _ROOMY, _FULL_SIZE, _SMALLEST = 9, 0.85, 0.5
 _GOLDEN_ANGLE_RAD = 2.39996
@@ -32,8 +32,10 @@ class Habitat:
         """`water` is the part of the field to which swimmers keep."""
         self._app, self._area, self._has_bank = app, water, has_bank
         self._rng = np.random.default_rng(app.seed)
-        self.koi = [Resident(None, self._anywhere(water)) for _ in range(koi_count)]
+        self.koi: list[Resident] = []
         self.creatures: list[Resident] = []
+        for _ in range(koi_count):
+            self.koi.append(Resident(None, self._somewhere_free(swims=True)))
         scale = clamp(math.sqrt(_ROOMY / (koi_count + 1)), 0.6, 1)
         self.crowd = Crowd(koi(), 0, seed=app.seed, feel=Feel(speed=0.7), scale=scale)
         self.crowd.add([(fish.position.real, fish.position.imag) for fish in self.koi])
@@ -61,7 +63,7 @@ class Habitat:
             self._bank = bank.subsurface(bank.get_bounding_rect()).copy()
 
     def welcome(self, book: Flipbook, name: str = "") -> Resident:
-        self.creatures.append(Resident(book, self._anywhere(self._area if book.swims else _BANK), name))
+        self.creatures.append(Resident(book, self._somewhere_free(book.swims), name))
         return self.creatures[-1]
 
     def thin_koi(self, count: int) -> None:
@@ -83,7 +85,7 @@ class Habitat:
         for each in self.everyone:
             each.errand_s -= dt_s / (3 if calm else 1)
             if each.errand_s <= 0:
-                each.goal, each.hurries = self._anywhere(self._area if each.swims else _BANK), False
+                each.goal, each.hurries = self._somewhere_free(each.swims), False
                 each.errand_s = self._rng.uniform(*_ERRAND_S)
         # In steps, since each change of size remakes every picture.
         size = round(
@@ -98,11 +100,10 @@ class Habitat:
             fish.position = complex(x, y)
         self.water.update(dt_s, self.view.to_px(crowd.positions))
 
-    def draw(self, canvas: Canvas, inhabited: bool = True) -> None:
-        view, creatures = self.view, self.creatures if inhabited else []
+    def draw(self, canvas: Canvas) -> None:
+        view, creatures = self.view, self.creatures
         self.water.draw_below(canvas)
-        if inhabited:
-            self._koi_view.draw(canvas, self.crowd, view.rect.topleft, zoom=view.scale)
+        self._koi_view.draw(canvas, self.crowd, view.rect.topleft, zoom=view.scale)
         for each in creatures:
             if each.swims:
                 each.draw(canvas, view, tilts=len(creatures) <= _ROOMY or canvas.name != "software")
@@ -113,5 +114,9 @@ class Habitat:
             if not each.swims:
                 each.draw(canvas, view, tilts=False)
 
-    def _anywhere(self, area: pygame.Rect) -> complex:
-        return complex(*self._rng.uniform(area.topleft, area.bottomright))
+    def _somewhere_free(self, swims: bool) -> complex:
+        """Of a few places, the farthest from where any other is going."""
+        area = self._area if swims else _BANK
+        places = self._rng.uniform(area.topleft, area.bottomright, (_PLACES_TRIED, 2)) @ np.array([1, 1j])
+        taken = np.array([each.goal for each in self.everyone], complex)
+        return complex(places[np.abs(places[:, None] - taken).min(axis=1, initial=np.inf).argmax()])

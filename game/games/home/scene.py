@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from game.calibration import RecentreScene
 from game.clips.loading import CLIP_SUFFIXES
 from game.core.jobs import OnError
 from game.games.home import keeping, making
@@ -61,7 +62,7 @@ class HomeScene(Scene):
         self._chosen, self._can_undo = 0, keeping.any_removed()
         # A small child's eyes wander over it, so it takes a long look.
         self._add = Tile("plus", "Add", self._open_adding)
-        self._add.floating = self._add.deliberate = True
+        self._add.deliberate = True
         self.resume()
 
     def layout(self) -> None:
@@ -93,6 +94,8 @@ class HomeScene(Scene):
             creatures.enabled = lambda: bool(self.habitat.creatures or self._can_undo)
             rest = Tile("moon", "Rest", self.app.chrome.corners.rest)
             add = Tile("plus", "Add", self._open_adding, "A drawing, a video or a sheet")
+            if self.app.pointer.camera_device:
+                add = Tile("target", "Recentre", lambda: self.app.push(RecentreScene(self.app)))
             carry_on = Tile("play", "Carry on", self.resume, primary=True)
             self._pages.open(self.title, [rest, add, carry_on, creatures, Tile("menu", "Menu", self._leave)])
 
