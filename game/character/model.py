@@ -135,7 +135,7 @@ def _picture(figure: Figure, stance: Stance, view: View, area: pygame.Rect, fine
     rgba, (left, top) = paint_patch(
         figure.model, stance, resized(view, share), size, "toon", 2 if fine else 1
     )
-    picture = to_surface(rgba[..., [2, 1, 0, 3]], bgra=True)
+    picture = to_surface(rgba.take([2, 1, 0, 3], axis=2), bgra=True)
     if share < 1:
         picture = pygame.transform.smoothscale_by(picture, 1 / share)
     return picture, (round(left / share), round(top / share))

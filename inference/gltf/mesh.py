@@ -85,9 +85,8 @@ class Mesh:
         """Unit normals (3, V), under the bones' linear parts (B, 3, 3)."""
         columns = linear.transpose(0, 2, 1)
         cofactors = np.cross(columns[:, [1, 2, 0]], columns[:, [2, 0, 1]])
-        size = np.maximum(np.linalg.norm(cofactors, axis=(1, 2)), 1e-30) * np.sign(
-            np.linalg.det(linear) + 1e-300
-        )
+        volume = np.vecdot(cofactors[:, 0], columns[:, 0])
+        size = np.copysign(np.linalg.norm(cofactors, axis=(1, 2)) + 1e-30, volume)
         per_bone = (cofactors / size[:, None, None]).reshape(-1, 3).astype(np.float32)
         x, y, z = normals = np.ascontiguousarray((self._spread_normals @ per_bone).T)
         return normals / np.sqrt(x * x + y * y + z * z + np.float32(1e-20))

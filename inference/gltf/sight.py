@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from inference.gltf.materials import CLAMP, MIRROR, to_linear, to_srgb
+from inference.gltf.materials import CLAMP, MIRROR, REPEAT, to_linear, to_srgb
 from inference.gltf.model import Model, Stance
 from inference.raster.triangles import Coverage, begin_raster, planes
 from inference.raster.view import LIGHT, View, resized
@@ -144,7 +144,7 @@ class Sight:
         for coordinate, wraps, side in zip(self.mesh.uv, materials.wraps, sides, strict=True):
             along = self.interpolated(coordinate.take(self._vertices), fragments)
             wrapped = along - np.floor(along)
-            if np.isin(wraps, (CLAMP, MIRROR)).any():
+            if (wraps != REPEAT).any():
                 wrap = wraps.take(material).take(fragments.triangle)
                 wrapped = np.where((wrap == MIRROR) & (np.floor(along) % 2 == 1), 1 - wrapped, wrapped)
                 wrapped = np.where(wrap == CLAMP, along.clip(0, 1), wrapped)

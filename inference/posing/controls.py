@@ -96,7 +96,10 @@ def _orientation(name: str, value: Any) -> Array:
     array = _numbers(name, value, [(3,), (4,), (3, 3)], "a direction, a quaternion or a 3x3 rotation")
     if array.ndim == 1:
         return _direction(name, array) if len(array) == 3 else from_quaternions(_direction(name, array))
-    if np.abs(array @ array.T - IDENTITY).max() > 0.02 or np.linalg.det(array) < 0:
+    error = np.abs(array @ array.T - IDENTITY).max()
+    if error > 0.02 or np.linalg.det(array) < 0:
         raise InputError(f"{name}: the matrix scales, shears or mirrors; give a pure rotation")
+    if error < 1e-12:
+        return array
     left, _, right = np.linalg.svd(array)
     return left @ right

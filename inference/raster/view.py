@@ -1,5 +1,6 @@
 """An orthographic camera that orbits a point."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -34,10 +35,9 @@ class View:
     @cached_property
     def axes(self) -> np.ndarray:
         """Rows: the world directions of the screen's right, its up, and toward the camera."""
-        yaw, pitch = np.radians([self.yaw_deg, self.pitch_deg])
-        right = np.array([np.cos(yaw), 0.0, -np.sin(yaw)])
-        toward = np.array([np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
-        return np.array([right, np.cross(toward, right), toward])
+        yaw, pitch = math.radians(self.yaw_deg), math.radians(self.pitch_deg)
+        x, z, rise, level = math.sin(yaw), math.cos(yaw), math.sin(pitch), math.cos(pitch)
+        return np.array([(z, 0.0, -x), (-x * rise, level, -z * rise), (x * level, rise, z * level)])
 
     @cached_property
     def matrix(self) -> np.ndarray:

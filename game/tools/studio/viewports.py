@@ -33,8 +33,8 @@ class Viewports:
         self.app, self.editor, self._casting = app, editor, casting
         self.orbit = Viewport("", *_HOME)
         self.viewports = (self.orbit, Viewport("Front", 0, 0), Viewport("Side", -90, 0))
-        # The small views take turns to be redrawn, which keeps a drag quick.
-        self._waiting = itertools.cycle(self.viewports[1:])
+        # The small views are redrawn on every third frame, in turn, which keeps a drag quick.
+        self._turns = itertools.cycle((*self.viewports[1:], None))
         self.show_onion, self.show_skeleton, self.show_handles = True, False, True
         self.focus = np.zeros(3)
         self._drag: Drag | None = None
@@ -93,8 +93,9 @@ class Viewports:
             away = editor.pose.rig["pelvis"] * (1, 0, 1) - self.focus
             leash_m = _LEASH * editor.project.skeleton.height
             self.focus = self.focus + away * (1 - leash_m / max(float(np.linalg.norm(away)), leash_m))
-        # The camera makes room for the animation's highest moment, but never under a drag.
-        if editor.animation is not self._framed and not self._drag:
+        # The camera makes room for the animation's highest moment, but not while a handle or a slider is held.
+        is_held = self._drag or (editor.history.gesture and self._still_s < _SETTLE_S)
+        if editor.animation is not self._framed and not is_held:
             self._framed = editor.animation
             above_m = editor.curves.highest_m - _FREE_RISE * editor.project.skeleton.height
             self._headroom_m = round(max(above_m, 0.0), 1)
@@ -121,10 +122,10 @@ class Viewports:
             self._casting.character,
         )
         at_rest = self._still_s > _SETTLE_S and not (editor.playing or self._drag or self._camera_drag)
-        handles, waiting = self._handles(), next(self._waiting)
+        handles, due = self._handles(), (self.orbit, next(self._turns))
         for viewport in self.viewports:
             view = self.view(viewport)
-            viewport.draw(canvas, picture, view, at_rest, may_wait=viewport is waiting)
+            viewport.draw(canvas, picture, view, at_rest, may_wait=viewport not in due)
             with canvas.clipped(viewport.rect):
                 if handles:
                     radius_px = look.px(7 if viewport is self.orbit else 5)
