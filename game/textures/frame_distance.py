@@ -36,10 +36,16 @@ class FrameDistance:
         return np.sqrt(np.einsum("...i,...i->...", difference, difference))
 
     def matrix(self, max_side: int = 512) -> tuple[np.ndarray, np.ndarray]:
-        """Evenly spaced frame indices (M,), and the distance matrix between them (M, M)."""
+        """Evenly spaced frame indices (M,), and the distance matrix between them or their mirror images (M, M)."""
         count = len(self.features)
         frames = np.linspace(0, count - 1, min(count, max_side)).round().astype(int)
         distances = np.sqrt(squared_distances(self.features[frames], self.features[frames]))
+        if self.mirrored is not None:
+            distances = np.minimum(
+                distances, np.sqrt(squared_distances(self.features[frames], self.mirrored[frames]))
+            )
+            unclear = ~self.features[frames].any(axis=1)
+            distances[unclear], distances[:, unclear] = distances.max(), distances.max()
         np.fill_diagonal(distances, 0)
         return frames, distances
 

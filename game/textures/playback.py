@@ -21,6 +21,7 @@ class Playback(ABC):
         self.jumps = Jumps(np.zeros(0))
         self.rows: list[Rows] = [self.cursor, self.locomotion, self.jumps]
         self.weighed = np.zeros(0, int), np.zeros(0)  # the frames and costs that sprite 0 last chose among
+        self.weighed_mirrors = np.zeros(0, bool)  # in a side view, which of those were mirror images
         self.marks: list[tuple[int, str]] = []  # the sprite and the name of each that the last step raised
 
     @property
@@ -37,6 +38,13 @@ class Playback(ABC):
         self.cursor.extend(FrameCursor(self._first_frames(len(points))))
         self.locomotion.extend(Locomotion(points))
         self.jumps.extend(Jumps(points.imag))
+
+    def carry_on(self, other: "Playback") -> None:
+        """From where the sprites of another texture of the same clip are, at the same frames where it has them."""
+        known = self.context.texture.graph.alive[other.cursor.frames]
+        self.cursor.frames[known] = other.cursor.frames[known]
+        for name in ("points", "facing", "flip", "resting"):
+            getattr(self.locomotion, name)[:] = getattr(other.locomotion, name)
 
     @abstractmethod
     def tune(self) -> None:

@@ -66,7 +66,9 @@ class GraphWalk(Playback):
         chosen = options[np.arange(len(sprites)), columns]
         cuts = chosen != cursor.frames[sprites] + 1
         if self.context.texture.side:
-            mirrors = self.context.texture.graph.mirrors[cursor.frames[sprites], columns]
+            among = self.context.texture.graph.mirrors[cursor.frames[sprites]]
+            mirrors = among[np.arange(len(sprites)), columns]
+            self.weighed_mirrors = among[0] if sprites[0] == 0 else self.weighed_mirrors
             self.locomotion.facing[sprites[mirrors & ~cuts]] *= -1  # a flip, which is seen to squeeze
         self.cut_to(sprites[cuts], chosen[cuts], mirrors[cuts])
         cursor.frames[sprites] = chosen

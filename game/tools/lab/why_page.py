@@ -115,15 +115,19 @@ class WhyPage:
             look.text(canvas, "No cut is chosen", rect.center, 14, "muted", "center")
             return
         first, last = self.cut
+        mirrors = texture.cut_mirrors(first, last)
         in_turn = self.cut[int(self._session.app.time_s / _FLICKER_S) % 2]
         roughness = f"roughness {texture.roughness(first, last):.1f}"
         size = (rect.width // 3, max(1, rect.height - look.px(26)))
         for column, (frame, text) in enumerate(
-            ((first, f"from {first}"), (in_turn, roughness), (last, f"to {last}"))
-        ):
-            place = canvas.draw(
-                thumbnail(texture, frame, size), (rect.x + column * size[0], rect.y + look.px(4))
+            (
+                (first, f"from {first}"),
+                (in_turn, roughness),
+                (last, f"to {last}, mirrored" if mirrors else f"to {last}"),
             )
+        ):
+            corner, mirrored = (rect.x + column * size[0], rect.y + look.px(4)), mirrors and frame == last
+            place = canvas.draw(thumbnail(texture, frame, size), corner, mirrored=mirrored)
             ink = "gold" if column == 1 else "text"
             look.text(canvas, text, (place.centerx, rect.bottom - look.px(12)), 12, ink, "center")
 
@@ -132,12 +136,16 @@ class WhyPage:
         if pane is None:
             return
         frames, costs = (each[:_CANDIDATES] for each in pane.crowd.candidates())
+        playback = pane.crowd.playback
+        order = np.argsort(playback.weighed[1])
+        mirrors = playback.weighed_mirrors[order] if len(playback.weighed_mirrors) else 0 * order
         if not len(frames):
             look.paragraph(canvas, "A drawn cycle chooses only when it changes tag.", rect, 13, "muted")
         for row, (frame, cost) in enumerate(zip(frames.tolist(), costs.tolist(), strict=True)):
             y = rect.y + (row + 0.5) * rect.height / _CANDIDATES
-            look.text(canvas, f"frame {frame}", (rect.x, y), 12, "muted" if row else "text", "midleft")
-            bar = pygame.Rect(rect.x + look.px(76), y - look.px(4), rect.width - look.px(124), look.px(8))
+            name = f"{frame} mirrored" if mirrors[row] else f"frame {frame}"
+            look.text(canvas, name, (rect.x, y), 12, "muted" if row else "text", "midleft")
+            bar = pygame.Rect(rect.x + look.px(86), y - look.px(4), rect.width - look.px(134), look.px(8))
             low = min(0.0, float(costs[0]))
             look.bar(
                 canvas, bar, (cost - low) / max(float(costs[-1]) - low, 1e-9), "line" if row else "accent"

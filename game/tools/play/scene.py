@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pygame
 
-from game.core.jobs import give_up
+from game.clips.clip import Frame
+from game.clips.subject.choice import SubjectChoice
+from game.core.jobs import give_up, ignore
 from game.games.pond import koi_colours
 from game.games.pond.water import SHADOW_OFFSET, Pond
 from game.pointer.pointer import ARROWS
@@ -25,13 +27,15 @@ from game.textures.texture import Texture
 from game.tools.play.action_bar import ActionBar
 from game.tools.play.backdrops import still_backdrop
 from game.tools.play.debug_overlay import DebugOverlay
-from game.tools.play.opening import open_clip
+from game.tools.play.opening import likely_subjects, open_clip
+from game.tools.play.subjects import GrowthLine, Rivals
 from game.tools.play.trace import Trace
 from game.ui.glimpse import draw_glimpse
 from game.ui.model_offer import offer_subject_model
 from game.window import App, Scene, action_keys, hand_controls
 from game.window.clip_loading import ClipLoading
 from game.window.hand_controls import HandControls, Press
+from inference.subject.marks import Mark
 from inference.subject.weights import ModelMissing
 from inference.support.errors import InputError
 
@@ -81,10 +85,13 @@ class PlayScene(Scene):
         self._path = path
         self._without_model: Callable[[], None] | None = None  # how to go on if the offer is declined
         self._warnings: list[str] = []
+        self._growth: GrowthLine | None = None
+        self._rivals: Rivals | None = None
         if path:
             self._open(path)
         else:
             self._begin(shipped.koi(self._feel.view))
+            self._bake(shipped.koi(self._feel.view))
 
     @property
     def ready(self) -> bool:
@@ -105,6 +112,8 @@ class PlayScene(Scene):
         size, settings = self.app.size, self.app.settings
         self.crowd.resize(size, self._scale_for(self.crowd.texture))
         self._bar = ActionBar(self._actions, size, self.app.look)
+        if self._rivals:
+            self._rivals.layout()
         if self._path is None:
             self._pond = Pond(
                 size, reduced_motion=settings.reduced_motion, high_contrast=settings.high_contrast
@@ -155,6 +164,8 @@ class PlayScene(Scene):
             self._pond.update(dt_s, self.crowd.positions)
             if pointer.pressed:
                 self._pond.ripple(pointer.last)
+        if self._rivals:
+            self._rivals.update(dt_s)
         if self._debug:
             self._debug.update(self.crowd, target, dt_s)
         if self._trace:
@@ -178,6 +189,8 @@ class PlayScene(Scene):
             self._pond.draw_above(canvas)
         if not self.app.exact:
             self._bar.draw(canvas, look, self.crowd.playing)
+        if self._growth:
+            self._growth.draw(canvas, look, self.app.time_s)
         if self._debug:
             draw_arc(canvas, self.crowd, canvas.rect, look.palette.gold, look.px(3))
             self._debug.draw(canvas, look, self.crowd, self.app.fps)
@@ -206,22 +219,56 @@ class PlayScene(Scene):
             declined = partial(setattr, self, "_without_model", otherwise)
             offer_subject_model(self.ui, self.jobs, partial(self._open, path), declined)
 
-        self._loading.open(partial(open_clip, path, self._feel), opened, failed)
+        work = partial(open_clip, path, self._feel, grows=not self.app.exact)
+        self._loading.open(work, opened, failed, self._grow)
+
+    def _grow(self, texture: Texture) -> None:
+        self._growth = self._growth or GrowthLine(self._loading.opening, self.app.time_s)
+        self._begin(replace(texture, shortfall=""))
+        self.layout()
+
+    def _offer_rivals(self, likely: list[tuple[Mark, Frame]]) -> None:
+        def steer(mark: Mark) -> None:
+            assert self._path and self.crowd
+            subject = SubjectChoice((mark,), self._feel.subject.trim)
+            self._feel = replace(self.crowd.feel, cutout="subject", subject=subject)
+            self._loading.baking.cancel()
+            self._open(self._path)
+            self._growth = GrowthLine(self._loading.opening, self.app.time_s)
+
+        if len(likely) > 1:
+            self._rivals = Rivals(self.ui, likely, steer)
 
     def _show(self, texture: Texture) -> None:
         warn_of_shortfall(texture)
         self._begin(texture)
+        self._bake(texture)
         self.layout()
 
     def _begin(self, texture: Texture) -> None:
-        app = self.app
+        """A sprite that is there already carries on, in the new texture."""
+        app, before = self.app, self.crowd
+        self._feel = (
+            replace(before.feel, subject=self._feel.subject, cutout=self._feel.cutout)
+            if before
+            else self._feel
+        )
         scale = self._scale_for(texture)
         if self._scale:
             check_scale(texture, scale, self._sprites)
         self.crowd = Crowd(texture, self._sprites, seed=app.seed, feel=self._feel, room=app.size, scale=scale)
         is_koi = self._path is None
         self._view = CrowdView(texture, koi_colours.MATRICES, SHADOW_OFFSET) if is_koi else CrowdView(texture)
+        if before:
+            self.crowd.playback.carry_on(before.playback)
+            return
         self._trace = Trace(self._trace_path, self.app.options.force) if self._trace_path else None
+        proposed = self._feel.cutout == "auto" or not self._feel.subject.marks
+        if self._path and texture.cutout == "subject" and proposed and not app.exact:
+            self.jobs.start(partial(likely_subjects, self._path, self._feel), self._offer_rivals, ignore)
+
+    def _bake(self, texture: Texture) -> None:
+        app = self.app
         if self._feel.transitions == "generated" or not app.exact:
             use = partial(setattr, self.crowd, "generated")
             self._loading.bake(texture, self._feel, use, thorough=not app.exact)
