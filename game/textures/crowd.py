@@ -126,7 +126,7 @@ class Crowd:
     def play(self, tag: str, sprites: Chosen = EVERY, moving: bool = False, hold: bool = False) -> None:
         """They stop, unless `moving`, to play a tag once, and then steer again, unless they `hold` its last frame."""
         if isinstance(self.playback, SideViewPlayback):
-            self.playback.play(tag, np.arange(len(self))[sprites])
+            self.playback.play(tag, np.arange(len(self))[sprites], hold)
         elif not isinstance(self.playback, DrawnPlayback):
             raise InputError(f"{self.texture.name} has no drawn tags, so {tag!r} cannot be played")
         elif len(self):
@@ -222,7 +222,7 @@ class Crowd:
         if isinstance(self.playback, DrawnPlayback) and self.playback.state.action[0] >= 0:
             return self._context.gaits.tags[self.playback.state.action[0]]
         if isinstance(self.playback, SideViewPlayback) and self.playback.acting[0]:
-            return self.actions[self.playback.doings.action[0]]
+            return self.playback.tags[0]
         return None
 
     @property

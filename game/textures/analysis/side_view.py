@@ -175,8 +175,11 @@ def _tags(
         idle = habits.best_loop(graph, durations_s, calm & agrees) if side.moves == "walks" else walk
     tags = {"idle": idle} if side.moves == "sits" else {"walk": walk, "idle": idle}
     for name, spans in actions.items():
-        # The longest is the one that was filmed to its end.
-        for number, span in enumerate(sorted(spans, key=lambda span: span.start - span.stop), 1):
+        # The first is one that was filmed to its end.
+        in_order = sorted(
+            spans, key=lambda span: (not graph.alive[span.stop : span.stop + 1].any(), span.start)
+        )
+        for number, span in enumerate(in_order, 1):
             tags[name if number == 1 else f"{name}_{number}"] = _wound_up(span, track.present, frame_s)
     return tags
 

@@ -13,7 +13,7 @@ from game.textures.rows import LONG_AGO_S, Rows
 from inference.support.errors import InputError
 
 # In strides: a walker rests within the first, until the target is beyond the second.
-_ARRIVED, _SET_OFF = 0.45, 1.5
+_ARRIVED, _SET_OFF = 0.45, 1.1
 # At rest it heeds this share of the way to its target, so that it stays near without fidgeting.
 _REST_HEED = 0.7
 # To and fro, a short stretch is slowed to take this long each way.
@@ -30,8 +30,9 @@ _LEAP_AGAIN_S, _LEAP_FROM_REST_S = 4.0, 0.4
 
 class Doings(Rows):
     def __init__(self, count: int) -> None:
-        self.action = np.full(count, -1)  # which of the actions it is playing
+        self.action = np.full(count, -1)  # which of the tags it is playing once
         self.step = np.zeros(count, int)  # its place in that action's frames
+        self.holds = np.zeros(count, bool)  # it stays on the last of them
         self.since_action_s = np.full(count, LONG_AGO_S)
         self.since_rest_s = np.full(count, LONG_AGO_S)
         self.sway = np.zeros(count, int)  # 1 or -1 while it rests to and fro: the way that the frames run
@@ -42,7 +43,8 @@ class SideViewPlayback(GraphWalk):
         super().__init__(context)
         texture = context.texture
         assert texture.side
-        self._side, self.actions = texture.side, texture.actions
+        self._side, self._tags = texture.side, list(texture.tags)
+        self._tag_lengths = np.array([*map(len, texture.tags.values()), 0])
         self.doings = Doings(0)
         self.rows.append(self.doings)
         self._velocities = texture.track.velocities @ np.array([1, 1j])
@@ -56,6 +58,13 @@ class SideViewPlayback(GraphWalk):
     @property
     def acting(self) -> np.ndarray:
         return self.doings.action >= 0
+
+    @property
+    def tags(self) -> list[str]:
+        """What each sprite is doing: its action, or else "walk" or "idle"."""
+        rests = self.locomotion.resting | (self._side.moves == "sits")
+        rows = zip(self.doings.action.tolist(), rests.tolist(), strict=True)
+        return [self._tags[action] if action >= 0 else "idle" if idle else "walk" for action, idle in rows]
 
     @property
     def sizes(self) -> np.ndarray:
@@ -73,23 +82,27 @@ class SideViewPlayback(GraphWalk):
         super().tune()
         # To idle is to look ahead to a target underfoot.
         self._idler = Lookahead(self.context.texture, self.context.reluctance)
+        # Which end of a flyer is its head is a guess, which the designer may overrule.
+        told = {"left": -1, "right": 1}.get(self.context.feel.faces, 0)
+        guessed = self._facings[self.context.texture.graph.alive].mean()
+        self._overruled = self._side.moves == "flies" and told * guessed < 0
 
-    def play(self, tag: str, sprites: np.ndarray | None = None) -> None:
-        if tag not in self.actions:
-            known = ", ".join(map(repr, self.actions)) or "none"
-            raise InputError(f"{self.context.texture.name} has no action {tag!r}; it has {known}")
-        sprites = np.arange(len(self.cursor.frames)) if sprites is None else sprites
+    def play(self, tag: str, sprites: np.ndarray, hold: bool = False) -> None:
+        if tag not in self._tags:
+            known = ", ".join(map(repr, self._tags))
+            raise InputError(f"{self.context.texture.name} has no tag {tag!r}; it has {known}")
         frames, doings = self.context.texture.tags[tag], self.doings
         mirrors = self._facings[self.cursor.frames[sprites]] * self._facings[frames].mean() < 0
         self.cut_to(sprites, np.full(len(sprites), frames[0]), mirrors)
-        doings.action[sprites], doings.step[sprites], doings.sway[sprites] = self.actions.index(tag), 0, 0
+        doings.action[sprites], doings.step[sprites], doings.sway[sprites] = self._tags.index(tag), 0, 0
+        doings.holds[sprites] = hold
 
     def travel(self, goals: np.ndarray, dt_s: float) -> None:
         context, cursor, moving, side = self.context, self.cursor, self.locomotion, self._side
         texture, sizes = context.texture, self.sizes * context.scale
         stride_px = planning.stride_px(texture)
         self._fade_boredom(dt_s)
-        away = goals - moving.points
+        away = self._as_guessed(goals - moving.points)
         self._leap_at(away / (texture.length_px * sizes), dt_s)
         strides = np.abs(away) / (stride_px * sizes)
         moving.resting[:] = strides < np.where(moving.resting & (side.moves == "walks"), _SET_OFF, _ARRIVED)
@@ -100,15 +113,16 @@ class SideViewPlayback(GraphWalk):
             self._choose(due, (moving.to_frame(away) / (stride_px * sizes))[due])
 
         own = self._velocities[cursor.frames] * np.where(self.doings.sway < 0, -1, 1)
+        own[self.acting & self.doings.holds & (self.doings.step >= self._tag_lengths[self.doings.action])] = 0
         facings = self._facings[cursor.frames]
         unhelped = self.acting | (moving.resting & (side.moves == "walks"))
         offsets = np.where(unhelped, 0, moving.to_frame(away) / (stride_px * sizes))
         velocities = planning.helped(own * rates, facings, offsets, texture, context.feel.speed)
         moving.root_motion = moving.to_room(own) * (rates * sizes * dt_s)
-        moving.points += moving.to_room(velocities) * (sizes * dt_s)
+        moving.points += self._as_guessed(moving.to_room(velocities)) * (sizes * dt_s)
         if context.controller.approach is Approach.DART:
-            moving.points += away * ~self.acting * damp(0, 1, _DART_HALF_LIFE_S, dt_s)
-        moving.headings = moving.to_room(np.exp(1j * texture.track.headings[cursor.frames]))
+            moving.points += self._as_guessed(away) * ~self.acting * damp(0, 1, _DART_HALF_LIFE_S, dt_s)
+        moving.headings = self._as_guessed(moving.to_room(np.exp(1j * texture.track.headings[cursor.frames])))
 
     def rejoin(self, sprites: np.ndarray, among: np.ndarray | None = None) -> None:
         """Those that are not at one of the frames `among`, or in the graph, cut to the one that is most like theirs."""
@@ -122,12 +136,16 @@ class SideViewPlayback(GraphWalk):
             nearest = squared_distances(distance.features[self.cursor.frames[sprites]], both).argmin(axis=1)
             self.cut_to(sprites, frames[nearest % len(frames)], nearest >= len(frames))
 
+    def _as_guessed(self, vectors: np.ndarray) -> np.ndarray:
+        """Left for right, if the guess of its facing is overruled."""
+        return -vectors.conj() if self._overruled else vectors
+
     def _leap_at(self, away: np.ndarray, dt_s: float) -> None:
         """`away` is in the body's lengths. A sprite that is under way walks on to a target above it."""
         doings = self.doings
         doings.since_action_s = np.where(self.acting, 0, doings.since_action_s + dt_s)
         doings.since_rest_s = np.where(self.locomotion.resting, 0, doings.since_rest_s + dt_s)
-        if "leap" in self.actions:
+        if "leap" in self._tags:
             above = (np.abs(away.real) < _LEAP_BESIDE) & (np.digitize(-away.imag, _LEAP_ABOVE) == 1)
             ready = (doings.since_action_s > _LEAP_AGAIN_S) & (doings.since_rest_s < _LEAP_FROM_REST_S)
             if (above & ready).any():
@@ -153,10 +171,10 @@ class SideViewPlayback(GraphWalk):
         doings = self.doings
         doings.step[sprites] += 1
         for action in np.unique(doings.action[sprites]):
-            frames = np.array(self.context.texture.tags[self.actions[action]])
+            frames = np.array(self.context.texture.tags[self._tags[action]])
             actors = sprites[doings.action[sprites] == action]
-            over = doings.step[actors] >= len(frames)
-            self.cursor.frames[actors[~over]] = frames[doings.step[actors[~over]]]
+            over = (doings.step[actors] >= len(frames)) & ~doings.holds[actors]
+            self.cursor.frames[actors[~over]] = frames.take(doings.step[actors[~over]], mode="clip")
             doings.action[actors[over]] = -1
             if frames[-1] + 1 < len(self._spans) and self.context.texture.graph.alive[frames[-1] + 1]:
                 self.cursor.frames[actors[over]] = frames[-1] + 1

@@ -39,7 +39,8 @@ class Session:
 
     @property
     def actions(self) -> tuple[str, ...]:
-        return gaits.actions if (gaits := self.gaits()) else ()
+        texture, gaits = self.source.texture, self.gaits()
+        return gaits.actions if gaits else texture.actions if texture else ()
 
     def gaits(self, **choices: str | None) -> Gaits | None:
         """Of a drawn cycle, with the chosen tags or else with `choices`."""
