@@ -40,8 +40,8 @@ class DriftWatch:
         self.astray_s = 0.0  # away from every prize
         self.stare_s = 0.0  # at one place where there is nothing
 
-    def update(self, dt_s: float, prizes: np.ndarray, on_widget: bool) -> None:
-        """`prizes` is (N, 2)."""
+    def update(self, dt_s: float, prizes: np.ndarray, on_widget: bool, seeking: bool) -> None:
+        """`prizes` is (N, 2). Only eyes that are `seeking` them can be taken to look at one that they miss."""
         if self._gaze.gaze_point is None:
             return
         point, fixation = np.array(self._gaze.gaze_point), self._fixation
@@ -54,7 +54,7 @@ class DriftWatch:
         self.stare_s = 0.0 if on_something else self.stare_s + dt_s
         if len(prizes):
             self.astray_s = max(0.0, self.astray_s + (-_FORGIVEN * dt_s if on_something else dt_s))
-        if fixation.age_s >= _SETTLED_S and not fixation.look:
+        if seeking and fixation.age_s >= _SETTLED_S and not fixation.look:
             fixation.point, fixation.look, fixation.prizes = point, self._gaze.latest_look(), prizes
             self._unexplained = None if on_something or self._learn(fixation) else fixation
 

@@ -20,7 +20,7 @@ _MOST_MOVING, _TILE = 4, (210, 136)
 # They are offered after this long away from every prize, or a stare at nothing this much longer than a dwell.
 _ASTRAY_S, _STARE_S = 4.0, 2.0
 # Where a stare is how one plays, it must last this long.
-_STARE_IN_PLAY_S = 12.0
+_STARE_IN_PLAY_S = 10.0
 # An offer that nobody takes ends after this many windows. The next then waits, twice as long each time.
 _OFFERED_WINDOWS, _FIRST_WAIT_S, _LONGEST_WAIT_S = 5, 8.0, 60.0
 # Waking takes this many times as long as another choice.
@@ -92,8 +92,9 @@ class MovingChoices:
         app, scene, corners = self._app, self._app.scene, self._app.chrome.corners
         prizes = [] if corners.resting else [app.display.to_screen(prize) for prize in scene.prizes_px()]
         aimed = corners.ui.aim()[0] or (None if corners.resting else scene.ui.front.aim()[0])
-        self._drift.update(TICK_S, np.reshape(prizes, (-1, 2)), aimed is not None and not self._is_rough)
-        if prizes:
+        on_widget = aimed is not None and not self._is_rough
+        self._drift.update(TICK_S, np.reshape(prizes, (-1, 2)), on_widget, scene.seeks_prizes)
+        if prizes and scene.seeks_prizes:
             return self._drift.astray_s * app.settings.target_speed > _ASTRAY_S
         patience_s = _STARE_IN_PLAY_S if scene.in_play or corners.resting else _STARE_S + app.settings.dwell_s
         return bool(self._choices or scene.in_play) and self._drift.stare_s > patience_s

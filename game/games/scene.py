@@ -11,7 +11,7 @@ import numpy as np
 import pygame
 
 from game.core.easing import ease_out
-from game.games.catalogue import LISTINGS, open_game
+from game.games.catalogue import GAMES, LISTINGS, open_game
 from game.games.game import FieldView, Game
 from game.games.hud import Hud
 from game.games.look_log import LookLog
@@ -67,6 +67,7 @@ class GameScene(Scene):
     ) -> None:
         super().__init__(app)
         self.name, self.title = name, LISTINGS[name].title
+        self.seeks_prizes = name in GAMES
         self._menu = menu  # where to go from a game that was the first screen
         self.round: Round | None = None
         self.paused = False

@@ -21,6 +21,7 @@ class Hooks:
     shows_status: bool = True  # the pointer's status line appears at the foot of the window
     help_pauses: bool = False  # `update` is not called while the help overlay is up
     in_play: bool = False  # the point steers a game, and a "Pause" tile in the corner calls `back`
+    seeks_prizes: bool = False  # and eyes that are long away from every prize have drifted
     exit_tile: bool = True  # otherwise a pointer that dwells gets a "Back" tile there, over another scene
     rest_tile: bool = False  # and a "Rest" tile in the other corner
     offers_dwell: bool = False  # where a plain mouse gets the tile that makes it dwell

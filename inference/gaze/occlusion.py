@@ -1,6 +1,10 @@
 """Tells whether glare, a hand or dark glasses hide an eye."""
 
+import math
+
 import numpy as np
+
+from inference.gaze.patches import Patch, roll_of
 
 # Open or shut, an eye has lashes or an iris darker than the skin around it, by at least this share.
 _LEAST_CONTRAST = 0.1
@@ -8,6 +12,10 @@ _LEAST_CONTRAST = 0.1
 _LEAST_BALANCE = 0.3
 # Glare is brighter than the skin and nearly clipped. It hides an eye when it covers this much of the iris.
 _GLARE_LEVEL, _GLARE_OVER_SKIN, _GLARE_SHARE = 225, 1.1, 0.45
+# No skin, and no white or iris of an eye, is this much bluer or greener than red: a factor, and levels on top.
+_TINT, _TINT_LEVEL = 1.25, 20
+# Shares of the width in which the iris moves, in spans, that such glare covers on a hidden and on a clear eye.
+_TINTED_SHARE, _CLEAR_SHARE, _IRIS_SPANS = 0.7, 0.1, 0.36
 
 
 def visible_eyes(cuts: list[np.ndarray]) -> np.ndarray:
@@ -20,6 +28,15 @@ def visible_eyes(cuts: list[np.ndarray]) -> np.ndarray:
         contrast[side] = (min(brightest, 1.2 * skin) - darkest) / (skin + 8)
         glare[side] = (cut[11:22, 15:30] > max(_GLARE_LEVEL, min(250, _GLARE_OVER_SKIN * skin))).mean()
     return (contrast > max(_LEAST_CONTRAST, _LEAST_BALANCE * contrast.max())) & (glare < _GLARE_SHARE)
+
+
+def untinted_eyes(frame: np.ndarray, anchors: np.ndarray) -> np.ndarray:
+    """(2,) False for an eye that a lens's coating has turned blue or green, while the other is clear."""
+    shares = np.zeros(2)
+    for side, anchor in enumerate(anchors):
+        cut = Patch(anchor, _IRIS_SPANS * math.dist(*anchors) / 12, roll_of(anchors), (12, 6)).cut(frame)
+        shares[side] = (cut[..., :2].max(axis=2) > _TINT * cut[..., 2] + _TINT_LEVEL).mean()
+    return (shares < _TINTED_SHARE) | (shares.min() > _CLEAR_SHARE)
 
 
 def _levels(image: np.ndarray, *shares: float) -> list[float]:

@@ -16,6 +16,7 @@ from inference.gaze.faces import Face, find_faces, find_odd_faces
 from inference.gaze.gradients import eye_gradients
 from inference.gaze.lock import PersonLock
 from inference.gaze.measurement import Measurement, Reader
+from inference.gaze.occlusion import untinted_eyes
 from inference.gaze.orientation import Orientation, upright
 from inference.gaze.patches import roll_of
 from inference.gaze.sight import Sight, Trouble
@@ -106,7 +107,10 @@ class EyeTracker:
             self.sight = _sight(grey, face, found_eyes=False)
             return None
 
-        reading = replace(reading, visible=reading.visible & _EYES[self.eye])
+        visible = reading.visible & _EYES[self.eye]
+        reading = replace(
+            reading, visible=untinted_eyes(frame, reading.anchors) if visible.all() else visible
+        )
         face = Face.around(reading.anchors, roll_of(reading.anchors))
         self._lock.hold(grey, face, time_s)
         self.sight = _sight(grey, face, found_eyes=bool(reading.visible.any()))

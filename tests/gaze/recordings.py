@@ -37,7 +37,7 @@ class Portrait(NamedTuple):
 
 class Still(NamedTuple):
     path: Path
-    sitting: int
+    sitting: int | str
     take: int
     point: tuple[float, float]
 
@@ -72,7 +72,7 @@ def stills(name):
     return [
         Still(
             GAZE_SETS / name / row["file"],
-            int(row["sitting"]),
+            int(row["sitting"]) if row["sitting"].isdigit() else row["sitting"],
             int(row["take"]),
             (float(row["x"]), float(row["y"])),
         )
@@ -113,3 +113,23 @@ def video_frames(path):
     while (frame := capture.read()[1]) is not None:
         yield frame
     capture.release()
+
+
+def rolled(frame, degrees):
+    height, width = frame.shape[:2]
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+    return cv2.warpAffine(frame, turn, (width, height), borderMode=cv2.BORDER_REPLICATE)
+
+
+def masked(frame, eyes):
+    """With a surgical mask painted below these (2, 2) eyes."""
+    half = np.array([(0.5, 0.42), (1.05, 0.35), (0.95, 1.3), (0.4, 1.9)])
+    outline = np.vstack([(0, 0.25), half, half[::-1] * (-1, 1)]) * np.linalg.norm(eyes[1] - eyes[0])
+    return cv2.fillPoly(frame.copy(), [(outline + eyes.mean(axis=0)).astype(np.int32)], (230, 205, 160))
+
+
+def eye_area(eyes, side):
+    (x, y), span = eyes[side].astype(int), np.linalg.norm(eyes[1] - eyes[0])
+    return np.s_[
+        y - round(0.21 * span) : y + round(0.21 * span), x - round(0.33 * span) : x + round(0.33 * span)
+    ]

@@ -63,3 +63,8 @@ def test_one_eye_is_enough_to_see_a_blink(tracker):
 
 def test_a_start_with_shut_eyes_does_not_hide_the_next_blink(tracker):
     assert judge(tracker, [0.2] * 5 + OPEN + BLINK)[1][-1]
+
+
+def test_half_shut_lids_are_read_again_within_a_second(tracker):
+    usable, _ = judge(tracker, OPEN + [0.42] * 40)
+    assert not any(usable[35]) and all(map(all, usable[50:]))

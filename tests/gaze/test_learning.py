@@ -3,12 +3,14 @@
 import json
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 from inference.gaze import Calibration
 from inference.gaze.calibration import FIVE_POINTS, NINE_POINTS
+from inference.gaze.eyes import GRADIENT_COUNT
 from inference.gaze.gains import Gains
 from inference.support.errors import InputError
 from tests.gaze.geometry import SimulatedPlayer
@@ -158,3 +160,52 @@ def test_the_nose_points_where_the_head_turns_whatever_the_eyes_do():
     assert PLAYER.look((0.9, 0.1)).nose == pytest.approx(ahead)
     # A turn to the image's left is to the player's right.
     assert (PLAYER.look((0.5, 0.5), turn_deg=(-10, 10, 0)).nose - ahead > 0.15).all()
+
+
+def test_two_looks_that_are_missed_alike_move_a_map_that_has_slipped():
+    def slipped(point):
+        return look(np.add(point, (0, 0.3)))
+
+    assert (
+        miss(played(fitted(), slipped, 1), slipped) > 0.25
+        and miss(played(fitted(), slipped, 2), slipped) < 0.05
+    )
+
+
+def test_a_few_wrong_looks_do_no_harm():
+    calibration = fitted()
+    for index, point in enumerate(CATCHES[:40]):
+        calibration = calibration.refined([look(point if index % 8 else CATCHES[-index])], point)
+    assert miss(calibration) < 0.04
+
+
+def test_the_look_of_the_eyes_explains_a_miss_that_comes_and_goes():
+    def seen(point, glare):
+        gradients = np.full((2, GRADIENT_COUNT), 0.05) + 0.1 * glare * (np.arange(GRADIENT_COUNT) % 2)
+        return replace(look(np.add(point, (0.12 * glare, 0))), gradients=gradients)
+
+    calibration = fitted(partial(seen, glare=0))
+    for index, point in enumerate(CATCHES[:20]):
+        calibration = calibration.refined([seen(point, index % 2)], point)
+    assert max(miss(saved(calibration), partial(seen, glare=glare)) for glare in (0, 1)) < 0.035
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_an_eye_that_does_not_move_is_left_out(side):
+    def squinting(point):
+        eyes, ahead = look(point), look((0.5, 0.5))
+        still = np.arange(2) == side
+        pupils = np.where(still[:, None], eyes.anchors + ahead.pupils - ahead.anchors, eyes.pupils)
+        return replace(eyes, pupils=pupils, lids=np.where(still, ahead.lids, eyes.lids))
+
+    calibration = saved(fitted(squinting))
+    assert calibration.side == 1 - side and miss(calibration, squinting) < 0.04
+
+
+def test_a_version_2_profile_gives_its_points_and_goes_on_learning():
+    calibration = fitted()
+    fields = calibration.to_fields()
+    (both, left, right), (every_cue, _, _) = fields.pop("weights")
+    del fields["side"], fields["looks"]["gradients"]
+    old = Calibration.from_fields(fields | {"weights": [every_cue, both, left, right]})
+    assert miss(old) == miss(calibration) and miss(played(old)) < 0.03

@@ -52,3 +52,8 @@ def test_a_head_that_never_shows_eyes_again_is_given_up(lock):
         assert lock.face is not None
         lock.coast(room(80), second)
     assert lock.face is None
+
+
+def test_a_player_who_has_leaned_far_back_is_admitted_after_a_moment(lock):
+    lock.coast(room(80), 0.3)
+    assert lock.admits(face(85, 45)) and not lock.admits(face(130, 45))

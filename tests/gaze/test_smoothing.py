@@ -48,3 +48,19 @@ def test_a_moving_target_is_followed(resting):
     path = np.linspace((0.5, 0.5), (0.9, 0.5), 60)
     path += np.random.default_rng(0).normal(0, 0.005, path.shape)
     assert np.abs(np.array(follow(resting, map(tuple, path), 1)) - path).max() < 0.07
+
+
+def test_lids_that_fall_and_rise_slowly_do_not_throw_the_point(resting):
+    shown = follow(resting, [(0.5, 0.62), (0.5, 0.8)], 1) + follow(
+        resting, [(0.5, 1.5)] * 4, 1.07, blinking=True
+    )
+    shown += follow(resting, [(0.5, y) for y in (0.85, 0.75, 0.7, 0.68, 0.65, 0.6, 0.55, 0.5)], 1.2)
+    assert set(shown) == {(0.5, 0.5)}
+
+
+@pytest.mark.parametrize(
+    ("lidded", "then"), [((0.5, 1.5), (0.9, 0.6)), ((0.5, 0.92), (0.5, 0.9))], ids=["aside", "down"]
+)
+def test_a_dart_that_comes_with_lowered_lids_arrives_at_once(resting, lidded, then):
+    follow(resting, [lidded] * 6, 1, blinking=True)
+    assert follow(resting, [then] * 2, 1.2)[-1] == then
