@@ -127,7 +127,7 @@ class Calibration:
         if self.tracker not in (None, eyes.tracker):
             return replace(Calibration.direct(), shift=self.shift).point(eyes)
         posture = self.posture or Posture(0.0, 0.0, 0.0, eyes.distance_cm)
-        if self.side is not None and eyes.usable[self.side]:
+        if self.side is not None and (eyes.usable[self.side] or not eyes.usable.any()):
             eyes = replace(eyes, usable=np.arange(2) == self.side)
         side = None if eyes.usable[0] == eyes.usable[1] else int(eyes.usable.argmax())
         weights = self.weights[int(eyes.appearance is not None), _SIDES.index(side)]

@@ -2,20 +2,23 @@
 
 import numpy as np
 
-# Once a pupil has swept this many spans, about half a laptop's width, one with under this share of that is still.
-_WIDE_SWEEP, _STILL_SHARE = 0.035, 0.3
+# Once a pupil's deviation is this many spans, as after one look across half a laptop, an eye with under this
+# share of that is still.
+_WIDE_SWEEP, _STILL_SHARE = 0.012, 0.4
 
 
 class EyeSweeps:
     def __init__(self) -> None:
-        self._least, self._most = np.full(2, np.inf), np.full(2, -np.inf)
+        self._count, self._sums, self._squares = 1e-9, np.zeros(2), np.zeros(2)
 
     @property
     def moving(self) -> np.ndarray:
         """(2,) False for a still eye."""
-        sweeps = np.maximum(self._most - self._least, 0)
+        sweeps = np.sqrt(np.maximum(self._squares / self._count - (self._sums / self._count) ** 2, 0))
         return (sweeps >= _STILL_SHARE * sweeps.max()) | (sweeps.max() < _WIDE_SWEEP)
 
     def note(self, across: np.ndarray) -> None:
         """Takes the (2,) pupils' places in their eyes, in spans, while both are open."""
-        self._least, self._most = np.minimum(self._least, across), np.maximum(self._most, across)
+        self._count += 1
+        self._sums += across
+        self._squares += across**2
