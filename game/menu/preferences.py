@@ -8,7 +8,8 @@ from game.core.settings import OPTIONS, RANGES
 from game.menu.living_pond import LivingPond
 from game.render.canvas import Canvas
 from game.ui.dialogs import confirm
-from game.ui.tiles import Tile, place_columns, stage_point
+from game.ui.pages import Pages
+from game.ui.tiles import Tile, stage_point
 from game.window import App, Scene
 
 # Each number's icon, title, step, the way it is written, and what it does.
@@ -28,7 +29,7 @@ class SettingsScene(Scene):
     def __init__(self, app: App, pond: LivingPond) -> None:
         super().__init__(app)
         self._pond = pond
-        self._pages: list[tuple[str, list[Tile]]] = []
+        self._pages = Pages(self.ui, 230, 660)
         self._number: str | None = None  # the one that this page changes
         pace = [
             self._switch("waves", "Relaxed", "relaxed", "No clock, and nothing is lost"),
@@ -61,23 +62,15 @@ class SettingsScene(Scene):
         if len(self._pages) == 1:
             self.app.pop()
         else:
-            self._pages.pop()
+            self._pages.close()
             self._number = None
-            self._turn()
 
     def _page(self, icon: str, heading: str, tiles: list[Tile], words: str) -> Tile:
         return Tile(icon, heading, partial(self._open, heading, tiles), words)
 
     def _open(self, heading: str, tiles: list[Tile], number: str | None = None) -> None:
-        self._pages.append((heading, [Tile("back", "Back", self.back, primary=True), *tiles]))
+        self._pages.open(heading, [Tile("back", "Back", self.back, primary=True), *tiles])
         self._number = number
-        self._turn()
-
-    def _turn(self) -> None:
-        self.ui.widgets = list(self._pages[-1][1])
-        self.ui.reset()
-        self.ui.set_focus(self.ui.widgets[0] if self.ui.by_keys else None, self.ui.by_keys)
-        self._place()
 
     def _switch(self, icon: str, title: str, name: str, words: str = "") -> Tile:
         return Tile(
@@ -138,16 +131,13 @@ class SettingsScene(Scene):
 
     def layout(self) -> None:
         self._pond.layout()
-        self._place()
-
-    def _place(self) -> None:
-        place_columns(self.ui.widgets, self.app.look, self.app.size, 230, 660)
+        self._pages.place()
 
     def update(self, dt_s: float) -> None:
         self._pond.update(dt_s)
 
     def draw(self, canvas: Canvas) -> None:
-        look, heading = self.app.look, self._pages[-1][0]
+        look, heading = self.app.look, self._pages.heading
         self._pond.draw(canvas)
         look.dim(canvas, 0.5)
         at = partial(stage_point, look, self.app.size)

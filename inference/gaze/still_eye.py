@@ -1,10 +1,12 @@
-"""Notices an eye that stays put while the other looks about: a paralysed or an artificial one."""
+"""Notices an eye that stays put while the other looks about: a paralysed or an artificial one.
+
+Its lid stays up too, so the good eye's blinks and looks down would pass for winks.
+"""
 
 import numpy as np
 
-# Once a pupil's deviation is this many spans, as after one look across half a laptop, an eye with under this
-# share of that is still.
-_WIDE_SWEEP, _STILL_SHARE = 0.012, 0.4
+# A pupil's deviation in spans: over this after one look across half a laptop, and under this in a still eye.
+_WIDE_SWEEP, _STILL_SWEEP = 0.014, 0.007
 
 
 class EyeSweeps:
@@ -15,7 +17,7 @@ class EyeSweeps:
     def moving(self) -> np.ndarray:
         """(2,) False for a still eye."""
         sweeps = np.sqrt(np.maximum(self._squares / self._count - (self._sums / self._count) ** 2, 0))
-        return (sweeps >= _STILL_SHARE * sweeps.max()) | (sweeps.max() < _WIDE_SWEEP)
+        return (sweeps > _STILL_SWEEP) | (sweeps.max() < _WIDE_SWEEP)
 
     def note(self, across: np.ndarray) -> None:
         """Takes the (2,) pupils' places in their eyes, in spans, while both are open."""

@@ -125,9 +125,10 @@ class EyeTracker:
         if self.sight.trouble:
             return None
         watched = reading.visible & self._sweeps.moving if reading.visible.all() else reading.visible
-        eyes = self._eyes(reading, grey, time_s, *self._blinks.judge(reading.openings, watched, time_s))
-        winking = watched & ~eyes.usable & eyes.usable.any()
-        if reading.visible.all() and not (eyes.lids_down or winking.any()):
+        usable, blinking = self._blinks.judge(reading.openings, watched, time_s)
+        winking = watched & ~usable & usable.any()
+        eyes = self._eyes(reading, grey, time_s, reading.visible & ~winking & usable.any(), blinking)
+        if eyes.usable.all():
             self._sweeps.note(eyes.pupil_in_eye[:, 0])
         appearance = self._reader.appearance(frame, reading, reading.visible & ~winking)
         return replace(eyes, appearance=appearance, gradients=eye_gradients(frame, reading.anchors))

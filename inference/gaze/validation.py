@@ -10,7 +10,7 @@ _ELSEWHERE, _CURED_SHARE = 0.45, 0.4
 # With more targets than this they are left out in groups, so that the work grows no faster than they do.
 _MOST_FITS = 10
 # An eye is left out if, over this many looks, it misses by this many times the other and this much of the display.
-_LOOKS_TO_JUDGE, _WORSE_EYE, _POOR_EYE = 4, 2.5, 0.2
+_LOOKS_TO_JUDGE, _WORSE_EYE, _POOR_EYE = 4, 2.0, 0.2
 _SELDOM = 0.6  # or if it is read in no more than this share of the looks
 
 

@@ -5,6 +5,7 @@ xvfb-run -a -s "-screen 0 640x360x24" python -m tests.menu.tour pointer|camera T
 The pointer is the X server's own. The camera is a stand-in, whose map slips by a quarter of the screen twice.
 """
 
+import itertools
 import math
 import subprocess
 import sys
@@ -28,7 +29,7 @@ GAMES = {
     "river": ("The river",),
     "home": ("Your pond",),
 }
-TICKS_A_FRAME = 4
+TICKS_A_FRAME = 6
 PATIENCE_S = 40
 
 
@@ -63,7 +64,7 @@ class Tourist:
                 self.choose("Finish", "Where you looked", "Save", "Back")
             self.choose("Menu")
         self.choose("More", "Settings", "Pace", "Relaxed", "Target size", "More", "Back", "Back", "Back")
-        self.slip -= (0, 0.25)
+        self.slip += (0, 0.25)
         self.choose("Rest")
         for place in ((0.1, 0.8), (0.5, 0.5), (0.9, 0.8)):
             self.rest_on(np.multiply(place, app.size), 1.6)
@@ -144,6 +145,9 @@ def tour(device, trace, pictures=None):
 
     with pytest.MonkeyPatch.context() as patch:
         link = SimulatedLink().install(patch) if device == "camera" else None
+        if link:  # the window's clock stands still for a first calibration, and a camera's does not
+            poll, ticks = link.poll, itertools.count()
+            patch.setattr(link, "poll", lambda _: poll(next(ticks) / 60))
         patch.setattr(Ui, "choose", noted)
         patch.setattr(App, "run", lambda app: Tourist(app, link, chosen, pictures and Path(pictures)).go())
         camera = ["--input", "gaze", "--tracker", "classic"] if link else []
