@@ -39,7 +39,8 @@ _NEARLY_AS_LIKELY, _WHOLE = 0.8, (1.2, 2.2)
 _SURE, _LEAST_SURE = 0.8, 0.58
 # Under a fixed camera, a pendulum or a fire plays better as whole frames than as a doubtful cut-out.
 _LEAST_SURE_WHEN_STILL = 0.74
-_MOST_TRIED, _LEAST_RIVAL_SCORE = 4, 0.2
+# Another subject has at least this score, and this share of the likeliest one's area.
+_MOST_TRIED, _LEAST_RIVAL_SCORE, _LEAST_RIVAL_AREA = 4, 0.13, 0.15
 _ALIKE = 0.8
 
 
@@ -81,7 +82,8 @@ def propose(network: Network, moments: list[Moment], report: Callable[[float], N
         found += _candidates(network, moment, saliencies[moment])
     whole_things = [each for each in found if each.score >= _LEAST_RIVAL_SCORE and not _edges_met(each)]
     for candidate in sorted(whole_things, key=lambda each: -each.score):
-        if len(chosen) < _MOST_TRIED and _is_another(candidate, chosen, whole_things):
+        is_large = candidate.mask.area_px >= _LEAST_RIVAL_AREA * chosen[0].mask.area_px
+        if len(chosen) < _MOST_TRIED and is_large and _is_another(candidate, chosen, whole_things):
             chosen.append(_close_up(network, _whole_of(candidate, found)))
             if chosen[-1].sureness >= _SURE and chosen[-1].score >= _LEAST_RIVAL_SCORE:
                 yield chosen[-1]

@@ -1,6 +1,6 @@
-"""The subject cut-out on hand-held clips: J, time, memory, steering and length. Needs Linux, and the model.
+"""Filmed subjects: J, steering, the wait for a first sprite, and length. Needs Linux, and the model.
 
-python -m tests.benchmarks.subject [box] [none] [length]
+python -m tests.benchmarks.subject [box] [none] [steering] [wait] [length]
 """
 
 import argparse
@@ -9,6 +9,7 @@ import os
 import resource
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -19,17 +20,19 @@ from game.clips.excerpts import excerpt
 from game.clips.exports import export_clip
 from game.clips.subject.choice import SubjectChoice
 from game.render.sizing import fitting_scale
-from game.textures import Crowd
 from game.textures.analysis.cached import texture_for
 from game.textures.analysis.matted import matted_clip
 from game.textures.feel import Feel
+from game.textures.texture import Texture
+from game.tools.play.opening import open_clip
 from inference.subject.marks import Mark
+from tests.benchmarks.steering_trial import HEADER, row, trial
 from tests.shared_data import DATA
 from tests.subject.filming import overlap
 
-HANDHELD = DATA / "clips" / "handheld"
+HANDHELD, FILMED = DATA / "clips" / "handheld", DATA / "clips" / "filmed"
 CLIPS = ("camel", "bear", "goat", "lucia", "dog", "libby")
-ROOM, TICK_S, TARGETS, PATIENCE_S, REACHED_PX = (1280, 720), 1 / 60, 20, 12, 40
+ROOM, TARGETS, HELD_S, REACHED_PX = (1280, 720), 20, 12, 100
 
 
 def true_masks(name):
@@ -42,15 +45,10 @@ def with_box(name):
 
 
 def analysed(path, feel):
-    """As `play` does it: the texture, seconds of processor time, the peak in GB, and the seconds to decode."""
+    """Seconds of processor time, and the peak in GB."""
     start_s = time.process_time()
-    clip = load_clip(path)
-    texture = texture_for(clip, feel)
-    middle_s = time.process_time()
-    for _ in clip.frames:
-        pass
-    peak_gb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    return texture, middle_s - start_s, peak_gb, time.process_time() - middle_s
+    texture_for(load_clip(path), feel)
+    return time.process_time() - start_s, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
 
 
 def apart(function, *arguments):
@@ -58,43 +56,57 @@ def apart(function, *arguments):
         return pool.apply(function, arguments)
 
 
-def steering(texture):
-    """The share of targets reached, to left and right in turn, the median seconds, and the share faced."""
-    rng = np.random.default_rng(0)
-    crowd = Crowd(texture, room=ROOM, scale=fitting_scale(texture, ROOM))
-    drawn = 1 if texture.strides["walk"].faces == "right" else -1
-    seconds, faced = [], []
-    for number in range(TARGETS):
-        target = np.array([ROOM[0] / 2 + (-1) ** number * rng.uniform(100, 500), rng.uniform(260, 460)])
-        seconds.append(np.inf)
-        for tick in range(round(PATIENCE_S / TICK_S)):
-            crowd.step(target, TICK_S)
-            faced.append(crowd.velocities[0, 0] * drawn * (-1 if crowd.mirrored[0] else 1) >= 0)
-            if np.hypot(*(crowd.positions[0] - target)) <= REACHED_PX:
-                seconds[-1] = tick * TICK_S
-                break
-    return np.isfinite(seconds).mean(), np.median(seconds), np.mean(faced)
-
-
 def quality(boxed):
     print("With a box" if boxed else "With none")
-    print("clip       J  s/frame  decodes    GB  cycle   faces  reached  median s  faced")
-    scores, seconds, frames = [], 0, 0
+    scores = []
     for name in CLIPS:
-        path, feel = HANDHELD / f"{name}.mp4", with_box(name) if boxed else Feel()
-        texture, took_s, peak_gb, decode_s = apart(analysed, path, feel)
-        matted = matted_clip(load_clip(path), feel, lambda *_: None).frames
+        start_s, feel = time.process_time(), with_box(name) if boxed else Feel()
+        matted = matted_clip(load_clip(HANDHELD / f"{name}.mp4"), feel, lambda *_: None).frames
+        took_s = time.process_time() - start_s
         truth = list(true_masks(name).items())[1:]
         scores.append(np.mean([overlap(matted[at][..., 3] > 127, mask) for at, mask in truth]))
-        seconds, frames = seconds + took_s, frames + len(texture)
-        row = (
-            f"{name:6} {scores[-1]:.3f} {took_s / len(texture):8.2f} {took_s / decode_s:8.0f} {peak_gb:5.2f}"
+        print(f"{name:6} J {scores[-1]:.3f} {took_s / len(matted):6.2f} s a frame", flush=True)
+    print(f"all    J {np.mean(scores):.3f}")
+
+
+def steering(paths):
+    """With no options."""
+    print(f"{'':13} moves {HEADER}  of  filmed turns")
+    for path in paths:
+        texture = texture_for(load_clip(path), Feel())
+        score = trial(
+            texture, "lookahead", ROOM, REACHED_PX, TARGETS, HELD_S, scale=fitting_scale(texture, ROOM)
         )
-        if walk := texture.tags.get("walk"):
-            row += f"  {walk[0]:2}-{walk[-1]:<3} {texture.strides['walk'].faces:>6}"
-            row += " {:8.0%} {:9.1f} {:6.0%}".format(*steering(texture))
-        print(row, flush=True)
-    print(f"all    {np.mean(scores):.3f} {seconds / frames:8.2f}")
+        print(
+            f"{path.stem:13} {texture.side.moves} {row(score)} {len(texture):3} {score.filmed_turns:13.0%}",
+            flush=True,
+        )
+
+
+class Steerable(Exception):
+    pass
+
+
+def first_sprite(path):
+    """The seconds of processor time that a new worker of `play` takes to hand over a texture, with an empty cache."""
+
+    def stop_at_a_texture(found):
+        if isinstance(found, Texture):
+            raise Steerable
+
+    with tempfile.TemporaryDirectory() as home, suppress(Steerable):
+        os.environ["GAZELING_HOME"] = home
+        open_clip(path, Feel(), lambda *_: None, stop_at_a_texture, grows=True)
+    return time.process_time()
+
+
+def wait(paths):
+    for path in paths:
+        start_s = time.perf_counter()
+        took_s = apart(first_sprite, path)
+        print(
+            f"{path.stem:13} {took_s:5.1f} s of processor time, {time.perf_counter() - start_s:5.1f} s by the clock"
+        )
 
 
 def length(folder):
@@ -103,20 +115,28 @@ def length(folder):
     for count in (30, 300):
         path = Path(folder) / f"{count}.mp4"
         export_clip(excerpt(clip, [29 - abs(at % 58 - 29) for at in range(count)]), path)
-        results.append(apart(analysed, path, with_box("camel"))[1:3])
+        results.append(apart(analysed, path, with_box("camel")))
         print("{} frames: {:.1f} s, {:.2f} GB".format(count, *results[-1]), flush=True)
     print(f"Ten times the frames take {results[1][0] / results[0][0]:.1f} times as long")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["box", "none", "length"])
+    parser.add_argument("parts", nargs="*", default=["box", "none", "steering", "wait", "length"])
+    parser.add_argument(
+        "--clips", nargs="+", type=Path, help="to steer and to wait for, in place of the shared ones"
+    )
     parser.add_argument("--home", help="keep the caches here; times then hold only for the first run")
     options = parser.parse_args()
+    clips = options.clips or sorted([*FILMED.glob("*.mp4"), *HANDHELD.glob("*.mp4")])
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GAZELING_HOME"] = options.home or scratch
+        parts = {
+            "box": lambda: quality(boxed=True),
+            "none": lambda: quality(boxed=False),
+            "steering": lambda: steering(clips),
+            "wait": lambda: wait(clips),
+            "length": lambda: length(scratch),
+        }
         for part in options.parts:
-            if part == "length":
-                length(scratch)
-            else:
-                quality(boxed=part == "box")
+            parts[part]()

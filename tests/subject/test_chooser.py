@@ -14,7 +14,8 @@ from game.ui.model_offer import ModelOffer
 from game.ui.widget import read
 from game.ui.widgets import Button
 from game.window import App, WindowOptions, clip_loading
-from tests.subject.filming import filmed
+from tests.subject.filming import BLUE, RED, filmed
+from tests.subject.test_triage import ground, scene
 from tests.window.harness import notices
 
 
@@ -104,3 +105,19 @@ def test_a_window_offers_the_model_and_fetches_it_only_when_asked(
     assert not scene.ui.modal and len(fetched) == (answer == "Download")
     assert (texture.cutout == "subject") == bool(fetched)
     assert any("models subject" in text for text in notices(app)) != bool(fetched)
+
+
+def test_play_offers_another_likely_subject_and_one_click_steers_it(app, tmp_path, network, monkeypatch):
+    monkeypatch.setattr(clip_loading, "bake", lambda *_, **__: Generated())
+    clip = scene(ground((120, 130, 120), 8), (RED, 50), (BLUE, 110), count=12)
+    app.push(play := PlayScene(app, export_clip(clip, tmp_path / "two")[0]))
+    frames(app)
+
+    def is_red():
+        rgba = play.crowd.texture.cutouts[5]
+        return rgba[..., 0].sum() > rgba[..., 2].sum()
+
+    first, (card,) = is_red(), play.ui.widgets
+    app.click(card.rect.center)
+    frames(app)
+    assert is_red() != first and len(play.ui.widgets) == 1

@@ -27,6 +27,10 @@ Progress = Callable[[float, str], None]
 _FIRST_S, _GROWTH, _NEARLY_DONE = 0.6, 2.0, 0.85
 # With fewer clear frames in a row than this, those that are partly hidden or cut off must be played too.
 _LEAST_RUN = 5
+# So must those that are cut off, if no more than this share of the unhidden frames is whole.
+_LEAST_WHOLE = 0.25
+# A toe or the tip of a tail may meet the picture's edge: for this share of the root of the subject's area.
+_CONTACT = 0.16
 # Something stands before a subject whose largest piece is less than the first share of it. Below the second, that
 # thing's edge may bite into it for this long before and after.
 _IN_ONE_PIECE, _SPLIT, _BITTEN_S = 0.93, 0.85, 0.12
@@ -102,9 +106,18 @@ def _sighting(frame: np.ndarray, mask: Mask) -> Sighting:
     matted = matte(frame, mask)
     if matted is None:
         return Sighting(pack(extraction.NOTHING), extraction.measured(None), 1.0, False)
-    left, top, width, height = mask.box
-    gap = min(left, top, frame.shape[1] - left - width, frame.shape[0] - top - height)
-    return Sighting(pack(matted[0]), extraction.measured(Foreground(*matted)), in_one_piece, gap < 1)
+    rgba, (left, top) = matted
+    solid = rgba[..., 3] > 127
+    ends = (left, top, frame.shape[1] - left - rgba.shape[1], frame.shape[0] - top - rgba.shape[0])
+    rims = (
+        solid[:, :2].any(axis=1),
+        solid[:2].any(axis=0),
+        solid[:, -2:].any(axis=1),
+        solid[-2:].any(axis=0),
+    )
+    contact_px = sum(rim.sum() for rim, gap in zip(rims, ends, strict=True) if gap < 1)
+    cut_off = bool(contact_px > _CONTACT * solid.sum() ** 0.5)
+    return Sighting(pack(rgba), extraction.measured(Foreground(*matted)), in_one_piece, cut_off)
 
 
 def _clear(rows: list[Sighting], areas: np.ndarray, frame_s: float) -> tuple[np.ndarray, str]:
@@ -126,7 +139,7 @@ def _clear(rows: list[Sighting], areas: np.ndarray, frame_s: float) -> tuple[np.
         ].min() < _LEAST_SHOWN
     for clear, shortfall in ((shows & ~hidden & ~cut_off, ""), (shows & ~hidden, "cut_off")):
         longest = max((run.stop - run.start for run in tracking.runs(clear)), default=0)
-        if longest >= min(_LEAST_RUN, shows.sum()):
+        if longest >= min(_LEAST_RUN, shows.sum()) and clear.sum() > _LEAST_WHOLE * (shows & ~hidden).sum():
             return clear, shortfall
     return shows, "hidden"
 

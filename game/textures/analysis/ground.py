@@ -109,7 +109,7 @@ def _leaps_and_rolls(
     body_y: np.ndarray, soles: np.ndarray, clear: np.ndarray, frame_s: float
 ) -> dict[str, list[slice]]:
     heights = _bridged(_lowest(soles, clear, _LEAP_S / frame_s) - body_y, clear)
-    heights /= np.maximum(median_filter(heights, round(_USUAL_S / frame_s) + 1, mode="reflect"), 1)
+    heights /= np.maximum(median_filter(heights, round(_USUAL_S / frame_s) + 1, mode="nearest"), 1)
     found = {
         "leap": [run for run in runs(clear & (heights > _LEAP_ENDS)) if heights[run].max() > _LEAP],
         "roll": [run for run in runs(clear & (heights < _ROLL_ENDS)) if heights[run].min() < _ROLL],
@@ -119,9 +119,10 @@ def _leaps_and_rolls(
 
 def _lowest(soles: np.ndarray, clear: np.ndarray, frames: float) -> np.ndarray:
     """The soles' height with every rise that is shorter than `frames` filled in."""
-    result = soles.copy()
+    result, size = soles.copy(), round(frames) + 1
     for run in runs(clear):
-        result[run] = grey_closing(soles[run], round(frames) + 1, mode="nearest")
+        # Without the margins, a walk toward the camera would seem to begin in the air.
+        result[run] = grey_closing(np.pad(soles[run], size, "edge"), size)[size:-size]
     return result
 
 
