@@ -10,7 +10,7 @@ import pytest
 
 from game.clips import load_clip
 from game.pointer import GazePointer
-from game.render import SteeredSprite
+from game.render import SteeredGroup, SteeredSprite
 from game.render.figure import Acting, View, draw_figure, draw_shadow
 from game.textures import Crowd, analyse, shipped
 from inference.gaze import Calibration, Eyes, EyeTracker
@@ -58,6 +58,10 @@ CASES = [
     ("position", lambda bad: setattr(SteeredSprite(koi()), "position", bad), [None, *NOT_A_POINT]),
     ("scale", lambda bad: SteeredSprite(koi(), scale=bad), [0, 5000]),
     ("target", lambda bad: SteeredSprite(koi()).update(bad, 0.1), NOT_A_POINT),
+    ("stick", lambda bad: SteeredSprite(koi()).move(bad), [None, *NOT_A_POINT]),
+    ("held", lambda bad: SteeredSprite(koi()).jump(bad), [None, "no", [True]]),
+    ("velocity", lambda bad: SteeredSprite(koi()).push(bad), [None, *NOT_A_POINT]),
+    ("target", lambda bad: SteeredGroup().update(bad, 0.1), NOT_A_POINT),
     ("camera", GazePointer, [-1, 0.5]),
     ("tracker", lambda bad: GazePointer(tracker=bad), NOT_A_CHOICE),
     ("profile", lambda bad: GazePointer(profile=bad), [3, "", "a/b"]),

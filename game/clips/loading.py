@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -72,6 +73,16 @@ def files_of(path: Path) -> list[Path]:
         return [path, *(file for file in files_of(descriptor) if file != path)] if descriptor else [path]
     except OSError:
         return []
+
+
+def states_of(files: list[Path]) -> set[tuple[Path, int, int, int]]:
+    """What changes when any of them is saved."""
+    states = set()
+    for file in files:
+        with suppress(OSError):
+            facts = file.stat()
+            states.add((file, facts.st_mtime_ns, facts.st_size, facts.st_ino))
+    return states
 
 
 def _read(path: Path, options: SheetOptions) -> Clip:

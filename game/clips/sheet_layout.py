@@ -75,7 +75,12 @@ class SheetOptions:
     @property
     def cuts(self) -> bool:
         """Whether any of the options is for plain sheets only."""
-        return replace(self, fps=None, tags=(), durations_ms=(), marks=()) != SheetOptions()
+        return self != self.uncut
+
+    @property
+    def uncut(self) -> "SheetOptions":
+        """Only those that suit a clip of any format."""
+        return SheetOptions(fps=self.fps, tags=self.tags, durations_ms=self.durations_ms, marks=self.marks)
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[str, str]]) -> "SheetOptions":
@@ -100,7 +105,9 @@ class SheetOptions:
         for name, value in saved.items():
             if name not in ("tags", *_BY_FRAME):
                 pairs += [] if value is None else [(name, str(value))]
-            elif isinstance(value, dict) and all(isinstance(each, str | int) for each in value.values()):
+            elif isinstance(value, dict) and all(
+                isinstance(each, str | int | float) for each in value.values()
+            ):
                 pairs += [("tag" if name == "tags" else name, f"{key}={each}") for key, each in value.items()]
             else:
                 raise ValueError(f"sheet must be of the form {_FORM}")
@@ -151,9 +158,9 @@ def _chosen(name: str, text: str) -> str | int:
 
 
 def _duration(name: str, text: str) -> int:
-    if not re.fullmatch(r"[1-9]\d{0,4}", text):
-        raise ValueError(f'each of {name} must be a whole number from 1 to 99999, not "{text}"')
-    return int(text)
+    if not re.fullmatch(r"[1-9]\d{0,4}(\.\d+)?", text):
+        raise ValueError(f'each of {name} must be a number from 1 to 99999, not "{text}"')
+    return round(float(text))
 
 
 def _rate(name: str, text: str) -> float:

@@ -17,7 +17,7 @@ def draw_stage(canvas: Canvas, crowd: Crowd, room: pygame.Rect) -> None:
         return
     turf_px = max(2, round(crowd.body.height / 28))
     for left, top, right, bottom in [
-        (0, stage.floor_y, room.width, room.height + 1),
+        (0, float(stage.floor_y), room.width, room.height + 1),
         *stage.platforms.tolist(),
     ]:
         slab = pygame.Rect(room.x + left, room.y + round(top), right - left, max(2 * turf_px, bottom - top))

@@ -16,7 +16,8 @@ class SteeredGroup(pygame.sprite.Group):
     def update(self, target: Any, dt_s: float) -> None:  # type: ignore[override]
         """`target` is a point for all, None for each to follow its own `move`, or a dict from sprites to points."""
         dt_s = arguments.number("dt_s", dt_s, 0)
-        own_targets, shared = (target, None) if isinstance(target, dict) else ({}, target)
+        by_sprite = isinstance(target, dict) and all(isinstance(key, pygame.sprite.Sprite) for key in target)
+        own_targets, shared = (target, None) if by_sprite else ({}, target)
         shared_goal = as_goal(shared)
         alike = defaultdict(list)
         for sprite in self.sprites():

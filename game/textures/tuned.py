@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from game.clips.loading import files_of
+from game.clips.loading import files_of, states_of
 from game.core import apart
 from game.textures.feel import Feel, feel_path, load_feel
 from game.textures.inbetweens import baking
@@ -32,9 +32,9 @@ _remembered: dict[Path, tuple[list[Path], object, Tuned]] = {}
 def open_tuned(source: str | os.PathLike[str]) -> Tuned:
     path = arguments.file_path("source", source, "a texture, a clip or a path")
     files, state, tuned = _remembered.pop(path.absolute(), ([], None, None))
-    if tuned is None or state != _state_of(files):
+    if tuned is None or state != states_of(files):
         files = [path, path.parent, feel_path(path), *files_of(path)]
-        state, feel = _state_of(files), load_feel(path)
+        state, feel = states_of(files), load_feel(path)
         texture = open_texture(path, feel)
         tuned = Tuned(
             texture, feel, _inbetweens(texture, feel) if feel.transitions == "generated" else Generated()
@@ -43,11 +43,6 @@ def open_tuned(source: str | os.PathLike[str]) -> Tuned:
     if len(_remembered) > _MOST_REMEMBERED:
         del _remembered[next(iter(_remembered))]
     return tuned
-
-
-def _state_of(files: list[Path]) -> object:
-    facts = (file.stat() for file in files if os.path.exists(file))  # noqa: PTH110, never raises
-    return [(each.st_mtime_ns, each.st_size, each.st_ino) for each in facts]
 
 
 def _inbetweens(texture: Texture, feel: Feel) -> Generated:

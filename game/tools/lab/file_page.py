@@ -87,8 +87,7 @@ class FilePage:
         self._session.ui.set_focus(None)
 
     def _reset(self) -> None:
-        sheet = self._session.feel.sheet
-        self._session.change(sheet=SheetOptions(fps=sheet.fps, tags=sheet.tags))
+        self._session.change(sheet=self._session.feel.sheet.uncut)
 
     def _draw_sheet(self, canvas: Canvas, rect: pygame.Rect) -> None:
         source, look = self._session.source, self._session.app.look

@@ -12,7 +12,7 @@ from game.textures.texture import Texture
 from game.tools.lab.session import Session
 from game.tools.lab.thumbnails import placing, thumbnail
 from game.ui.containers import Row
-from game.ui.dialogs import ask_text
+from game.ui.field import TextField
 from game.ui.look import Look
 from game.ui.widget import Position, Widget
 from game.ui.widgets import Button, Label, Slider
@@ -44,13 +44,9 @@ def frame_widgets(session: Session) -> list[Widget]:
     def toggle(name: str) -> None:
         edit("marks", ", ".join(sorted(set(marks()) ^ {name})))
 
-    def ask() -> None:
-        ask_text(
-            session.ui,
-            f"The marks on frame {frame()}, between commas",
-            partial(edit, "marks"),
-            ", ".join(marks()),
-        )
+    def typed(text: str) -> None:
+        edit("marks", text)
+        session.ui.set_focus(None)
 
     def is_marked(name: str) -> bool:
         return name in marks()
@@ -62,14 +58,15 @@ def frame_widgets(session: Session) -> list[Widget]:
         Button(name, partial(toggle, name), size=14, selected=partial(is_marked, name))
         for name in _USUAL_MARKS
     ]
-    marking.append(Button("Other…", ask, size=14))
-    for widget in (duration, *marking):
+    names = TextField("Marks, between commas", lambda: ", ".join(marks()), on_submit=typed)
+    for widget in (duration, names, *marking):
         widget.enabled = lambda: session.source.clip is not None
     automatic = Button("Automatic hitbox", lambda: session.change(hitbox_px=None), size=14)
     automatic.enabled = lambda: session.feel.hitbox_px is not None
     return [
-        Label(lambda: f"Frame {frame()} · {', '.join(marks()) or 'no marks'}", 15, "text"),
+        Label(lambda: f"Frame {frame()}", 15, "text"),
         duration,
+        names,
         Row(*marking),
         HitboxEditor(session),
         automatic,
@@ -103,7 +100,7 @@ class HitboxEditor(Widget):
         self.visible = lambda: session.source.texture is not None
 
     def height(self, look: Look, width_px: int) -> int:
-        return look.px(260)
+        return look.px(220)
 
     def press(self, position: Position) -> None:
         self._from, self._start = pygame.Vector2(position), self._sides()

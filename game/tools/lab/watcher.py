@@ -2,10 +2,9 @@
 
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 
-from game.clips.loading import files_of
+from game.clips.loading import files_of, states_of
 
 _POLL_S = 0.2
 # Listing a huge folder may take at most this share of the time.
@@ -25,21 +24,13 @@ class Watcher:
         self._stopped.set()
 
     def _watch(self) -> None:
-        reported = before = self._stamps()
+        reported = before = states_of(files_of(self._path))
         wait_s = _POLL_S
         while not self._stopped.wait(wait_s):
             started_s = time.thread_time()
-            now = self._stamps()
+            now = states_of(files_of(self._path))
             wait_s = max(_POLL_S, (time.thread_time() - started_s) / _MOST_EFFORT)
             if now == before != reported:
                 reported = now
                 self.saves += 1
             before = now
-
-    def _stamps(self) -> set[tuple[Path, int, int, int]]:
-        stamps = set()
-        for file in files_of(self._path):
-            with suppress(OSError):
-                stat = file.stat()
-                stamps.add((file, stat.st_mtime_ns, stat.st_size, stat.st_ino))
-        return stamps
