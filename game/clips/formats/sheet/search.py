@@ -97,7 +97,8 @@ def _cell_evidence(
     homes = (starts + ends) // 2 // pitch
     overhang = np.maximum(homes * pitch - starts, ends - (homes + 1) * pitch) / pitch
     cell_of = homes @ (1, _MOST_CELLS)
-    crowding = np.log(len(bodies) / len(np.unique(cell_of)))
+    whole = cell_of[(ends - starts).prod(1) > np.median((ends - starts).prod(1)) * 0.7]
+    crowding = np.log(len(whole) / len(np.unique(whole)))
     # A figure may have a shadow under it or a head of its own, but seldom another figure beside it.
     order = np.lexsort((starts[:, 0], cell_of))
     is_beside = (np.diff(cell_of[order]) == 0) & (starts[order[1:], 0] >= ends[order[:-1], 0])
@@ -109,6 +110,7 @@ def _cell_evidence(
     return len(masses), {
         "shadows": np.log(lines.max() / lines.min()) ** 2 if len(lines) == 2 else 0,
         "side by side": side_by_side,
+        "stacked": max(0, crowding - 0.4),
         "severed": ((overhang > 0.1).any(1) & (ends - starts <= 1.2 * pitch).all(1)).mean(),
         "blanks": 1 - len(masses) / cells.size,
         "pair": len(masses) == 2,
