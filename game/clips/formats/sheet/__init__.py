@@ -50,6 +50,8 @@ def read_sheet(path: Path, options: SheetOptions) -> Clip:
         found = best_explanation(sheet, art & ~lettering, pieces)
         if is_detected and found.frames > 1 and lettering.any():
             sheet, notes = np.where(lettering[..., None], 0, sheet), ["its captions are left out"]
+    if options.directions and not (found.grid or found.loose):
+        found = Explanation(1, {}, Layout(size, (1, 1)))  # the directions may yet tell its grid
     if found.loose and is_detected:
         key = _chosen_key(options, backdrop)
         layout, cells = _lined_up(path, found.loose, keyed(sheet, key, noise), pieces, options, noise)

@@ -69,7 +69,7 @@ class Axis:
                 found.append((span // pitch, pitch - spacing))
         return found[:2]
 
-    def evidence(self, start: int, pitch: int) -> Evidence:
+    def evidence(self, start: int, pitch: int, has_gutters: bool) -> Evidence:
         bands, mismatch = self.bands(start, pitch), self._differences / self._energies + _ALIKE
         cuts = start + pitch * np.arange(1, len(bands))
         bands = bands[bands.any(1)] if bands.any() else bands + 1
@@ -90,7 +90,7 @@ class Axis:
         steadiest = min(map(self._unsteadiness, range(pitch - 3, pitch + 4)))
         usual_seam = max(self._seams.mean(), self._seams[cuts - pitch // 2].mean())
         seams_z = (self._seams[cuts].mean() - usual_seam) / (self._seams.std() + 0.01) * len(cuts) ** 0.5
-        is_inexact = not start and self.length % pitch > 0
+        is_inexact = not has_gutters and self.length % pitch > 0
         return found | {
             "divided": 1,
             "count": np.log(len(bands)),

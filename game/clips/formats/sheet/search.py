@@ -7,6 +7,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from game.clips.sheet_layout import Layout
 _WIDEST_GUTTER_PX = 16
 _PITCHES_PAIRED = 5
 _MOST_CELLS = 10_000
-_SURE = 0.7
+_SURE = 0.7  # below this, the best explanation is wrong about as often as it is right
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,14 @@ def best_explanation(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Explanati
 def explanations(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Iterator[Explanation]:
     axes = Axis(sheet, art), Axis(sheet.swapaxes(0, 1), art.T)
     totals = np.pad(art, ((1, 0), (1, 0))).cumsum(0, np.int32).cumsum(1, np.int32)
-    along: dict[tuple[int, int, int], Evidence] = {}
-
-    def evidence(axis: int, start: int, pitch: int) -> Evidence:
-        if (axis, start, pitch) not in along:
-            along[axis, start, pitch] = axes[axis].evidence(start, pitch)
-        return along[axis, start, pitch]
+    along = [cache(axis.evidence) for axis in axes]
 
     def likeliest(axis: int) -> list[int]:
         whole, *pitches = axes[axis].pitches()
-        return [whole, *sorted(pitches, key=lambda pitch: -score(evidence(axis, 0, pitch)))[:_PITCHES_PAIRED]]
+        return [
+            whole,
+            *sorted(pitches, key=lambda pitch: -score(along[axis](0, pitch, False)))[:_PITCHES_PAIRED],
+        ]
 
     plain = [
         Layout((across, down), (axes[0].count(0, across), axes[1].count(0, down)))
@@ -72,9 +71,9 @@ def explanations(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Iterator[Expl
             frames, found = _cell_evidence(grid, axes, totals, bodies)
             if frames == 1 and grid.grid != (1, 1):
                 continue
-            summed = Counter(found)
+            summed, has_gutters = Counter(found), bool(grid.margin or grid.spacing)
             for axis in (0, 1):
-                summed.update(evidence(axis, grid.margin, grid.cell[axis] + grid.spacing))
+                summed.update(along[axis](grid.margin, grid.cell[axis] + grid.spacing, has_gutters))
             yield Explanation(frames, dict(summed), grid)
     loose = LooseSprites.of(pieces)
     if len(loose.boxes) > 1:
@@ -116,9 +115,9 @@ def _cell_evidence(
         "pair": len(masses) == 2,
         "square": grid.cell[0] == grid.cell[1],
         "oblong": abs(np.log(extents[0] / extents[1])),
-        "round sides": sum(side % 8 == 0 for side in grid.cell),
+        "round": all(side % 8 == 0 for side in grid.cell),
+        "gutters": bool(grid.margin or grid.spacing),
         "unlike gutters": grid.margin not in (0, grid.spacing),
-        "margin": grid.margin > 0,
     }
 
 
