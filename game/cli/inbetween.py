@@ -10,10 +10,10 @@ import numpy as np
 from game.cli.progress_bar import progress_bar
 from game.cli.sheet_options import add_sheet_arguments, sheet_options
 from game.clips import Clip, load_clip
-from game.clips.clip import Frame, whole_ms
+from game.clips.clip import Frame, MadeWhenRead, whole_ms
 from game.clips.exports import check_outputs, export_clip, export_paths
 from game.clips.formats.folder import FRAMES_LAYOUT
-from game.clips.frame_rate import KeyGap, MadeWhenRead, raised_rate
+from game.clips.frame_rate import KeyGap, raised_rate
 from game.clips.images import encode_image, read_image
 from game.clips.loading import files_of
 from game.clips.review import gap_name, load_review

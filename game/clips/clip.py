@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -49,6 +49,19 @@ class LazyFrames(Sequence[Frame]):
         if isinstance(index, slice):
             return [self.frame(each) for each in range(len(self))[index]]
         return self.frame(range(len(self))[index])
+
+
+class MadeWhenRead(LazyFrames):
+    """Each frame goes to the writer as it is made, so that their number costs no memory."""
+
+    def __init__(self, count: int, make: Callable[[int], Frame]) -> None:
+        self._count, self._make = count, make
+
+    def __len__(self) -> int:
+        return self._count
+
+    def frame(self, index: int) -> Frame:
+        return self._make(index)
 
 
 @dataclass(frozen=True, eq=False)

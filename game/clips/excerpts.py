@@ -2,30 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from game.clips.clip import Clip, Frame, LazyFrames, whole_ms
+from game.clips.clip import Clip, Frame, MadeWhenRead, whole_ms
 from game.clips.tag_ranges import played_once, repeated, repeats_of
 from inference.support.errors import InputError
-
-
-class _Chosen(LazyFrames):
-    def __init__(self, frames: Sequence[Frame], indices: Sequence[int]) -> None:
-        self._frames = frames
-        self._indices = indices
-
-    def __len__(self) -> int:
-        return len(self._indices)
-
-    def frame(self, index: int) -> Frame:
-        return self._frames[self._indices[index]]
 
 
 def excerpt(clip: Clip, indices: Sequence[int]) -> Clip:
     """The frames at `indices`, in that order, timed as they play and without tags."""
     durations = whole_ms(clip.playback_ms[np.asarray(indices)])
-    frames = _Chosen(clip.frames, indices)
+    frames = MadeWhenRead(len(indices), partial(_chosen, clip.frames, indices))  # a lambda would not pickle
     return replace(clip, frames=frames, durations_ms=durations, tags={}, marks=(), kind="frames")
 
 
@@ -44,3 +33,7 @@ def tag_excerpt(clip: Clip, tag: str) -> Clip:
     order = played_once(clip.tags[tag])
     stops = int(repeats_of(clip.tags[tag]) > 0)
     return replace(excerpt(clip, order), tags={tag: repeated(range(len(order)), stops)})
+
+
+def _chosen(frames: Sequence[Frame], indices: Sequence[int], at: int) -> Frame:
+    return frames[indices[at]]

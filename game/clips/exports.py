@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from game.clips.animation_writer import check_animation, write_animation
-from game.clips.clip import BROWSER_SHORTEST_MS, Clip, Frame, LazyFrames, whole_ms
+from game.clips.clip import BROWSER_SHORTEST_MS, Clip, Frame, MadeWhenRead, whole_ms
 from game.clips.excerpts import thinned
 from game.clips.formats.folder import FRAMES_LAYOUT, write_frames
 from game.clips.formats.gif import SHORTEST_MS
@@ -76,7 +76,7 @@ def export_clip(
         )
     clip = _timed_for(format, clip)
     if progress:
-        clip = replace(clip, frames=_Reported(clip.frames, progress))
+        clip = replace(clip, frames=_reporting(clip.frames, progress))
     try:
         if format == "folder":
             with writing_folder(path, force, FRAMES_LAYOUT) as stage:
@@ -111,17 +111,12 @@ def _write_files(clip: Clip, format: str, path: Path, stage: Path, backdrop: Col
                 writer.add(frame, duration_ms)
 
 
-class _Reported(LazyFrames):
-    def __init__(self, frames: Sequence[Frame], progress: Callable[[float], None]) -> None:
-        self._frames = frames
-        self._progress = progress
+def _reporting(frames: Sequence[Frame], progress: Callable[[float], None]) -> MadeWhenRead:
+    def frame(index: int) -> Frame:
+        progress(index / len(frames))
+        return frames[index]
 
-    def __len__(self) -> int:
-        return len(self._frames)
-
-    def frame(self, index: int) -> Frame:
-        self._progress(index / len(self))
-        return self._frames[index]
+    return MadeWhenRead(len(frames), frame)
 
 
 def _timed_for(format: str, clip: Clip) -> Clip:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from game.clips.clip import Clip, Frame, LazyFrames, whole_ms
+from game.clips.clip import Clip, Frame, MadeWhenRead, whole_ms
 from game.clips.holds import Drawing, find_drawings
 from game.clips.tag_ranges import repeated, repeats_of
 
@@ -191,16 +191,3 @@ def _raised_tag(order: list[int], following: list[int], factor: int) -> list[int
         else:
             raised += [frame * factor] * factor
     return repeated(raised, repeats_of(order))
-
-
-class MadeWhenRead(LazyFrames):
-    """Each frame goes to the writer as it is made, so that their number costs no memory."""
-
-    def __init__(self, count: int, make: Callable[[int], Frame]) -> None:
-        self._count, self._make = count, make
-
-    def __len__(self) -> int:
-        return self._count
-
-    def frame(self, index: int) -> Frame:
-        return self._make(index)

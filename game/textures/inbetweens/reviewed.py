@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 
-from game.clips.clip import Clip, Frame
-from game.clips.frame_rate import MadeWhenRead, successors
+from game.clips.clip import Clip, Frame, MadeWhenRead
+from game.clips.frame_rate import successors
 from game.clips.review import Draft, drafts_by_gap, even_times, latest, load_review
 from game.textures.cutout_clip import cutout
 from game.textures.inbetweens.generated import Generated, Picture
