@@ -16,7 +16,7 @@ _SLOW_FPS, _SMOOTH_FPS, _HOLD_S = 16, 30, 0.5
 _MOST_PICTURES = 3
 # A cut less rough than an ordinary step is not seen; over the second it takes two pictures.
 _UNSEEN, _ROUGH = 1.0, 3.0
-_REHEARSAL_SPRITES, _REHEARSAL_TARGETS, _TARGET_HELD_S, _REHEARSAL_STEP_S = 48, 12, 2.0, 1 / 50
+_REHEARSAL_SPRITES, _REHEARSED_S, _TARGET_HELD_S, _REHEARSAL_STEP_S = 48, 24.0, 2.0, 1 / 50
 # Far enough apart that rehearsing sprites never push each other.
 _APART_LENGTHS = 60
 
@@ -42,7 +42,7 @@ def wanted_gaps(texture: Texture, feel: Feel) -> list[Gap]:
     for (first, last), times in met.items():
         roughness = texture.roughness(first, last)
         if (first, last) in cuts:
-            pictures = _across_a_cut(roughness, drawn=texture.kind == "cycle")
+            pictures = _across_a_cut(roughness, texture)
         else:
             pictures = _across_a_step(roughness, texture.durations_s[first])
         if pictures:
@@ -50,10 +50,11 @@ def wanted_gaps(texture: Texture, feel: Feel) -> list[Gap]:
     return [Gap(*gap) for _, *gap in sorted(ranked)]
 
 
-def _across_a_cut(roughness: float, drawn: bool) -> int:
+def _across_a_cut(roughness: float, texture: Texture) -> int:
+    drawn = texture.kind == "cycle"
     if roughness <= (0 if drawn else _UNSEEN):
         return 0
-    return 2 if drawn or roughness > _ROUGH else 1
+    return 2 if drawn or texture.side or roughness > _ROUGH else 1
 
 
 def _across_a_step(roughness: float, seconds: float) -> int:
@@ -69,10 +70,12 @@ def _rehearse(texture: Texture, feel: Feel) -> tuple[Counter[Pair], set[Pair]]:
     crowd.positions[:] = homes
     met: Counter[Pair] = Counter()
     cuts: set[Pair] = set()
+    # A side view takes longer to arrive, and most of its cuts are made at rest.
+    held_s = _TARGET_HELD_S * (2.5 if texture.side else 1)
     # A cycle's pairs are all known, and rehearsing only ranks them.
-    for _ in range(2 if texture.kind == "cycle" else _REHEARSAL_TARGETS):
+    for _ in range(2 if texture.kind == "cycle" else round(_REHEARSED_S / held_s)):
         targets = homes + random.normal(0, 1.5 * texture.length_px, homes.shape)
-        for _ in range(round(_TARGET_HELD_S / _REHEARSAL_STEP_S)):
+        for _ in range(round(held_s / _REHEARSAL_STEP_S)):
             before = crowd.frames
             crowd.step(targets, _REHEARSAL_STEP_S)
             pairs = np.column_stack([np.where(crowd.cut, crowd.cursor.previous, before), crowd.frames])
