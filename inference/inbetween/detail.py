@@ -36,14 +36,12 @@ def composed(
     first, last = (_warped(k.astype(np.float32), f, border) for k, f in zip(keys, flows, strict=True))
     del flows
     share = cv2.resize(prediction.first_share, size)[..., None]
-    # At its own size the network blends edges well, so only a whole patch that clashes is settled here.
-    apart = cv2.erode(cv2.absdiff(first, last), np.ones((5 if size == small_size else 1,) * 2))
-    clash = np.minimum(_spread(apart, small_size, size, 1.5) / _CHOOSE_AT, 1)
+    clash = np.minimum(_spread(cv2.absdiff(first, last), small_size, size, 1.5) / _CHOOSE_AT, 1)
     # The choice is by patches, or a colour that changes would turn to stipple.
     leaning = cv2.resize(cv2.GaussianBlur(prediction.first_share, (0, 0), 2), size)[..., None]
     share = share + clash * (np.clip(12 * (leaning - _TIE) + 0.5, 0, 1) - share)
     blend = _mix_into(first, last, share)
-    del last, share, apart, clash, leaning
+    del last, share, clash, leaning
     if prediction.ink is None:
         return blend
     small_blend = cv2.resize(blend, small_size, interpolation=cv2.INTER_AREA)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from inference.inbetween.crop import Backdrop, shifted
+from inference.inbetween.ink import colour_counts
 from inference.inbetween.line_art import as_drawn
 from inference.inbetween.model import Model
 from inference.inbetween.pixel_art import find_pixel_art
@@ -18,6 +19,8 @@ from inference.support import arguments
 from inference.support.errors import InputError
 
 _MOST_RETURNED_PIXELS = 500_000_000  # 2 GB of RGBA
+# Keys that have under this share of their colours in common are different drawings, and are not blended.
+_SHARED_COLOURS = 0.15
 
 
 class Inbetweener:
@@ -73,6 +76,7 @@ def frame_painter(model: Model, request: Request, pixel_art: bool | None) -> Cal
     grid = None if pixel_art is False else find_pixel_art(first, last, insist=bool(pixel_art))
     backdrop = Backdrop.behind(first, last)
     inks: list = [None if key is None else backdrop.ink(key) for key in (first, last, *request.outer)]
+    swapped = _are_other_drawings(*inks[:2])
 
     @lru_cache(maxsize=1)
     def scene(shifts: tuple, sketched: bool) -> Scene:
@@ -86,7 +90,7 @@ def frame_painter(model: Model, request: Request, pixel_art: bool | None) -> Cal
 
     def paint(at: int) -> np.ndarray:
         time, lines, sketch = request.times[at], drawn[at], request.sketches[at]
-        if lines is None and (still or time in (0, 1)):
+        if lines is None and (still or swapped or time in (0, 1)):
             return (last if time == 1 else first).copy()
         if (
             sketch is not None
@@ -102,10 +106,13 @@ def frame_painter(model: Model, request: Request, pixel_art: bool | None) -> Cal
         )
         # With no sketch to hold it on the grid, pixel art moves by parts of a cell.
         astride = grid is not None and lines is None
-        ink, verdict = scene(tuple(map(tuple, shifts)), lines is not None).painted(time, lines, astride)
-        if verdict == "cut":
-            return first.copy()
+        ink = scene(tuple(map(tuple, shifts)), lines is not None).painted(time, lines, astride)
         frame = backdrop.rgba(ink)
         return grid.snapped(frame, astride) if grid else frame
 
     return paint
+
+
+def _are_other_drawings(first: np.ndarray, last: np.ndarray) -> bool:
+    ours, theirs = (colour_counts(ink, ink[..., 3] > 0) for ink in (first, last))
+    return bool(np.minimum(ours, theirs).sum() <= _SHARED_COLOURS * min(ours.sum(), theirs.sum()))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -14,71 +13,63 @@ from inference.support.flow import dense_flow, warp
 
 # A painted body may stray this far outside the keyframes' range of area: less is a lost limb, more a double.
 _AREA_SLACK = 0.1
+# Limbs that hide each other change the area by less than this factor.
+_MOST_GROWTH = 1.4
 # The share of the body that may be see-through beyond what the keyframes have.
-_MOST_GHOST = 0.1
+_MOST_HAZE = 0.1
 # The share of the keyframes' contrast that must survive.
 _LEAST_CONTRAST = 0.68
-# The largest step must be at most this share of the gap, or the in-betweens smooth nothing.
-_LARGEST_STEP = 0.97
-# A pixel is unexplained this many levels out, and a frame doubtful with this share of them. Tuned on rendered cycles.
-_MISMATCH_LEVEL, _MOST_DOUBT = 24, 0.05
+# A pixel is unexplained this many levels out, and a frame doubtful with this share of them. Tuned by eye on real runs.
+_MISMATCH_LEVEL, _MOST_UNEXPLAINED = 48, 0.03
 
 
 def fault(first: np.ndarray, painted: Sequence[np.ndarray], last: np.ndarray) -> str | None:
     """What is wrong with the frames that were painted between two keys, or None. All are RGBA of one size."""
     if np.array_equal(first, last):
         return None
-    inks = _staged([first, *painted, last])
-    areas, ghosts, contrasts = np.transpose([_looks(ink) for ink in inks])
-    ends = [0, -1]
-    if areas[1:-1].min() < (1 - _AREA_SLACK) * areas[ends].min():
-        return "part of the body vanishes"
-    if areas[1:-1].max() > (1 + _AREA_SLACK) * areas[ends].max():
-        return "part of the body is doubled"
-    if ghosts[1:-1].max() > ghosts[ends].max() + _MOST_GHOST:
-        return "the body turns see-through"
-    if contrasts[1:-1].min() < _LEAST_CONTRAST * contrasts[ends].min():
-        return "the detail is smeared"
-    steps = [cv2.norm(before, after) for before, after in pairwise(inks)]
-    if min(steps) == 0 and max(steps) > _LARGEST_STEP * cv2.norm(inks[0], inks[-1]) > 0:
-        return "it is as rough as the cut"
-    if max(doubt(inks[0], ink, inks[-1]) for ink in inks[1:-1]) > _MOST_DOUBT:
-        return "a limb may be out of shape"
+    if any(np.array_equal(frame, first) for frame in painted):
+        return "nothing could be moved"
+    start, end, *frames = (_Looks(*each) for each in _staged([first, last, *painted]))
+    if max(start.area, end.area) > _MOST_GROWTH * min(start.area, end.area):
+        return "only one key shows a part"
+    for frame in frames:
+        if frame.area < (1 - _AREA_SLACK) * min(start.area, end.area):
+            return "part of the body vanishes"
+        if frame.area > (1 + _AREA_SLACK) * max(start.area, end.area):
+            return "part of the body is doubled"
+        if frame.haze > max(start.haze, end.haze) + _MOST_HAZE:
+            return "the body turns see-through"
+        if frame.contrast < _LEAST_CONTRAST * min(start.contrast, end.contrast):
+            return "the detail is smeared"
+        misses = [frame.unexplained_by(key) + key.unexplained_by(frame) for key in (start, end)]
+        if sum(misses) / 4 > _MOST_UNEXPLAINED * frame.area:
+            return "a limb may be out of shape"
     return None
 
 
-def doubt(first: np.ndarray, frame: np.ndarray, last: np.ndarray) -> float:
-    """The share of the figure that flow cannot carry from a key into the frame, or back. All are inks."""
-    inks = [first, frame, last]
-    bodies = bodies_of(inks)
-    reliefs = [relief(ink, hill(body)) for ink, body in zip(inks, bodies, strict=True)]
+class _Looks:
+    def __init__(self, ink: np.ndarray, body: np.ndarray) -> None:
+        self.body, self.relief, self.area = body, relief(ink, hill(body)), body.sum() / 255
+        self.haze = np.count_nonzero((body > 30) & (cv2.dilate(body, np.ones((3, 3))) < 225)) / max(
+            self.area, 1
+        )
+        self.contrast = math.hypot(cv2.norm(ink[1:], ink[:-1]), cv2.norm(ink[:, 1:], ink[:, :-1]))
 
-    def unexplained(wanted: int, source: int) -> float:
-        carried = warp(reliefs[source], dense_flow(reliefs[wanted], reliefs[source]))
-        return int(np.count_nonzero(cv2.absdiff(carried, reliefs[wanted]) > _MISMATCH_LEVEL))
+    def unexplained_by(self, other: "_Looks") -> float:
+        """The pixels whose shape or shade no smooth flow brings from the other picture. A whole limb flows."""
+        flow = dense_flow(self.relief, other.relief)
+        shapes = (warp(other.body, flow) > 127) != (self.body > 127)
+        shades = cv2.absdiff(warp(other.relief, flow), self.relief) > _MISMATCH_LEVEL
+        return float(shapes.sum() + shades.sum()) / 2
 
-    misses = [unexplained(*pair) for pair in ((1, 0), (1, 2), (0, 1), (2, 1))]
-    return sum(misses) / len(misses) / max(1, cv2.countNonZero(bodies[1]))
 
-
-def _staged(frames: list[np.ndarray]) -> list[np.ndarray]:
-    backdrop = Backdrop.behind(frames[0], frames[-1])
+def _staged(frames: list[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each one's ink and body, at the network's size. Travel is no fault, so the figures are lined up."""
+    backdrop = Backdrop.behind(*frames[:2])
     inks = [backdrop.ink(frame) for frame in frames]
-    if not backdrop.scenery:
-        inks = [_centred(ink, inks[0]) for ink in inks]
+    centres: list = [centre_of(ink) for ink in inks]
+    if not backdrop.scenery and all(centre is not None for centre in centres):
+        inks = [shifted(ink, centres[0] - centre) for ink, centre in zip(inks, centres, strict=True)]
     stage = Crop.around(inks, backdrop.scenery, sketched=False)
-    return [stage.work_ink(stage.cropped(ink)) for ink in inks]
-
-
-def _centred(ink: np.ndarray, like: np.ndarray) -> np.ndarray:
-    """Travel is no fault, so a figure that has gone far is put back."""
-    ours, theirs = centre_of(ink), centre_of(like)
-    return ink if ours is None or theirs is None else shifted(ink, theirs - ours)
-
-
-def _looks(ink: np.ndarray) -> tuple[float, float, float]:
-    """Its area, the share of that which is see-through, and its contrast."""
-    alpha = ink[..., 3] / 255
-    haze = (alpha > 0.15) & (cv2.dilate(alpha, np.ones((3, 3))) < 0.85)
-    contrast = math.hypot(cv2.norm(ink[1:], ink[:-1]), cv2.norm(ink[:, 1:], ink[:, :-1]))
-    return alpha.sum(), haze.sum() / max(alpha.sum(), 1), contrast
+    inks = [stage.work_ink(stage.cropped(ink)) for ink in inks]
+    return list(zip(inks, bodies_of(inks), strict=True))

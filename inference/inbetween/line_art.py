@@ -9,7 +9,7 @@ import numpy as np
 from inference.inbetween.crop import Backdrop
 from inference.inbetween.ink import colour_counts, strongest
 from inference.inbetween.lines import LINE_LEVEL, distance_to
-from inference.inbetween.motion import CELL_PX, filled
+from inference.inbetween.motion import CELL_PX, Motion, filled
 from inference.inbetween.sketches import resized_lines, thinned, unclaimed
 from inference.support.flow import pixel_grid
 
@@ -21,6 +21,8 @@ _MOST_COVER = 0.3
 _OWN_COLOURS, _OWN_AMOUNT = 0.7, 1.35
 # A sketch with under this share of the keys' length of line leaves the inner lines to them.
 _FULL_LENGTH = 0.7
+# A key with a third more area than the other leads even from three times as far away.
+_FULLNESS = 4
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,16 @@ class Pen:
         )
         free = unclaimed(small) if partial else (filled(small) > 0) & (distance_to(small) > 2)
         return np.maximum(ink, guess * cv2.resize(free.astype(np.float32), lines.shape[::-1])[..., None])
+
+
+def leading_path(motion: Motion, paths: np.ndarray, time: float) -> tuple[int, np.ndarray]:
+    """The key that shows more of the figure, unless the other is much nearer, and its smoothed path."""
+    bodies = [
+        cv2.resize(key[..., 5], paths.shape[2:0:-1], interpolation=cv2.INTER_AREA) for key in motion.keys
+    ]
+    key = int(bodies[1].mean() ** _FULLNESS * time > bodies[0].mean() ** _FULLNESS * (1 - time))
+    weight = np.dstack([bodies[key] + np.float32(0.03)] * 2)
+    return key, np.divide(*(cv2.GaussianBlur(each, (0, 0), 0.8) for each in (paths[key] * weight, weight)))
 
 
 def carried_strokes(key: np.ndarray, path: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -20,9 +20,6 @@ _MOST_FRAMES = 10_000
 _MOST_SKETCH_PIXELS = 250_000_000
 # A scan's sides may be off the keyframes' proportions by this much.
 _SHAPE_TOLERANCE = 0.03
-
-# Whether the model followed the motion across a gap, lost a part of it, or found another drawing and cut to it.
-Verdict = Literal["followed", "lost", "cut"]
 
 
 @dataclass(frozen=True)

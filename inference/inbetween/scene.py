@@ -6,23 +6,18 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from inference.inbetween.bending import bent, leading_path
 from inference.inbetween.crop import Crop, cut_off
-from inference.inbetween.cuts import judged
 from inference.inbetween.detail import composed
 from inference.inbetween.evidence import KeyPair, Tracing
 from inference.inbetween.ink import silhouette, strongest
-from inference.inbetween.line_art import Pen, carried_strokes
+from inference.inbetween.line_art import Pen, carried_strokes, leading_path
 from inference.inbetween.lines import STYLES, trace
 from inference.inbetween.model import Model
 from inference.inbetween.motion import Motion, study
-from inference.inbetween.request import Verdict
 from inference.inbetween.sketches import is_partial, likest, unclaimed
 
 # Ink this faint is rounding noise, not paint.
 _DUST_LEVEL = 4
-# The keys are mixed unless they clash over this share of the figure. In large art every tear shows.
-_MIXED_CLASH, _MIXED_CLASH_LARGE = 0.3, 0.08
 
 
 class Scene:
@@ -38,42 +33,34 @@ class Scene:
         self._pen = Pen.of(self._keys)
         self._small = [self._reduced(key) for key in self._keys]
 
-    def painted(self, time: float, lines: np.ndarray | None, crisp: bool) -> tuple[np.ndarray, Verdict]:
+    def painted(self, time: float, lines: np.ndarray | None, crisp: bool) -> np.ndarray:
         """float32 ink on the keyframes' canvas."""
-        ink, verdict = (
-            self._moved(time)
-            if lines is None
-            else (self._sketched(time, self._stage.cropped(lines)), "followed")
-        )
+        ink = self._moved(time) if lines is None else self._sketched(time, self._stage.cropped(lines))
         if not self._scenery:
             ink = ink * (np.maximum(strongest(ink), ink[..., 3]) >= _DUST_LEVEL)[..., None]
-        return self._stage.restored(ink, self._inks[0].shape[1::-1], crisp), verdict
+        return self._stage.restored(ink, self._inks[0].shape[1::-1], crisp)
 
     def _reduced(self, key: np.ndarray) -> np.ndarray:
         # A fine pen's lines would all but vanish.
         thicken_px = round(key.shape[1] / self._stage.work_size[0] - self._pen.width_px) if self._pen else 0
         return self._stage.work_ink(cv2.dilate(key, np.ones((max(1, thicken_px),) * 2, np.uint8)))
 
-    def _moved(self, time: float) -> tuple[np.ndarray, Verdict]:
+    def _moved(self, time: float) -> np.ndarray:
         prediction, paths = self._model.move(self._motion, time)
-        prediction, verdict, clashing = judged(prediction, self._motion)
-        if self._pen or clashing > (_MIXED_CLASH_LARGE if self._stage.reduced else _MIXED_CLASH):
-            key, path = leading_path(self._motion, paths, time, may_fold=bool(self._pen))
-            if self._pen:
-                return carried_strokes(self._keys[key], path), verdict
-            prediction = bent(key, path)
-        keys = self._keys if self._stage.reduced else self._small
-        return composed(prediction, keys, self._stage.border), verdict
+        if self._pen:
+            key, path = leading_path(self._motion, paths, time)
+            return carried_strokes(self._keys[key], path)
+        return composed(prediction, self._keys if self._stage.reduced else self._small, self._stage.border)
 
     def _sketched(self, time: float, lines: np.ndarray) -> np.ndarray:
         stage = self._stage
         work_lines = stage.work_lines(lines)
         partial = is_partial(work_lines, self._tracings[STYLES.index("outline")])
         if self._pen:
-            return self._pen.inked(lines, self._moved(time)[0], partial)
+            return self._pen.inked(lines, self._moved(time), partial)
         tracing = likest(work_lines, self._tracings)
         if partial:
-            free = stage.work_ink(np.clip(self._moved(time)[0], 0, 255).astype(np.uint8))
+            free = stage.work_ink(np.clip(self._moved(time), 0, 255).astype(np.uint8))
             work_lines = np.where(unclaimed(work_lines), trace(free, "drawing"), work_lines)
             tracing = self._pair.traced("drawing")
         painting = self._model.paint(self._pair.evidence(time, work_lines, tracing, self._matched))

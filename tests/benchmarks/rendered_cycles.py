@@ -10,6 +10,7 @@ from PIL import Image
 from inference.gltf.model import load_model
 from inference.gltf.painting import paint_model
 from inference.inbetween import Inbetweener
+from inference.inbetween.judge import fault
 from inference.inbetween.request import SHIPPED_MODEL
 from inference.raster.view import View
 from tests.benchmarks.inbetweens import on_white
@@ -58,11 +59,16 @@ def main():
             before, first, last, after = (keys[(at + step) % len(keys)] for step in (-1, 0, 1, 2))
             (frame,) = inbetweener.between(first, last, 1, before=before, after=after)
             painted.append(frame)
-            rows.append((overlap(frame, truth), haze(frame) - max(map(haze, (first, last, truth)))))
+            added_haze = haze(frame) - max(map(haze, (first, last, truth)))
+            rows.append((overlap(frame, truth), added_haze, bool(fault(first, [frame], last))))
         print(f"{name:32} overlap {np.mean(rows[-len(truths) :], 0)[0]:.3f}")
         strips += [np.hstack([on_white(frame) for frame in row]) for row in (truths, painted)]
-    overlaps, hazes = np.transpose(rows)
+    overlaps, hazes, named = np.transpose(rows)
     print(f"{len(rows)} frames: overlap {overlaps.mean():.3f}, median haze {np.median(hazes):.2%}")
+    worst, better = named[overlaps <= np.percentile(overlaps, 25)], named[overlaps > np.median(overlaps)]
+    print(
+        f"The judge names {worst.mean():.0%} of the worst quarter, and {better.mean():.0%} of the better half"
+    )
     if args.sheet:
         Image.fromarray(np.vstack(strips)).save(args.sheet)
 

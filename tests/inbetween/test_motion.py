@@ -54,23 +54,6 @@ def test_the_keys_on_either_side_time_a_swing():
     assert psnr(timed, walker(-11.5)) > psnr(plain, walker(-11.5))
 
 
-@pytest.mark.parametrize("drift_px", [0, 4])
-def test_a_blink_cuts_while_the_head_moves(drift_px):
-    def head(x, shut):
-        frame = ball(x, 48, (96, 96), 36, eye=False)
-        for eye in (x - 13, x + 13):
-            if shut:
-                cv2.line(frame, (eye - 6, 40), (eye + 6, 40), BLACK, 2)
-            else:
-                cv2.circle(frame, (eye, 40), 7, (255, 255, 255, 255), -1)
-                cv2.circle(frame, (eye, 40), 3, BLACK, -1)
-        return frame
-
-    frames = between(head(44, False), head(44 + drift_px, True), 3, pixel_art=False)
-    for step, frame in enumerate(frames, 1):
-        assert psnr(frame, head(44 + step * drift_px // 4, False)) > 29
-
-
 def test_keys_that_cannot_be_mixed_give_one_solid_pose():
     _, plain, shielded, _ = awkward_frames()
     (frame,) = between(plain, shielded, 1, pixel_art=False)

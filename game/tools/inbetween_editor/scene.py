@@ -120,6 +120,8 @@ class InbetweenEditorScene(EditorScene):
             self.board.draw_table(canvas, slot, self._onion, self.app.pointer.position)
             self.board.draw_loop(canvas, self.app.time_s)
             self.board.draw_strip(canvas, slot)
+        else:
+            self.app.look.waiting(canvas, "Reading the keys", 0, self.table.rect)
 
     def drop(self, path: Path) -> None:
         if slot := self.slot:
