@@ -106,6 +106,11 @@ def test_footage_jumps_too():
     )
 
 
+def test_feet_just_inside_a_platforms_corner_land_on_it():
+    platform, box = np.array([[0.0, 100, 50, 108]]), np.array([[48.5, 60, 60, 100.9]])
+    assert Terrain(platforms=platform)(box, np.array([7j]), np.array([False]))[0] == pytest.approx(-0.9j)
+
+
 @given(st.floats(-3000, 3000), st.floats(-3000, 3000))
 def test_no_step_leaves_a_closed_room(across, down):
     walls = np.array([(-51, -51, 51, -50), (-51, 50, 51, 51), (-51, -51, -50, 51), (50, -51, 51, 51)], float)

@@ -41,6 +41,7 @@ class Terrain:
             deepest_px = np.where(solid, (boxes[:, 3:] - boxes[:, 1:2]) / 2, _LEDGE_PX)
             counts = solid | ~dropping[:, None]
             lift = -1j * _sunk_px(boxes, others, np.where(counts, deepest_px, 0))
+            steps = np.where((lift.imag < -_TOUCHING_PX) & (steps.imag > 0), steps.real, steps)
             share, is_wall = _first_contact(_moved(boxes, lift), steps, others, solid, counts)
             slide = (1 - share) * np.where(is_wall, 1j * steps.imag, steps.real)
             steps = lift + share * steps
