@@ -13,7 +13,7 @@ from inference.inbetween.ink import from_ink, to_ink
 from inference.inbetween.lines import trace
 from inference.inbetween.sketches import read_lines
 from inference.support.flow import warp
-from inference.training.inbetween.puppets import puppet_frames
+from inference.training.inbetween.puppets import Puppet, cycle_phases
 from tests.benchmarks.inbetweens import on_white, psnr, sharpness, ssim
 from tests.shared_data import DATA
 
@@ -35,7 +35,8 @@ def subjects():
     yield "grant 292 px", [[run[start + step] for step in (0, 2, 4)] for start in range(0, 20, 4)]
     for side_px, count in ((512, 4), (1024, 2)):
         random = np.random.default_rng(2024)
-        yield f"creatures {side_px} px", [puppet_frames(random, (0, 1, 2), side_px) for _ in range(count)]
+        puppets = [Puppet(random, cycle_phases(random, (0, 1, 2)), side_px) for _ in range(count)]
+        yield f"creatures {side_px} px", [[puppet.frame(at) for at in range(3)] for puppet in puppets]
 
 
 def main(*model):

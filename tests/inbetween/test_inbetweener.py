@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+
 import cv2
 import numpy as np
 import pytest
@@ -213,6 +216,15 @@ def test_constant_codes_paint_worse():
 def test_bad_requests_are_refused_by_name(arguments, words):
     with pytest.raises(InputError, match=words):
         between(FIRST, **arguments)
+
+
+def test_a_model_from_the_last_release_still_paints(tmp_path):
+    command = ["git", "-C", str(ASSETS), "show", "d76975a:assets/models/inbetween.onnx"]
+    if not shutil.which("git") or not (stored := subprocess.run(command, capture_output=True).stdout):
+        pytest.skip("the release is not in this checkout's history")
+    (tmp_path / "old.onnx").write_bytes(stored)
+    free, led = Inbetweener(tmp_path / "old.onnx").between(FIRST, LAST, 2, [None, sketch_of(ball(42, 25))])
+    assert psnr(free, ball(38)) > 30 and psnr(led, ball(42, 25)) > 27
 
 
 def test_a_damaged_model_is_refused(tmp_path):

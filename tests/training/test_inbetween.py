@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from inference.gltf.model import load_model
 from inference.inbetween import Inbetweener
 from inference.support.errors import InputError
 from inference.support.flow import warp
@@ -11,10 +12,12 @@ from inference.training.inbetween.__main__ import main
 from inference.training.inbetween.corpus import read_own_clips
 from inference.training.inbetween.motion_examples import draw_motion_example
 from inference.training.inbetween.puppets import Puppet, cycle_phases
+from inference.training.inbetween.renders import Take
 from inference.training.inbetween.sketch_examples import draw_sketch_examples
 from inference.training.inbetween.windows import Shelf
 from tests.benchmarks.inbetweens import ssim
 from tests.inbetween.art import ball, centre, flattened
+from tests.shared_data import DATA, needs_shared
 
 
 @pytest.fixture
@@ -50,6 +53,19 @@ def test_a_puppets_true_flow_carries_one_pose_into_another():
         np.abs(each.astype(int) - here)[on_figure].mean() for each in (there, warp(there, flows[..., :2]))
     )
     assert moved < 0.6 * still
+
+
+@needs_shared
+def test_a_renders_true_flow_holds_wherever_a_pixel_is_not_hidden():
+    fox = load_model(DATA / "models" / "train" / "fox.glb")
+    misses = {1: [], -1: []}
+    for seed in range(4):
+        take = Take(np.random.default_rng(seed), [fox], [0, 0.5, 1], 96, (0.9, 0.9))
+        flows = take.flows(0, 2, 1).astype(np.float32)
+        miss = np.abs(warp(take.frame(2), flows[..., :2].copy()).astype(int) - take.frame(0)).mean(2)
+        for shows, found in misses.items():
+            found.extend(miss[flows[..., 3] == shows])
+    assert len(misses[1]) > 5 * len(misses[-1]) > 0 and np.median(misses[1]) < min(12, np.median(misses[-1]))
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="training needs the train extra")

@@ -5,21 +5,12 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from inference.inbetween.evidence import WORK_PX
 from inference.training.inbetween.creatures import creature
 
 _OVERSAMPLING = 3
 _SUBPIXEL_BITS = 4
 # Frames in a cycle. With keys two frames apart, the shortest are runs of five drawings.
 _CYCLE_FRAMES = (10, 32)
-
-
-def puppet_frames(
-    random: np.random.Generator, steps: Sequence[int], side_px: int = WORK_PX, line_art: bool = False
-) -> list[np.ndarray]:
-    """Straight RGBA frames of one new creature, at these frame numbers of its cycle."""
-    puppet = Puppet(random, cycle_phases(random, steps), side_px, line_art)
-    return [puppet.frame(at) for at in range(len(steps))]
 
 
 def cycle_phases(random: np.random.Generator, steps: Sequence[float]) -> np.ndarray:
