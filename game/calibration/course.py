@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from game.core.easing import ease_in_out
-from game.pointer.gaze_profiles import Measured
 from inference.gaze import Calibration, Eyes
 from inference.gaze.gains import Gains
 
@@ -75,18 +74,15 @@ class TargetCourse:
         stops = [stop for stop in self._stops if stop.fitted == fitted]
         return [eyes for stop in stops for eyes in stop.samples], [p for stop in stops for p in stop.points]
 
-    def measure(self, gains: Gains | None = None) -> Measured:
+    def measure(self, gains: Gains | None = None) -> Calibration:
         """Fits the calibration and scores it. Raises `InputError` on too few eyes."""
         fitted = Calibration.fit(*self.recorded(), gains)
-        assert fitted.error is not None and fitted.error_xy
         if sum(not stop.fitted and bool(stop.samples) for stop in self._stops) < 2:
-            return Measured(fitted, fitted.error)
+            return fitted
         # Three checks say little about each axis, so the targets that were left out in turn count for half.
         checked = fitted.erring(fitted.misses_on(*self.recorded(fitted=False)))
-        assert checked.error is not None and checked.error_xy
         across, down = ((a + b) / 2 for a, b in zip(checked.error_xy, fitted.error_xy, strict=True))
-        error = (checked.error + fitted.error) / 2
-        return Measured(replace(fitted, error=error, error_xy=(across, down)), error)
+        return replace(fitted, error=(checked.error + fitted.error) / 2, error_xy=(across, down))
 
     @property
     def _stop(self) -> _Stop:

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 
 from game.calibration.drift import DriftWatch
-from game.pointer.gaze import ROUGH_ERROR, GazePointer
+from game.pointer.gaze import GazePointer
 from game.render.canvas import Canvas
 from game.ui.root import Ui
 from game.ui.tiles import Tile
@@ -14,6 +14,7 @@ from game.ui.widget import Widget
 from game.ui.widgets import Button
 from game.window import App
 from game.window.clock import TICK_S
+from inference.gaze.calibration import ROUGH_ERROR
 from inference.gaze.smooth_pursuit import WINDOW_S, Followed, SmoothPursuit, mended, orbit
 
 _MOST_MOVING, _TILE = 4, (210, 136)
@@ -128,7 +129,7 @@ class MovingChoices:
     def _take(self, followed: Followed) -> None:
         app, tile = self._app, self.tiles[followed.index]
         places = np.array([app.display.to_screen(place) for place in followed.places * app.size])
-        self._gaze.adopt(mended(self._gaze.calibration, followed.frames, places))
+        self._gaze.use(mended(self._gaze.calibration, followed.frames, places))
         self.tiles, self._wait_s = [], _FIRST_WAIT_S
         self._drift.reset()
         app.sound.play("pop")

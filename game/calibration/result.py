@@ -7,12 +7,12 @@ from functools import partial
 
 from game.calibration.step import Step
 from game.calibration.targets import NIGHT
-from game.pointer.gaze_profiles import Measured, profile_path, save_profile
+from game.pointer.gaze_profiles import profile_path, save_profile
 from game.render.canvas import Canvas
 from game.ui.dialogs import ask_text
 from game.ui.widgets import Button
 from game.window import App
-from inference.gaze.calibration import verdict
+from inference.gaze.calibration import Calibration, verdict
 
 # Time to read the verdict, and longer where there is advice to read as well.
 _GOOD_WAIT_S, _POOR_WAIT_S = 4.0, 7.0
@@ -26,7 +26,7 @@ class Sitting:
     profile: str
     points: int = 5
     tries: int = 0
-    saved: Measured | None = None
+    saved: Calibration | None = None
     outcome: str = ""
 
 
@@ -37,18 +37,18 @@ class ResultStep(Step):
         self,
         app: App,
         sitting: Sitting,
-        result: Measured | str,
+        result: Calibration | str,
         on_retry: Callable[[], None],
         on_head: Callable[[], None] | None = None,
     ) -> None:
         super().__init__(app)
         self._sitting, self._on_retry = sitting, on_retry
-        self._measured = result if isinstance(result, Measured) else None
-        self._words = verdict(result.error).words if isinstance(result, Measured) else result
+        self._measured = result if isinstance(result, Calibration) else None
+        self._words = verdict(result.error).words if isinstance(result, Calibration) else result
         self._good = self._keep = bool(self._measured and verdict(self._measured.error).good)
         sitting.outcome = self._words
         # A poor calibration still beats the direct mapping, but not an earlier one.
-        self._before = Measured(self.gaze.calibration, self.gaze.error) if self.gaze.calibrated else None
+        self._before = self.gaze.calibration if self.gaze.calibrated else None
         go_on = "Continue" if self._good else "Keep it anyway" if self._measured else "Go on without"
         self._choices: dict[str, Callable[[], object]] = {
             go_on: self._accept,

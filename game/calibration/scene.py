@@ -9,11 +9,11 @@ from game.calibration.offer import OfferStep
 from game.calibration.result import ResultStep, Sitting
 from game.calibration.setup import SetupStep
 from game.calibration.targets import NOSE_WORDS, OneLookStep, TargetStep
-from game.pointer.gaze_profiles import Measured, profile_names, require_profile
+from game.pointer.gaze_profiles import profile_names, require_profile
 from game.ui.dialogs import choose
 from game.ui.widgets import Button
 from game.window import App
-from inference.gaze.calibration import FIVE_POINTS, NINE_POINTS
+from inference.gaze.calibration import FIVE_POINTS, NINE_POINTS, Calibration
 from inference.gaze.face_models import missing_bytes
 from inference.support.errors import InputError
 
@@ -116,7 +116,7 @@ class CalibrationScene(SetupStep):
             self._start_over()
             return
         self._sitting.tries += 1
-        result: Measured | str
+        result: Calibration | str
         try:
             result = course.measure()
         except InputError as error:
@@ -174,5 +174,5 @@ class RecentreScene(OneLookStep):
         elif self.gaze.calibrated or self.gaze.device == "head":
             self.gaze.recentre(look, points[-1])
         else:
-            self.gaze.start_from_look(look, points[-1])
+            self.gaze.use(Calibration.from_look(look, points[-1]))
         self.app.pop()

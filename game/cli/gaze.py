@@ -67,9 +67,7 @@ def run(args: argparse.Namespace) -> int:
     cv2.setNumThreads(1)
     shots = _open(args.source)
     tracker = EyeTracker(args.tracker, args.camera_rotation, args.eye or load_settings().eye)
-    calibration = (
-        require_profile(args.profile, tracker.kind).calibration if args.profile else Calibration.direct()
-    )
+    calibration = require_profile(args.profile, tracker.kind) if args.profile else Calibration.direct()
     _check_outputs(args)
     smoother = Smoother()
     frames = seen = blinks = 0

@@ -16,21 +16,16 @@ from game.camera.messages import CameraReport, Order
 from game.camera.options import Rotation
 from game.camera.sources import Source, parse_source
 from game.core.settings import OPTIONS, default_camera, load_settings
-from game.pointer.gaze_profiles import DEFAULT_PROFILE, Measured, read_profile, require_profile
+from game.pointer.gaze_profiles import DEFAULT_PROFILE, read_profile, require_profile
 from game.pointer.head import HEAD_MISS, USUAL_RANGE_DEG, HeadPointer
 from game.pointer.source import Miss, Point
 from inference.gaze import Calibration, Eyes
 from inference.gaze.face_models import models_dir, models_present
-from inference.gaze.gains import Gains
 from inference.gaze.sight import Sight
 from inference.gaze.smoothing import Smoother
 from inference.support import arguments
 from inference.support.errors import InputError
 
-# What the direct mapping is taken to miss by, as a fraction of the display.
-ROUGH_ERROR = 0.2
-# How an error divides between across and down, where a map does not say: as on `freehead`.
-_USUAL_SHAPE = Miss(0.4, 0.85)
 # The end of a dwell, by when the eyes surely rest on the target.
 _DWELT_S = 0.4
 # While a stranger is tracked in place of the admitted player, the tracker searches again this often.
@@ -128,15 +123,12 @@ class GazePointer:
     @property
     def error(self) -> float:
         """The gaze's mean miss as a fraction of the display, kept up to date by `confirm`."""
-        return ROUGH_ERROR if self.calibration.error is None else self.calibration.error
+        return self.calibration.error
 
     @property
     def miss(self) -> Miss:
         """The point's error across and down, as fractions of the display."""
-        if self._head:
-            return HEAD_MISS
-        measured = self.calibration.error_xy
-        return Miss(*measured) if measured else _USUAL_SHAPE.scaled(self.error)
+        return HEAD_MISS if self._head else Miss(*self.calibration.error_xy)
 
     @property
     def fault(self) -> Fault | None:
@@ -160,16 +152,9 @@ class GazePointer:
         self._advance(arguments.number("time_s", time_s))
         self._driven = True
 
-    def use(self, measured: Measured | None) -> None:
-        """Steers by this calibration from now on, or by the direct mapping for None."""
-        self.adopt(
-            dataclasses.replace(measured.calibration, error=measured.error)
-            if measured
-            else Calibration.direct()
-        )
-
-    def adopt(self, calibration: Calibration) -> None:
-        self.calibration = calibration
+    def use(self, calibration: Calibration | None) -> None:
+        """Steers by this from now on, or by the direct mapping for None."""
+        self.calibration = calibration or Calibration.direct()
         self._start_smoothing()
 
     def read_eye(self, eye: str) -> None:
@@ -179,16 +164,12 @@ class GazePointer:
         """Changes between "gaze" and "head". The gaze's calibration waits meanwhile."""
         self._head = (self._head or HeadPointer()) if device == "head" else None
 
-    def start_from_look(self, look: list[Eyes], point: Point, gains: Gains | None = None) -> None:
-        """Steers by a map made from one look at `point`, and other people's gains."""
-        self.adopt(Calibration.from_look(look, point, gains))
-
     def recentre(self, look: list[Eyes], point: Point = (0.5, 0.5)) -> None:
         """Shifts whatever steers, so that the frames of one look land on `point` of the display."""
         if self._head:
             self._head.recentre(look, point)
         else:
-            self.adopt(self.calibration.recentred(look, point))
+            self.use(self.calibration.recentred(look, point))
 
     def confirm(self, point: Point) -> None:
         """Refines the map, given that the player has just dwelt on `point` of the display."""

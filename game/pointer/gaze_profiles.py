@@ -1,9 +1,7 @@
 """Saved calibrations. A profile belongs to one person and holds a calibration for each tracker."""
 
-import math
 import re
 import unicodedata
-from dataclasses import dataclass
 from pathlib import Path
 
 from game.core.documents import Fields, read_document, read_or_set_aside, write_document
@@ -16,14 +14,6 @@ DEFAULT_PROFILE = "default"
 _KIND, _VERSION = "gaze-profile", 3
 # The prefix keeps names such as "aux" and "con" legal on Windows.
 _PREFIX = "gaze-"
-
-
-@dataclass(frozen=True)
-class Measured:
-    """A calibration and its error on targets that it did not fit, as a fraction of the display."""
-
-    calibration: Calibration
-    error: float
 
 
 def profile_path(name: str) -> Path:
@@ -40,12 +30,12 @@ def profile_names() -> list[str]:
     return sorted(file.stem.removeprefix(_PREFIX) for file in files)
 
 
-def read_profile(name: str) -> dict[str, Measured]:
+def read_profile(name: str) -> dict[str, Calibration]:
     """The profile's calibrations by tracker. A profile that is missing or unreadable has none."""
     return read_or_set_aside(profile_path(name), _KIND, _VERSION, _parse) or {}
 
 
-def require_profile(name: str, tracker: str) -> Measured:
+def require_profile(name: str, tracker: str) -> Calibration:
     """For runs that cannot calibrate on the spot."""
     path = profile_path(name)
     if not path.exists():
@@ -59,22 +49,15 @@ def require_profile(name: str, tracker: str) -> Measured:
     return by_tracker[tracker]
 
 
-def save_profile(name: str, measured: Measured) -> Path:
+def save_profile(name: str, calibration: Calibration) -> Path:
     path = profile_path(name)
     with locked(path):
-        by_tracker = read_profile(name) | {str(measured.calibration.tracker): measured}
-        entries = [
-            {"error": each.error, "calibration": each.calibration.to_fields()} for each in by_tracker.values()
-        ]
+        by_tracker = read_profile(name) | {str(calibration.tracker): calibration}
+        entries = [{"error": each.error, "calibration": each.to_fields()} for each in by_tracker.values()]
         write_document(path, _KIND, _VERSION, {"calibrations": entries})
     return path
 
 
-def _parse(fields: Fields) -> dict[str, Measured]:
-    entries = [
-        Measured(Calibration.from_fields(entry["calibration"]), entry["error"])
-        for entry in fields["calibrations"]
-    ]
-    if not all(isinstance(entry.error, int | float) and 0 <= entry.error < math.inf for entry in entries):
-        raise ValueError('"error" must be a fraction of the display')
-    return {str(entry.calibration.tracker): entry for entry in entries}
+def _parse(fields: Fields) -> dict[str, Calibration]:
+    entries = (entry["calibration"] | {"error": entry["error"]} for entry in fields["calibrations"])
+    return {str(each.tracker): each for each in map(Calibration.from_fields, entries)}

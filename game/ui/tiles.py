@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Sequence
 
 import pygame
 
-from game.pointer.source import Miss
 from game.render.canvas import Canvas
 from game.render.palette import mix
 from game.render.shapes import shadow
@@ -99,28 +98,6 @@ class Tile(Widget):
 def stage_point(look: Look, size: tuple[int, int], x: float, y: float) -> tuple[int, int]:
     """The pixel of a point on the 1280x720 design, which sits in the middle of the window."""
     return size[0] // 2 + look.px(x - DESIGN_SIZE[0] / 2), size[1] // 2 + look.px(y - DESIGN_SIZE[1] / 2)
-
-
-def shaped(size: tuple[float, float], error: Miss, most: tuple[float, float]) -> tuple[float, float]:
-    """A tile's size, grown along each axis by the pointer's error there. All are in design units."""
-    width, height = (min(side + miss, limit) for side, miss, limit in zip(size, error, most, strict=True))
-    return width, height
-
-
-def place_row(
-    tiles: Sequence[Widget],
-    look: Look,
-    size: tuple[int, int],
-    y: float,
-    tile_size: tuple[float, float],
-    pitch: float,
-) -> None:
-    """Centres tiles across the window, `pitch` units from one's middle to the next."""
-    for index, tile in enumerate(tiles):
-        tile.rect = pygame.Rect(0, 0, look.px(tile_size[0]), look.px(tile_size[1]))
-        tile.rect.center = stage_point(
-            look, size, DESIGN_SIZE[0] / 2 + (index - (len(tiles) - 1) / 2) * pitch, y
-        )
 
 
 def place_columns(

@@ -30,6 +30,10 @@ from inference.support.errors import InputError
 FIVE_POINTS: tuple[Point, ...] = ((0.5, 0.5), (0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))
 NINE_POINTS: tuple[Point, ...] = (*FIVE_POINTS, (0.1, 0.5), (0.5, 0.1), (0.9, 0.5), (0.5, 0.9))
 
+# What the direct mapping is taken to miss by, as a fraction of the display.
+ROUGH_ERROR = 0.2
+# An error's shares across and down, where a map does not say: as on `freehead`.
+_ACROSS, _DOWN = 0.4, 0.85
 # There is a map for both eyes, the image's left and its right: by the landmarks alone, and then by every cue.
 _SIDES = (None, 0, 1)
 _VERSION_2_MAPS = [[1, 2, 3], [0, 2, 3]]
@@ -70,10 +74,10 @@ class Calibration:
     weights: np.ndarray  # (2, 3, COUNT + 1, 2): for each way of using the eyes, from the cues and 1 to x, y
     posture: Posture | None  # None in the direct mapping
     tracker: str | None = None
-    error: float | None = None  # the mean miss on looks that were not fitted, or the one to expect
+    error: float = ROUGH_ERROR  # the mean miss on looks that were not fitted, or the one to expect
     keystone: float = 0.0  # how much wider the bottom of the map is than its top
     shift: Point = (0.0, 0.0)
-    error_xy: Point | None = None  # the same miss, across and down
+    error_xy: Point = (_ACROSS * ROUGH_ERROR, _DOWN * ROUGH_ERROR)  # the same miss, across and down
     evidence: Looks = field(default_factory=Looks.none)
     gains: Gains | None = None  # the prior of the fit; None while the weights do not come from `evidence`
     side: int | None = None  # of the image: the one eye that is worth reading
@@ -95,8 +99,8 @@ class Calibration:
                 f"The eyes were seen at {len(frames)} targets, and it takes three that are not in a line; "
                 "face the camera in good light and try again"
             )
-        looks, posture, gains = _start(frames, gains)
-        prior = gains.prior(posture)
+        posture, gains = _start([eyes for look in frames.values() for eyes in look], gains)
+        looks, prior = Looks.of(frames, posture), gains.prior(posture)
         if fitted_miss(looks, prior) > _MISFIT:
             looks, posture = _as_rolled(frames, posture, prior)
         read = looks.by_one_eye(better_eye(looks, prior))
@@ -110,10 +114,10 @@ class Calibration:
         """From the frames of one look at `point`, and the gains of earlier players or else the usual ones."""
         if not (look := settled_look(samples)):
             raise InputError(_NOT_SEEN)
-        looks, posture, gains = _start({arguments.point("point", point): look}, gains)
+        posture, gains = _start(look, gains)
         if abs(posture.roll) > LYING_ROLL:
             posture = replace(posture, roll=0.0)
-            looks = Looks.of({arguments.point("point", point): look}, posture)
+        looks = Looks.of({checked_target("point", point): look}, posture)
         expected = fit_response(looks.cues, looks.points, gains.prior(posture)).expected_miss()
         return cls._fitted(looks, posture, gains).erring(expected[None])
 
@@ -150,7 +154,7 @@ class Calibration:
         if not look or self.tracker not in (None, look[0].tracker):
             return self
         miss = np.subtract(target, self._mean_point(look))
-        usual = np.array(self.error_xy or (self.error or _LEAST_STRAY / 2,) * 2)
+        usual = np.array(self.error_xy)
         limit = np.maximum(_STRAY_MISSES * usual, _LEAST_STRAY)
         # A stray counts as an error at the limit, so a map that has gone wrong says so and comes to learn.
         latest = self.erring((usual + _ERROR_SHARE * (np.minimum(np.abs(miss), limit) - usual))[None])
@@ -171,7 +175,7 @@ class Calibration:
         return {
             "tracker": self.tracker,
             "error": self.error,
-            "error_xy": list(self.error_xy) if self.error_xy else None,
+            "error_xy": list(self.error_xy),
             "keystone": self.keystone,
             "shift": list(self.shift),
             "posture": asdict(self.posture) if self.posture else None,
@@ -191,31 +195,19 @@ class Calibration:
             posture = Posture(*(float(numbers(fields["posture"], name)) for name in names))
             if posture.distance_cm < 0.1:
                 raise ValueError('"distance_cm" must be above zero')
-        error = None if fields["error"] is None else abs(float(numbers(fields, "error")))
-        common = (
-            posture,
-            tracker,
-            error,
-            float(numbers(fields, "keystone")),
-            _pair(numbers(fields, "shift", (2,))),
+        error = ROUGH_ERROR if fields["error"] is None else abs(float(numbers(fields, "error")))
+        error_xy = (
+            numbers(fields, "error_xy", (2,))
+            if fields.get("error_xy")
+            else error * np.array([_ACROSS, _DOWN])
         )
+        keystone, shift = float(numbers(fields, "keystone")), _pair(numbers(fields, "shift", (2,)))
+        bare = cls(_stored_weights(fields), posture, tracker, error, keystone, shift, _pair(np.abs(error_xy)))
         if "looks" not in fields:
-            weights = numbers(fields, "weights", (3, 4, 2))
-            if tracker == "classic":  # whose lid was the pupil's height over again
-                weights[:, 1], weights[:, 2] = weights[:, 1] + weights[:, 2], 0
-            return cls(_from_landmark_weights(weights), *common)
-        if "side" in fields:
-            weights = numbers(fields, "weights", (2, 3, COUNT + 1, 2))
-        else:
-            weights = numbers(fields, "weights", (4, COUNT + 1, 2))[_VERSION_2_MAPS]
-        return cls(
-            weights,
-            *common,
-            None if fields["error_xy"] is None else _pair(np.abs(numbers(fields, "error_xy", (2,)))),
-            Looks.from_fields(fields["looks"]),
-            None if fields["gains"] is None else Gains.from_fields(fields["gains"]),
-            None if fields.get("side") is None else arguments.whole_number("side", fields["side"], 0, 1),
-        )
+            return bare
+        gains = None if fields["gains"] is None else Gains.from_fields(fields["gains"])
+        side = None if fields.get("side") is None else arguments.whole_number("side", fields["side"], 0, 1)
+        return replace(bare, evidence=Looks.from_fields(fields["looks"]), gains=gains, side=side)
 
     @classmethod
     def _fitted(cls, looks: Looks, posture: Posture, gains: Gains) -> "Calibration":
@@ -280,15 +272,10 @@ class Calibration:
         return replace(self, shift=_pair(by + self.shift))
 
 
-def _start(frames: dict[Point, list[Eyes]], gains: Gains | None) -> tuple[Looks, Posture, Gains]:
+def _start(frames: list[Eyes], gains: Gains | None) -> tuple[Posture, Gains]:
     arguments.instance("gains", gains, Gains | None, "Gains or None")
-    every = [eyes for look in frames.values() for eyes in look]
-    posture, tracker = Posture.of(every), every[0].tracker
-    return (
-        Looks.of(frames, posture),
-        posture,
-        gains if gains and gains.tracker == tracker else Gains.usual(tracker),
-    )
+    tracker = frames[0].tracker
+    return Posture.of(frames), gains if gains and gains.tracker == tracker else Gains.usual(tracker)
 
 
 def _as_rolled(frames: dict[Point, list[Eyes]], posture: Posture, prior: Prior) -> tuple[Looks, Posture]:
@@ -298,6 +285,17 @@ def _as_rolled(frames: dict[Point, list[Eyes]], posture: Posture, prior: Prior) 
     misses = [fitted_miss(each, prior) for each in looks]
     best = int(np.argmin(misses)) if min(misses) < _CURED_SHARE * misses[0] else 0
     return looks[best], postures[best]
+
+
+def _stored_weights(fields: Fields) -> np.ndarray:
+    if "side" in fields:
+        return numbers(fields, "weights", (2, 3, COUNT + 1, 2))
+    if "looks" in fields:
+        return numbers(fields, "weights", (4, COUNT + 1, 2))[_VERSION_2_MAPS]
+    weights = numbers(fields, "weights", (3, 4, 2))
+    if fields["tracker"] == "classic":  # whose lid was the pupil's height over again
+        weights[:, 1], weights[:, 2] = weights[:, 1] + weights[:, 2], 0
+    return _from_landmark_weights(weights)
 
 
 def _from_landmark_weights(weights: np.ndarray) -> np.ndarray:

@@ -86,11 +86,10 @@ def mended(calibration: Calibration, frames: list[Eyes], places: np.ndarray) -> 
         slip = np.mean(places - [calibration.point(eyes) for eyes in frames], axis=0)
         calibration = calibration.shifted(slip)
         calibration = calibration.erring(calibration.misses_on(frames, targets))
-    error = calibration.error or math.inf
-    if error < _ONLY_SLIPPED:
+    if calibration.error < _ONLY_SLIPPED:
         return calibration
     fresh = Calibration.fit(frames, targets, calibration.gains)
-    return fresh if (fresh.error or 0) < error else calibration
+    return calibration if calibration.posture and calibration.error < fresh.error else fresh
 
 
 def _fits(points: np.ndarray, paths: np.ndarray) -> np.ndarray:

@@ -63,6 +63,7 @@ def choose_by_gaze(app, seed, wanted):
         tile.on_press = lambda tile=tile: chosen.append(tile)
     eyes, player = Eyes(app, error_px=GAZE_ERROR), SimulatedPlayer(seed)
     ui.reset()
+    app.pointer._spent_at = None
     for tick in range(int(PATIENCE_S / TICK_S)):
         eyes.look(player.point(SimpleNamespace(aim=lambda: wanted.rect.center)))
         app.pointer.update(0, TICK_S)

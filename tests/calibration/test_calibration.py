@@ -16,7 +16,7 @@ from game.calibration.result import ResultStep, Sitting
 from game.calibration.targets import TargetStep
 from game.camera.faults import Fault
 from game.cli import main
-from game.pointer.gaze_profiles import Measured, profile_path, read_profile, save_profile
+from game.pointer.gaze_profiles import profile_path, read_profile, save_profile
 from game.ui.dialogs import Card
 from game.ui.widgets import Button
 from game.window import App, Scene
@@ -102,7 +102,7 @@ def test_two_poor_calibrations_lead_to_head_pointing_without_a_click(app, link):
 @pytest.mark.parametrize("device", ["gaze", "head"])
 def test_a_saved_profile_or_the_head_starts_with_one_look(app, link, device):
     player = link.player
-    save_profile("default", Measured(Calibration.fit(map(player.look, FIVE_POINTS), FIVE_POINTS), 0.03))
+    save_profile("default", Calibration.fit(map(player.look, FIVE_POINTS), FIVE_POINTS))
     link.look, link.pose = (0.7, 0.6), nose_at((0.3, 0.4))
     steer_by(app, device)
     assert run_until(app, lambda: app.depth == 1, 4) > 1
@@ -223,7 +223,7 @@ def test_an_uncalibrated_gaze_steers_but_cannot_choose_quit(app, link, asked):
     source.pointer.recentre([link.player.look((0.5, 0.5))])
     app.step(150)
     assert app.running and app.pointer.device == "gaze" and bool(source.moving_choices.tiles) == asked
-    source.pointer.start_from_look([link.player.look((0.5, 0.5))], (0.5, 0.5))
+    source.pointer.use(Calibration.from_look([link.player.look((0.5, 0.5))]))
     app.step(150)
     assert not app.running
 

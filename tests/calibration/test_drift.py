@@ -29,7 +29,7 @@ def link(monkeypatch):
 def app(link):
     with App(WindowOptions(size=SIZE, headless=True, seed=0)) as app:
         app.push(Scene(app))
-        use_gaze(app).pointer.adopt(
+        use_gaze(app).pointer.use(
             Calibration.fit([link.player.look(point) for point in FIVE_POINTS], FIVE_POINTS)
         )
         yield app

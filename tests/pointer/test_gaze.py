@@ -1,12 +1,13 @@
 import json
 import math
+from dataclasses import replace
 
 import pygame
 import pytest
 
 from game.camera.faults import Fault
 from game.pointer import GazePointer
-from game.pointer.gaze_profiles import Measured, profile_names, profile_path, read_profile, save_profile
+from game.pointer.gaze_profiles import profile_names, profile_path, read_profile, save_profile
 from inference.gaze import Calibration
 from inference.gaze.calibration import FIVE_POINTS
 from inference.gaze.sight import Trouble
@@ -17,7 +18,7 @@ from tests.gaze.geometry import SimulatedPlayer
 
 def measured(tracker="classic"):
     player = SimulatedPlayer(tracker=tracker)
-    return Measured(Calibration.fit([player.look(point) for point in FIVE_POINTS], FIVE_POINTS), 0.03)
+    return replace(Calibration.fit([player.look(point) for point in FIVE_POINTS], FIVE_POINTS), error=0.03)
 
 
 class Rig:

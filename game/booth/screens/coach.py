@@ -18,7 +18,6 @@ from game.calibration.mirror import BRISK, THOROUGH
 from game.calibration.targets import NOSE_WORDS, OneLookStep, TargetStep
 from game.games.scene import GameScene, Result
 from game.pointer.gaze import GazePointer
-from game.pointer.gaze_profiles import Measured
 from game.window import App, Scene
 from game.window.clock import TICK_S
 from inference.gaze import Calibration
@@ -124,7 +123,7 @@ class Coach:
         return bool(self._gaze.sight and self._gaze.sight.hidden_eyes)
 
     def _judge(self, course: TargetCourse) -> None:
-        measured: Measured | None
+        measured: Calibration | None
         try:
             measured = course.measure(self.screen.gains)
         except InputError:
@@ -134,7 +133,7 @@ class Coach:
             self._records.count("good_calibrations")
             self._gaze.use(measured)
             self._gaze.steer_by("gaze")
-            self._teach(measured.calibration)
+            self._teach(measured)
             self._uncentred = False
             self.play()
         else:
@@ -154,7 +153,7 @@ class Coach:
     def _start_from_look(self, course: TargetCourse) -> None:
         look, points = course.recorded()
         if look:
-            self._gaze.start_from_look(look, points[-1], self.screen.gains)
+            self._gaze.use(Calibration.from_look(look, points[-1], self.screen.gains))
             self._records.count("one_look_starts")
             self.play()
         elif self._eyes_hidden:
