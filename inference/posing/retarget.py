@@ -248,7 +248,9 @@ class _Source:
     def up(self) -> tuple[Array, str | None]:
         body, points = self.body, self.bvh.points / self.leg_length
         # Legs that hang at rest tell the rig's own axis, even if its back lies along another.
-        legs_up = sum(self.rest[leg.root] - self.rest[leg.end] for leg in body.legs) / (2 * self.leg_length)
+        legs_up = (
+            np.mean([self.rest[leg.root] - self.rest[leg.end] for leg in body.legs], 0) / self.leg_length
+        )
         return up_axis(
             self.hips / self.leg_length,
             points[:, body.back[-1]],

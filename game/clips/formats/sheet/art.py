@@ -11,7 +11,7 @@ _MAGENTA = (255, 0, 255)
 _FAINTEST_ALPHA = 8  # erasers and lossy files leave a haze below this
 _JPEG_TOLERANCE = 40  # how far its ringing strays from a flat colour
 _LIGHTEST_SPRITE_PX = 16
-_MOST_SPRITES, _MOST_PIECES = 1000, 4000  # the heaviest are looked at
+MOST_SPRITES, _MOST_PIECES = 1000, 4000  # the heaviest are looked at
 _PIXELS_SAMPLED = 500_000
 # A piece with less than this share of a usual one's pixels is a part of a sprite, or a speck.
 _PART_SHARE = 0.2
@@ -45,7 +45,7 @@ class Pieces:
         running = np.cumsum(np.sqrt(self.masses) * (self.masses > self.masses[0] / 100))
         usual = self.masses[np.searchsorted(running, running[-1] / 3)]
         return int(
-            np.clip((self.masses >= max(_PART_SHARE * usual, _LIGHTEST_SPRITE_PX)).sum(), 1, _MOST_SPRITES)
+            np.clip((self.masses >= max(_PART_SHARE * usual, _LIGHTEST_SPRITE_PX)).sum(), 1, MOST_SPRITES)
         )
 
 

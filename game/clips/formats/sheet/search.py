@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 
 from game.clips.clip import Frame
-from game.clips.formats.sheet.art import Pieces
+from game.clips.formats.sheet.art import MOST_SPRITES, Pieces
 from game.clips.formats.sheet.axis import Axis, Evidence
 from game.clips.formats.sheet.loose import LooseSprites
 from game.clips.formats.sheet.weights import WEIGHTS
@@ -78,7 +78,7 @@ def explanations(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Iterator[Expl
     loose = LooseSprites.of(pieces)
     if len(loose.boxes) > 1:
         found = loose.evidence(sheet, pieces)
-        for kind, kept in (("loose", loose), ("packed", None)):
+        for kind, kept in (("loose", loose if len(bodies) < MOST_SPRITES else None), ("packed", None)):
             named = {f"{kind}: {name}": value for name, value in found.items()}
             yield Explanation(len(loose.boxes), {kind: 1, **named}, loose=kept)
 
