@@ -106,7 +106,7 @@ def soak(folder, visitors):
         print(
             f"Peak growth from visitor {half}: {growth:.1%}. Crashes: {booth._records.total('scene_crashes')}"
         )
-        print("Keepsake files:", len(list((folder / "keepsakes").iterdir())))
+        print("Keepsake files:", len(list(folder.glob("keepsakes/*"))))
 
 
 def main():

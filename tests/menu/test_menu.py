@@ -8,6 +8,7 @@ import pytest
 
 from game.core.settings import load_settings
 from game.menu import MenuScene
+from game.ui import typeface
 from game.ui.widget import read
 from game.window import App, WindowOptions
 from tests.shared_data import ROOT
@@ -31,6 +32,34 @@ def test_a_koi_follows_the_cursor_behind_the_menu(window):
     for _ in range(480):
         pond.update(1 / 60)
     assert math.dist(pond.crowd.positions[0], (260, 300)) < 90
+
+
+def test_no_koi_swims_under_words_even_when_the_cursor_is_on_them(window):
+    pond, tiles = window.scene.pond, window.scene.ui.widgets
+    title_foot, tiles_top = 135, tiles[0].rect.top / window.look.scale
+    for point in (tiles[2].rect.center, (320, 20)):
+        window.pointer.move_to(point)
+        for _ in range(100):
+            pond.update(1 / 50)
+            reach = pond.crowd.texture.length_px * pond.crowd.scale / 2
+            assert title_foot < pond.crowd.positions[:, 1].min() - reach
+            assert pond.crowd.positions[:, 1].max() + reach < tiles_top + 10
+
+
+def test_no_label_is_cut_off_at_960_by_540(user_home, monkeypatch):
+    def whole(text, *fit):
+        assert shorten(text, *fit) == text
+        return text
+
+    shorten = typeface.shorten
+    monkeypatch.setattr(typeface, "shorten", whole)
+    with App(WindowOptions((960, 540), headless=True, seed=0)) as window:
+        for way in ("Games", "Your own", "More", "More>Tools"):
+            window.reset(MenuScene(window))
+            window.step()
+            for title in way.split(">"):
+                tile(window, title).choose()
+            window.step()
 
 
 def test_settings_are_changed_and_left_by_gaze_alone(window):

@@ -9,7 +9,7 @@ from game.core.easing import clamp, damp
 from game.games.pond.heron import Heron
 
 # A school that swims straight through the ring takes longer than the strike, and one that starts at its middle less.
-_STRIKE_RADIUS, _STRIKE_S = 185, 1.5
+_STRIKE_RADIUS, _STRIKE_S = 195, 1.2
 _SIGHT, _WADING_SPEED = 560, 80
 # A look nearer than the first frightens a shy fish. Trust takes this long to win, or to lose.
 STARE_RADIUS, _BESIDE_RADIUS, _TRUST_S = 75, 270, 2.5
