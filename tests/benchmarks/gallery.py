@@ -101,7 +101,7 @@ def soak(folder, visitors):
                     f"{number} visitors: {memory[number]:.0f} MB, {len(booth.gallery.drawings)} shown",
                     flush=True,
                 )
-        half = visitors // 2
+        half = max(visitors // 2, 1)
         growth = max(memory[number] for number in memory if number >= half) / memory[half] - 1
         print(
             f"Peak growth from visitor {half}: {growth:.1%}. Crashes: {booth._records.total('scene_crashes')}"
