@@ -40,32 +40,32 @@ class MenuScene(Scene):
         super().__init__(app)
         self.pond = LivingPond(app, 5, _WATER)
         self._pages = Pages(self.ui, *_TILES, _CLEAR_MIDDLE)
-        eyes = Tile("eye", lambda: "Calibrate" if self._device == "gaze" else "Play by eye", self._use_eyes)
-        eyes.primary, eyes.caption = (
-            True,
-            lambda: "For finer aim" if self._device == "gaze" else "With a webcam",
-        )
+        self._arrange()
+
+    def _arrange(self) -> None:
+        app, self._by_gaze = self.app, self._device == "gaze"
+        words = ("Calibrate", "For finer aim") if self._by_gaze else ("Play by eye", "With a webcam")
+        eyes = Tile("eye", words[0], self._use_eyes, words[1], primary=not self._by_gaze)
         head = Tile("head", lambda: "Recentre" if self._device == "head" else "Use your head", self._use_head)
+        games = self._page("star", "Games", "Three, of a minute each", *map(self._game, GAMES))
+        play = [self._game("home"), self._game("river"), games]
         drawing = Tile("paper", "Your drawing", self._open_drawing, "Hold it up, and play as it")
         video = Tile("film", "Your video", self._add_video, "Film a pet, and it joins your pond")
+        own = self._page("film", "Your own", "Add a drawing or a video", drawing, video)
         lab = Tile("flask", "Lab", self._open_lab, "Tune how your animation feels")
         studio = Tile("figure", "Pose studio", self._open_studio, "Pose and animate a character")
-        more = [
-            Tile("question", "How it works", self._explain),
-            head,
-            Tile("sliders", "Settings", lambda: app.push(SettingsScene(app, self.pond))),
-            self._page("flask", "Tools", "For designers", lab, studio),
-            Tile("power", "Quit", self._ask_to_quit),
-        ]
-        first_page = [
-            eyes,
-            self._game("home"),
-            self._game("river"),
-            self._page("star", "Games", "Three, of a minute each", *map(self._game, GAMES)),
-            self._page("film", "Your own", "Add a drawing or a video", drawing, video),
-            self._page("menu", "More", "Settings, tools and how it works", *more),
-        ]
-        self._pages.open("", first_page)
+        designers = self._page("flask", "Tools", "For designers", lab, studio)
+        explain = Tile("question", "How it works", self._explain)
+        settings = Tile("sliders", "Settings", lambda: app.push(SettingsScene(app, self.pond)))
+        leave = Tile("power", "Quit", self._ask_to_quit)
+        if self._by_gaze:  # six columns are too narrow for it
+            steering = self._page("eye", "Steering", "Calibrate, or use your head", eyes, head)
+            others = self._page("plus", "Others", "Your own, how it works, tools", own, explain, designers)
+            first, more = play, [others, steering, settings, leave]
+        else:
+            first, more = [eyes, *play, own], [explain, head, settings, designers, leave]
+        self._pages.close(down_to=0)
+        self._pages.open("", [*first, self._page("menu", "More", "Settings, tools and how it works", *more)])
 
     def _game(self, name: str) -> Tile:
         listing = LISTINGS[name]
@@ -87,6 +87,8 @@ class MenuScene(Scene):
         self._pages.close(down_to=1)
 
     def update(self, dt_s: float) -> None:
+        if self._by_gaze != (self._device == "gaze"):
+            self._arrange()
         if self.ui.focus and self.ui.by_keys:
             self.app.pointer.move_to(self.ui.focus.rect.center)
         self.pond.update(dt_s)

@@ -91,7 +91,7 @@ def report_tiles():
         with App(WindowOptions(headless=True, seed=0)) as app:
             Eyes(app, error_px=GAZE_ERROR)
             app.push(menu := MenuScene(app))
-            app.step()
+            app.step(2)
             report_row(app, "the menu", menu.ui.widgets)
             app.push(SettingsScene(app, menu.pond))
             report_row(app, "settings", app.scene.ui.widgets)

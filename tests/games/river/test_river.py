@@ -1,5 +1,4 @@
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -102,7 +101,7 @@ def test_in_the_dark_the_koi_do_not_follow_a_far_light():
 
 
 def test_a_finished_level_is_saved_with_its_fish_and_the_next_run_goes_on_from_there(app, monkeypatch):  # noqa: F811
-    last = replace(read_level(1)[1])
+    last = read_level(1)[1]
     monkeypatch.setattr("game.games.river.round.read_level", lambda level: (last,))
     app.push(scene := GameScene(app, "river"))
     app.step()

@@ -22,7 +22,7 @@ def test_with_the_cursor_alone_both_koi_reach_the_point_by_their_cheapest_frames
         assert len(costs) == 4 and costs == sorted(costs)
         assert np.linalg.norm(chaser.place - np.multiply((0.75, 0.25), ROOM)) < 90
         before, painted, after = chaser.cut
-        assert painted[..., 3].sum() == pytest.approx(after[..., 3].sum(), rel=0.3)
+        assert painted[..., 3].mean() == pytest.approx(after[..., 3].mean(), rel=0.3)
         assert (painted != before).any() and (painted != after).any()
 
 
