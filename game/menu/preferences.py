@@ -134,11 +134,11 @@ class SettingsScene(Scene):
         self._pages.place()
 
     def update(self, dt_s: float) -> None:
-        self._pond.update(dt_s)
+        self._pond.water.update(dt_s)
 
     def draw(self, canvas: Canvas) -> None:
         look, heading = self.app.look, self._pages.heading
-        self._pond.draw(canvas)
+        self._pond.water.draw_below(canvas)
         look.dim(canvas, 0.5)
         at = partial(stage_point, look, self.app.size)
         if self._number:

@@ -43,23 +43,21 @@ def play_as_a_fish(stand):
 
 def test_a_drawing_is_neither_shown_nor_saved_unless_its_maker_chooses(stand, booth, tmp_path):
     play_as_a_fish(stand)
+    stand.link.look = (0.5, 0.5)
+    stand.app._frame(60 * 7)
     stand.link.look = None
     until(stand, "attract")
     assert not booth.gallery.drawings and not (tmp_path / "kept").exists()
 
 
-def test_a_look_frees_a_drawing_and_a_long_one_saves_its_keepsakes_beside_an_earlier_namesakes(
-    stand, booth, tmp_path
-):
+def test_a_drawing_is_set_free_and_its_keepsakes_lie_beside_a_namesakes(stand, booth, tmp_path):
     play_as_a_fish(stand)
     name, kept = booth.visitor.nickname, tmp_path / "kept"
     kept.mkdir()
     (kept / f"{name}.gif").write_bytes(b"earlier")
-    stand.link.look = (0.33, 0.1)
-    stand.app._frame(180)
     for tile in booth.drawings.offers:
-        stand.link.look = stand.app.display.to_screen(tile.rect.center)
-        stand.app._frame(270)
+        tile.choose()
+    stand.app.step()
     assert [each.name for each in booth.gallery.drawings] == [name]
     assert sorted(path.name for path in kept.iterdir()) == [f"{name} 2.gif", f"{name} 2.png", f"{name}.gif"]
     with Image.open(kept / f"{name} 2.gif") as gif:

@@ -40,8 +40,8 @@ _MOST_ROUNDS = 3
 # From a drawing coming alive to its owner's face being seen.
 _SITTING_DOWN_S = 8.0
 # Where the drawing stands, clear of the mirror, the targets and the tiles.
-_DRAWING_FEET = {"position": (190, 490), "calibrate": (190, 490), "play": (190, 490), "score": (430, 620)}
-_DRAWING_HEIGHT = 250
+_DRAWING_FEET = {"position": (190, 490), "calibrate": (190, 490), "play": (190, 490), "score": (710, 620)}
+_DRAWING_HEIGHT = 270
 # Added to the score's time, to read and answer what is offered for a drawing.
 _DECIDING_S = 15.0
 

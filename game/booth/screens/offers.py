@@ -17,8 +17,8 @@ def offers(config: BoothConfig, gallery: Gallery, character: Marionette, nicknam
             character, nickname, lambda name: _answer(card, "It's ready!", f"Ask for {name}")
         )
 
-    free = Tile("heart", "Set it free", release, "It lives in our pond today, for everyone to see")
-    card = Tile("paper", "Keep a card", keep, "We save your drawing, to print or send. Take a long look")
+    free = Tile("heart", "Set it free", release, "It joins our pond for today")
+    card = Tile("paper", "Keep a card", keep, "A long look saves it, for us to print")
     card.deliberate = True  # a stray look is no consent to save a file
     return [tile for tile, offered in ((free, config.gallery), (card, config.keepsakes)) if offered]
 

@@ -18,7 +18,7 @@ from game.window import App, Scene
 _COUNT_UP_S = 1.2
 # The eyes are still where the round left them, and would start another by accident.
 _TILE_AFTER_S = 2.5
-_MAP_SIZE, _SMALL_MAP_SIZE = (720, 405), (240, 135)
+_MAP_SIZE, _SMALL_MAP_SIZE = (720, 405), (288, 162)
 
 
 class ScoreScene(Scene):
@@ -64,8 +64,9 @@ class ScoreScene(Scene):
         look = self.app.look
         width, height = _MAP_SIZE if self._offers is None else _SMALL_MAP_SIZE
         room_px = look.px(width), look.px(height)
-        for tile, x in zip(self._offers or (), (30, 590), strict=False):
-            tile.rect = pygame.Rect(self._at(x, 330), (look.px(236), look.px(317)))
+        # A point that has come to rest in the middle agrees to nothing.
+        for tile, x in zip(self._offers or (), (274, 20), strict=False):
+            tile.rect = pygame.Rect(self._at(x, 400), (look.px(216), look.px(262)))
         picture = looks_over(self._last_frame, self._result.looks, room_px)
         self._map = round_corners(picture, look.px(22))
         if self.again:
@@ -87,7 +88,7 @@ class ScoreScene(Scene):
             canvas, str(round(self._score.points * counted)), self._at(420, 122), 104, "gold", "center", True
         )
         look.text(canvas, self._result.summary, self._at(420, 204), 22, anchor="center", shadow=True)
-        shown = canvas.draw(self._map, self._at(428, 242 if self._offers is None else 224), "midtop")
+        shown = canvas.draw(self._map, self._at(420, 242 if self._offers is None else 226), "midtop")
         if self._offers is None:
             words = f"Where you {self._did}: the brighter, the longer"
             look.text(canvas, words, shown.move(0, look.px(4)).midbottom, 17, anchor="midtop", shadow=True)

@@ -100,8 +100,7 @@ class RiverRound:
         return [*self._heed_stay(dt_s), *self._gather(dt_s), *self._hunt(dt_s), *self._arrive()]
 
     def prizes(self) -> Sequence[np.ndarray]:
-        places = [each.position for each in (*self.landmarks, *self.waders, *self.strays)]
-        return [*places, self.school.head, advice(self)]
+        return [each.position for each in (*self.landmarks, *self.waders, *self.strays)]
 
     def aim(self) -> Point:
         x, y = advice(self)
