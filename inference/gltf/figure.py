@@ -89,7 +89,7 @@ class Figure:
     @cached_property
     def roles(self) -> dict[str, str]:
         """For each role that it has, the animation with the plainest name."""
-        names = sorted(self.model.animations, key=lambda name: (len(name), "norm" not in name.lower()))
+        names = sorted(self.model.animations, key=len)
         found = {
             role: next((name for name in names if re.search(rf"(?<![a-z])(?i:{words})", name)), None)
             for role, words in _ROLES.items()

@@ -6,6 +6,7 @@ import numpy as np
 
 from inference.gltf.limbs import FINGER, Limbs, bind_transforms, find_limbs
 from inference.gltf.model import Model, Stance
+from inference.posing.anatomy.choice import NotABody
 from inference.posing.anatomy.names import meaning
 from inference.posing.body import STANDARD
 from inference.posing.geometry import LEFT, UP, cross, swing, turn, unit, yaw_frames
@@ -80,7 +81,7 @@ def humanoid_of(model: Model) -> Humanoid:
     _adopt_loose_parts(model, limbs, leaders, world.matrices[:, :3, 3], mesh_points, carriers)
     on_body = ~np.isin(leaders[carriers], [-1, *limbs.chains[:2].ravel(), *twists])
     if not on_body.any():
-        on_body[:] = True
+        raise NotABody(" that carries its mesh")
     stage = _stage(world.matrices[limbs.chains[:, 0], :3, 3], mesh_points[on_body])
     matrices, mesh_points = stage @ world.matrices, mesh_points @ stage[:3, :3].T + stage[:3, 3]
     on_foot = np.isin(leaders[carriers], [limbs.chains[2, 2], *filter(None, limbs.toes[:1])])

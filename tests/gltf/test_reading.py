@@ -143,6 +143,7 @@ def test_pixel_art_holds_still_under_a_tremor(opened):
 @pytest.mark.parametrize(
     "uri", ["../data.bin", "..%2Fdata.bin", "..\\data.bin", "https://example.invalid/a.bin", "{outside}"]
 )
+@pytest.mark.windows
 def test_nothing_outside_its_folder_is_read(tmp_path, uri):
     (tmp_path / "data.bin").write_bytes(SQUARE.astype("<f4").tobytes())
     path = tmp_path / "inner" / "model.gltf"

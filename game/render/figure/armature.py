@@ -9,6 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from inference.animation.acting import Acting
+from inference.posing.geometry import swing, turn
 
 _LEFT_BIND = {
     "shoulder": (0.19, 1.48, -0.02),
@@ -78,7 +79,7 @@ def bone_matrices(
     runs = np.array([positions[end] for end in _AIMS.values()]) - starts[_AIMED]
     lengths = np.maximum(np.linalg.norm(runs, axis=1, keepdims=True), 1e-6)
     aimed = rotations[_AIMED]
-    rotations[_AIMED] = _swings((aimed @ _BIND_ALONG[..., None])[..., 0], runs / lengths) @ aimed
+    rotations[_AIMED] = swing(turn(aimed, _BIND_ALONG), runs / lengths) @ aimed
     linear = rotations.copy()
     linear[_AIMED] += (runs / lengths * (lengths / _BIND_LENGTH - 1))[:, :, None] * _BIND_ALONG[:, None]
     linear[_INDEX["head"]] *= HEAD_SCALE
@@ -97,13 +98,6 @@ def bone_matrices(
 
 def _placed(linear: np.ndarray, pivots: np.ndarray, places: np.ndarray) -> np.ndarray:
     return np.concatenate([linear, places[..., None] - linear @ pivots[..., None]], axis=-1)
-
-
-def _swings(start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """The shortest rotations (N, 3, 3) between unit vectors (N, 3)."""
-    outer = end[:, :, None] * start[:, None]
-    skew = outer - outer.transpose(0, 2, 1)
-    return np.eye(3) + skew + skew @ skew / np.maximum(1 + (start * end).sum(axis=1), 1e-6)[:, None, None]
 
 
 def _fingers(hand: np.ndarray, sign: int, grip: float) -> list[np.ndarray]:
@@ -126,5 +120,5 @@ def _loose_ends(carriers: np.ndarray, acting: Acting) -> np.ndarray:
     local[:, 1] = np.minimum(local[:, 1], 0.3) - 0.15
     local[:, 2] = np.minimum(local[:, 2], 0) - 0.02
     local /= np.linalg.norm(local, axis=1, keepdims=True)
-    swung = rotations @ _swings(np.tile([0.0, -1.0, 0.0], (4, 1)), local)
-    return _placed(swung, pivots, (rotations @ pivots[..., None])[..., 0] + carriers[:, :, 3])
+    swung = rotations @ swing(np.tile([0.0, -1.0, 0.0], (4, 1)), local)
+    return _placed(swung, pivots, turn(rotations, pivots) + carriers[:, :, 3])

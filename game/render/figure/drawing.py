@@ -40,8 +40,8 @@ def begin_figure(area: pygame.Rect, pose: Pose, view: View, acting: Acting, fine
     layout = lay_out(bones, view, (*area.topleft, *area.bottomright), 2 if fine else 1)
 
     def finish() -> tuple[pygame.Surface, tuple[int, int]]:
-        painting = paint(layout, acting)
-        return to_surface(painting.bgra, bgra=True), painting.corner
+        bgra, corner = paint(layout, acting)
+        return to_surface(bgra, bgra=True), corner
 
     return finish
 
@@ -52,8 +52,8 @@ def figure_patch(
     """RGBA with straight alpha, and its corner."""
     oversample = 1 if not fine else 3 if view.px_per_m < _SMALL_PX_PER_M else 2
     bones, view, acting = _modelled(pose, view, acting)
-    painting = paint(lay_out(bones, view, bounds, oversample), acting)
-    return painting.bgra[..., [2, 1, 0, 3]] * (painting.bgra[..., 3:] > 0), painting.corner
+    bgra, corner = paint(lay_out(bones, view, bounds, oversample), acting)
+    return bgra[..., [2, 1, 0, 3]] * (bgra[..., 3:] > 0), corner
 
 
 def render_figure(

@@ -1,7 +1,7 @@
 """Paints the posed mesh: skin it, rasterise it, shade it, add the face and ink it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -16,7 +16,7 @@ from inference.animation.acting import Acting
 from inference.raster.ink import INK, ink_lines, lay_ink, line_width_px, pen_reach_px
 from inference.raster.patches import reduced
 from inference.raster.triangles import Coverage, begin_raster, planes
-from inference.raster.view import LIGHT, View
+from inference.raster.view import LIGHT, View, resized
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
@@ -24,12 +24,6 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom
 _CAST_REACH_M, _CAST_STEP_M = 0.022, 0.03
 _INK_PIXEL = np.array([*INK[::-1], 0], np.uint8).view(np.uint32)[0]
 _HEAD = BONES.index("head")
-
-
-@dataclass(frozen=True)
-class Painting:
-    bgra: np.ndarray  # (height, width, 4), straight alpha
-    corner: tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -71,11 +65,7 @@ def build_meshes() -> None:
 def lay_out(bones: np.ndarray, view: View, bounds: Box, oversample: int = 1) -> PosedMesh:
     """The part of the figure within `bounds`. Oversampling also rounds the mesh, and is much slower."""
     line_px = line_width_px(view.px_per_m) * oversample
-    x_px, y_px = view.anchor_px
-    view = replace(
-        view, px_per_m=view.px_per_m * oversample, anchor_px=(x_px * oversample, y_px * oversample)
-    )
-    mesh = _mesh(min(oversample - 1, 1))
+    view, mesh = resized(view, oversample), _mesh(min(oversample - 1, 1))
     to_screen = _to_screen(bones, view)
     points, light = _skin(mesh, to_screen, _light_in_bones(bones, view))
 
@@ -99,7 +89,8 @@ def lay_out(bones: np.ndarray, view: View, bounds: Box, oversample: int = 1) -> 
     )
 
 
-def paint(layout: PosedMesh, acting: Acting) -> Painting:
+def paint(layout: PosedMesh, acting: Acting) -> tuple[np.ndarray, tuple[int, int]]:
+    """BGRA with straight alpha, and its corner."""
     view, coverage, to_screen, oversample = layout.view, layout.cover(), layout.to_screen, layout.oversample
     height, width = coverage.keys.shape
     pixels = np.flatnonzero(coverage.keys.ravel() > 0)
@@ -130,7 +121,7 @@ def paint(layout: PosedMesh, acting: Acting) -> Painting:
     ink = ink_lines(edges, layout.points, layout.facing, coverage, view.px_per_m, layout.line_px)
     lay_ink(canvas, ink.ravel(), INK[::-1])
     bgra = canvas.view(np.uint8).reshape(height, width, 4)
-    return Painting(reduced(bgra, oversample), layout.corner)
+    return reduced(bgra, oversample), layout.corner
 
 
 def survey(bones: np.ndarray, view: View) -> VisiblePoints:
