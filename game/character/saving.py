@@ -35,10 +35,6 @@ class FileType:
 POSES = FileType(KIND, VERSION, "poses", project_fields, project_from, save_project)
 
 
-def poses_dir() -> Path:
-    return data_dir() / POSES.folder
-
-
 class _Left(NamedTuple):
     work: Any
     path: Path | None

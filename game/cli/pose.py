@@ -190,7 +190,8 @@ def _write(args: argparse.Namespace, character: Character) -> None:
         project = replace(project, animations={**(opened.animations if opened else {}), **project.animations})
         _write_keyed(args, character, project, shot, exports=bool(args.export and not as_captured))
     if args.bake:
-        print(write_baked(bake(opened, shot, args.bake.stem, None, character, own), args.bake, args.force))
+        clip = bake(opened, shot, args.bake.stem, None, character, own, shrinks=args.height is None)
+        print(write_baked(clip, args.bake, args.force))
 
 
 def _chosen(args: argparse.Namespace, character: Character) -> tuple[Project | None, list[str]]:

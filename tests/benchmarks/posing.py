@@ -69,7 +69,7 @@ def _speed(poser, truth, name, joints):
     )
     print(
         f"{name}: a solve takes {solves / len(batch):.2f} ms, which is {solves / networks:.1f} times its networks "
-        f"(target 5) and {solves / baseline:.1f} times two-bone IK; "
+        f"and {solves / baseline:.1f} times two-bone IK; "
         f"{len(batch)} in a batch take {together / solves * len(batch):.1f} solves"
     )
 

@@ -148,3 +148,10 @@ def test_a_project_whose_model_is_gone_opens_on_the_heroine(tmp_path):
     with App(WindowOptions(headless=True, size=(640, 360), seed=0)) as app:
         app.push(studio := tools.studio(app, tmp_path / "kick.json"))
         assert studio.editor.project.model is None and "jump-kick" in studio.editor.project.animations
+
+
+def test_a_bake_with_no_height_is_made_to_fit_its_sheet(monkeypatch):
+    monkeypatch.setattr("game.character.baking.MAX_IMAGE_PIXELS", 100_000)
+    assert pose("--character hero.glb --bake out.json") == 0
+    clip = load_clip("out.json")
+    assert len(clip.frames) * clip.height**2 < 100_000

@@ -5,15 +5,19 @@ import pygame
 import pytest
 
 from game.character.project_file import load_project, save_project
-from game.character.saving import poses_dir
 from game.menu import tools
 from game.render.figure import draw_figure
 from game.tools.studio.handles import handles_of
 from game.window import App
 from game.window.options import WindowOptions
 from inference.support.errors import InputError
+from inference.support.folders import data_dir
 
 CTRL = pygame.KMOD_CTRL
+
+
+def poses_dir():
+    return data_dir() / "poses"
 
 
 @contextmanager
