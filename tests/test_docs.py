@@ -30,3 +30,14 @@ def test_every_link_and_source_file_that_a_page_names_exists():
         ]
         missing += [(page.name, str(path)) for path in links + sources if not path.exists()]
     assert not missing
+
+
+def test_every_import_that_a_guide_teaches_is_in_the_interface():
+    def imports(path):
+        found = re.findall(
+            r"^from ((?:game|inference)[\w.]*) import (.+)$", path.read_text("utf-8"), re.MULTILINE
+        )
+        return {(module, name) for module, names in found for name in names.split(", ")}
+
+    taught = set().union(*map(imports, [*PAGES, *(ROOT / "docs" / "examples").glob("*.py")]))
+    assert taught == imports(ROOT / "docs" / "api.md")
