@@ -82,6 +82,7 @@ var _blocked := false
 var _floor_y := NAN  # where its centre rests while there are no bodies under it
 var _left_at := Vector2.INF
 var _ticks := 0
+var _footing := Vector2.INF
 var _ray := PhysicsRayQueryParameters2D.new()
 
 
@@ -283,13 +284,10 @@ func _along_level_floor(across: float, delta: float) -> bool:
 	var start := global_transform
 	across *= start.y.length() / _size
 	var feet := start * Vector2(0.0, body.end.y) + Vector2(across, 0.0)
-	_ray.from = feet + Vector2(0.0, -0.1)
-	_ray.to = feet + Vector2(0.0, 0.1)
-	_ray.collision_mask = collision_mask
-	var floor_hit := get_world_2d().direct_space_state.intersect_ray(_ray)
-	if floor_hit.is_empty() or not is_on_floor() or floor_hit.normal.y > -0.9999:
-		return false
-	if PhysicsServer2D.body_get_state(floor_hit.rid, PhysicsServer2D.BODY_STATE_LINEAR_VELOCITY) != Vector2.ZERO:
+	_ticks += 1
+	# The point that it last found serves for a few ticks, while that is still underfoot.
+	var reach := (feet - _footing).abs()
+	if (_ticks % 4 == 0 or reach.y > 0.1 or reach.x > 0.4 * body.size.x * start.x.x) and not _find_footing(feet):
 		return false
 	if across == 0.0 or move_and_collide(Vector2(across, 0.0), false, 0.001) == null:
 		velocity = Vector2(across / delta, 0.0)
@@ -297,6 +295,17 @@ func _along_level_floor(across: float, delta: float) -> bool:
 		return true
 	global_transform = start
 	return false
+
+
+func _find_footing(feet: Vector2) -> bool:
+	_ray.from = feet + Vector2(0.0, -0.1)
+	_ray.to = feet + Vector2(0.0, 0.1)
+	_ray.collision_mask = collision_mask
+	var hit := get_world_2d().direct_space_state.intersect_ray(_ray)
+	var is_level: bool = not hit.is_empty() and is_on_floor() and hit.normal.y < -0.9999
+	var is_still: bool = is_level and PhysicsServer2D.body_get_state(hit.rid, PhysicsServer2D.BODY_STATE_LINEAR_VELOCITY) == Vector2.ZERO
+	_footing = feet if is_still else Vector2.INF
+	return is_still
 
 
 # Off the ground. A wall takes away the part of the step that goes into it.
