@@ -17,8 +17,6 @@ from game.render.sprite_world import FARTHEST_PX, collisions_of
 from game.textures import Crowd, analyse
 from game.textures.crowd import NO_GOAL
 from game.textures.drawn.animation_state import DrawnPlayback
-from game.textures.drawn.roles import FIRST_ACTION
-from game.textures.footage.side_view import SideViewPlayback
 from game.textures.texture import Texture
 from game.textures.tuned import Tuned, open_tuned
 from inference.support import arguments
@@ -103,7 +101,7 @@ class SteeredSprite(pygame.sprite.Sprite):
 
     def stop(self) -> None:
         """Ends what `play` began."""
-        self._crowd.stop([self._row])
+        self._crowd.playback.once.action[self._row] = -1
 
     @property
     def position(self) -> tuple[float, float]:
@@ -126,7 +124,7 @@ class SteeredSprite(pygame.sprite.Sprite):
         """The tag whose frames are showing, or "" if the clip has none."""
         playback, row = self._crowd.playback, self._row
         if not isinstance(playback, DrawnPlayback):
-            return playback.tags[row] if isinstance(playback, SideViewPlayback) else ""
+            return playback.tags[row]
         return playback.context.gaits.drawn[playback.state.gait[row]][playback.state.way[row]].tag
 
     @property
@@ -209,9 +207,4 @@ def _crowd_of(sprites: Sequence[SteeredSprite]) -> Crowd:
 
 def _doings(crowd: Crowd) -> list[tuple[str, bool]]:
     """For each sprite: the name of its action, and whether `play` began it."""
-    if isinstance(crowd.playback, SideViewPlayback):
-        return list(zip(crowd.playback.tags, crowd.playback.acting.tolist(), strict=True))
-    if not isinstance(crowd.playback, DrawnPlayback):
-        return [("", False)] * len(crowd)
-    tags = crowd.playback.context.gaits.tags
-    return [(tags[gait], gait >= FIRST_ACTION) for gait in crowd.playback.state.gait.tolist()]
+    return list(zip(crowd.playback.tags, (crowd.playback.once.action >= 0).tolist(), strict=True))

@@ -25,7 +25,6 @@ from game.textures.playback import Playback
 from game.textures.rows import EVERY, Chosen
 from game.textures.texture import Texture
 from inference.support import arguments
-from inference.support.errors import InputError
 
 MAX_SPRITES = 20_000
 # One pixel of the clip would fill a screen.
@@ -125,19 +124,8 @@ class Crowd:
 
     def play(self, tag: str, sprites: Chosen = EVERY, moving: bool = False, hold: bool = False) -> None:
         """They stop, unless `moving`, to play a tag once, and then steer again, unless they `hold` its last frame."""
-        if isinstance(self.playback, SideViewPlayback):
-            self.playback.play(tag, np.arange(len(self))[sprites], hold)
-        elif not isinstance(self.playback, DrawnPlayback):
-            raise InputError(f"{self.texture.name} has no drawn tags, so {tag!r} cannot be played")
-        elif len(self):
-            self.playback.play(tag, sprites, moving, hold)
-
-    def stop(self, sprites: Chosen = EVERY) -> None:
-        """Ends their actions."""
-        if isinstance(self.playback, DrawnPlayback):
-            self.playback.state.action[sprites] = -1
-        elif isinstance(self.playback, SideViewPlayback):
-            self.playback.doings.action[sprites] = -1
+        if len(self):
+            self.playback.play(tag, np.arange(len(self))[sprites], moving, hold)
 
     def adopt(self, other: "Crowd", sprites: Chosen) -> None:
         """Copies in some of a crowd that has the same texture, feel and scale."""
@@ -219,11 +207,7 @@ class Crowd:
     @property
     def playing(self) -> str | None:
         """The tag that the first sprite is playing once."""
-        if isinstance(self.playback, DrawnPlayback) and self.playback.state.action[0] >= 0:
-            return self._context.gaits.tags[self.playback.state.action[0]]
-        if isinstance(self.playback, SideViewPlayback) and self.playback.acting[0]:
-            return self.playback.tags[0]
-        return None
+        return self.playback.tags[0] if self.playback.once.action[0] >= 0 else None
 
     @property
     def body(self) -> Body:

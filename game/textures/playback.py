@@ -9,6 +9,14 @@ from game.textures.cursor import FrameCursor
 from game.textures.locomotion.jumps import Jumps
 from game.textures.locomotion.state import Locomotion
 from game.textures.rows import Rows
+from inference.support.errors import InputError
+
+
+class PlayedOnce(Rows):
+    def __init__(self, count: int) -> None:
+        self.action = np.full(count, -1)  # which gait or tag `play` began
+        self.travels = np.zeros(count, bool)  # meanwhile
+        self.holds = np.zeros(count, bool)  # its last frame
 
 
 class Playback(ABC):
@@ -19,15 +27,24 @@ class Playback(ABC):
         self.cursor = FrameCursor(np.zeros(0))
         self.locomotion = Locomotion(np.zeros(0, complex))
         self.jumps = Jumps(np.zeros(0))
-        self.rows: list[Rows] = [self.cursor, self.locomotion, self.jumps]
+        self.once = PlayedOnce(0)
+        self.rows: list[Rows] = [self.cursor, self.locomotion, self.jumps, self.once]
         self.weighed = np.zeros(0, int), np.zeros(0)  # the frames and costs that sprite 0 last chose among
         self.weighed_mirrors = np.zeros(0, bool)  # in a side view, which of those were mirror images
         self.marks: list[tuple[int, str]] = []  # the sprite and the name of each that the last step raised
 
     @property
-    def acting(self) -> np.ndarray | bool:
+    def acting(self) -> np.ndarray:
         """Which sprites have stopped to play an action."""
-        return False
+        return (self.once.action >= 0) & ~self.once.travels
+
+    @property
+    def tags(self) -> list[str]:
+        """What each sprite is doing, less its direction."""
+        return [""] * len(self.cursor.frames)
+
+    def play(self, tag: str, sprites: np.ndarray, travels: bool = False, holds: bool = False) -> None:
+        raise InputError(f"{self.context.texture.name} has no drawn tags, so {tag!r} cannot be played")
 
     @property
     def sizes(self) -> np.ndarray:
@@ -38,6 +55,7 @@ class Playback(ABC):
         self.cursor.extend(FrameCursor(self._first_frames(len(points))))
         self.locomotion.extend(Locomotion(points))
         self.jumps.extend(Jumps(points.imag))
+        self.once.extend(PlayedOnce(len(points)))
 
     def carry_on(self, other: "Playback") -> None:
         """From where the sprites of another texture of the same clip are, at the same frames where it has them."""

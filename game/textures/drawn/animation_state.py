@@ -9,7 +9,7 @@ from game.textures.context import Context
 from game.textures.drawn.roles import FALL, FIRST_ACTION, IDLE, JUMP, LAND, RUN, TURN, WALK
 from game.textures.locomotion.steering import Steering, turn_s
 from game.textures.playback import Playback
-from game.textures.rows import LONG_AGO_S, Chosen, Rows
+from game.textures.rows import LONG_AGO_S, Rows
 from inference.support import arguments
 
 # In times the walk's stride: a walk is hurried up to the first, and a run slows to the second before it walks.
@@ -47,9 +47,6 @@ class AnimationState(Rows):
         self.gait = np.zeros(count, int)
         self.way = np.zeros(count, int)  # the way that is shown, which follows locomotion's
         self.place = np.zeros(count, int)  # among the frames of that gait and way
-        self.action = np.full(count, -1)  # the gait that is being played once
-        self.travels = np.zeros(count, bool)  # during that action
-        self.holds = np.zeros(count, bool)  # its last frame
 
 
 class DrawnPlayback(Playback):
@@ -59,8 +56,8 @@ class DrawnPlayback(Playback):
         self.rows.append(self.state)
 
     @property
-    def acting(self) -> np.ndarray:
-        return (self.state.action >= 0) & ~self.state.travels
+    def tags(self) -> list[str]:
+        return [self._gaits.tags[gait] for gait in self.state.gait.tolist()]
 
     def add(self, points: np.ndarray) -> None:
         """New sprites stand, facing the viewer if they can, and all but the first are part-way through the idle."""
@@ -80,7 +77,7 @@ class DrawnPlayback(Playback):
         self._steering = Steering(context, moving)
         self._rates, self._landing_s = gait_rates(context), landing_s(context)
         moving.end_turns()
-        state.action[:] = -1
+        self.once.action[:] = -1
         if gaits.points or context.feel.motion == "ground":
             moving.angles[:] = 0
         state.gait[state.gait >= FIRST_ACTION] = IDLE
@@ -90,7 +87,7 @@ class DrawnPlayback(Playback):
         state.place[lost] = gaits.entries[state.gait[lost], state.way[lost], frames[lost]]
         self._show()
 
-    def play(self, tag: str, chosen: Chosen, travels: bool, holds: bool) -> None:
+    def play(self, tag: str, sprites: np.ndarray, travels: bool = False, holds: bool = False) -> None:
         """Starts an action from its first frame. A tag such as `attack_left` also turns the sprites its way."""
         gaits, state = self._gaits, self.state
         actions = {name: gait for gait, name in enumerate(gaits.tags) if gait >= FIRST_ACTION}
@@ -99,11 +96,14 @@ class DrawnPlayback(Playback):
             raise arguments.refusal("tag", f"one of {', '.join(actions)}" if actions else "in the clip", tag)
         point = None if tag in actions else split_direction(tag)[1]
         if point in gaits.points:
-            self.locomotion.way[chosen] = state.way[chosen] = gaits.points.index(point)
-        everyone = np.arange(len(state.action))
-        self.locomotion.end_turns(np.isin(everyone, everyone[chosen]))
-        state.action[chosen], state.travels[chosen], state.holds[chosen] = tags[tag], travels, holds
-        self._enter(everyone[chosen], state.action[chosen])
+            self.locomotion.way[sprites] = state.way[sprites] = gaits.points.index(point)
+        self.locomotion.end_turns(np.isin(np.arange(len(state.gait)), sprites))
+        self.once.action[sprites], self.once.travels[sprites], self.once.holds[sprites] = (
+            tags[tag],
+            travels,
+            holds,
+        )
+        self._enter(sprites, self.once.action[sprites])
         self._show()
 
     def travel(self, goals: np.ndarray, dt_s: float) -> None:
@@ -153,7 +153,7 @@ class DrawnPlayback(Playback):
             rising = (jumps.fall_px_s < 0) | ((state.gait == JUMP) & (not gaits.has(FALL)))
             wanted = np.where(jumps.airborne, np.where(rising, JUMP, FALL), wanted)
         wanted[moving.turn_s > 0] = TURN
-        wanted = np.where(state.action >= 0, state.action, wanted)
+        wanted = np.where(self.once.action >= 0, self.once.action, wanted)
         sprites = np.flatnonzero((wanted != state.gait) | (jumps.took_off & (wanted == JUMP)))
         if len(sprites):
             self._enter(sprites, wanted[sprites])
@@ -206,8 +206,8 @@ class DrawnPlayback(Playback):
             cursor.since_cut_s[due[cursor.shows_inbetweens[due]]] = LONG_AGO_S
             cursor.marked[due[plays_on]] = -1
             self.raise_marks()
-            over = due[~plays_on & (gait >= FIRST_ACTION) & ~state.holds[due]]
-            state.action[over] = -1
+            over = due[~plays_on & (gait >= FIRST_ACTION) & ~self.once.holds[due]]
+            self.once.action[over] = -1
             ended |= len(over) > 0
         return ended
 

@@ -30,9 +30,7 @@ _LEAP_AGAIN_S, _LEAP_FROM_REST_S = 4.0, 0.4
 
 class Doings(Rows):
     def __init__(self, count: int) -> None:
-        self.action = np.full(count, -1)  # which of the tags it is playing once
         self.step = np.zeros(count, int)  # its place in that action's frames
-        self.holds = np.zeros(count, bool)  # it stays on the last of them
         self.since_action_s = np.full(count, LONG_AGO_S)
         self.since_rest_s = np.full(count, LONG_AGO_S)
         self.sway = np.zeros(count, int)  # 1 or -1 while it rests to and fro: the way that the frames run
@@ -56,14 +54,10 @@ class SideViewPlayback(GraphWalk):
         self._sway_rates = np.minimum(span_s / _SWAY_S, 1.0)
 
     @property
-    def acting(self) -> np.ndarray:
-        return self.doings.action >= 0
-
-    @property
     def tags(self) -> list[str]:
         """What each sprite is doing: its action, or else "walk" or "idle"."""
         rests = self.locomotion.resting | (self._side.moves == "sits")
-        rows = zip(self.doings.action.tolist(), rests.tolist(), strict=True)
+        rows = zip(self.once.action.tolist(), rests.tolist(), strict=True)
         return [self._tags[action] if action >= 0 else "idle" if idle else "walk" for action, idle in rows]
 
     @property
@@ -87,15 +81,15 @@ class SideViewPlayback(GraphWalk):
         guessed = self._facings[self.context.texture.graph.alive].mean()
         self._overruled = self._side.moves == "flies" and told * guessed < 0
 
-    def play(self, tag: str, sprites: np.ndarray, hold: bool = False) -> None:
+    def play(self, tag: str, sprites: np.ndarray, travels: bool = False, holds: bool = False) -> None:
         if tag not in self._tags:
             known = ", ".join(map(repr, self._tags))
             raise InputError(f"{self.context.texture.name} has no tag {tag!r}; it has {known}")
         frames, doings = self.context.texture.tags[tag], self.doings
         mirrors = self._facings[self.cursor.frames[sprites]] * self._facings[frames].mean() < 0
         self.cut_to(sprites, np.full(len(sprites), frames[0]), mirrors)
-        doings.action[sprites], doings.step[sprites], doings.sway[sprites] = self._tags.index(tag), 0, 0
-        doings.holds[sprites] = hold
+        self.once.action[sprites], doings.step[sprites], doings.sway[sprites] = self._tags.index(tag), 0, 0
+        self.once.holds[sprites] = holds
 
     def travel(self, goals: np.ndarray, dt_s: float) -> None:
         context, cursor, moving, side = self.context, self.cursor, self.locomotion, self._side
@@ -113,7 +107,7 @@ class SideViewPlayback(GraphWalk):
             self._choose(due, (moving.to_frame(away) / (stride_px * sizes))[due])
 
         own = self._velocities[cursor.frames] * np.where(self.doings.sway < 0, -1, 1)
-        own[self.acting & self.doings.holds & (self.doings.step >= self._tag_lengths[self.doings.action])] = 0
+        own[self.acting & self.once.holds & (self.doings.step >= self._tag_lengths[self.once.action])] = 0
         facings = self._facings[cursor.frames]
         unhelped = self.acting | (moving.resting & (side.moves == "walks"))
         offsets = np.where(unhelped, 0, moving.to_frame(away) / (stride_px * sizes))
@@ -170,12 +164,12 @@ class SideViewPlayback(GraphWalk):
     def _act(self, sprites: np.ndarray) -> None:
         doings = self.doings
         doings.step[sprites] += 1
-        for action in np.unique(doings.action[sprites]):
+        for action in np.unique(self.once.action[sprites]):
             frames = np.array(self.context.texture.tags[self._tags[action]])
-            actors = sprites[doings.action[sprites] == action]
-            over = (doings.step[actors] >= len(frames)) & ~doings.holds[actors]
+            actors = sprites[self.once.action[sprites] == action]
+            over = (doings.step[actors] >= len(frames)) & ~self.once.holds[actors]
             self.cursor.frames[actors[~over]] = frames.take(doings.step[actors[~over]], mode="clip")
-            doings.action[actors[over]] = -1
+            self.once.action[actors[over]] = -1
             if frames[-1] + 1 < len(self._spans) and self.context.texture.graph.alive[frames[-1] + 1]:
                 self.cursor.frames[actors[over]] = frames[-1] + 1
             self.rejoin(actors[over])

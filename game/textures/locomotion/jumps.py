@@ -70,7 +70,7 @@ class Jumps(Rows):
         self.airborne[:], self.fall_px_s[:], self.landed[:] = False, 0, False
 
     def take_off(
-        self, context: Context, moving: Locomotion, goals: np.ndarray, acting: np.ndarray | bool, dt_s: float
+        self, context: Context, moving: Locomotion, goals: np.ndarray, acting: np.ndarray, dt_s: float
     ) -> np.ndarray:
         """Starts the jumps that a button or a target asks for, and returns which sprites drop through a platform."""
         feel, body, away = context.feel, context.body, goals - moving.points
@@ -81,7 +81,7 @@ class Jumps(Rows):
         footed = self.air_s < feel.coyote_s + _ROUNDING_S
         from_ground = footed & (self.since_press_s < feel.buffer_s + _ROUNDING_S)
         from_air = ~footed & (self.since_press_s == 0) & (self.air_jumps < feel.air_jumps)
-        pressed = (from_ground | from_air) & np.logical_not(acting)
+        pressed = (from_ground | from_air) & ~acting
         self.ground_y = np.where(self.airborne, self.ground_y, moving.points.imag)
         self.took_off = called | pressed
         self.since_press_s += dt_s
