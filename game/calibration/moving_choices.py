@@ -60,10 +60,12 @@ class MovingChoices:
         if not self.tiles:
             return
         look, playing = self._app.look, not self.tiles[0].title
+        asks = self._app.scene.ui.modal  # and its question must stay legible
         if not playing:
-            look.dim(canvas, 0.88)
+            look.dim(canvas, 0.3 if asks else 0.92)
         words = "Aim is off? Follow the light" if playing else "Follow your choice with your eyes"
-        look.text(canvas, words, canvas.rect.center, 28, anchor="center", bold=True, shadow=True)
+        place = canvas.width / 2, canvas.height * (0.68 if asks else 0.5)
+        look.text(canvas, words, place, 28, anchor="center", bold=True, shadow=True)
         for tile, place, progress in zip(self.tiles, self.places_px(), self._pursuit.progress, strict=True):
             tile.rect = pygame.Rect(0, 0, *map(look.px, _TILE)).move_to(center=tuple(place))
             tile.floating = playing
@@ -108,7 +110,7 @@ class MovingChoices:
         if len(tiles) > _MOST_MOVING:
             first = self._page * (_MOST_MOVING - 1)
             self._page = self._page + 1 if first + _MOST_MOVING - 1 < len(tiles) else 0
-            tiles = [*tiles[first : first + _MOST_MOVING - 1], Tile("plus", "More", self._offer)]
+            tiles = [*tiles[first : first + _MOST_MOVING - 1], Tile("plus", "Others", self._offer)]
         window_s = WINDOW_S * max(app.settings.dwell_s, _DELIBERATE if app.chrome.corners.resting else 1)
         self.tiles, self._pursuit = tiles, SmoothPursuit(len(tiles), window_s)
         self._ends_s = self._clock_s + _OFFERED_WINDOWS * window_s

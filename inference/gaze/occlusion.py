@@ -16,6 +16,8 @@ _GLARE_LEVEL, _GLARE_OVER_SKIN, _GLARE_SHARE = 225, 1.1, 0.45
 _TINT, _TINT_LEVEL = 1.25, 20
 # Shares of the width in which the iris moves, in spans, that such glare covers on a hidden and on a clear eye.
 _TINTED_SHARE, _CLEAR_SHARE, _IRIS_SPANS = 0.7, 0.1, 0.36
+# Glare that passes from eye to eye as the head turns does less harm than changing eyes with it.
+_LASTING_S = 2.0
 
 
 def visible_eyes(cuts: list[np.ndarray]) -> np.ndarray:
@@ -30,13 +32,20 @@ def visible_eyes(cuts: list[np.ndarray]) -> np.ndarray:
     return (contrast > max(_LEAST_CONTRAST, _LEAST_BALANCE * contrast.max())) & (glare < _GLARE_SHARE)
 
 
-def untinted_eyes(frame: np.ndarray, anchors: np.ndarray) -> np.ndarray:
-    """(2,) False for an eye that a lens's coating has turned blue or green, while the other is clear."""
-    shares = np.zeros(2)
-    for side, anchor in enumerate(anchors):
-        cut = Patch(anchor, _IRIS_SPANS * math.dist(*anchors) / 12, roll_of(anchors), (12, 6)).cut(frame)
-        shares[side] = (cut[..., :2].max(axis=2) > _TINT * cut[..., 2] + _TINT_LEVEL).mean()
-    return (shares < _TINTED_SHARE) | (shares.min() > _CLEAR_SHARE)
+class TintWatch:
+    """Notices an eye that a lens's coating has turned blue or green, while the other is clear."""
+
+    def __init__(self) -> None:
+        self._clear_s = np.full(2, -math.inf)
+
+    def clear_eyes(self, frame: np.ndarray, anchors: np.ndarray, time_s: float) -> np.ndarray:
+        """(2,) False for such an eye."""
+        shares = np.zeros(2)
+        for side, anchor in enumerate(anchors):
+            cut = Patch(anchor, _IRIS_SPANS * math.dist(*anchors) / 12, roll_of(anchors), (12, 6)).cut(frame)
+            shares[side] = (cut[..., :2].max(axis=2) > _TINT * cut[..., 2] + _TINT_LEVEL).mean()
+        self._clear_s[(shares < _TINTED_SHARE) | (shares.min() > _CLEAR_SHARE)] = time_s
+        return np.abs(time_s - self._clear_s) < _LASTING_S
 
 
 def _levels(image: np.ndarray, *shares: float) -> list[float]:

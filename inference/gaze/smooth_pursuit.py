@@ -5,6 +5,7 @@ A wrong offset or gain changes where the eyes seem to be, but not how well their
 
 import math
 from collections import deque
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -54,11 +55,7 @@ class SmoothPursuit:
         self.progress = np.zeros(count)  # toward choosing each, from 0 to 1
 
     def see(self, eyes: Eyes, time_s: float) -> Followed | None:
-        if not eyes.lids_down:
-            self._map = self._map or Calibration.from_look([eyes])
-        self._frames.append(
-            (time_s, eyes, None if self._map is None or eyes.lids_down else self._map.point(eyes))
-        )
+        self._frames.append((time_s, eyes, None if eyes.lids_down else self._rough_point(eyes)))
         span_s = time_s - self._frames[0][0]
         while time_s - self._frames[0][0] > self._window_s:
             self._frames.popleft()
@@ -76,6 +73,12 @@ class SmoothPursuit:
             return None
         delayed = orbit(self._count, np.subtract(times_s, _LAGS_S[:, None]))[best]
         return Followed(best, list(frames), delayed[_compared(np.array(points), delayed)[0].argmax()])
+
+    def _rough_point(self, eyes: Eyes) -> Point:
+        """By both eyes throughout, since glare that passes from one to the other would put steps in the path."""
+        both = replace(eyes, usable=np.ones(2, bool))
+        self._map = self._map or Calibration.from_look([both])
+        return self._map.point(both)
 
 
 def mended(calibration: Calibration, frames: list[Eyes], places: np.ndarray) -> Calibration:

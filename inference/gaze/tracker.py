@@ -16,7 +16,7 @@ from inference.gaze.faces import Face, find_faces, find_odd_faces
 from inference.gaze.gradients import eye_gradients
 from inference.gaze.lock import PersonLock
 from inference.gaze.measurement import Measurement, Reader
-from inference.gaze.occlusion import untinted_eyes
+from inference.gaze.occlusion import TintWatch
 from inference.gaze.orientation import Orientation, upright
 from inference.gaze.patches import roll_of
 from inference.gaze.sight import Sight, Trouble
@@ -108,9 +108,9 @@ class EyeTracker:
             return None
 
         visible = reading.visible & _EYES[self.eye]
-        reading = replace(
-            reading, visible=untinted_eyes(frame, reading.anchors) if visible.all() else visible
-        )
+        if visible.all():
+            visible = self._tint.clear_eyes(frame, reading.anchors, time_s)
+        reading = replace(reading, visible=visible)
         face = Face.around(reading.anchors, roll_of(reading.anchors))
         self._lock.hold(grey, face, time_s)
         self.sight = _sight(grey, face, found_eyes=bool(reading.visible.any()))
@@ -175,7 +175,7 @@ class EyeTracker:
 
     def _forget_person(self) -> None:
         self._reader.forget()
-        self._blinks, self._sweeps = BlinkDetector(self.kind), EyeSweeps()
+        self._blinks, self._sweeps, self._tint = BlinkDetector(self.kind), EyeSweeps(), TintWatch()
 
 
 def _colour_and_grey(frame: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

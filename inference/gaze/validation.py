@@ -11,7 +11,7 @@ _ELSEWHERE, _CURED_SHARE = 0.45, 0.4
 _MOST_FITS = 10
 # An eye is left out if, over this many looks, it misses by this many times the other and this much of the display.
 _LOOKS_TO_JUDGE, _WORSE_EYE, _POOR_EYE = 4, 2.0, 0.2
-_SELDOM = 0.6  # or if it is read in no more than this share of the looks
+_SELDOM = 0.4  # or if it is read in no more than this share of the looks
 
 
 def looked_at(looks: Looks, prior: Prior) -> np.ndarray:

@@ -38,4 +38,4 @@ def test_an_eye_behind_coloured_glare_gives_way_to_the_other(face, bgr):
     tracker.process(frame)
     glaring, lens = frame.copy(), recordings.eye_area(anchors, 0)
     glaring[lens] = cv2.add(frame[lens], (*bgr, 0))
-    assert tracker.process(glaring, 0.03).usable.tolist() == [False, True]
+    assert tracker.process(glaring, 2.5).usable.tolist() == [False, True]

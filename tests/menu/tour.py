@@ -102,7 +102,7 @@ class Tourist:
             assert self.chosen[count:] == [title], f"{title} was meant, and {self.chosen[count:]} chosen"
 
     def moving(self, title):
-        """Where that choice is going round, or else the one that leads to more."""
+        """Where that choice is going round, or else the one that leads to the others."""
         choices = self.app.pointer.gaze and self.app.pointer.gaze.moving_choices
         if choices and choices.tiles:
             labels = [label(tile) for tile in choices.tiles]
