@@ -51,7 +51,8 @@ class MovingChoices:
         if eyes_steer and (self.tiles or self._is_rough) and not app.pointer.down:
             # Such a point rests on things by accident, and would change settings or quit.
             app.scene.ui.front.reset()
-            app.chrome.corners.ui.reset()
+            if self.tiles or not app.scene.in_play:  # but Pause does no harm
+                app.chrome.corners.ui.reset()
 
     def places_px(self) -> np.ndarray:
         return orbit(len(self.tiles), self._clock_s) * self._app.size
@@ -110,7 +111,7 @@ class MovingChoices:
         if len(tiles) > _MOST_MOVING:
             first = self._page * (_MOST_MOVING - 1)
             self._page = self._page + 1 if first + _MOST_MOVING - 1 < len(tiles) else 0
-            tiles = [*tiles[first : first + _MOST_MOVING - 1], Tile("plus", "Others", self._offer)]
+            tiles = [*tiles[first : first + _MOST_MOVING - 1], Tile("plus", "Next", self._offer)]
         window_s = WINDOW_S * max(app.settings.dwell_s, _DELIBERATE if app.chrome.corners.resting else 1)
         self.tiles, self._pursuit = tiles, SmoothPursuit(len(tiles), window_s)
         self._ends_s = self._clock_s + _OFFERED_WINDOWS * window_s
