@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import ndimage
 
 from inference.posing.body import STANDARD
 from inference.posing.skeleton import Skeleton
@@ -20,6 +21,7 @@ class Arm:
     limb: Limb
     hand_px: float  # from the wrist to the fingertips
     clearance_rad: tuple[float, float]  # how far from straight down, and straight up, it is clear of the body
+    highest_rad: float | None  # from straight down, beyond which it would cross the face
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ def measure(puppet: Puppet, parts: Parts) -> Build:
     own = {
         limb.name: points_of(mask & (parts.labels == label))[::3] for label, limb in enumerate(parts.limbs, 1)
     }
-    arms = [_arm(limb, own[limb.name], body) for limb in parts.limbs if limb.name.endswith("arm")]
+    face = None if parts.is_face is None else points_of(ndimage.minimum_filter(parts.is_face, 21))[::9]
+    arms = [_arm(limb, own[limb.name], body, face) for limb in parts.limbs if limb.name.endswith("arm")]
     limbs = [limb for limb in parts.limbs if limb.name.endswith("leg")]
     hips = complex(np.mean([limb.joints[0] for limb in limbs])) if len(limbs) == 2 else joints["pelvis"]
     leg_px = float(np.mean([limb.length for limb in limbs])) if limbs else 0.3 * (rows.stop - rows.start)
@@ -96,7 +99,7 @@ def _skeleton(back_m: float, arm_m: float, shoulder_m: float) -> Skeleton:
     return replace(STANDARD, **lengths)
 
 
-def _arm(limb: Limb, points: np.ndarray, body: np.ndarray) -> Arm:
+def _arm(limb: Limb, points: np.ndarray, body: np.ndarray, face: np.ndarray | None) -> Arm:
     forearm = limb.joints[2] - limb.joints[1]
     hand_px = float((((points - limb.joints[2]) / forearm).real * abs(forearm)).max(initial=0))
     angles = np.linspace(0, _MOST_CLEARANCE_RAD, 24)[:, None]
@@ -108,7 +111,13 @@ def _arm(limb: Limb, points: np.ndarray, body: np.ndarray) -> Arm:
         )
         is_clear = at(body, limb.joints[0] + inner_edge).mean(axis=1) < 0.3
         clearances.append(float(angles[is_clear.argmax() if is_clear.any() else -1, 0]))
-    return Arm(limb, hand_px, (clearances[0], clearances[1]))
+    highest_rad = None
+    if face is not None:
+        ways = face - limb.joints[0]
+        ways = ways[(np.abs(ways) < limb.length + hand_px + 10) & (ways.imag < -limb.radius - 10)]
+        margins = np.arcsin(((limb.radius + 14) / np.abs(ways)).clip(0, 0.5))
+        highest_rad = float((np.pi - np.arctan2(limb.out * ways.real, -ways.imag) - margins).min(initial=4))
+    return Arm(limb, hand_px, (clearances[0], clearances[1]), highest_rad)
 
 
 def _leg(limb: Limb, points: np.ndarray, hips: complex, px_per_m: float) -> Leg:

@@ -1,99 +1,64 @@
-"""Tells ink from paper, under shadows and among ruled lines. Colours are floats in 0..1."""
+"""Tells ink from what lies round a figure, under shadows and among ruled lines. Colours are floats in 0..1."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
 
-from inference.puppet.masks import grown, pieces, points_of, resized, rim
+from inference.puppet.masks import from_nearest, points_of, resized
 
-# A border within this of one colour is a digital backdrop or a clean scan, and has no shadows.
-_FLAT, _FLAT_SHARE = 0.025, 0.8
-# Nothing wider than this is a stroke, and the light is judged on a grid this coarse.
-_STROKE_PX, _COARSE_PX = 15, 4
+# The light is judged on a grid this coarse, past any stroke that is fewer than this many of its cells wide.
+_COARSE_PX, _STROKE_CELLS = 4, 5
 # The faintest pencil, as a share of the paper's brightness, and how far above the paper's grain it must be.
-_FAINTEST, _GRAINS = 0.03, 3.5
-# A broad patch is paint, not shadow, once it is this dark or this coloured.
-_DARK, _COLOURED = 0.5, 0.13
+_FAINTEST, _GRAINS = 0.05, 3.0
+# Paper is no more vivid or dark than this. Its shadows are of its own hue, within the last.
+_MOST_VIVID, _DARKEST, _SAME_HUE = 0.42, 0.22, 0.05
+_FLAT = 0.012  # a backdrop that varies by less is digital, and its colour is no lamp's
 # Ruled paper has this many parallel lines, each inked over this share of the picture's shorter side.
-_FEWEST_RULES, _SHORTEST_RULE = 5, 0.3
+_FEWEST_RULES, _SHORTEST_RULE = 4, 0.3
 _RULE_PX = 3  # to either side of its middle
 
 
 @dataclass(frozen=True)
 class Ink:
-    marked: np.ndarray  # (H, W) bool
-    strength: np.ndarray  # (H, W), from 0 for paper to 1
-    paper: np.ndarray  # (H, W, 3): dividing by it evens out the light
+    marked: np.ndarray  # (H, W) bool: unlike the backdrop
+    strength: np.ndarray  # (H, W), from 0 for the backdrop to 1
+    light: np.ndarray | None  # (H, W, 3), if it is on paper: dividing by it makes the paper white
     rules: np.ndarray  # (H, W) bool: where there is a printed line and no ink
 
 
-def find_ink(rgb: np.ndarray) -> Ink:
-    backdrop = np.median(rim(rgb), axis=0)
-    if (np.abs(rim(rgb) - backdrop).max(axis=1) < _FLAT * max(backdrop.max(), 0.2)).mean() > _FLAT_SHARE:
-        strength = _most(np.abs(rgb - backdrop))
-        if (strength < _FLAT).mean() > 0.25:
-            return _without_rules(strength, 2.5 * _FAINTEST, strength < 0, np.ones_like(rgb))
-    smooth = ndimage.gaussian_filter(rgb, (0.8, 0.8, 0), truncate=2.5) + 0.02
-    paper = _paper(smooth)
-    broad = 1 - smooth / paper
-    darkest = _most(broad)
-    strokes = _most(1 - smooth / ndimage.grey_closing(smooth, (_STROKE_PX, _STROKE_PX, 1)))
-    brightness = paper[::3, ::3].sum(axis=2)
-    grain = strokes[::3, ::3][brightness >= np.median(brightness)]
-    low, middle = np.percentile(grain, (10, 45))
-    # A sensor's noise is the same everywhere, so in a shadow it is a larger share of the light.
-    shade = np.sqrt(np.maximum(np.percentile(brightness, 75) / paper.sum(axis=2), 1))
-    painted = (darkest > _DARK) | (darkest + _most(-broad) > _COLOURED * shade)
-    strength = np.where(painted, np.maximum(darkest, strokes), strokes / shade) - middle
-    faintest = max(_FAINTEST, _GRAINS * (middle - low))
-    return _without_rules(strength, faintest, painted, paper * (1 - middle) - 0.02)
+def find_ink(rgb: np.ndarray, clear: np.ndarray) -> Ink:
+    """`clear` is where the figure surely is not."""
+    smooth = ndimage.gaussian_filter(rgb, (0.7, 0.7, 0), truncate=2) + 0.02
+    coarse, known = smooth[::_COARSE_PX, ::_COARSE_PX], clear[::_COARSE_PX, ::_COARSE_PX]
+    known = known if known.any() else ~known
+    blank = ndimage.grey_closing(from_nearest(coarse, known), (_STROKE_CELLS, _STROKE_CELLS, 1))
+    backdrop = _spread(blank, known, rgb.shape)
+    gaps = np.abs(smooth - backdrop) / np.maximum(backdrop, 0.3)
+    strength = np.maximum(np.maximum(gaps[..., 0], gaps[..., 1]), gaps[..., 2])
+    grain = float(np.median(strength[::_COARSE_PX, ::_COARSE_PX][known]))
+    faintest = max(_FAINTEST, _GRAINS * grain)
+    printed = _ruled_lines(strength, clear & (strength > 0.7 * faintest))
+    rules = (printed > 0) & (strength < 1.2 * printed + faintest)
+
+    usual, hues = np.median(blank[known], axis=0), blank / blank.sum(axis=2, keepdims=True)
+    is_paper = known & (np.abs(hues - usual / usual.sum()).max(axis=2) < _SAME_HUE)
+    is_paper &= blank.sum(axis=2) > 0.35 * usual.sum()
+    is_digital = np.median(np.abs(coarse[known] - usual)) < _FLAT / 4 and np.ptp(usual) > 0.08
+    is_plain = np.ptp(usual) < _MOST_VIVID * usual.max() and usual.max() > _DARKEST
+    light = None
+    if is_plain and not is_digital and is_paper.sum() > 0.55 * known.sum():
+        paper = backdrop if is_paper.sum() > 0.99 * known.sum() else _spread(blank, is_paper, rgb.shape)
+        light = np.maximum(paper * (1 - grain) - 0.02, 0.03)
+    return Ink((strength > faintest) & ~rules, strength.clip(0, 1), light, rules)
 
 
-def _most(channels: np.ndarray) -> np.ndarray:
-    return np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2])
-
-
-def _paper(rgb: np.ndarray) -> np.ndarray:
-    """The picture with every dark basin filled to its brim. A shadow reaches the border, and so stays."""
-    coarse = rgb[::_COARSE_PX, ::_COARSE_PX]
-    floor, wide = (_closed(coarse, max(coarse.shape) // share | 1) for share in (16, 3))
-    level = wide.copy()
-    level[1:-1, 1:-1] = 2
-    for _ in range(3):
-        for turns in range(4):
-            rows, floors = np.rot90(level, turns), np.rot90(floor, turns)
-            for row in range(1, len(rows)):
-                rows[row] = np.maximum(np.minimum(rows[row], rows[row - 1]), floors[row])
-    level = ndimage.gaussian_filter(level, (1, 1, 0))
-    return np.dstack([resized(level[..., channel], rgb.shape) for channel in range(3)])
-
-
-def _closed(rgb: np.ndarray, size: int) -> np.ndarray:
-    padded = np.pad(rgb, ((size, size), (size, size), (0, 0)), mode="edge")
-    return ndimage.grey_closing(padded, (size, size, 1))[size:-size, size:-size]
-
-
-def _without_rules(strength: np.ndarray, faintest: float, painted: np.ndarray, paper: np.ndarray) -> Ink:
-    marked = _hysteresis(strength, faintest) | painted
-    printed = _ruled_lines(strength, (strength > 0.7 * faintest))
-    on_rule = printed > 0
-    if on_rule.any():
-        # Bold ink is darker than the line that it crosses. Faint ink is carried over from either side.
-        bold = ndimage.binary_opening(strength > 1.2 * printed + faintest, np.ones((2, 2))) & on_rule
-        labels, areas = pieces(marked & ~on_rule)
-        beside = (areas >= 6)[labels]
-        faint = beside & (ndimage.maximum_filter(strength, 5) < 2 * np.median(printed[on_rule]))
-        carried = grown(faint, _RULE_PX + 1.5) & (strength > 0.7 * faintest) & on_rule
-        marked = beside | bold | carried
-    return Ink(marked, strength.clip(0, 1), np.maximum(paper, 0.03), on_rule & ~marked)
-
-
-def _hysteresis(strength: np.ndarray, faintest: float) -> np.ndarray:
-    """Faint marks count where they lead to a clear one."""
-    labels, areas = pieces(strength > faintest)
-    clear = np.bincount(labels[strength > 1.7 * faintest], minlength=len(areas))
-    return ((clear >= 3) & (areas >= 10))[labels]
+def _spread(coarse: np.ndarray, known: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """At full size, and carried on smoothly from where it is known."""
+    whole = from_nearest(coarse, known)
+    near, far = (ndimage.gaussian_filter(whole, (cells, cells, 0)) for cells in (1, 5))
+    whole = far + (near - far) * ndimage.uniform_filter(known * np.float32(1), 5)[..., None]
+    return np.dstack([resized(whole[..., channel], shape) for channel in range(3)])
 
 
 def _ruled_lines(strength: np.ndarray, marked: np.ndarray) -> np.ndarray:

@@ -9,10 +9,10 @@ from inference.posing.body import STANDARD
 from inference.posing.geometry import Array, unit
 from inference.posing.skeleton import NECK, SHOULDERS, Skeleton
 from inference.puppet.build import Build, measure
+from inference.puppet.layers import seen_parts
 from inference.puppet.mesh import Mesh, creature_mesh, figure_mesh
 from inference.puppet.parts import divide
-from inference.puppet.puppet import LIMBS, Puppet
-from inference.puppet.rigging import jointed
+from inference.puppet.puppet import LIMBS, Puppet, standing_joints
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,8 @@ class Marionette:
 
 def make_marionette(puppet: Puppet) -> Marionette:
     """Either kind can do both: a figure swims head first, and a creature on land waddles."""
-    figure = puppet if puppet.kind == "figure" else replace(jointed(puppet, "figure"), fixed=frozenset(LIMBS))
-    parts = divide(figure)
+    figure = puppet
+    if puppet.kind == "creature":
+        figure = replace(puppet, kind="figure", joints=standing_joints(puppet.mask), fixed=frozenset(LIMBS))
+    parts = seen_parts(figure) or divide(figure)
     return Marionette(puppet, figure_mesh(figure, parts), creature_mesh(puppet), measure(figure, parts))

@@ -1,9 +1,8 @@
 """Small operations on pictures and boolean masks."""
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 from scipy import ndimage
-from scipy.spatial import ConvexHull
 
 EIGHT_WAYS = np.ones((3, 3), bool)
 
@@ -67,19 +66,6 @@ def at(plane: np.ndarray, points: np.ndarray | complex) -> np.ndarray:
     """The values under points x + iy, or at the nearest edge."""
     rows = np.clip(np.imag(points), 0, plane.shape[0] - 1).astype(int)
     return plane[rows, np.clip(np.real(points), 0, plane.shape[1] - 1).astype(int)]
-
-
-def hull_of(mask: np.ndarray) -> np.ndarray:
-    """The corners of its convex hull, clockwise on the screen."""
-    ends = mask & ~ndimage.minimum_filter1d(mask, 3, mode="constant")
-    points = (points_of(ends)[:, None] + np.array([-0.5 - 0.5j, 0.5 - 0.5j, 0.5j])).ravel()
-    return points[ConvexHull(np.column_stack([points.real, points.imag])).vertices]
-
-
-def polygon(corners: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    image = Image.new("1", (shape[1], shape[0]))
-    ImageDraw.Draw(image).polygon([(corner.real - 0.5, corner.imag - 0.5) for corner in corners], 1)
-    return np.array(image)
 
 
 def from_nearest(picture: np.ndarray, known: np.ndarray) -> np.ndarray:

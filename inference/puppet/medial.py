@@ -1,4 +1,4 @@
-"""Paths along the middle of a silhouette, and the tips that they lead to. Points are x + iy."""
+"""Distances within a silhouette, and along a path. Points are x + iy."""
 
 import numpy as np
 from scipy import sparse
@@ -6,25 +6,19 @@ from scipy.sparse.csgraph import dijkstra
 
 from inference.puppet.masks import at, depth, points_of
 
-_MOST_TIPS = 14
-
 
 class Silhouette:
     """A mask in one piece, as a graph of its pixels."""
 
     def __init__(self, mask: np.ndarray) -> None:
         self.mask, self.depth, self.points = mask, depth(mask), points_of(mask)
-        self.radii = self.depth[mask]
         numbers = np.full((mask.shape[0] + 2, mask.shape[1] + 2), -1)
         numbers[1:-1, 1:-1][mask] = own = np.arange(len(self.points))
         rows, columns = np.nonzero(mask)
         ends = np.concatenate([numbers[rows + y, columns + x] for y, x in ((1, 2), (2, 0), (2, 1), (2, 2))])
-        self._starts, self._ends = np.tile(own, 4)[ends >= 0], ends[ends >= 0]
-        self._lengths = np.abs(self.points[self._starts] - self.points[self._ends])
-        self._plain = self._graph(self._lengths)
-
-    def _graph(self, costs: np.ndarray) -> sparse.csr_array:
-        return sparse.csr_array((costs, (self._starts, self._ends)), shape=(len(self.points),) * 2)
+        starts, ends = np.tile(own, 4)[ends >= 0], ends[ends >= 0]
+        lengths = np.abs(self.points[starts] - self.points[ends])
+        self._graph = sparse.csr_array((lengths, (starts, ends)), shape=(len(self.points),) * 2)
 
     def nearest(self, point: complex) -> int:
         return int(np.abs(self.points - point).argmin())
@@ -46,25 +40,8 @@ class Silhouette:
 
     def spread(self, sources: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each pixel, how far the nearest source is without leaving the mask, and which pixel that is."""
-        far, _, which = dijkstra(self._plain, False, np.flatnonzero(sources), True, min_only=True)
+        far, _, which = dijkstra(self._graph, False, np.flatnonzero(sources), True, min_only=True)
         return far, which
-
-    def branches(self, root: complex, shortest_px: float) -> list[np.ndarray]:
-        """Paths from the root to each tip that sticks out so far, keeping clear of the edge."""
-        start = self.nearest(root)
-        room = self.radii[self._starts] + self.radii[self._ends]
-        _, before = dijkstra(self._graph(self._lengths / room**2), False, start, True)
-        covered, paths = self.discs(self.points[[start]]), []
-        for _ in range(_MOST_TIPS):
-            far, _ = self.spread(covered)
-            if far.max() < shortest_px:
-                break
-            steps = [int(far.argmax())]
-            while before[steps[-1]] >= 0:
-                steps.append(before[steps[-1]])
-            paths.append(self.points[steps[::-1]])
-            covered |= self.discs(paths[-1][~covered[steps[::-1]]])
-        return paths
 
 
 def arc_lengths(path: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from inference.puppet.arap import Arap
-from inference.puppet.masks import box_of, grown, span
+from inference.puppet.masks import at, box_of, grown, span
 from inference.puppet.parts import Limb, Parts
 from inference.puppet.puppet import Puppet
 
@@ -86,8 +86,17 @@ def figure_mesh(puppet: Puppet, parts: Parts) -> Mesh:
         for layer, other in ((0, label), (label, 0)):
             seam = grown(parts.labels[box] == layer, _OVERLAP * size_px) & (near < 1.5 * limb.radius + 3)
             own[layer][box] |= (seam | (near < 0.9 * limb.radius)) & (parts.labels[box] == other)
+    pictures = [puppet.picture] * len(own)
+    if parts.behind is not None and parts.without_arms is not None:
+        for label in range(len(own)):
+            if label and parts.limbs[label - 1].name.endswith("arm"):
+                # An arm that lies against the body shares a line with it, and takes a copy.
+                own[label] |= ndimage.maximum_filter(own[label] & puppet.mask, 5) & (parts.labels == 0)
+            else:
+                own[label] |= parts.behind == label
+                pictures[label] = parts.without_arms
 
-    body = grid.add(own[0])
+    body = grid.add(pictures[0], own[0])
     above = ((grid.places(body) - neck) * np.conj(spans[HEAD])).real / abs(spans[HEAD])
     in_head = (above > 0) & (parts.neck is not None)
     owners = [np.where(in_head, HEAD, TORSO)]
@@ -99,8 +108,12 @@ def figure_mesh(puppet: Puppet, parts: Parts) -> Mesh:
         # A stroke just turns on its pivot. A thick limb shares points with the body, so its outline goes on.
         is_thick = limb.radius > 0.6 * grid.cell_px
         welded = body[np.abs(grid.places(body) - limb.joints[0]) < 1.3 * limb.radius + 0.5 * grid.cell_px]
-        added = grid.add(own[label], welded if is_thick else None)
+        added = grid.add(pictures[label], own[label], welded if is_thick else None)
         bone, firmness = _bound(limb, grid.places(added), grid.cell_px, is_thick)
+        if parts.is_hand is not None and limb.name.endswith("arm"):
+            is_held = at(ndimage.maximum_filter(parts.is_hand & own[label] & puppet.mask, 2 * grid.cell_px), grid.places(added))
+            is_held &= np.abs(grid.places(added) - limb.joints[0]) > 0.6 * abs(limb.joints[2] - limb.joints[0])
+            bone, firmness = np.where(is_held, LIMB_BONES - 1, bone), np.where(is_held, _HELD, firmness)
         owners.append(first + bone)
         pins.append(firmness)
     return grid.mesh(np.array(starts), np.array(spans), np.concatenate(owners), np.concatenate(pins))
@@ -110,7 +123,7 @@ def creature_mesh(puppet: Puppet) -> Mesh:
     grid = _Grid(puppet)
     head, tail = puppet.ends
     length = tail - head if abs(tail - head) > 1 else 1
-    local = (grid.places(grid.add(np.ones(puppet.mask.shape, bool))) - head) / length
+    local = (grid.places(grid.add(puppet.picture, np.ones(puppet.mask.shape, bool))) - head) / length
     owners = (local.real * CREATURE_BONES).astype(int).clip(0, CREATURE_BONES - 1)
     pins = np.where(np.abs(local.imag * length) < grid.cell_px, 1.0, 0.01)
     starts = head + length * np.arange(CREATURE_BONES) / CREATURE_BONES
@@ -137,7 +150,7 @@ class _Grid:
     def __init__(self, puppet: Puppet) -> None:
         size_px = span(box_of(puppet.mask))
         self.cell_px = max(round(size_px / _CELLS_ALONG), 3)
-        self._picture, self._rim_px = puppet.picture, _RIM * size_px * puppet.paper_edge
+        self._rim_px = _RIM * size_px * puppet.paper_edge
         height, width = puppet.mask.shape
         self.pixels = np.arange(width) + 0.5 + 1j * (np.arange(height)[:, None] + 0.5)
         self._points = np.zeros(0, complex)
@@ -146,19 +159,19 @@ class _Grid:
 
     def around(self, centre: complex, radius_px: float) -> tuple[slice, ...]:
         return tuple(
-            slice(max(int(at - radius_px), 0), max(int(at + radius_px) + 1, 0))
-            for at in (centre.imag, centre.real)
+            slice(max(int(middle - radius_px), 0), max(int(middle + radius_px) + 1, 0))
+            for middle in (centre.imag, centre.real)
         )
 
     def places(self, numbers: np.ndarray) -> np.ndarray:
         return self._points[numbers]
 
-    def add(self, own: np.ndarray, welded: np.ndarray | None = None) -> np.ndarray:
+    def add(self, source: np.ndarray, own: np.ndarray, welded: np.ndarray | None = None) -> np.ndarray:
         """A layer of the pixels that are its `own`. Returns the numbers of its new points."""
-        cell, alpha = self.cell_px, self._picture[..., 3] * own
+        cell, alpha = self.cell_px, source[..., 3] * own
         rows, columns = box_of(alpha > 0) if alpha.any() else (slice(0, 1), slice(0, 1))
         pads = [(cell + side.start % cell, cell + -side.stop % cell) for side in (rows, columns)]
-        picture = np.pad(self._picture[rows, columns], [*pads, (0, 0)], mode="edge")
+        picture = np.pad(source[rows, columns], [*pads, (0, 0)], mode="edge")
         picture[..., 3] = np.pad(alpha[rows, columns], pads)
         corner = complex(columns.start - pads[1][0], rows.start - pads[0][0])
         gaps = (

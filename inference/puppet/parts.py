@@ -1,4 +1,4 @@
-"""Divides a figure into its body and limbs, given its mask and its joints."""
+"""A figure's body and limbs, and how they are divided by its mask and its joints alone."""
 
 from dataclasses import dataclass
 
@@ -35,6 +35,11 @@ class Parts:
     labels: np.ndarray  # for every pixel, the nearest part: 0 is the body, and then each limb
     limbs: list[Limb]
     neck: complex | None  # None if the head is one with the body
+    # Only the network sees the rest.
+    behind: np.ndarray | None = None  # the part that an arm hides at each pixel, or -1
+    without_arms: np.ndarray | None = None  # the picture, with those parts painted in
+    is_hand: np.ndarray | None = None  # with what it holds
+    is_face: np.ndarray | None = None
 
 
 def divide(puppet: Puppet) -> Parts:

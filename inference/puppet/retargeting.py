@@ -20,6 +20,9 @@ from inference.puppet.parts import Limb
 _TURNED, _AWAY = 0.2, 0.3
 _MOST_NOD_RAD = 0.3
 _SHORTEST, _LONGEST = 0.8, 4.0
+# A waving hand is this far from straight down, and however big the head it is raised as far as the second.
+_WAVE_RAD, _LEAST_RAISE_RAD = 2.9, 1.6
+_TAKEOVER_M = 0.2
 # A paper figure stands upright, and a steeper camera than this moves its feet no further up the picture.
 _STEEPEST = 0.5
 
@@ -64,6 +67,12 @@ def _kept_outside(raised_rad: float) -> float:
     )
 
 
+def _below(raised_rad: float, highest_rad: float) -> float:
+    """An arm's whole swing is lowered, so that it still waves as widely beside a face as above a shoulder."""
+    lowered_rad = max(_WAVE_RAD - max(highest_rad, _LEAST_RAISE_RAD), 0)
+    return raised_rad - lowered_rad * min(max((raised_rad - 0.6) / 1.6, 0), 1)
+
+
 def _most_bend_rad(limb: Limb) -> float:
     """A stubby limb would fold over itself before it bent far."""
     return min(max(0.28 * limb.length / limb.radius, 0.5), 2.3)
@@ -93,7 +102,8 @@ class _Retargeter:
     def flat(self, aims: tuple[Aim, ...]) -> PlanarPose:
         self._trunk()
         for layer, arm in enumerate(self.build.arms, 1):
-            self._arm(layer, arm, next((aim for aim in aims if aim.side == self._side(arm.limb)), None))
+            own = [aim for aim in aims if aim.side == self._side(arm.limb) or len(self.build.arms) == 1]
+            self._arm(layer, arm, max(own, key=lambda aim: aim.effort, default=None))
         for layer, leg in enumerate(self.build.legs, 1 + len(self.build.arms)):
             self._leg(layer, leg)
         joints = {name: complex(self.mirror * at.real, at.imag) for name, at in self.joints.items()}
@@ -151,12 +161,24 @@ class _Retargeter:
         names = ("shoulder", "elbow", "wrist") if limb.name.endswith("arm") else ("hip", "knee", "ankle")
         self.joints |= {self._side(limb) + name: point for name, point in zip(names, points, strict=True)}
 
+    def _arm_joints(self, limb: Limb) -> np.ndarray:
+        """The pose's shoulder, elbow and wrist. An only arm takes over, mirrored, as the other is raised."""
+        side = self._side(limb)
+        own, other = (
+            np.array([self.rig[each + name] for name in ("shoulder", "elbow", "wrist")])
+            for each in (side, "r_" if side == "l_" else "l_")
+        )
+        if len(self.build.arms) > 1:
+            return own
+        share = min(max((other[2, 1] - max(own[2, 1], other[0, 1] - _TAKEOVER_M)) / _TAKEOVER_M, 0), 1)
+        left, bones = np.cross((0, 1, 0), self.forward), other - other[0]
+        return own + share * (own[0] + bones - 2 * np.outer(bones @ left, left) - own)
+
     def _arm(self, layer: int, arm: Arm, aim: Aim | None) -> None:
-        limb, side = arm.limb, self._side(arm.limb)
-        joints = [self.rig[side + name] for name in ("shoulder", "elbow", "wrist")]
+        limb, joints = arm.limb, self._arm_joints(arm.limb)
         raised, lengths = [], []
         for start, end, drawn in zip(joints, joints[1:], np.diff(limb.joints), strict=False):
-            way = (end - start) / math.dist(end, start)
+            way = (end - start) / (math.dist(end, start) + 1e-12)
             out, down = limb.out * float(way @ self.across), -float(way[1])
             # What points at the camera is shown going outward, and is only a little shortened.
             seen = min(math.hypot(out, down), 1)
@@ -164,8 +186,12 @@ class _Retargeter:
             lengths.append(abs(drawn) * max(seen, _SHORTEST))
         bend = min(max(_wrapped(raised[1] - raised[0]), -_most_bend_rad(limb)), _most_bend_rad(limb))
         hanging, overhead = (max(1 - abs(_wrapped(raised[0], way) - way) / 1.6, 0) for way in (0, math.pi))
-        upper = raised[0] + hanging * max(arm.clearance_rad[0] - 0.25, 0) - overhead * arm.clearance_rad[1]
-        upper -= max(upper + bend - (math.pi - arm.clearance_rad[1]), 0) * 0.7
+        upper = raised[0] + hanging * max(arm.clearance_rad[0] - 0.25, 0)
+        if arm.highest_rad is None:
+            upper -= overhead * arm.clearance_rad[1]
+            upper -= max(upper + bend - (math.pi - arm.clearance_rad[1]), 0) * 0.7
+        else:
+            upper = _below(upper + 0.6 * bend, arm.highest_rad) - 0.6 * bend
         spans = [
             1j * cmath.rect(length, -limb.out * angle)
             for length, angle in zip(lengths, (upper, upper + bend), strict=True)

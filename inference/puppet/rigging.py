@@ -3,25 +3,100 @@
 from dataclasses import replace
 
 import numpy as np
+from PIL import Image
 
-from inference.puppet.creature import find_ends
-from inference.puppet.cutout import cut_out
-from inference.puppet.joints import find_joints
-from inference.puppet.puppet import Puppet
+from inference.puppet.cutout import cut_out, on_backdrop
+from inference.puppet.masks import box_of, from_nearest, points_of, span
+from inference.puppet.network import KINDS, Sight, look, search
+from inference.puppet.puppet import FEWEST_PIXELS, JOINTS_OF, LIMBS, Puppet, standing_joints
+from inference.support.errors import InputError
+
+_NARROWEST_PX, _LONGEST = 8, 30  # the second is a picture's length over its width
+_MOST_NOTHING = 0.5
+# It says so when a joint, or that a limb is drawn, is less likely than this.
+_SURE_JOINT, _SURE_LIMB = 0.55, 0.9
+# Likewise when these shares of the mask may be wrong, and of the ink touch it and are left out.
+_MOST_VAGUE, _MOST_LEFT_OUT = 0.1, 0.08
 
 
-def rig(rgba: np.ndarray, kind: str | None = None) -> Puppet:
-    """Raises `NoFigure`. Without a `kind`, whatever has limbs is a figure."""
-    cut = cut_out(rgba)
-    return jointed(
-        Puppet(cut.picture, "", {}, paper_edge=cut.on_paper, corner=cut.corner, zoom=cut.zoom), kind
-    )
+class NoFigure(InputError):
+    def __init__(self, advice: str = "use a drawing of one figure, or brush it out in the rig editor") -> None:
+        super().__init__(advice)
+
+    def __str__(self) -> str:
+        return f"no figure was found in it; {self.args[0]}"
+
+
+def rig(rgba: np.ndarray, kind: str | None = None, insist: bool = False) -> Puppet:
+    """Raises `NoFigure`, unless it `insist`s: then the whole picture is kept, for the user to brush."""
+    image = Image.fromarray(rgba)
+    if min(image.size) < max(_NARROWEST_PX, max(image.size) / _LONGEST):
+        raise NoFigure("it is too small or too narrow")
+    sight, turns = search(on_backdrop(image))
+    image = image.rotate(90 * turns, expand=True)
+    is_found = sight.kinds[KINDS.index("nothing")] < _MOST_NOTHING and sight.cover.max() > 0.5
+    if not is_found and not insist:
+        raise NoFigure
+    bounds = sight.bounds() if is_found else (complex(*image.size) / 2, max(image.size))
+    cut = cut_out(image, sight, *bounds)
+    puppet = Puppet(cut.picture, "", {}, paper_edge=cut.on_paper, corner=cut.corner, zoom=cut.zoom)
+    if is_found and puppet.mask.sum() >= FEWEST_PIXELS:
+        puppet = _read(puppet, sight, kind, cut.corner, cut.zoom)
+        is_vague = (np.abs(sight.cover - 0.5) < 0.3).sum() > _MOST_VAGUE * (sight.cover > 0.5).sum() + _edge(sight)
+        return replace(puppet, doubts=puppet.doubts + ("outline",) * bool(is_vague or cut.left_out > _MOST_LEFT_OUT))
+    if not insist:
+        raise NoFigure
+    if puppet.mask.mean() < 0.01:
+        puppet.picture[..., 3] = 255
+    return replace(puppet, kind="figure", joints=standing_joints(puppet.mask), doubts=("figure",))
 
 
 def jointed(puppet: Puppet, kind: str | None = None) -> Puppet:
-    """With its joints found anew from its mask."""
-    if kind != "creature":
-        found = find_joints(puppet.mask)
-        if kind or found.has_limbs:
-            return replace(puppet, kind="figure", joints=found.joints, fixed=found.fixed)
-    return replace(puppet, kind="creature", joints=find_ends(puppet.mask), fixed=frozenset())
+    """With its joints found anew, in what its mask keeps."""
+    rows, columns = box = box_of(puppet.mask)
+    middle = complex(columns.start + columns.stop, rows.start + rows.stop) / 2
+    return _read(puppet, look(on_backdrop(Image.fromarray(puppet.picture)), middle, span(box), twice=True), kind)
+
+
+def _edge(sight: Sight) -> float:
+    """The length of its outline, along which any mask is vague."""
+    return float(sum(np.abs(np.diff(sight.cover > 0.5, axis=axis)).sum() for axis in (0, 1)) / 2)
+
+
+def _read(puppet: Puppet, sight: Sight, kind: str | None, corner: complex = 0, zoom: float = 1) -> Puppet:
+    """The puppet's pixel p is at `corner + zoom * p` in the picture that was seen."""
+    kind, mask = kind or KINDS[1 + sight.kinds[1:].argmax()], puppet.mask
+    found = {name: sight.joint(name) for name in JOINTS_OF[kind]}
+    places = np.array([(place - corner) / zoom for place, _ in found.values()])
+    places = places.real.clip(0, mask.shape[1]) + 1j * places.imag.clip(0, len(mask))
+    joints = dict(zip(found, places.tolist(), strict=True))
+    if kind == "creature":
+        return replace(puppet, kind=kind, joints=_ends(mask, **joints), fixed=frozenset(), parts=None, doubts=())
+
+    under, arms = sight.over(sight.parts.reshape(-1, *sight.cover.shape), mask.shape, corner, zoom).reshape(2, -1, *mask.shape)
+    parts = np.dstack([under.argmax(axis=0), arms.argmax(axis=0)]).astype(np.uint8)
+    known = parts.any(axis=2) & mask
+    fixed, doubts, guesses = set(), [], standing_joints(mask)
+    for (limb, names), chance in zip(LIMBS.items(), sight.limbs, strict=True):
+        if chance < 0.5:
+            fixed.add(limb)
+            joints |= {name: guesses[name] for name in names}
+        if chance < _SURE_LIMB or found[names[-1]][1] < _SURE_JOINT:
+            doubts.append(limb)
+    return replace(
+        puppet,
+        kind=kind,
+        joints=joints,
+        fixed=frozenset(fixed),
+        faces_left=bool(sight.facings[0] > 0.5),
+        parts=from_nearest(parts, known) if known.any() else None,
+        doubts=tuple(doubts),
+    )
+
+
+def _ends(mask: np.ndarray, head: complex, tail: complex) -> dict[str, complex]:
+    """Where the line through the middle of a creature, the way that it swims, leaves it."""
+    points, backward = points_of(mask), np.exp(1j * np.angle(tail - head))
+    middle = points.mean()
+    reaches = ((points - middle) / backward).real
+    return {"head": complex(middle + backward * reaches.min()), "tail": complex(middle + backward * reaches.max())}

@@ -1,0 +1,102 @@
+"""Divides a figure as the network saw it, and paints in what each arm hides."""
+
+import numpy as np
+from scipy import ndimage
+
+from inference.puppet.masks import at, box_of, depth, from_nearest, grown, pieces, points_of
+from inference.puppet.medial import along, arc_lengths
+from inference.puppet.network import BODY, HEAD, LEG_PARTS
+from inference.puppet.parts import Limb, Parts
+from inference.puppet.puppet import LIMBS, Puppet
+
+_SAMPLES = np.linspace(0, 1, 41)
+_FEWEST_PIXELS = 12  # of a limb
+# An arm's outline may lie this far beyond the pixels that the network gave it.
+_SLACK_PX = 3
+_OUTLINE_PX = 3
+
+
+def seen_parts(puppet: Puppet) -> Parts | None:
+    """None if the network saw no parts, or missed a limb that is to move."""
+    if puppet.parts is None:
+        return None
+    mask, (under, arms) = puppet.mask, np.moveaxis(puppet.parts, 2, 0)
+    seen = dict(zip(LIMBS, (np.isin(arms, (1, 3)), np.isin(arms, (2, 4)), *(under == part for part in LEG_PARTS)), strict=True))
+    moving = [name for name in LIMBS if name not in puppet.fixed]
+    labels, limbs = np.zeros(mask.shape, np.int8), []
+    for label, name in reversed(list(enumerate(moving, 1))):  # arms lie over legs
+        own, joints = seen[name] & mask, np.array([puppet.joints[joint] for joint in LIMBS[name]])
+        if own.sum() < _FEWEST_PIXELS or abs(joints[2] - joints[0]) < 3:
+            return None
+        limbs.insert(0, _limb(name, own, joints))
+        labels[_near_bones(own, joints, limbs[0].radius)] = label
+    labels = _without_scraps(labels, mask, under)
+    arm_count = sum(limb.name.endswith("arm") for limb in limbs)
+    is_arm = mask & (labels > 0) & (labels <= arm_count)
+    behind = np.where(is_arm & (under > 0), 0, -1).astype(np.int8)
+    for label, limb in enumerate(limbs[arm_count:], arm_count + 1):
+        behind[is_arm & seen[limb.name]] = label
+    line = np.linspace(puppet.joints["head"], puppet.joints["chest"], 40)
+    is_head = at(under, line) == HEAD
+    neck = complex(line[39 - is_head[::-1].argmax()]) if is_head[:8].any() and not is_head.all() else None
+    return Parts(
+        from_nearest(labels, mask),
+        limbs,
+        neck,
+        behind,
+        _without_arms(puppet.picture, is_arm, behind >= 0),
+        is_hand=arms > 2,
+        is_face=mask & (under == (HEAD if neck else BODY)),
+    )
+
+
+def _limb(name: str, own: np.ndarray, joints: np.ndarray) -> Limb:
+    """A hip may lie deep in a skirt, but the leg can only swing from where it is first seen."""
+    rows, columns = box = box_of(own, 12)
+    bones = along(joints, _SAMPLES) - complex(columns.start, rows.start)
+    radii = at(ndimage.maximum_filter(depth(own[box]), 9), bones)
+    first = min(int((radii > 0).argmax()), 28)
+    radius = max(float(np.median(radii[first:])), 1.5)
+    lengths = arc_lengths(joints)
+    start = _SAMPLES[first]
+    bend = max(lengths[1] / lengths[2], start + 0.4 * (1 - start))
+    return Limb(name, along(joints, np.array([start, min(bend, 0.9), 1])), radius)
+
+
+def _near_bones(own: np.ndarray, joints: np.ndarray, radius: float) -> np.ndarray:
+    """Without any scrap that lies apart, elsewhere on the figure."""
+    labels, areas = pieces(ndimage.maximum_filter(own, 11))
+    is_near = np.abs(points_of(own)[:, None] - along(joints, _SAMPLES[::2])).min(axis=1) < radius + 25
+    return own & (np.bincount(labels[own], is_near, len(areas)) > 0)[labels]
+
+
+def _without_scraps(labels: np.ndarray, mask: np.ndarray, under: np.ndarray) -> np.ndarray:
+    """A bit of the body that touches only a limb would be left hanging in the air, so it goes with the limb."""
+    parts, areas = pieces(mask & (labels == 0))
+    is_head = np.bincount(parts[under == HEAD], minlength=len(areas)) > 0.7 * areas
+    is_scrap = ((areas < 0.05 * areas.sum()) & ~is_head)[parts] & (parts > 0)
+    return from_nearest(labels, mask & ~is_scrap) * mask if is_scrap.any() else labels
+
+
+def _without_arms(picture: np.ndarray, is_arm: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+    """The colours beside each hidden place are spread into it, and the body's outline is carried across."""
+    mask = picture[..., 3] > 127
+    if not hidden.any():
+        return picture
+    box = box_of(hidden, 40)
+    patch, body = picture[box][..., :3], (mask & ~is_arm | hidden)[box]
+    inward, repainted = depth(np.pad(body, 20, mode="edge"))[20:-20, 20:-20], grown(hidden[box], _SLACK_PX) & body
+    beside = body & ~grown(is_arm[box], _SLACK_PX + 2)
+    known, edge = beside & (inward > 2 * _OUTLINE_PX), beside & (inward > 1) & (inward <= _OUTLINE_PX + 1)
+    if not known[::3, ::3].any():
+        return picture
+    # The median passes over lines and buttons, which would otherwise be drawn out into streaks.
+    colours = ndimage.median_filter(from_nearest(patch[::3, ::3], known[::3, ::3]), (9, 9, 1))
+    colours = colours.repeat(3, axis=0).repeat(3, axis=1)[: len(patch), : patch.shape[1]]
+    colours = ndimage.uniform_filter(colours.astype(np.float32), (7, 7, 1))
+    if edge.any():
+        pen = np.percentile(patch[edge], 25, axis=0)
+        colours += (pen - colours) * (_OUTLINE_PX + 1.5 - inward).clip(0, 1)[..., None]
+    result = picture.copy()
+    result[box][repainted, :3] = colours[repainted]
+    return result
