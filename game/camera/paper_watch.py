@@ -9,9 +9,8 @@ import numpy as np
 from game.camera.paper import Paper, find_sheet, flattened
 from game.camera.showing import Hint, Showing
 from inference.gaze.faces import shows_real_face
-from inference.puppet.cutout import NoFigure
 from inference.puppet.masks import at, box_of, from_nearest, grown, points_of
-from inference.puppet.rigging import rig
+from inference.puppet.rigging import NoFigure, rig
 
 _STILL_S, _NOTICE_EVERY_S = 1.0, 0.19
 # Ink is darker than this share of the paper, and covers at least this share of a drawing.

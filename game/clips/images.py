@@ -17,9 +17,13 @@ from game.clips.limits import MAX_IMAGE_PIXELS, check_image
 from inference.support.errors import InputError
 from inference.support.outputs import reading
 
-IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".bmp", ".tga", ".tif", ".tiff", ".webp", ".gif"})
-_FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP", "GIF", "TGA")
-_STARTS = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*", re.DOTALL)
+IMAGE_SUFFIXES = frozenset(
+    {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".tif", ".tiff", ".webp", ".gif", ".heic", ".heif", ".avif"}
+)
+_FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP", "GIF", "AVIF", "TGA")
+_STARTS = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftyp(hei[cx]|mif1|avif)", re.DOTALL
+)
 _SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 
 
@@ -54,7 +58,7 @@ def open_image(path: Path, data: bytes | None = None) -> Iterator[Image.Image]:
         if data is None and not path.stat().st_size:
             raise InputError(f"{path}: the file is empty")
         try:
-            with Image.open(path if data is None else io.BytesIO(data), formats=_FORMATS) as image:
+            with _opened(path if data is None else io.BytesIO(data)) as image:
                 check_image(path, *image.size)
                 yield image
         except Image.UnidentifiedImageError:
@@ -64,6 +68,16 @@ def open_image(path: Path, data: bytes | None = None) -> Iterator[Image.Image]:
         except Image.DecompressionBombError as error:
             limit = f"{MAX_IMAGE_PIXELS:,} pixels an image"
             raise InputError(f"{path}: it is over the limit of {limit}; scale it down") from error
+
+
+def _opened(source: Path | io.BytesIO) -> Image.Image:
+    try:
+        return Image.open(source, formats=_FORMATS)
+    except Image.UnidentifiedImageError:
+        import pi_heif  # it takes as long to load as a sheet does
+
+        pi_heif.register_heif_opener()
+        return Image.open(source, formats=("HEIF",))
 
 
 def to_rgba(image: Image.Image) -> Frame:

@@ -17,6 +17,8 @@ from inference.gaze.patches import Patch, roll_of
 
 # Faces are searched for at this size of the frame's longer side, where one at 2 m is still 24 px wide.
 _SEARCH_PX = 320
+# No more of a real face than 0.2 was even, among 98 of them.
+_MOST_EVEN_SKIN = 0.23
 # A quicker search, for a face within a metre.
 _GLANCE_PX = 200
 # A face half out of the frame is found once the frame has a margin.
@@ -65,9 +67,21 @@ def _hog() -> Any:
 
 
 def shows_real_face(grey: np.ndarray) -> bool:
-    """Whether there is a face of a sixth of the picture or more. Unlike Haar, HOG takes few drawings for one."""
+    """Whether there is a face of a sixth of the picture or more that is not drawn."""
     scale = 1.5 * _SEARCH_PX / max(grey.shape)
-    return bool(_hog()(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), 0))
+    grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    boxes = _hog()(grey, 0)
+    return any(_is_shaded(grey[max(box.top(), 0) : box.bottom(), max(box.left(), 0) : box.right()]) for box in boxes)
+
+
+def _is_shaded(face: np.ndarray) -> bool:
+    """Skin curves away from the light, while a drawn face is even between its lines."""
+    face = cv2.resize(face, (64, 64), interpolation=cv2.INTER_AREA)
+    blank = cv2.morphologyEx(face, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    slopes = cv2.morphologyEx(blank, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))[10:-10, 10:-10]
+    is_even = slopes < 0.07 * np.ptp(np.percentile(face[10:-10, 10:-10], (1, 99)))
+    is_exposed = blank[10:-10, 10:-10] < 252  # glare is even too
+    return bool(is_exposed.mean() > 0.3 and is_even[is_exposed].mean() < _MOST_EVEN_SKIN)
 
 
 def find_faces(grey: np.ndarray, thorough: bool = True) -> Iterator[Face]:

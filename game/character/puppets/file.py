@@ -13,10 +13,10 @@ from game.clips.foreign import refuse_foreign
 from game.clips.formats.aseprite import is_aseprite, read_aseprite
 from game.clips.images import IMAGE_SUFFIXES, encode_image, is_picture, open_image, to_rgba
 from game.core.documents import Fields, read_document, write_document
-from inference.puppet.cutout import NoFigure
 from inference.puppet.marionette import Marionette, make_marionette
+from inference.puppet.network import PLANE_LABELS
 from inference.puppet.puppet import FEWEST_PIXELS, JOINTS_OF, LIMBS, Puppet
-from inference.puppet.rigging import rig
+from inference.puppet.rigging import NoFigure, rig
 from inference.support import arguments
 from inference.support.arguments import choice, number, switch
 from inference.support.errors import InputError
@@ -41,15 +41,15 @@ def is_character(path: Path) -> bool:
     return path.suffix.lower() == ".json" and f'"gazeling-{KIND}"' in decode_text(path.read_bytes())
 
 
-def open_puppet(path: Path, kind: str | None = None) -> Puppet:
-    """A puppet file, or a drawing, which is rigged. That takes about a second."""
+def open_puppet(path: Path, kind: str | None = None, insist: bool = False) -> Puppet:
+    """A puppet file, or a drawing, which is rigged. To `insist` opens even a picture with no figure, to mend."""
     if not path.is_file():
         raise InputError(f"{path}: {'it is a folder; name one drawing' if path.is_dir() else 'no such file'}")
     if path.suffix.lower() == ".json" and not is_picture(path):
         return read_document(path, KIND, VERSION, puppet_from)
     rgba, zoom = _read_drawing(path)
     try:
-        puppet = rig(rgba, kind)
+        puppet = rig(rgba, kind, insist)
     except NoFigure as error:
         raise InputError(f"{path}: {error}") from error
     return replace(puppet, corner=puppet.corner * zoom, zoom=puppet.zoom * zoom)
@@ -78,7 +78,7 @@ def save_puppet(path: Path, puppet: Puppet) -> None:
 
 
 def puppet_fields(puppet: Puppet) -> Fields:
-    return {
+    fields = {
         "kind": puppet.kind,
         "joints": {name: _pair(point) for name, point in puppet.joints_in_drawing.items()},
         "fixed": sorted(puppet.fixed),
@@ -86,8 +86,13 @@ def puppet_fields(puppet: Puppet) -> Fields:
         "paper_edge": puppet.paper_edge,
         "corner": _pair(puppet.corner),
         "zoom": puppet.zoom,
-        "picture": base64.b64encode(encode_image(puppet.picture, "PNG", compress_level=4)).decode(),
+        "picture": _png(puppet.picture),
     }
+    return fields if puppet.parts is None else fields | {"parts": _png(puppet.parts)}
+
+
+def _png(planes: np.ndarray) -> str:
+    return base64.b64encode(encode_image(planes, "PNG", compress_level=4)).decode()
 
 
 def _pair(point: complex) -> list[float]:
@@ -105,7 +110,13 @@ def puppet_from(fields: Fields) -> Puppet:
     ]
     if not isinstance(fields["joints"], dict):
         raise ValueError('"joints" must map names to points')
-    picture = _picture(fields["picture"])
+    picture, parts = _picture("picture", fields["picture"]), None
+    if (picture[..., 3] > 127).sum() < FEWEST_PIXELS:
+        raise ValueError('"picture" is empty; rig the drawing again')
+    if "parts" in fields:
+        parts = _picture("parts", fields["parts"])[..., 2:]
+        if parts.shape[:2] != picture.shape[:2] or parts.max() >= PLANE_LABELS:
+            raise ValueError('"parts" does not match "picture"; delete it, or rig the drawing again')
     corner, zoom = _point("corner", fields["corner"]), number("zoom", fields["zoom"], 1e-3, 1e3)
     joints = {name: (_point(name, fields["joints"][name]) - corner) / zoom for name in JOINTS_OF[kind]}
     height, width = picture.shape[:2]
@@ -115,18 +126,16 @@ def puppet_from(fields: Fields) -> Puppet:
     faces_left, paper_edge = (
         switch(name, fields.get(name, getattr(Puppet, name))) for name in ("faces_left", "paper_edge")
     )
-    return Puppet(picture, kind, joints, frozenset(fixed), faces_left, paper_edge, corner, zoom)
+    return Puppet(picture, kind, joints, frozenset(fixed), faces_left, paper_edge, corner, zoom, parts)
 
 
-def _picture(text: Any) -> np.ndarray:
+def _picture(name: str, text: Any) -> np.ndarray:
     try:
-        with open_image(Path("picture"), base64.b64decode(text)) as image:
+        with open_image(Path(name), base64.b64decode(text)) as image:
             fits = _SIDES_PX[0] <= min(image.size) <= max(image.size) <= _SIDES_PX[1]
             picture = to_rgba(image) if fits else None
     except (binascii.Error, TypeError, InputError) as error:
-        raise ValueError('"picture" is damaged; rig the drawing again') from error
+        raise ValueError(f'"{name}" is damaged; rig the drawing again') from error
     if picture is None:
-        raise ValueError(f'"picture" must be from {_SIDES_PX[0]} to {_SIDES_PX[1]} pixels each way')
-    if (picture[..., 3] > 127).sum() < FEWEST_PIXELS:
-        raise ValueError('"picture" is empty; rig the drawing again')
+        raise ValueError(f'"{name}" must be from {_SIDES_PX[0]} to {_SIDES_PX[1]} pixels each way')
     return picture
