@@ -1,9 +1,10 @@
 """`rig`: makes a puppet of a drawing, or opens it in the rig editor."""
 
 import argparse
+import sys
 from pathlib import Path
 
-from game.character.puppets.file import SUFFIX, open_puppet, save_puppet
+from game.character.puppets.file import SUFFIX, advice, open_puppet, save_puppet
 from game.window import add_window_arguments
 from game.window.options import check_output
 from inference.puppet.puppet import JOINTS_OF
@@ -25,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--kind",
         choices=list(JOINTS_OF),
-        help="a figure has limbs and a creature swims (default: by its shape)",
+        help="a figure has limbs and a creature swims (default: by its looks)",
     )
     add_window_arguments(parser)
 
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output:
         check_output(args.output, (".json",))
         guard_outputs([args.output], args.force)
-    puppet = args.drawing and open_puppet(args.drawing, args.kind)
+    puppet = args.drawing and open_puppet(args.drawing, args.kind, insist=not args.output)
     if puppet and args.kind not in (None, puppet.kind):
         puppet = jointed(puppet, args.kind)
     if not args.output:
@@ -47,5 +48,7 @@ def run(args: argparse.Namespace) -> int:
         return run_window(args, lambda app: tools.rig_editor(app, args.drawing, puppet))
     with writing(args.output, args.force) as scratch:
         save_puppet(scratch, puppet)
+    if puppet.warning:
+        print(advice(args.drawing, puppet), file=sys.stderr)
     print(args.output)
     return 0

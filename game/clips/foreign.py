@@ -22,7 +22,7 @@ _FOREIGN = (
     ("a Pyxel Edit project", ".pyxel", rb"PK.*docData\.json", _PIXEL_ART),
     ("a PDF document", None, rb"%PDF", "export the page as PNG or JPEG"),
     ("an SVG drawing", None, rb".{0,8}(<[?!][^>]*>\s*)*<svg\b", "export it as PNG"),
-    ("a HEIC or AVIF picture", None, rb"....ftyp(heic|heix|mif1|avif|avis)", _PICTURE),
+    ("an animated AVIF picture", None, rb"....ftypavis", "save it as WebP, GIF or a video"),
     ("a JPEG XL picture", None, rb"\xff\x0a|....JXL ", _PICTURE),
     ("a JPEG 2000 picture", None, rb"....jP  ", _PICTURE),
     ("a QOI, PCX or Netpbm picture", None, rb"qoif|\x0a[\x00-\x05]\x01|P[1-7]\s", _PICTURE),

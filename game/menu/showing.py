@@ -118,6 +118,10 @@ class ShowingScene(Scene):
                 self._draw_outline(canvas, showing.corners * frame.size + frame.topleft, showing.stillness)
         if self.character or not self.is_taken:
             look.text(canvas, self.advice, self.at(640, 594), 22, "gold", "center", width=canvas.width)
+        if self._preview and showing.puppet:
+            look.text(
+                canvas, showing.puppet.warning, self.at(640, 104), 18, "muted", "center", width=canvas.width
+            )
 
     def _draw_outline(self, canvas: Canvas, corners: np.ndarray, stillness: float) -> None:
         """Green runs round the sheet for as long as it is still."""

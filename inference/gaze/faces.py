@@ -71,7 +71,9 @@ def shows_real_face(grey: np.ndarray) -> bool:
     scale = 1.5 * _SEARCH_PX / max(grey.shape)
     grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     boxes = _hog()(grey, 0)
-    return any(_is_shaded(grey[max(box.top(), 0) : box.bottom(), max(box.left(), 0) : box.right()]) for box in boxes)
+    return any(
+        _is_shaded(grey[max(box.top(), 0) : box.bottom(), max(box.left(), 0) : box.right()]) for box in boxes
+    )
 
 
 def _is_shaded(face: np.ndarray) -> bool:

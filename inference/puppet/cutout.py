@@ -38,7 +38,9 @@ def on_backdrop(image: Image.Image) -> Image.Image:
     if small[..., 3].min() == 255:
         return image.convert("RGB")
     is_white = small[..., 3].any() and np.percentile(small[small[..., 3] > 0, :3].min(axis=1), 2) > 225
-    return Image.alpha_composite(Image.new("RGBA", image.size, "#333" if is_white else "white"), image).convert("RGB")
+    return Image.alpha_composite(
+        Image.new("RGBA", image.size, "#333" if is_white else "white"), image
+    ).convert("RGB")
 
 
 def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -> Cutout:
@@ -46,7 +48,10 @@ def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -
     zoom, reach = size_px / _FIGURE_PX, size_px * (0.5 + _MARGIN)
     left, right = np.clip([middle.real - reach, middle.real + reach], 0, image.width)
     top, bottom = np.clip([middle.imag - reach, middle.imag + reach], 0, image.height)
-    shape, corner = (max(round((bottom - top) / zoom), 8), max(round((right - left) / zoom), 8)), complex(left, top)
+    shape, corner = (
+        (max(round((bottom - top) / zoom), 8), max(round((right - left) / zoom), 8)),
+        complex(left, top),
+    )
     is_pixel_art = zoom < 0.25 and image.getextrema()[3][0] == 0  # type: ignore[index]
     how = Image.Resampling.NEAREST if is_pixel_art else Image.Resampling.LANCZOS
     rgba = np.asarray(image.resize(shape[::-1], how, (left, top, right, bottom)), np.float32) / 255
@@ -81,7 +86,9 @@ def _main_pieces(seen: np.ndarray) -> np.ndarray:
     return seen & (groups == np.bincount(groups[seen]).argmax())
 
 
-def _edged(seen: np.ndarray, gaps: np.ndarray, cover: np.ndarray, marked: np.ndarray) -> tuple[np.ndarray, float]:
+def _edged(
+    seen: np.ndarray, gaps: np.ndarray, cover: np.ndarray, marked: np.ndarray
+) -> tuple[np.ndarray, float]:
     """The network's mask with the ink's edge, and the share of the ink that touches it and is left out."""
     inner = ndimage.minimum_filter(seen, 5)
     band = (gaps > _BLUR_PX) & (gaps < 5 * _BLUR_PX)
@@ -115,7 +122,9 @@ def _whitened(rgb: np.ndarray, ink: Ink, mask: np.ndarray) -> np.ndarray:
         return rgb
     rgb = rgb / ink.light
     if ink.rules.any():
-        rgb = np.where(ink.rules[..., None], ndimage.grey_closing(rgb, (_RULE_WIDTH_PX, _RULE_WIDTH_PX, 1)), rgb)
+        rgb = np.where(
+            ink.rules[..., None], ndimage.grey_closing(rgb, (_RULE_WIDTH_PX, _RULE_WIDTH_PX, 1)), rgb
+        )
     strokes = ink.strength[mask & ink.marked]
     boldest = float(np.percentile(strokes, 92)) if strokes.size else 1
     return 1 - (1 - rgb) * min(max(_BOLD / boldest, 1), _MOST_GAIN)

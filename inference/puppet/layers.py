@@ -10,7 +10,8 @@ from inference.puppet.parts import Limb, Parts
 from inference.puppet.puppet import LIMBS, Puppet
 
 _SAMPLES = np.linspace(0, 1, 41)
-_FEWEST_PIXELS = 12  # of a limb
+# A limb has this many pixels this near its wrist or ankle, unless the user has put that somewhere else.
+_FEWEST_PIXELS, _NEAR_PX = 12, 40
 # An arm's outline may lie this far beyond the pixels that the network gave it.
 _SLACK_PX = 3
 _OUTLINE_PX = 3
@@ -21,12 +22,21 @@ def seen_parts(puppet: Puppet) -> Parts | None:
     if puppet.parts is None:
         return None
     mask, (under, arms) = puppet.mask, np.moveaxis(puppet.parts, 2, 0)
-    seen = dict(zip(LIMBS, (np.isin(arms, (1, 3)), np.isin(arms, (2, 4)), *(under == part for part in LEG_PARTS)), strict=True))
+    seen = dict(
+        zip(
+            LIMBS,
+            (np.isin(arms, (1, 3)), np.isin(arms, (2, 4)), *(under == part for part in LEG_PARTS)),
+            strict=True,
+        )
+    )
     moving = [name for name in LIMBS if name not in puppet.fixed]
     labels, limbs = np.zeros(mask.shape, np.int8), []
     for label, name in reversed(list(enumerate(moving, 1))):  # arms lie over legs
         own, joints = seen[name] & mask, np.array([puppet.joints[joint] for joint in LIMBS[name]])
-        if own.sum() < _FEWEST_PIXELS or abs(joints[2] - joints[0]) < 3:
+        if (
+            abs(joints[2] - joints[0]) < 3
+            or (np.abs(points_of(own) - joints[2]) < _NEAR_PX).sum() < _FEWEST_PIXELS
+        ):
             return None
         limbs.insert(0, _limb(name, own, joints))
         labels[_near_bones(own, joints, limbs[0].radius)] = label
@@ -85,7 +95,10 @@ def _without_arms(picture: np.ndarray, is_arm: np.ndarray, hidden: np.ndarray) -
         return picture
     box = box_of(hidden, 40)
     patch, body = picture[box][..., :3], (mask & ~is_arm | hidden)[box]
-    inward, repainted = depth(np.pad(body, 20, mode="edge"))[20:-20, 20:-20], grown(hidden[box], _SLACK_PX) & body
+    inward, repainted = (
+        depth(np.pad(body, 20, mode="edge"))[20:-20, 20:-20],
+        grown(hidden[box], _SLACK_PX) & body,
+    )
     beside = body & ~grown(is_arm[box], _SLACK_PX + 2)
     known, edge = beside & (inward > 2 * _OUTLINE_PX), beside & (inward > 1) & (inward <= _OUTLINE_PX + 1)
     if not known[::3, ::3].any():

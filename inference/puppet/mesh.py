@@ -111,8 +111,13 @@ def figure_mesh(puppet: Puppet, parts: Parts) -> Mesh:
         added = grid.add(pictures[label], own[label], welded if is_thick else None)
         bone, firmness = _bound(limb, grid.places(added), grid.cell_px, is_thick)
         if parts.is_hand is not None and limb.name.endswith("arm"):
-            is_held = at(ndimage.maximum_filter(parts.is_hand & own[label] & puppet.mask, 2 * grid.cell_px), grid.places(added))
-            is_held &= np.abs(grid.places(added) - limb.joints[0]) > 0.6 * abs(limb.joints[2] - limb.joints[0])
+            is_held = at(
+                ndimage.maximum_filter(parts.is_hand & own[label] & puppet.mask, 2 * grid.cell_px),
+                grid.places(added),
+            )
+            is_held &= np.abs(grid.places(added) - limb.joints[0]) > 0.6 * abs(
+                limb.joints[2] - limb.joints[0]
+            )
             bone, firmness = np.where(is_held, LIMB_BONES - 1, bone), np.where(is_held, _HELD, firmness)
         owners.append(first + bone)
         pins.append(firmness)

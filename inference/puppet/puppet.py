@@ -67,7 +67,11 @@ class Puppet:
         names = {name: "its " + name.replace("l_", "left ").replace("r_", "right ") for name in self.doubts}
         missing = [text for name, text in names.items() if name in self.fixed]
         unsure = [text for name, text in names.items() if name not in self.fixed]
-        notes = [f"{verb} {' or '.join(each)}" for verb, each in (("could not find", missing), ("is not sure of", unsure)) if each]
+        notes = [
+            f"{verb} {' or '.join(each)}"
+            for verb, each in (("could not find", missing), ("is not sure of", unsure))
+            if each
+        ]
         return f"Gazeling {', and '.join(notes)}" if notes else ""
 
 
@@ -77,5 +81,9 @@ def standing_joints(mask: np.ndarray) -> dict[str, complex]:
     for name, share in _STANDING.items():
         shares |= {"l_" + name: share, "r_" + name: -share.conjugate()}
     rows, columns = box_of(mask)
-    top, width, height = complex((columns.start + columns.stop) / 2, rows.start), columns.stop - columns.start, rows.stop - rows.start
+    top, width, height = (
+        complex((columns.start + columns.stop) / 2, rows.start),
+        columns.stop - columns.start,
+        rows.stop - rows.start,
+    )
     return {name: top + complex(width * share.real, height * share.imag) for name, share in shares.items()}

@@ -20,7 +20,9 @@ _MOST_VAGUE, _MOST_LEFT_OUT = 0.1, 0.08
 
 
 class NoFigure(InputError):
-    def __init__(self, advice: str = "use a drawing of one figure, or brush it out in the rig editor") -> None:
+    def __init__(
+        self, advice: str = "use a drawing of one figure, or brush it out in the rig editor"
+    ) -> None:
         super().__init__(advice)
 
     def __str__(self) -> str:
@@ -42,8 +44,12 @@ def rig(rgba: np.ndarray, kind: str | None = None, insist: bool = False) -> Pupp
     puppet = Puppet(cut.picture, "", {}, paper_edge=cut.on_paper, corner=cut.corner, zoom=cut.zoom)
     if is_found and puppet.mask.sum() >= FEWEST_PIXELS:
         puppet = _read(puppet, sight, kind, cut.corner, cut.zoom)
-        is_vague = (np.abs(sight.cover - 0.5) < 0.3).sum() > _MOST_VAGUE * (sight.cover > 0.5).sum() + _edge(sight)
-        return replace(puppet, doubts=puppet.doubts + ("outline",) * bool(is_vague or cut.left_out > _MOST_LEFT_OUT))
+        is_vague = (np.abs(sight.cover - 0.5) < 0.3).sum() > _MOST_VAGUE * (sight.cover > 0.5).sum() + _edge(
+            sight
+        )
+        return replace(
+            puppet, doubts=puppet.doubts + ("outline",) * bool(is_vague or cut.left_out > _MOST_LEFT_OUT)
+        )
     if not insist:
         raise NoFigure
     if puppet.mask.mean() < 0.01:
@@ -55,7 +61,9 @@ def jointed(puppet: Puppet, kind: str | None = None) -> Puppet:
     """With its joints found anew, in what its mask keeps."""
     rows, columns = box = box_of(puppet.mask)
     middle = complex(columns.start + columns.stop, rows.start + rows.stop) / 2
-    return _read(puppet, look(on_backdrop(Image.fromarray(puppet.picture)), middle, span(box), twice=True), kind)
+    return _read(
+        puppet, look(on_backdrop(Image.fromarray(puppet.picture)), middle, span(box), twice=True), kind
+    )
 
 
 def _edge(sight: Sight) -> float:
@@ -71,9 +79,13 @@ def _read(puppet: Puppet, sight: Sight, kind: str | None, corner: complex = 0, z
     places = places.real.clip(0, mask.shape[1]) + 1j * places.imag.clip(0, len(mask))
     joints = dict(zip(found, places.tolist(), strict=True))
     if kind == "creature":
-        return replace(puppet, kind=kind, joints=_ends(mask, **joints), fixed=frozenset(), parts=None, doubts=())
+        return replace(
+            puppet, kind=kind, joints=_ends(mask, **joints), fixed=frozenset(), parts=None, doubts=()
+        )
 
-    under, arms = sight.over(sight.parts.reshape(-1, *sight.cover.shape), mask.shape, corner, zoom).reshape(2, -1, *mask.shape)
+    under, arms = sight.over(sight.parts.reshape(-1, *sight.cover.shape), mask.shape, corner, zoom).reshape(
+        2, -1, *mask.shape
+    )
     parts = np.dstack([under.argmax(axis=0), arms.argmax(axis=0)]).astype(np.uint8)
     known = parts.any(axis=2) & mask
     fixed, doubts, guesses = set(), [], standing_joints(mask)
@@ -99,4 +111,7 @@ def _ends(mask: np.ndarray, head: complex, tail: complex) -> dict[str, complex]:
     points, backward = points_of(mask), np.exp(1j * np.angle(tail - head))
     middle = points.mean()
     reaches = ((points - middle) / backward).real
-    return {"head": complex(middle + backward * reaches.min()), "tail": complex(middle + backward * reaches.max())}
+    return {
+        "head": complex(middle + backward * reaches.min()),
+        "tail": complex(middle + backward * reaches.max()),
+    }

@@ -18,11 +18,11 @@ def rgba(image):
     return np.asarray(image.convert("RGBA"))
 
 
-def right_joints(found, true):
+def right_joints(found, true, names=LIMB_JOINTS):
     """Whether each limb joint is within a tenth of the diagonal of the box around the true joints."""
     points = np.array(list(true.values()))
     tolerance = np.hypot(np.ptp(points.real), np.ptp(points.imag)) / 10
-    return [name in found and abs(found[name] - true[name]) <= tolerance for name in LIMB_JOINTS]
+    return [name in found and abs(found[name] - true[name]) <= tolerance for name in names]
 
 
 def figure(style, seed=0, pencil=False):

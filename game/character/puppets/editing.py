@@ -11,8 +11,13 @@ def with_joint(puppet: Puppet, name: str, point: complex) -> Puppet:
     """The joint stays within the picture. Placing one of a limb that was fixed sets the limb moving."""
     height, width = puppet.picture.shape[:2]
     point = complex(min(max(point.real, 0), width), min(max(point.imag, 0), height))
-    fixed = frozenset(limb for limb in puppet.fixed if name not in LIMBS[limb])
-    return replace(puppet, joints={**puppet.joints, name: point}, fixed=fixed)
+    limbs = {limb for limb, names in LIMBS.items() if name in names}
+    return replace(
+        puppet,
+        joints={**puppet.joints, name: point},
+        fixed=puppet.fixed - limbs,
+        doubts=tuple(doubt for doubt in puppet.doubts if doubt not in limbs),
+    )
 
 
 def brushed(puppet: Puppet, start: complex, end: complex, radius_px: float, adds: bool) -> Puppet:

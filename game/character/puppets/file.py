@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -70,7 +71,15 @@ def _read_drawing(path: Path) -> tuple[np.ndarray, float]:
 
 
 def open_character(path: Path) -> Marionette:
-    return make_marionette(open_puppet(path))
+    """What is doubtful about a drawing is said on the terminal."""
+    puppet = open_puppet(path)
+    if puppet.warning:
+        print(advice(path, puppet), file=sys.stderr)
+    return make_marionette(puppet)
+
+
+def advice(path: Path, puppet: Puppet) -> str:
+    return f"{path}: {puppet.warning}. To check or mend it, open the drawing with 'gazeling rig'"
 
 
 def save_puppet(path: Path, puppet: Puppet) -> None:

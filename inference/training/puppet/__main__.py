@@ -1,4 +1,4 @@
-"""Trains the drawing network: `python -m inference.training.puppet OUT --minutes 8`. A graphics card is used if there is one."""
+"""Trains the drawing network, on a graphics card if there is one: `python -m inference.training.puppet OUT`."""
 
 import argparse
 import os

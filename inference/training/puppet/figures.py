@@ -1,4 +1,4 @@
-"""Figures as children draw them: sticks, tadpoles, dresses, people, robots, bears and dinosaurs. Each is about 1 tall."""
+"""Figures as children draw them, from sticks and tadpoles to people and dinosaurs. Each is about 1 tall."""
 
 from dataclasses import dataclass
 

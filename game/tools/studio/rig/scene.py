@@ -159,7 +159,7 @@ class RigScene(EditorScene):
             look.panel(canvas, room)
             draw_icon(canvas, look, "figure", (room.centerx, room.centery - look.px(90)), 56, "gold")
             look.text(canvas, "Drop a drawing here", room.center, 30, anchor="center", bold=True)
-            advice = "A photo, a scan or digital art of one figure, with its arms and legs clear of its body"
+            advice = "A photo, a scan or digital art of a figure or a creature"
             look.text(canvas, advice, (room.centerx, room.centery + look.px(44)), 17, "muted", "center")
         if session.busy_with:
             look.waiting(canvas, session.busy_with, 0.5, room)

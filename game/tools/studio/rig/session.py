@@ -59,7 +59,9 @@ class RigSession:
 
     def open(self, path: Path) -> None:
         self._start(
-            f"Rigging {path.name}", partial(open_puppet, path), lambda puppet: self.begin(puppet, path)
+            f"Rigging {path.name}",
+            partial(open_puppet, path, insist=True),
+            lambda puppet: self.begin(puppet, path),
         )
 
     def begin(self, puppet: Puppet, source: Path | None) -> None:

@@ -128,6 +128,10 @@ class Sheet:
             strip = pygame.Rect(self.rect.x, self.rect.bottom - look.px(30), self.rect.width, look.px(30))
             canvas.fill(look.palette.deep, strip, 170)
             look.text(canvas, hint, strip.center, 14, anchor="center", width=strip.width)
+            for line in filter(None, puppet.warning.split(". ")[::-1]):
+                strip = strip.move(0, -strip.height)
+                canvas.fill(look.palette.deep, strip, 230)
+                look.text(canvas, line, strip.center, 15, "gold", "center", width=strip.width)
 
     def _picture(self, puppet: Puppet) -> pygame.Surface:
         """What the mask leaves out still shows, through a veil."""
