@@ -22,7 +22,8 @@ IMAGE_SUFFIXES = frozenset(
 )
 _FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP", "GIF", "AVIF", "TGA")
 _STARTS = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftyp(hei[cx]|mif1|avif)", re.DOTALL
+    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftyp(hei[cx]|mif1|avif)",
+    re.DOTALL,
 )
 _SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 

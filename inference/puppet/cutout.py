@@ -16,6 +16,8 @@ _FIGURE_PX, _MARGIN = 512, 0.2
 _BLUR_PX = 4
 # A mark that leads out of the figure is part of it if it ends this near, as a finger does and the ground does not.
 _STRAY_PX = 45
+# Gaps in an outline are shut up to each of these widths. Paper in the open is kept only at that chance.
+_DOORS_PX, _SURE = (3, 15), 0.9
 _SMALLEST_PX2, _RULE_WIDTH_PX = 40, 9
 # Beyond this share of marks in the band round it, a figure stands among scenery.
 _BUSY = 0.22
@@ -80,8 +82,7 @@ def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -
 
 def _main_pieces(seen: np.ndarray) -> np.ndarray:
     """The largest piece, and those that stop a little short of it."""
-    labels, areas = pieces(seen)
-    seen = (areas >= min(_SMALLEST_PX2, areas.max()))[labels]
+    seen = _without_specks(seen)
     groups, _ = pieces(ndimage.maximum_filter(seen, 2 * _STRAY_PX))
     return seen & (groups == np.bincount(groups[seen]).argmax())
 
@@ -90,26 +91,36 @@ def _edged(
     seen: np.ndarray, gaps: np.ndarray, cover: np.ndarray, marked: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """The network's mask with the ink's edge, and the share of the ink that touches it and is left out."""
-    inner = ndimage.minimum_filter(seen, 5)
     band = (gaps > _BLUR_PX) & (gaps < 5 * _BLUR_PX)
     if marked[band].sum() >= _BUSY * band.sum():
-        return ndimage.minimum_filter(seen, 3) | (seen & marked), 0.0
+        return _without_specks(ndimage.minimum_filter(seen, 5) | (seen & marked & (cover > 0.8))), 0.0
     labels, areas = pieces(marked & (gaps > _BLUR_PX))
     is_near = np.bincount(labels[gaps < 2 * _BLUR_PX], minlength=len(areas)) > 0
-    is_near |= np.bincount(labels[cover > 0.2], minlength=len(areas)) > 0.5 * areas
-    leads_away = np.bincount(labels[(gaps > _STRAY_PX) & (cover < 0.05)], minlength=len(areas)) > 0
+    leads_away = np.bincount(labels[(gaps > _STRAY_PX) & (cover < 0.1)], minlength=len(areas)) > 0
     is_near[0] = False
     foreign = (is_near & leads_away)[labels]
     fringe = (gaps <= _BLUR_PX) & ~ndimage.maximum_filter(foreign, 2 * _BLUR_PX + 1)
-    mask = inner | (marked & (seen | fringe)) | (is_near & ~leads_away)[labels]
-    # Where the network sees a line that is too faint to be marked, the line is kept whole.
-    mask |= seen & ~ndimage.maximum_filter(mask, 5)
+    ink = (marked & (seen | fringe)) | (is_near & ~leads_away)[labels]
+    mask = ink | _insides(ink, cover)
     holes, sizes = pieces(filled(mask) & ~mask)
-    is_inside = (np.bincount(holes.ravel(), cover.ravel()) > 0.4 * sizes) | (sizes < _SMALLEST_PX2)
-    mask |= is_inside[holes] & (holes > 0)
+    mask = _without_specks(mask | ((sizes < _SMALLEST_PX2)[holes] & (holes > 0)))
+    return mask, float((foreign & (gaps < _STRAY_PX)).sum() / max(ink.sum(), 1))
+
+
+def _insides(ink: np.ndarray, cover: np.ndarray) -> np.ndarray:
+    """Paper is kept or dropped a room at a time, so that a face is whole and no web hangs under an arm."""
+    kept = ndimage.minimum_filter(cover > _SURE, 5)
+    for door_px in _DOORS_PX:
+        rooms, areas = pieces(~ndimage.maximum_filter(ink, door_px))
+        is_inside = np.bincount(rooms.ravel(), cover.ravel()) > 0.5 * areas
+        is_inside[0] = False
+        kept |= ndimage.maximum_filter(is_inside[rooms], door_px + 2) & (is_inside[rooms] | (cover > 0.25))
+    return kept
+
+
+def _without_specks(mask: np.ndarray) -> np.ndarray:
     labels, areas = pieces(mask)
-    mask &= (areas >= min(_SMALLEST_PX2, areas.max()))[labels]
-    return mask, float((foreign & (gaps < _STRAY_PX)).sum() / max((marked & mask).sum(), 1))
+    return mask & (areas >= min(_SMALLEST_PX2, areas.max()))[labels]
 
 
 def _soft(mask: np.ndarray) -> np.ndarray:

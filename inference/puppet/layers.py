@@ -15,6 +15,15 @@ _FEWEST_PIXELS, _NEAR_PX = 12, 40
 # An arm's outline may lie this far beyond the pixels that the network gave it.
 _SLACK_PX = 3
 _OUTLINE_PX = 3
+_BROAD_PX = 11  # what is narrower is a line or a sliver
+
+
+def limb_pixels(parts: np.ndarray, name: str) -> np.ndarray:
+    """An arm includes its hand, and a leg what an arm hides of it."""
+    side = int(name.startswith("r_"))
+    if name.endswith("leg"):
+        return parts[..., 0] == LEG_PARTS[side]
+    return (parts[..., 1] == 1 + side) | (parts[..., 1] == 3 + side)
 
 
 def seen_parts(puppet: Puppet) -> Parts | None:
@@ -22,13 +31,7 @@ def seen_parts(puppet: Puppet) -> Parts | None:
     if puppet.parts is None:
         return None
     mask, (under, arms) = puppet.mask, np.moveaxis(puppet.parts, 2, 0)
-    seen = dict(
-        zip(
-            LIMBS,
-            (np.isin(arms, (1, 3)), np.isin(arms, (2, 4)), *(under == part for part in LEG_PARTS)),
-            strict=True,
-        )
-    )
+    seen = {name: limb_pixels(puppet.parts, name) for name in LIMBS}
     moving = [name for name in LIMBS if name not in puppet.fixed]
     labels, limbs = np.zeros(mask.shape, np.int8), []
     for label, name in reversed(list(enumerate(moving, 1))):  # arms lie over legs
@@ -40,12 +43,15 @@ def seen_parts(puppet: Puppet) -> Parts | None:
             return None
         limbs.insert(0, _limb(name, own, joints))
         labels[_near_bones(own, joints, limbs[0].radius)] = label
-    labels = _without_scraps(labels, mask, under)
+    spine = along(np.array([puppet.joints[name] for name in ("head", "chest", "pelvis")]), _SAMPLES)
+    labels = _without_scraps(labels, mask, under, spine)
     arm_count = sum(limb.name.endswith("arm") for limb in limbs)
     is_arm = mask & (labels > 0) & (labels <= arm_count)
-    behind = np.where(is_arm & (under > 0), 0, -1).astype(np.int8)
+    is_hidden = is_arm & ndimage.grey_opening(mask & np.where(is_arm, under > 0, True), _BROAD_PX)
+    is_hidden &= _touching(is_hidden, ndimage.grey_opening(mask & ~is_arm, _BROAD_PX))
+    behind = np.where(is_hidden, 0, -1).astype(np.int8)
     for label, limb in enumerate(limbs[arm_count:], arm_count + 1):
-        behind[is_arm & seen[limb.name]] = label
+        behind[is_hidden & seen[limb.name]] = label
     line = np.linspace(puppet.joints["head"], puppet.joints["chest"], 40)
     is_head = at(under, line) == HEAD
     neck = complex(line[39 - is_head[::-1].argmax()]) if is_head[:8].any() and not is_head.all() else None
@@ -80,12 +86,24 @@ def _near_bones(own: np.ndarray, joints: np.ndarray, radius: float) -> np.ndarra
     return own & (np.bincount(labels[own], is_near, len(areas)) > 0)[labels]
 
 
-def _without_scraps(labels: np.ndarray, mask: np.ndarray, under: np.ndarray) -> np.ndarray:
-    """A bit of the body that touches only a limb would be left hanging in the air, so it goes with the limb."""
-    parts, areas = pieces(mask & (labels == 0))
-    is_head = np.bincount(parts[under == HEAD], minlength=len(areas)) > 0.7 * areas
-    is_scrap = ((areas < 0.05 * areas.sum()) & ~is_head)[parts] & (parts > 0)
-    return from_nearest(labels, mask & ~is_scrap) * mask if is_scrap.any() else labels
+def _touching(mask: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The pieces of `mask` that touch `other`."""
+    labels, areas = pieces(mask)
+    return mask & (np.bincount(labels[ndimage.maximum_filter(other, 3)], minlength=len(areas)) > 0)[labels]
+
+
+def _without_scraps(labels: np.ndarray, mask: np.ndarray, under: np.ndarray, spine: np.ndarray) -> np.ndarray:
+    """A sliver along a limb, or a bit that touches only a limb, would be left hanging in the air as it moved."""
+    body, near_spine = mask & (labels == 0), np.zeros_like(mask)
+    near_spine[
+        spine.imag.clip(0, len(mask) - 1).astype(int), spine.real.clip(0, mask.shape[1] - 1).astype(int)
+    ] = True
+    near_spine = ndimage.maximum_filter(near_spine, 25)
+    is_sure = ndimage.maximum_filter(ndimage.grey_opening(body, _BROAD_PX), 5) | near_spine
+    is_head = (under == HEAD) & ndimage.maximum_filter(ndimage.grey_opening(body & (under == HEAD), 3), 3)
+    kept = body & (is_sure | is_head | ~ndimage.maximum_filter(labels > 0, 2 * _BROAD_PX))
+    kept &= _touching(kept, near_spine) | is_head | ~_touching(body, labels > 0)
+    return from_nearest(labels, kept | (labels > 0)) * mask
 
 
 def _without_arms(picture: np.ndarray, is_arm: np.ndarray, hidden: np.ndarray) -> np.ndarray:

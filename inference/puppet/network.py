@@ -15,7 +15,7 @@ from inference.support.folders import ASSETS
 from inference.support.sessions import open_session
 
 MODEL = ASSETS / "models" / "drawing.onnx"
-SIDE_PX = 256
+SIDE_PX = 160
 JOINTS = (*JOINTS_OF["figure"], "tail")
 OTHER_SIDE = [JOINTS.index({"l_": "r_", "r_": "l_"}.get(name[:2], name[:2]) + name[2:]) for name in JOINTS]
 KINDS = ("nothing", "figure", "creature")
@@ -31,7 +31,7 @@ _MIRRORED_PARTS, _MIRRORED_FACTS = (
 )
 # A close look has this much room for the figure's size, as most of the training examples had.
 _ROOM = 1.22
-_PEAK_CELLS = 3  # a joint's heat within this distance of its peak places it
+_PEAK_CELLS = 2.5  # a joint's heat within this distance of its peak places it
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Sight:
         """The middle and the size, in the picture, of the likeliest figure."""
         cover = self.cover
         likely = cover >= min(0.3, 0.5 * cover.max())
-        labels, _ = pieces(ndimage.maximum_filter(likely, 13))
+        labels, _ = pieces(ndimage.maximum_filter(likely, 9))
         worth = np.bincount(
             labels[likely], (cover * np.sqrt(resized(self.heat.sum(axis=0), cover.shape)))[likely]
         )
@@ -82,7 +82,7 @@ class Sight:
             complex(columns.start + columns.stop, rows.start + rows.stop) / 2,
             self.side_px / SIDE_PX,
         )
-        return self.corner + scale * middle, scale * max(span(box), 16)
+        return self.corner + scale * middle, scale * max(span(box), 12)
 
 
 @cache

@@ -21,7 +21,7 @@ _TURNED, _AWAY = 0.2, 0.3
 _MOST_NOD_RAD = 0.3
 _SHORTEST, _LONGEST = 0.8, 4.0
 # A waving hand is this far from straight down, and however big the head it is raised as far as the second.
-_WAVE_RAD, _LEAST_RAISE_RAD = 2.9, 1.6
+_WAVE_RAD, _LEAST_RAISE_RAD = 3.1, 1.7
 _TAKEOVER_M = 0.2
 # A paper figure stands upright, and a steeper camera than this moves its feet no further up the picture.
 _STEEPEST = 0.5
@@ -70,7 +70,7 @@ def _kept_outside(raised_rad: float) -> float:
 def _below(raised_rad: float, highest_rad: float) -> float:
     """An arm's whole swing is lowered, so that it still waves as widely beside a face as above a shoulder."""
     lowered_rad = max(_WAVE_RAD - max(highest_rad, _LEAST_RAISE_RAD), 0)
-    return raised_rad - lowered_rad * min(max((raised_rad - 0.6) / 1.6, 0), 1)
+    return raised_rad - lowered_rad * min(max((raised_rad - 0.6) / 1.7, 0), 1)
 
 
 def _most_bend_rad(limb: Limb) -> float:
@@ -191,7 +191,8 @@ class _Retargeter:
             upper -= overhead * arm.clearance_rad[1]
             upper -= max(upper + bend - (math.pi - arm.clearance_rad[1]), 0) * 0.7
         else:
-            upper = _below(upper + 0.6 * bend, arm.highest_rad) - 0.6 * bend
+            to_hand = cmath.phase(lengths[0] + cmath.rect(lengths[1] + arm.hand_px, bend))
+            upper = _below(upper + to_hand, arm.highest_rad) - to_hand
         spans = [
             1j * cmath.rect(length, -limb.out * angle)
             for length, angle in zip(lengths, (upper, upper + bend), strict=True)

@@ -6,8 +6,9 @@ import numpy as np
 from PIL import Image
 
 from inference.puppet.cutout import cut_out, on_backdrop
+from inference.puppet.layers import limb_pixels
 from inference.puppet.masks import box_of, from_nearest, points_of, span
-from inference.puppet.network import KINDS, Sight, look, search
+from inference.puppet.network import KINDS, PLANE_LABELS, Sight, look, search
 from inference.puppet.puppet import FEWEST_PIXELS, JOINTS_OF, LIMBS, Puppet, standing_joints
 from inference.support.errors import InputError
 
@@ -83,16 +84,14 @@ def _read(puppet: Puppet, sight: Sight, kind: str | None, corner: complex = 0, z
             puppet, kind=kind, joints=_ends(mask, **joints), fixed=frozenset(), parts=None, doubts=()
         )
 
-    under, arms = sight.over(sight.parts.reshape(-1, *sight.cover.shape), mask.shape, corner, zoom).reshape(
-        2, -1, *mask.shape
-    )
-    parts = np.dstack([under.argmax(axis=0), arms.argmax(axis=0)]).astype(np.uint8)
-    known = parts.any(axis=2) & mask
+    parts = _parts(sight, mask, corner, zoom)
     fixed, doubts, guesses = set(), [], standing_joints(mask)
     for (limb, names), chance in zip(LIMBS.items(), sight.limbs, strict=True):
         if chance < 0.5:
             fixed.add(limb)
             joints |= {name: guesses[name] for name in names}
+        elif (own := points_of(limb_pixels(parts, limb) & mask)).size:
+            joints |= {name: complex(own[np.abs(own - joints[name]).argmin()]) for name in names[1:]}
         if chance < _SURE_LIMB or found[names[-1]][1] < _SURE_JOINT:
             doubts.append(limb)
     return replace(
@@ -101,9 +100,22 @@ def _read(puppet: Puppet, sight: Sight, kind: str | None, corner: complex = 0, z
         joints=joints,
         fixed=frozenset(fixed),
         faces_left=bool(sight.facings[0] > 0.5),
-        parts=from_nearest(parts, known) if known.any() else None,
+        parts=parts,
         doubts=tuple(doubts),
     )
+
+
+def _parts(sight: Sight, mask: np.ndarray, corner: complex, zoom: float) -> np.ndarray:
+    """Each pixel of the mask is some part's, however unlikely the network thought it to be the figure's."""
+    planes = sight.over(sight.parts.reshape(-1, *sight.cover.shape), mask.shape, corner, zoom)
+    under, arms = planes[:, mask].reshape(2, PLANE_LABELS, -1)
+    is_arm = 1 - arms[0] > arms[0] * (1 - under[0])
+    parts = np.zeros((*mask.shape, 2), np.uint8)
+    parts[mask, 0] = np.where(is_arm & (under[0] > 0.4), 0, 1 + under[1:].argmax(axis=0))
+    parts[mask, 1] = np.where(is_arm, 1 + arms[1:].argmax(axis=0), 0)
+    known = np.zeros_like(mask)
+    known[mask] = under[0] * arms[0] < 0.7
+    return from_nearest(parts, known) if known.any() else parts
 
 
 def _ends(mask: np.ndarray, head: complex, tail: complex) -> dict[str, complex]:

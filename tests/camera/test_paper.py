@@ -6,6 +6,7 @@ from PIL import Image
 from game.camera.paper import find_sheet
 from game.camera.paper_watch import PaperWatch, take_drawing
 from game.camera.showing import Hint
+from inference.gaze.faces import shows_real_face
 from tests.puppet.drawings import figure
 from tests.puppet.holding import held_up
 from tests.shared_data import DATA, needs_shared
@@ -37,6 +38,13 @@ def test_a_thumb_on_the_figure_is_refused():
 def test_a_blank_sheet_is_not_noticed():
     watch, frame = PaperWatch(), held_up(None)
     assert find_sheet(frame) and all(watch.see(frame, step).corners is None for step in range(3))
+
+
+@needs_shared
+def test_a_drawn_face_is_told_from_a_real_one():
+    drawn = np.asarray(Image.open(DATA / "drawings" / "jointed" / "teddy" / "image.jpg").convert("L"))
+    real = np.asarray(Image.open(min((DATA / "gaze" / "bioid" / "img").iterdir())).convert("L"))
+    assert shows_real_face(real) and not shows_real_face(drawn[: len(drawn) * 6 // 10])
 
 
 @needs_shared

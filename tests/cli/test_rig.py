@@ -71,3 +71,16 @@ def test_a_character_bakes_to_a_tagged_sheet(tmp_path, name, tags):
     clip = load_clip(tmp_path / "sheet.json")
     assert sorted(clip.tags) == sorted(tags) and (clip.frames[0] != clip.frames[6]).any()
     assert np.ptp(np.nonzero(clip.frames[0][..., 3])[name == "fish"]) == pytest.approx(84, abs=6)
+
+
+def test_an_avif_photo_is_rigged_whatever_it_is_called(tmp_path):
+    image, true = figure("person")
+    image.save(tmp_path / "me.jpg", "AVIF", speed=10)
+    assert main(["rig", str(tmp_path / "me.jpg"), "-o", str(tmp_path / "me.puppet.json")]) == 0
+    joints = json.loads((tmp_path / "me.puppet.json").read_text())["joints"]
+    assert all(right_joints({name: complex(*point) for name, point in joints.items()}, true))
+
+
+def test_the_editor_opens_on_a_picture_with_no_figure(tmp_path):
+    Image.new("RGB", (90, 60), "white").save(tmp_path / "blank.png")
+    assert main(["rig", str(tmp_path / "blank.png"), "--headless", "--seconds", "0.1"]) == 0

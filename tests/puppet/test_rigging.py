@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,13 +7,14 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from inference.puppet.cutout import NoFigure
+from game.character.puppets.file import open_puppet
 from inference.puppet.marionette import make_marionette
 from inference.puppet.masks import at, points_of
 from inference.puppet.puppet import JOINTS_OF, Puppet
-from inference.puppet.rigging import jointed, rig
+from inference.puppet.rigging import NoFigure, jointed, rig
 from tests.puppet.drawings import figure, photo, rgba, right_joints
 from tests.puppet.samples import sample
+from tests.shared_data import DATA, needs_shared
 
 
 @pytest.mark.parametrize(
@@ -77,3 +80,39 @@ def test_any_scribble_with_any_joints_makes_a_mesh(strokes, seed):
         marionette = make_marionette(puppet)
         assert np.isfinite(marionette.mesh.blends).all() and np.isfinite(marionette.mesh.spans).all()
         assert (marionette.mesh.spans != 0).all() and marionette.build.height_px > 0
+
+
+@pytest.mark.parametrize("quarter_turns", (1, 2, 3))
+def test_a_turned_photo_is_set_upright(quarter_turns):
+    image, true = figure("person", 2)
+    puppet = rig(np.rot90(rgba(photo(image)), quarter_turns))
+    assert all(right_joints(puppet.joints_in_drawing, true))
+
+
+def test_a_missing_arm_is_named():
+    image, true = figure("stick", 1)
+    ImageDraw.Draw(image).rectangle((308, true["chest"].imag - 20, 600, true["pelvis"].imag - 5), "white")
+    puppet = rig(rgba(image))
+    assert puppet.fixed == {"l_arm"} and "could not find its left arm" in puppet.warning
+
+
+@pytest.mark.parametrize("colour", ("white", "black", (0, 0, 0, 0)))
+def test_insisting_keeps_the_whole_of_a_picture_with_no_figure(colour):
+    puppet = rig(rgba(Image.new("RGBA", (90, 60), colour)), insist=True)
+    assert "No figure" in puppet.warning and make_marionette(puppet).build.height_px > 0
+    assert puppet.zoom * len(puppet.picture) == pytest.approx(60, abs=1)
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    "truth", sorted(DATA.glob("faults/drawing-*/truth.json")), ids=lambda path: path.parent.name
+)
+def test_each_kind_of_hard_drawing_is_whole_and_alone(truth):
+    true = json.loads(truth.read_text())
+    puppet = open_puppet(truth.with_name(true["file"]))
+    assert puppet.kind == "figure" and not puppet.fixed
+    for name, point in true["joints"].items():
+        assert abs(puppet.joints_in_drawing[name] - complex(*point)) <= true["within_px"], name
+    for name, is_kept in (("solid", True), ("clear", False)):
+        points = (np.array([complex(*point) for point in true.get(name, [])]) - puppet.corner) / puppet.zoom
+        assert (at(np.pad(puppet.mask, 1), points + 1 + 1j) == is_kept).all(), name

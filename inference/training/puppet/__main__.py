@@ -21,7 +21,7 @@ from inference.training.puppet.unet import UNet, export
 Batch = dict[str, Tensor]
 # Drawing an example takes longer than learning from it, so each is used this often, mirrored and recoloured.
 _USES, _KEPT_BATCHES = 4, 200
-_PACE, _WARM_STEPS, _SAVE_EVERY_S = 3.0, 60, 60
+_PACE, _WARM_STEPS, _SAVE_EVERY_S = 2.0, 60, 60
 _SPREAD_CELLS = 1.1  # of a joint's heat
 _LIMB_ENDS = [JOINTS.index(joints[-1]) for joints in LIMBS.values()]
 
@@ -81,7 +81,7 @@ def _losses(network: UNet, batch: Batch) -> dict[str, Tensor]:
     ).sum(1)
     return {
         "parts": 10 * (surprise * (1 + 2 * is_edge)).mean(),
-        "joints": (misplaced * is_drawn).mean(),
+        "joints": 2 * (misplaced * is_drawn).mean(),
         "kind": 0.5 * F.cross_entropy(kind, true_kind),
         "facts": 0.3 * (of_figures * (true_kind == KINDS.index("figure"))).mean(),
     }
@@ -132,8 +132,8 @@ def train(folder: Path, minutes: float, size: int, first_seed: int, start: Path 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for drawing.onnx, and the checkpoint drawing.pt")
-    parser.add_argument("--minutes", type=float, default=8)
-    parser.add_argument("--batch", type=int, default=128, help="16 suits a processor")
+    parser.add_argument("--minutes", type=float, default=40)
+    parser.add_argument("--batch", type=int, default=16, help="128 suits a graphics card")
     parser.add_argument(
         "--seed", type=int, default=10**6, help="of the first example; those below are kept for tests"
     )

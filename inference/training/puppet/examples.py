@@ -14,7 +14,7 @@ from inference.training.puppet.sketch import Dice, Sketch, blob, box, scribble
 from inference.training.puppet.things import creature, thing
 
 # Pages are drawn larger than the network sees them, so that a line can be thinner than a pixel.
-_PAGE_PX = 384
+_PAGE_PX = 288
 _MIDDLE = _PAGE_PX * (0.5 + 0.5j)
 
 
@@ -22,17 +22,17 @@ def example(seed: int) -> dict[str, np.ndarray]:
     """`joints` are NaN where there is none. `facts` are the kind, the quarter turns clockwise, and the facing."""
     dice = Dice(seed)
     page = Page(dice, _PAGE_PX, _noise(dice, _PAGE_PX + 3))
-    kind, is_close = dice.pick(figure=78, creature=10, nothing=12), dice.odds(0.65)
-    size_px = _PAGE_PX * (dice(0.68, 0.95) if is_close else dice.size(0.17, 1))
+    kind, is_close = dice.pick(figure=75, creature=12, nothing=13), dice.odds(0.65)
+    size_px = _PAGE_PX * (dice(0.68, 0.95) if is_close else dice.size(0.2, 1))
     centre = _MIDDLE + dice.offset(0.04 * _PAGE_PX if is_close else 0.5 * (_PAGE_PX - size_px))
     turn = np.exp(1j * dice.gauss(0, dice.choice((0.05, 0.18))))
     if kind == "creature":
-        turn *= np.exp(1j * dice(-3, 3)) if dice.odds(0.25) else 1
+        turn *= np.exp(1j * dice(-3, 3)) if dice.odds(0.4) else 1
     sketch = placed({"figure": figure, "creature": creature}.get(kind, thing)(dice), centre, size_px, turn)
     how = medium(dice, size_px)
     points = np.concatenate([mark.points for mark in sketch.marks])
     low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
-    if dice.odds(0.5):
+    if dice.odds(0.42):
         how = _scenery(page, how, low, high, kind == "figure", 1.05 if is_close else 0.7)
     if kind != "nothing" or dice.odds(0.7):
         page.draw(sketch, how, kind != "nothing")
@@ -158,7 +158,7 @@ def _snapshot(dice: Dice) -> np.ndarray:
 
 def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
     dice, pixels = page.dice, page.pixels
-    is_photo, paper = dice.odds(0.65), np.full_like(pixels, 255)
+    is_photo, paper = dice.odds(0.55), np.full_like(pixels, 255)
     if dice.odds(0.2):
         _rule(dice, paper)
     picture, paper = (
@@ -166,7 +166,7 @@ def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
         for each in (pixels, paper)
     )
     if dice.odds(0.5):  # the paper's tooth shows through pencil and crayon
-        tooth = dice(0, 0.3) * _clouds(dice, dice.randint(100, 256)) + dice(0, 0.2) * _clouds(
+        tooth = dice(0, 0.3) * _clouds(dice, dice.randint(70, 160)) + dice(0, 0.2) * _clouds(
             dice, dice.randint(6, 30)
         )
         picture = 255 - (255 - picture) * (1 - np.abs(tooth)).clip(0.15, 1)
@@ -178,7 +178,7 @@ def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
         picture[backdrop & (picture.min(axis=2) > 200)] = dice.choice((dice.colour(), (0, 0, 0)))
     low, high = (corner * SIDE_PX / _PAGE_PX for corner in (low, high))
     if is_photo and dice.odds(0.35):
-        margins = [dice.size(6, 150) for _ in range(4)]
+        margins = [dice.size(4, 100) for _ in range(4)]
         sheet = (
             np.array([low.real - margins[0], high.real + margins[1]])[[0, 1, 1, 0]]
             + 1j * np.array([low.imag - margins[2], high.imag + margins[3]])[[0, 0, 1, 1]]
@@ -194,7 +194,7 @@ def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
             light *= 1 - dice(0.1, 0.55) * (
                 dice.size(1, 25) * (_clouds(dice, dice.randint(2, 4))[..., :1] - 0.3)
             ).clip(0, 1)
-        picture = cv2.GaussianBlur(picture * light, (0, 0), dice.size(0.3, 1.1)) + dice.size(0.3, 5) * _noise(
+        picture = cv2.GaussianBlur(picture * light, (0, 0), dice.size(0.3, 0.7)) + dice.size(0.3, 5) * _noise(
             dice, SIDE_PX
         )
     seen = picture.clip(0, 255).astype(np.uint8)
@@ -205,7 +205,7 @@ def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
     if dice.odds(0.4):  # the picture ends here, and is padded to a square
         plain = np.median(seen[::8, ::8], axis=(0, 1))
         for view, start, end in ((seen, low.imag, high.imag), (seen.swapaxes(0, 1), low.real, high.real)):
-            view[: max(int(start - dice.size(1, 120)), 0)] = view[int(end + dice.size(1, 120)) :] = plain
+            view[: max(int(start - dice.size(1, 80)), 0)] = view[int(end + dice.size(1, 80)) :] = plain
     return seen
 
 

@@ -85,7 +85,7 @@ def figure(dice: Dice) -> Sketch:
 
 
 def _trunk(dice: Dice) -> _Trunk:
-    kind = dice.pick(stick=3.5, box=3, egg=2.5, dress=2.5, skirt=2, person=3.5, hero=0.7, blob=2.8)
+    kind = dice.pick(stick=4.8, box=3, egg=2.5, dress=3, skirt=2, person=3.5, hero=0.7, blob=2.8)
     length = dice(0.16, 0.5)
     if kind == "blob":
         length = dice(0.3, 0.8)
@@ -94,7 +94,8 @@ def _trunk(dice: Dice) -> _Trunk:
         rows = np.linspace(0.03, 0.97, 9)[:, None] * length
         nearest = np.abs(edge.imag - rows).argsort(axis=1)[:, :4]
         return _Trunk(kind, length, np.abs(edge.real[nearest]).mean(axis=1), outline)
-    halves = np.array(_PROFILES[kind]) * dice.size(0.045, 0.22) * (1 + dice(0, 0.2) * dice.scatter(5).real)
+    length *= dice.choice((1, 1, 1, 1.6))
+    halves = np.array(_PROFILES[kind]) * dice.size(0.045, 0.25) * (1 + dice(0, 0.2) * dice.scatter(5).real)
     flank = halves + 1j * np.linspace(0, length, 5)
     outline = np.concatenate([flank, -flank[::-1].conj()])
     if kind == "egg" or dice.odds(0.3):
@@ -160,7 +161,7 @@ def _arms(sketch: Sketch, trunk: _Trunk, is_thick: bool, skin: Colour, shirt: Co
     )
     height = (
         dice(0.3, 0.7)
-        if trunk.kind == "blob" or dice.odds(0.25 - 0.15 * is_thick)
+        if trunk.kind == "blob" or dice.odds(0.35 - 0.25 * is_thick)
         else dice(0.02, 0.2) + 0.6 * radius / trunk.length
     )
     poses = {
@@ -172,12 +173,12 @@ def _arms(sketch: Sketch, trunk: _Trunk, is_thick: bool, skin: Colour, shirt: Co
     pose, length, raised = (
         dice.pick(**poses),
         max(dice.size(0.11, 0.45), 3.5 * radius),
-        dice.triangular(0.25, 2.6, 0.9),
+        dice.triangular(0.1, 2.8, 0.9),
     )
     paths, is_over, is_armless = [], dice.odds(0.3), dice.odds(0.05)
     for _, out in _SIDES:
         if dice.odds(0.3):
-            pose, raised = dice.pick(**poses), dice(0.3, 2.8)
+            pose, raised = dice.pick(**poses), dice(0.25, 2.8)
         root = trunk.flank(np.clip(height + dice(-0.05, 0.05), 0.02, 0.8), out, 0.5 * radius)
         if pose == "hanging":
             gap, low = radius * dice(-0.3, 1.6) + dice(0.005, 0.025), dice(0.8, 1.25)

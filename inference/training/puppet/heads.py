@@ -82,7 +82,7 @@ def _hair_behind(head: Sketch, colour: Colour) -> None:
 
 def _hair(head: Sketch, colour: Colour) -> None:
     dice = head.dice
-    kind, ink = dice.pick(spikes=3, curls=2.5, cap=2.5, strands=4, whiskers=0.4), dice.choice((None, colour))
+    kind, ink = dice.pick(spikes=3, curls=2.5, cap=2.5, strands=5, whiskers=0.4), dice.choice((None, colour))
     if kind in ("spikes", "whiskers"):
         spread, length = dice(0.3, 1.7) if kind == "spikes" else 3, dice.size(0.2, 1.1)
         for angle in np.linspace(-spread, spread, dice.randint(2, 14)):

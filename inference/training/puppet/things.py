@@ -8,8 +8,8 @@ from inference.training.puppet.sketch import Dice, Sketch, blob, box, oval, roun
 
 def creature(dice: Dice) -> Sketch:
     """A fish, a beast on four legs, a bird, a snake or a jellyfish, with its head to the right."""
-    sketch, kind = Sketch(dice), dice.pick(fish=6, beast=4, bird=1, snake=1, jelly=1)
-    skin, trim, deep = dice.colour(), dice.colour(), dice(0.1, 0.3)
+    sketch, kind = Sketch(dice), dice.pick(fish=8, beast=4, bird=1, snake=1, jelly=1)
+    skin, trim, deep = dice.colour(), dice.colour(), dice(0.1, 0.36)
     head, tail = 0.25 - 0.2j * deep, -0.35 - dice(0.15, 0.35) + dice(-0.1, 0.1) * 1j
     body = blob(dice, 0, 0.38, deep) if dice.odds(0.3) else oval(0, 0.38, deep)
     if kind == "fish":

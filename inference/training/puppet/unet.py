@@ -14,8 +14,8 @@ from torch.nn import functional as F
 from inference.puppet.network import FACTS, JOINTS, PLANE_LABELS, SIDE_PX
 from inference.support.atomic import atomic_path
 
-_WIDTHS = (24, 48, 96, 160)
-_STAGES, _ATTENTION_HEADS = 4, 5
+_WIDTHS = (16, 32, 64, 128)
+_STAGES, _ATTENTION_HEADS = 3, 4
 
 
 def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Module:
@@ -33,7 +33,8 @@ class _Attention(nn.Module):
         """From queries, keys and values that are stacked in the channels."""
         count, _, side, _ = maps.shape
         tokens = maps.permute(0, 2, 3, 1).reshape(count, side * side, 3, _ATTENTION_HEADS, -1)
-        mixed = F.scaled_dot_product_attention(*tokens.permute(2, 0, 3, 1, 4).unbind())
+        queries, keys, values = tokens.permute(2, 0, 3, 1, 4).unbind()
+        mixed = (queries * keys.shape[-1] ** -0.5 @ keys.transpose(2, 3)).softmax(3) @ values
         return mixed.transpose(1, 2).reshape(count, side, side, -1).permute(0, 3, 1, 2)
 
 
@@ -52,15 +53,15 @@ class UNet(nn.Module):
         super().__init__()
         fine, *_, coarse = _WIDTHS
         steps = list(zip(_WIDTHS, _WIDTHS[1:], strict=False))
-        self.down = nn.ModuleList([nn.Sequential(_conv(8, fine, 4, 2), _conv(fine, fine))])
+        self.down = nn.ModuleList([_conv(8, fine, 4, 2)])
         self.down.extend(
             nn.Sequential(_conv(a, b, 3, 2), _block(b) if b < coarse else nn.Identity()) for a, b in steps
         )
         self.places = nn.Parameter(0.2 * torch.randn(coarse, SIDE_PX // 16, SIDE_PX // 16))
         self.middle = nn.Sequential(*(_stage(coarse) for _ in range(_STAGES)), nn.BatchNorm2d(coarse))
         self.narrow = nn.ModuleList(_conv(b, a, 1) for a, b in steps[::-1])
-        self.up = nn.ModuleList(_block(a) for a, _ in steps[::-1])
-        self.parts_head = nn.Conv2d(fine, 4 * 2 * PLANE_LABELS, 3, padding=1)
+        self.up = nn.ModuleList(_block(a) if a > fine else _conv(a, 2 * a) for a, _ in steps[::-1])
+        self.parts_head = nn.Conv2d(2 * fine, 4 * 2 * PLANE_LABELS, 1)
         self.joints_head = nn.Conv2d(_WIDTHS[1], len(JOINTS), 1)
         self.facts_head = nn.Sequential(nn.Linear(coarse, coarse), nn.ReLU(), nn.Linear(coarse, sum(FACTS)))
 
