@@ -7,7 +7,7 @@ from PIL import Image
 from scipy import ndimage
 
 from inference.puppet.ink import Ink, find_ink
-from inference.puppet.masks import depth, filled, pieces
+from inference.puppet.masks import box_of, depth, filled, pieces
 from inference.puppet.network import Sight
 
 # The figure is kept at this size, with a margin for the brush.
@@ -74,7 +74,12 @@ def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -
         rgb = rgb if on_paper else np.where(rgba[..., 3:] > 0, rgba[..., :3], 1)
     else:
         ink = find_ink(rgb, (gaps > 2 * _BLUR_PX) & (cover < 0.1))
-        mask, left_out = _edged(seen, gaps, cover, ink.marked)
+        band, ground = (gaps > _BLUR_PX) & (gaps < 5 * _BLUR_PX), _ground(ink.marked, seen)
+        if ink.is_textured or ink.marked[band].sum() >= _BUSY * band.sum():
+            mask = _without_specks(ndimage.minimum_filter(seen, 5) | (seen & ink.marked & (cover > 0.7)))
+            left_out = 0.0
+        else:
+            mask, left_out = _edged(seen, gaps, cover * ~ground, ink.marked & ~ground)
         rgb, alpha, on_paper = _whitened(rgb, ink, mask), _soft(mask), ink.light is not None
     picture = (np.dstack([rgb, alpha]).clip(0, 1) * 255 + 0.5).astype(np.uint8)
     return Cutout(picture, corner, zoom, on_paper, left_out)
@@ -91,9 +96,6 @@ def _edged(
     seen: np.ndarray, gaps: np.ndarray, cover: np.ndarray, marked: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """The network's mask with the ink's edge, and the share of the ink that touches it and is left out."""
-    band = (gaps > _BLUR_PX) & (gaps < 5 * _BLUR_PX)
-    if marked[band].sum() >= _BUSY * band.sum():
-        return _without_specks(ndimage.minimum_filter(seen, 5) | (seen & marked & (cover > 0.8))), 0.0
     labels, areas = pieces(marked & (gaps > _BLUR_PX))
     is_near = np.bincount(labels[gaps < 2 * _BLUR_PX], minlength=len(areas)) > 0
     leads_away = np.bincount(labels[(gaps > _STRAY_PX) & (cover < 0.1)], minlength=len(areas)) > 0
@@ -105,6 +107,18 @@ def _edged(
     holes, sizes = pieces(filled(mask) & ~mask)
     mask = _without_specks(mask | ((sizes < _SMALLEST_PX2)[holes] & (holes > 0)))
     return mask, float((foreign & (gaps < _STRAY_PX)).sum() / max(ink.sum(), 1))
+
+
+def _ground(marked: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    """A level line at the feet that runs on past them, but for where a leg or a shoe stands on it."""
+    rows, _ = box_of(seen)
+    low, ground = slice(rows.stop - (rows.stop - rows.start) // 7, rows.stop + 10), np.zeros_like(seen)
+    level = ndimage.grey_opening(ndimage.maximum_filter1d(marked[low], 9, 0), (1, 61))
+    labels, areas = pieces(level)
+    is_beyond = ~ndimage.maximum_filter(seen[low], 2 * _STRAY_PX)
+    runs_on = (np.bincount(labels[is_beyond], minlength=len(areas)) > 0)[labels] & level
+    ground[low] = runs_on & ~ndimage.grey_opening(filled(marked[low] & seen[low]), (15, 1))
+    return ground
 
 
 def _insides(ink: np.ndarray, cover: np.ndarray) -> np.ndarray:

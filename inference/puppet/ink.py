@@ -14,6 +14,7 @@ _FAINTEST, _GRAINS = 0.05, 3.0
 # Paper is no more vivid or dark than this. Its shadows are of its own hue, within the last.
 _MOST_VIVID, _DARKEST, _SAME_HUE = 0.42, 0.22, 0.05
 _FLAT = 0.012  # a backdrop that varies by less is digital, and its colour is no lamp's
+_ROUGHEST = 0.02  # the grain of coloured paper
 # Ruled paper has this many parallel lines, each inked over this share of the picture's shorter side.
 _FEWEST_RULES, _SHORTEST_RULE = 4, 0.3
 _RULE_PX = 3  # to either side of its middle
@@ -25,6 +26,7 @@ class Ink:
     strength: np.ndarray  # (H, W), from 0 for the backdrop to 1
     light: np.ndarray | None  # (H, W, 3), if it is on paper: dividing by it makes the paper white
     rules: np.ndarray  # (H, W) bool: where there is a printed line and no ink
+    is_textured: bool  # the backdrop is crayoned in, and its own strokes count as marks
 
 
 def find_ink(rgb: np.ndarray, clear: np.ndarray) -> Ink:
@@ -50,7 +52,9 @@ def find_ink(rgb: np.ndarray, clear: np.ndarray) -> Ink:
     if is_plain and not is_digital and is_paper.sum() > 0.55 * known.sum():
         paper = backdrop if is_paper.sum() > 0.99 * known.sum() else _spread(blank, is_paper, rgb.shape)
         light = np.maximum(paper * (1 - grain) - 0.02, 0.03)
-    return Ink((strength > faintest) & ~rules, strength.clip(0, 1), light, rules)
+    return Ink(
+        (strength > faintest) & ~rules, strength.clip(0, 1), light, rules, light is None and grain > _ROUGHEST
+    )
 
 
 def _spread(coarse: np.ndarray, known: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

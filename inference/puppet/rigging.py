@@ -4,20 +4,25 @@ from dataclasses import replace
 
 import numpy as np
 from PIL import Image
+from scipy import ndimage
 
 from inference.puppet.cutout import cut_out, on_backdrop
 from inference.puppet.layers import limb_pixels
-from inference.puppet.masks import box_of, from_nearest, points_of, span
+from inference.puppet.masks import box_of, from_nearest, pieces, points_of, span
 from inference.puppet.network import KINDS, PLANE_LABELS, Sight, look, search
 from inference.puppet.puppet import FEWEST_PIXELS, JOINTS_OF, LIMBS, Puppet, standing_joints
 from inference.support.errors import InputError
 
 _NARROWEST_PX, _LONGEST = 8, 30  # the second is a picture's length over its width
-_MOST_NOTHING = 0.5
+# A figure's mask, head and two surest limbs are this likely on average, and a creature's mask is.
+_FIGURE, _CREATURE = 0.63, 0.8
 # It says so when a joint, or that a limb is drawn, is less likely than this.
-_SURE_JOINT, _SURE_LIMB = 0.55, 0.9
+_SURE_JOINT, _SURE_LIMB = 0.6, 0.7
 # Likewise when these shares of the mask may be wrong, and of the ink touch it and are left out.
-_MOST_VAGUE, _MOST_LEFT_OUT = 0.1, 0.08
+_MOST_VAGUE, _MOST_LEFT_OUT = 0.15, 0.08
+# A line is this much darker than its sides. What lines enclose has this say in each of its pixels,
+# and is wholly an arm if the chance that it is none is under the last.
+_LINE_DEPTH, _ROOM_SAY, _SLEEVE = 40, 0.45, 0.62
 
 
 class NoFigure(InputError):
@@ -37,14 +42,14 @@ def rig(rgba: np.ndarray, kind: str | None = None, insist: bool = False) -> Pupp
         raise NoFigure("it is too small or too narrow")
     sight, turns = search(on_backdrop(image))
     image = image.rotate(90 * turns, expand=True)
-    is_found = sight.kinds[KINDS.index("nothing")] < _MOST_NOTHING and sight.cover.max() > 0.5
-    if not is_found and not insist:
+    seen = _kind(sight)
+    if not seen and not insist:
         raise NoFigure
-    bounds = sight.bounds() if is_found else (complex(*image.size) / 2, max(image.size))
+    bounds = sight.bounds() if seen else (complex(*image.size) / 2, max(image.size))
     cut = cut_out(image, sight, *bounds)
     puppet = Puppet(cut.picture, "", {}, paper_edge=cut.on_paper, corner=cut.corner, zoom=cut.zoom)
-    if is_found and puppet.mask.sum() >= FEWEST_PIXELS:
-        puppet = _read(puppet, sight, kind, cut.corner, cut.zoom)
+    if seen and puppet.mask.sum() >= FEWEST_PIXELS:
+        puppet = _read(puppet, sight, kind or seen, cut.corner, cut.zoom)
         is_vague = (np.abs(sight.cover - 0.5) < 0.3).sum() > _MOST_VAGUE * (sight.cover > 0.5).sum() + _edge(
             sight
         )
@@ -58,7 +63,7 @@ def rig(rgba: np.ndarray, kind: str | None = None, insist: bool = False) -> Pupp
     return replace(puppet, kind="figure", joints=standing_joints(puppet.mask), doubts=("figure",))
 
 
-def jointed(puppet: Puppet, kind: str | None = None) -> Puppet:
+def jointed(puppet: Puppet, kind: str) -> Puppet:
     """With its joints found anew, in what its mask keeps."""
     rows, columns = box = box_of(puppet.mask)
     middle = complex(columns.start + columns.stop, rows.start + rows.stop) / 2
@@ -67,14 +72,26 @@ def jointed(puppet: Puppet, kind: str | None = None) -> Puppet:
     )
 
 
+def _kind(sight: Sight) -> str | None:
+    """The network takes many a snapshot for a figure, but is then vague about where its parts are."""
+    chances, cover = dict(zip(KINDS, sight.kinds, strict=True)), sight.cover
+    if cover.max() < 0.5 or chances["nothing"] > 0.5:
+        return None
+    clarity = cover[cover > 0.2].mean()
+    ends = sorted(sight.joint(names[-1])[1] for names in LIMBS.values())
+    if chances["figure"] > 0.5 and (clarity + sight.joint("head")[1] + np.mean(ends[2:])) / 3 > _FIGURE:
+        return "figure"
+    return "creature" if clarity > _CREATURE else None
+
+
 def _edge(sight: Sight) -> float:
     """The length of its outline, along which any mask is vague."""
     return float(sum(np.abs(np.diff(sight.cover > 0.5, axis=axis)).sum() for axis in (0, 1)) / 2)
 
 
-def _read(puppet: Puppet, sight: Sight, kind: str | None, corner: complex = 0, zoom: float = 1) -> Puppet:
+def _read(puppet: Puppet, sight: Sight, kind: str, corner: complex = 0, zoom: float = 1) -> Puppet:
     """The puppet's pixel p is at `corner + zoom * p` in the picture that was seen."""
-    kind, mask = kind or KINDS[1 + sight.kinds[1:].argmax()], puppet.mask
+    mask = puppet.mask
     found = {name: sight.joint(name) for name in JOINTS_OF[kind]}
     places = np.array([(place - corner) / zoom for place, _ in found.values()])
     places = places.real.clip(0, mask.shape[1]) + 1j * places.imag.clip(0, len(mask))
@@ -84,7 +101,7 @@ def _read(puppet: Puppet, sight: Sight, kind: str | None, corner: complex = 0, z
             puppet, kind=kind, joints=_ends(mask, **joints), fixed=frozenset(), parts=None, doubts=()
         )
 
-    parts = _parts(sight, mask, corner, zoom)
+    parts = _parts(sight, puppet, corner, zoom)
     fixed, doubts, guesses = set(), [], standing_joints(mask)
     for (limb, names), chance in zip(LIMBS.items(), sight.limbs, strict=True):
         if chance < 0.5:
@@ -105,10 +122,19 @@ def _read(puppet: Puppet, sight: Sight, kind: str | None, corner: complex = 0, z
     )
 
 
-def _parts(sight: Sight, mask: np.ndarray, corner: complex, zoom: float) -> np.ndarray:
+def _parts(sight: Sight, puppet: Puppet, corner: complex, zoom: float) -> np.ndarray:
     """Each pixel of the mask is some part's, however unlikely the network thought it to be the figure's."""
+    mask, grey = puppet.mask, puppet.picture[..., :3].mean(axis=2)
     planes = sight.over(sight.parts.reshape(-1, *sight.cover.shape), mask.shape, corner, zoom)
-    under, arms = planes[:, mask].reshape(2, PLANE_LABELS, -1)
+    is_line = ndimage.grey_closing(grey, 13) - grey > _LINE_DEPTH
+    rooms, chances = pieces(mask & ~ndimage.maximum_filter(is_line, 3))[0][mask], planes[:, mask]
+    means = np.array([np.bincount(rooms, each) for each in chances]) / np.maximum(np.bincount(rooms), 1)
+    is_sleeve = means[PLANE_LABELS] < _SLEEVE
+    means[PLANE_LABELS, is_sleeve] = 0
+    say = np.where(is_sleeve, 1, _ROOM_SAY)
+    say[0] = 0
+    chances += say[rooms] * (means[:, rooms] - chances)
+    under, arms = chances.reshape(2, PLANE_LABELS, -1)
     is_arm = 1 - arms[0] > arms[0] * (1 - under[0])
     parts = np.zeros((*mask.shape, 2), np.uint8)
     parts[mask, 0] = np.where(is_arm & (under[0] > 0.4), 0, 1 + under[1:].argmax(axis=0))

@@ -44,7 +44,7 @@ def test_art_with_alpha_keeps_its_colours_and_gets_no_paper_edge():
 
 @pytest.mark.parametrize("quarter_turns", (0, 1))
 def test_a_fish_is_a_creature_whose_head_is_found_whichever_way_it_lies(quarter_turns):
-    puppet = jointed(Puppet(np.rot90(sample("fish").puppet.picture, quarter_turns), "", {}))
+    puppet = rig(np.rot90(sample("fish").puppet.picture, quarter_turns))
     assert puppet.kind == "creature"
     head, tail = puppet.ends
     assert (head - tail) / abs(head - tail) == pytest.approx((-1j) ** quarter_turns, abs=0.2)
