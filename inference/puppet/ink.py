@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from PIL import Image
 from scipy import ndimage
 
 from inference.puppet.masks import from_nearest, points_of, resized
@@ -54,6 +55,22 @@ def find_ink(rgb: np.ndarray, clear: np.ndarray) -> Ink:
         light = np.maximum(paper * (1 - grain) - 0.02, 0.03)
     return Ink(
         (strength > faintest) & ~rules, strength.clip(0, 1), light, rules, light is None and grain > _ROUGHEST
+    )
+
+
+def without_shadows(image: Image.Image) -> Image.Image:
+    """The light is the picture with every dark basin filled to its brim: a shadow reaches the border, and so stays."""
+    coarse = np.asarray(image.reduce(max(image.size) // 180 + 1), np.float32)
+    floor = ndimage.grey_closing(coarse, (9, 9, 1), mode="nearest")
+    level = floor.copy()
+    level[1:-1, 1:-1] = 255
+    for turns in range(12):
+        rows, floors = np.rot90(level, turns), np.rot90(floor, turns)
+        for row in range(1, len(rows)):
+            rows[row] = np.maximum(np.minimum(rows[row], rows[row - 1]), floors[row])
+    light = np.asarray(Image.fromarray(level.astype(np.uint8)).resize(image.size, Image.Resampling.BILINEAR))
+    return Image.fromarray(
+        (np.asarray(image) * np.float32(245) / np.maximum(light, 8)).clip(0, 255).astype(np.uint8)
     )
 
 

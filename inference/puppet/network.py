@@ -10,7 +10,7 @@ from scipy import ndimage
 from scipy.special import expit, softmax
 
 from inference.puppet.masks import box_of, pieces, points_of, resized, span
-from inference.puppet.puppet import JOINTS_OF
+from inference.puppet.puppet import JOINTS_OF, LIMBS
 from inference.support.folders import ASSETS
 from inference.support.sessions import open_session
 
@@ -51,6 +51,18 @@ class Sight:
     def cover(self) -> np.ndarray:
         """The chance that each pixel is the figure's."""
         return 1 - self.parts[0, 0] * self.parts[1, 0]
+
+    @property
+    def clarity(self) -> float:
+        """How sure it is of the pixels that may be the figure's."""
+        cover = self.cover
+        return float(cover[cover >= min(0.2, cover.max())].mean())
+
+    @property
+    def likeness(self) -> float:
+        """How sure it is of a figure's pixels, head and two surest limbs."""
+        ends = sorted(self.joint(names[-1])[1] for names in LIMBS.values())
+        return (self.clarity + self.joint("head")[1] + (ends[2] + ends[3]) / 2) / 3
 
     def joint(self, name: str) -> tuple[complex, float]:
         """Where it is in the picture, and the chance that it is thereabouts."""

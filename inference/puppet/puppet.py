@@ -41,7 +41,9 @@ class Puppet:
     zoom: float = 1.0  # the drawing's pixels in one of the picture's
     # (H, W, 2): each pixel's part, and the arm or hand over that, as in `network`. Without them the joints decide.
     parts: np.ndarray | None = None
-    doubts: tuple[str, ...] = ()  # the limbs, "outline" or whole "figure" that the network was unsure of
+    doubts: tuple[
+        str, ...
+    ] = ()  # the limbs, "outline", "kind" or whole "figure" that the network was unsure of
 
     @property
     def mask(self) -> np.ndarray:

@@ -21,7 +21,7 @@ _TURNED, _AWAY = 0.2, 0.3
 _MOST_NOD_RAD = 0.3
 _SHORTEST, _LONGEST = 0.8, 4.0
 # A waving hand is this far from straight down, and however big the head it is raised as far as the second.
-_WAVE_RAD, _LEAST_RAISE_RAD = 3.1, 1.7
+_WAVE_RAD, _LEAST_RAISE_RAD = 2.85, 1.7
 _TAKEOVER_M = 0.2
 # A paper figure stands upright, and a steeper camera than this moves its feet no further up the picture.
 _STEEPEST = 0.5

@@ -7,6 +7,7 @@ from PIL import Image
 from scipy import ndimage
 
 from inference.puppet.cutout import cut_out, on_backdrop
+from inference.puppet.ink import without_shadows
 from inference.puppet.layers import limb_pixels
 from inference.puppet.masks import box_of, from_nearest, pieces, points_of, span
 from inference.puppet.network import KINDS, PLANE_LABELS, Sight, look, search
@@ -14,12 +15,15 @@ from inference.puppet.puppet import FEWEST_PIXELS, JOINTS_OF, LIMBS, Puppet, sta
 from inference.support.errors import InputError
 
 _NARROWEST_PX, _LONGEST = 8, 30  # the second is a picture's length over its width
-# A figure's mask, head and two surest limbs are this likely on average, and a creature's mask is.
-_FIGURE, _CREATURE = 0.63, 0.8
+# The least likeness of a figure, that which needs no second look, and the least clarity of a creature.
+_FIGURE, _PLAIN_FIGURE, _CREATURE = 0.63, 0.84, 0.8
 # It says so when a joint, or that a limb is drawn, is less likely than this.
 _SURE_JOINT, _SURE_LIMB = 0.6, 0.7
 # Likewise when these shares of the mask may be wrong, and of the ink touch it and are left out.
 _MOST_VAGUE, _MOST_LEFT_OUT = 0.15, 0.08
+# A limb that is shorter or less likely than this stays as drawn, rather than tear the body.
+_SHORTEST_LIMB_PX, _LEAST_LIMB = 15, 0.3
+_LONGEST_FIN = 0.17  # as a share of its fish
 # A line is this much darker than its sides. What lines enclose has this say in each of its pixels,
 # and is wholly an arm if the chance that it is none is under the last.
 _LINE_DEPTH, _ROOM_SAY, _SLEEVE = 40, 0.45, 0.62
@@ -40,9 +44,15 @@ def rig(rgba: np.ndarray, kind: str | None = None, insist: bool = False) -> Pupp
     image = Image.fromarray(rgba)
     if min(image.size) < max(_NARROWEST_PX, max(image.size) / _LONGEST):
         raise NoFigure("it is too small or too narrow")
-    sight, turns = search(on_backdrop(image))
+    rgb = on_backdrop(image)
+    sight, turns = search(rgb)
+    if sight.likeness < _PLAIN_FIGURE:  # a hard shadow can outweigh faint pencil
+        even = without_shadows(rgb)
+        other, other_turns = search(even)
+        if other.likeness > max(sight.likeness + 0.08, _FIGURE + 0.1):
+            image, rgb, sight, turns = even.convert("RGBA"), even, other, other_turns
     image = image.rotate(90 * turns, expand=True)
-    seen = _kind(sight)
+    seen = _kind(sight, rgb.rotate(90 * turns, expand=True))
     if not seen and not insist:
         raise NoFigure
     bounds = sight.bounds() if seen else (complex(*image.size) / 2, max(image.size))
@@ -72,16 +82,25 @@ def jointed(puppet: Puppet, kind: str) -> Puppet:
     )
 
 
-def _kind(sight: Sight) -> str | None:
+def _kind(sight: Sight, rgb: Image.Image) -> str | None:
     """The network takes many a snapshot for a figure, but is then vague about where its parts are."""
-    chances, cover = dict(zip(KINDS, sight.kinds, strict=True)), sight.cover
-    if cover.max() < 0.5 or chances["nothing"] > 0.5:
+    nothing, figure, _ = sight.kinds
+    if nothing > 0.5:
         return None
-    clarity = cover[cover > 0.2].mean()
-    ends = sorted(sight.joint(names[-1])[1] for names in LIMBS.values())
-    if chances["figure"] > 0.5 and (clarity + sight.joint("head")[1] + np.mean(ends[2:])) / 3 > _FIGURE:
-        return "figure"
-    return "creature" if clarity > _CREATURE else None
+    if figure < 0.5 or sight.likeness < _FIGURE:
+        return "creature" if sight.clarity > _CREATURE else None
+    middle, size_px = sight.bounds()
+    arm_px = max(
+        abs(sight.joint(side + "wrist")[0] - sight.joint(side + "shoulder")[0]) for side in ("l_", "r_")
+    )
+    # A fish on its tail has fins for arms, until it is laid down.
+    if sight.likeness < _PLAIN_FIGURE and arm_px < _LONGEST_FIN * size_px:
+        laid = look(
+            rgb.rotate(90, expand=True), complex(middle.imag, rgb.width - middle.real), size_px, twice=True
+        )
+        if laid.kinds[KINDS.index("creature")] > 0.85 and laid.clarity > sight.clarity - 0.03:
+            return "creature"
+    return "figure"
 
 
 def _edge(sight: Sight) -> float:
@@ -97,20 +116,26 @@ def _read(puppet: Puppet, sight: Sight, kind: str, corner: complex = 0, zoom: fl
     places = places.real.clip(0, mask.shape[1]) + 1j * places.imag.clip(0, len(mask))
     joints = dict(zip(found, places.tolist(), strict=True))
     if kind == "creature":
+        doubts: tuple[str, ...] = ("kind",) if sight.kinds[KINDS.index(kind)] < _SURE_LIMB else ()
         return replace(
-            puppet, kind=kind, joints=_ends(mask, **joints), fixed=frozenset(), parts=None, doubts=()
+            puppet, kind=kind, joints=_ends(mask, **joints), fixed=frozenset(), parts=None, doubts=doubts
         )
 
     parts = _parts(sight, puppet, corner, zoom)
-    fixed, doubts, guesses = set(), [], standing_joints(mask)
+    fixed, doubts, guesses = set(), (), standing_joints(mask)
     for (limb, names), chance in zip(LIMBS.items(), sight.limbs, strict=True):
-        if chance < 0.5:
+        own = points_of(limb_pixels(parts, limb) & mask)
+        if (
+            chance < 0.5
+            or chance * found[names[-1]][1] < _LEAST_LIMB
+            or (np.abs(own - joints[names[0]]) > _SHORTEST_LIMB_PX).sum() < FEWEST_PIXELS
+        ):
             fixed.add(limb)
             joints |= {name: guesses[name] for name in names}
-        elif (own := points_of(limb_pixels(parts, limb) & mask)).size:
+        else:
             joints |= {name: complex(own[np.abs(own - joints[name]).argmin()]) for name in names[1:]}
-        if chance < _SURE_LIMB or found[names[-1]][1] < _SURE_JOINT:
-            doubts.append(limb)
+        if limb in fixed or chance < _SURE_LIMB or found[names[-1]][1] < _SURE_JOINT:
+            doubts += (limb,)
     return replace(
         puppet,
         kind=kind,
@@ -118,7 +143,7 @@ def _read(puppet: Puppet, sight: Sight, kind: str, corner: complex = 0, zoom: fl
         fixed=frozenset(fixed),
         faces_left=bool(sight.facings[0] > 0.5),
         parts=parts,
-        doubts=tuple(doubts),
+        doubts=doubts,
     )
 
 
