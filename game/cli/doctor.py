@@ -26,6 +26,7 @@ _PACKAGES = {
     "pygame-ce": "pygame",
     "opencv-python-headless": "cv2",
     "dlib-bin": "dlib",
+    "pi-heif": "pi_heif",
     "pillow": "PIL.Image",
     "scipy": "scipy.linalg",
     "charset-normalizer": "charset_normalizer",
