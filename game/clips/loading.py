@@ -22,6 +22,7 @@ from game.clips.frame_names import natural_key, split_number
 from game.clips.images import IMAGE_SUFFIXES, is_picture
 from game.clips.sheet_layout import SheetOptions
 from inference.gltf import MODEL_SUFFIXES, is_model
+from inference.gltf.file import read_gltf, side_files
 from inference.support import arguments
 from inference.support.errors import InputError
 from inference.support.outputs import reading
@@ -66,6 +67,8 @@ def files_of(path: Path) -> list[Path]:
             return [*inside, *path.glob(MANIFEST)]
         if not path.exists():
             return _matching(path)
+        if is_model(path):
+            return [path, *side_files(read_gltf(path))]
         if may_describe(path):
             images = atlas_files(path)
             return files_of(path.parent) if path.name == MANIFEST and not images else [path, *images]
@@ -73,6 +76,8 @@ def files_of(path: Path) -> list[Path]:
         return [path, *(file for file in files_of(descriptor) if file != path)] if descriptor else [path]
     except OSError:
         return []
+    except InputError:  # opening it will say why
+        return [path]
 
 
 def states_of(files: list[Path]) -> set[tuple[Path, int, int, int]]:

@@ -122,8 +122,9 @@ def read_gltf(path: Path) -> GltfFile:
 
 def side_files(file: GltfFile) -> list[Path]:
     """The buffers and images that lie beside it."""
-    uris = [item["uri"] for item in (*file.all("buffers"), *file.all("images")) if "uri" in item]
-    return [_beside(file.path, uri) for uri in uris if not uri.startswith("data:")]
+    with reporting_damage(file.path):
+        uris = [item["uri"] for item in (*file.all("buffers"), *file.all("images")) if "uri" in item]
+        return [_beside(file.path, uri) for uri in uris if not uri.startswith("data:")]
 
 
 def _chunks(data: bytes) -> tuple[bytes, bytes]:

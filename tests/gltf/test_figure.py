@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from game.clips.loading import files_of
 from inference.animation.curves import Curves, poser_for
 from inference.animation.keys import ModelChoice
 from inference.animation.ready_animations import walk
@@ -120,6 +121,11 @@ def test_an_export_keeps_every_field_and_byte_and_brings_side_files_in(tmp_path)
     (tmp_path / "body.bin").write_bytes(writer._data)
     (tmp_path / "my skin.png").write_bytes(b"\x89PNG and so on")
     (tmp_path / "model.gltf").write_text(json.dumps(document))
+    assert {path.name for path in files_of(tmp_path / "model.gltf")} == {
+        "model.gltf",
+        "body.bin",
+        "my skin.png",
+    }
     project = jump_kick().with_animation("Walk", walk())
     (tmp_path / "far").mkdir()
     (tmp_path / "far/out.glb").write_bytes(
