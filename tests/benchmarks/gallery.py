@@ -66,7 +66,7 @@ def frames(folder, renderer):
 
 def soak(folder, visitors):
     config = BoothConfig(games=("pond", "reach"), round_seconds=1, drawings=True, gallery=True)
-    options = WindowOptions((640, 360), headless=True, seed=0)
+    options = WindowOptions((640, 360), headless=True, seed=0, input="head")
     with booth_of(folder, options, replace(config, keepsakes=folder / "keepsakes")) as (app, booth, link):
         paper, memory = Paper(link), {}
 
@@ -74,7 +74,7 @@ def soak(folder, visitors):
             end_s = app.time_s + 60
             while booth.state != state:
                 assert app.time_s < end_s, f"stuck at {booth.state}"
-                app._frame(30 if app.scene.ready else 1)
+                app._frame(45 if app.scene.ready else 1)
 
         for number in range(1, visitors + 1):
             puppet = sample(NAMES[number % len(NAMES)]).puppet

@@ -1,6 +1,7 @@
 """Simulated players on the river: `python -m tests.benchmarks.river [--seeds 3] [--levels 1 2] [--players planner]`."""
 
 import argparse
+import sys
 
 import numpy as np
 
@@ -17,7 +18,7 @@ GLASSES = Miss(0.14 * FIELD[0], 0.175 * FIELD[1])
 _UNREAD, _UNREAD_S = 0.17, 0.4
 # A game's scene never allows for more error than this.
 _ALLOWED = 130
-_GIVE_UP_S, _STARE_S = 300, 90
+_GIVE_UP_S, _STARE_S = 200, 60
 _LEARNING_S = 4.0
 
 
@@ -83,7 +84,12 @@ def main():
     args = parser.parse_args()
     for name in args.players:
         for seed in args.seeds:
-            rivers = {level: play_level(level, *PLAYERS[name], seed) for level in args.levels}
+            rivers = {}
+            for level in args.levels:
+                rivers[level] = river = play_level(level, *PLAYERS[name], seed)
+                print(
+                    f"level {level}: {river.time_s:.0f} s, finished: {level in river.found}", file=sys.stderr
+                )
             done = [level for level, river in rivers.items() if level in river.found]
             times = (
                 f"{river.time_s:.0f}" if level in done else f"(pool {river.pool_number + 1})"

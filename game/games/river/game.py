@@ -62,6 +62,7 @@ class RiverGame(PondGame):
 
     def update(self, round: Any, moments: Sequence[Moment], dt_s: float) -> None:
         round.eyes_shut = self.heeds_shut_eyes
+        self._level = 1 if round.over else self._level
         if round.school is not self._entered:
             self.app.chrome.begin_fade()
             self._enter(round)

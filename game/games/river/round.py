@@ -20,6 +20,8 @@ from game.games.rules import Moment, Point, Terms
 _FIRST_SCHOOL, _LARGEST_SCHOOL = 3, 8
 # Faster than a koi swims.
 _CURRENT_SPEED = 250
+# A fish keeps this far from a wall. Its whole body would catch on corners.
+_GIRTH = 14
 LILY_RADIUS, _STONE_RADIUS, _OUTLET_RADIUS = 105, 170, 120
 _OPENING_S, _DRIFTING_SHUT_S, _SNAPPING_SHUT_S = 2.0, 12.0, 0.8
 # Shut eyes, or a rest on a stone, take this long to mean "stay". No blink does.
@@ -131,8 +133,9 @@ class RiverRound:
         school, terrain = self.school, self.ways.terrain
 
         def drift(boxes: np.ndarray, steps: np.ndarray, dropping: np.ndarray) -> np.ndarray:
-            flow = self.pool.flow[cell_of((boxes[:, :2] + boxes[:, 2:]) / 2)]
-            return terrain(boxes, steps + flow * _CURRENT_SPEED * dt_s, dropping)
+            centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+            carried = self.pool.flow[cell_of(centres)] * _CURRENT_SPEED * dt_s
+            return terrain(np.hstack([centres - _GIRTH, centres + _GIRTH]), steps + carried, dropping)
 
         school.leader.terrain = school.young.terrain = drift
         target = self.wanted.position if self.wanted else self.look
