@@ -81,12 +81,15 @@ def main():
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--levels", type=int, nargs="+", default=range(1, LEVELS + 1))
     parser.add_argument("--players", nargs="+", choices=PLAYERS, default=PLAYERS)
+    parser.add_argument("--seconds", type=float, help="after which a level is given up")
     args = parser.parse_args()
     for name in args.players:
         for seed in args.seeds:
             rivers = {}
             for level in args.levels:
-                rivers[level] = river = play_level(level, *PLAYERS[name], seed)
+                rivers[level] = river = play_level(
+                    level, *PLAYERS[name][:2], args.seconds or PLAYERS[name][2], seed
+                )
                 print(
                     f"level {level}: {river.time_s:.0f} s, finished: {level in river.found}", file=sys.stderr
                 )

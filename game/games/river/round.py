@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -132,12 +133,13 @@ class RiverRound:
     def _swim(self, dt_s: float) -> None:
         school, terrain = self.school, self.ways.terrain
 
-        def drift(boxes: np.ndarray, steps: np.ndarray, dropping: np.ndarray) -> np.ndarray:
+        def drift(speed: float, boxes: np.ndarray, steps: np.ndarray, dropping: np.ndarray) -> np.ndarray:
             centres = (boxes[:, :2] + boxes[:, 2:]) / 2
-            carried = self.pool.flow[cell_of(centres)] * _CURRENT_SPEED * dt_s
+            carried = self.pool.flow[cell_of(centres)] * speed * dt_s
             return terrain(np.hstack([centres - _GIRTH, centres + _GIRTH]), steps + carried, dropping)
 
-        school.leader.terrain = school.young.terrain = drift
+        # The young cut corners after their leader, so a current must not be able to strand them.
+        school.leader.terrain, school.young.terrain = partial(drift, _CURRENT_SPEED), partial(drift, 0)
         target = self.wanted.position if self.wanted else self.look
         if isinstance(self.wanted, Stray) and self.wanted.shy:
             target = (self.look + self.wanted.position) / 2
