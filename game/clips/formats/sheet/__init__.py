@@ -147,8 +147,11 @@ def _in_order(
         raise InputError(f"{path}: also give its directions (--directions S,W,E,N) or its layout (--layout)")
     drawn, is_own = masses > 0, bool(options.cell or options.grid)
     if not is_own:
+        # Between two frames, a cell that is nearly empty is a blink.
+        before, after = (np.roll(masses, step) for step in (1, -1))
         beside = np.pad(masses[drawn], 1, "reflect")
-        drawn[masses > 0] = masses[drawn] >= _STRAY_SHARE * np.minimum(beside[:-2], beside[2:])
+        is_speck = masses[drawn] < _STRAY_SHARE * np.minimum(beside[:-2], beside[2:])
+        drawn[masses > 0] = ~is_speck | (np.minimum(before, after)[drawn] > 0)
     lengths = drawn.sum(1)
     has_gaps = (drawn[:, 1:] > drawn[:, :-1]).any()
     are_tiles = not are_loose and (masses == cells[0, 0, ..., 3].size).any()

@@ -125,7 +125,8 @@ def captions(sheet: Frame, pieces: Pieces) -> np.ndarray:
         if height < _LETTER_PX[0] or width < max(1.3 * min(height, 1.5 * space_px), 12):
             continue
         is_clear = not (pieces.labels[box].astype(bool) & ~low[box]).any()
-        if is_clear and _is_writing(sheet[box], letters, space_px):
+        is_dense = letters.sum() > 0.12 * width * height  # unlike a shower of sparks
+        if is_clear and is_dense and _is_writing(sheet[box], letters, space_px):
             found[box] |= letters
     return found
 

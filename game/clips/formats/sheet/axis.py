@@ -27,7 +27,8 @@ class Axis:
         self._fills_joined = _joins(art[rows] & (colours.max(2) > _OUTLINE_LEVEL))
         looks = (colours - colours[drawn[..., 0]].mean(0, dtype=np.float32)) / 128 * drawn
         looks = looks if drawn.mean() > 0.98 else np.dstack([looks, drawn])
-        self._seams = np.r_[0, (np.abs(np.diff(looks, axis=1)).sum(2) > 0.25).mean(0)]
+        is_tiled = drawn.mean() > 0.45  # in a lone figure, seams are only its own lines
+        self._seams = np.r_[0, (np.abs(np.diff(looks, axis=1)).sum(2) > 0.25).mean(0)] * is_tiled
         self._differences, self._energies = _shifted_differences(looks[:, self.begin : self.end])
 
     def count(self, start: int, pitch: int) -> int:
@@ -91,6 +92,7 @@ class Axis:
         usual_seam = max(self._seams.mean(), self._seams[cuts - pitch // 2].mean())
         seams_z = (self._seams[cuts].mean() - usual_seam) / (self._seams.std() + 0.01) * len(cuts) ** 0.5
         is_inexact = not has_gutters and self.length % pitch > 0
+        overshoots = (len(cuts) + 1) * pitch > self.length
         return found | {
             "divided": 1,
             "count": np.log(len(bands)),
@@ -103,7 +105,7 @@ class Axis:
             "unlike profiles": np.clip(1 - likeness, 0, 0.3) ** 0.5,
             "drift": np.log(self._unsteadiness(pitch) / steadiest) ** 0.5,
             "inexact": is_inexact,
-            "inexact, of no power of two": is_inexact and self.length.bit_count() > 1,
+            "inexact, of no power of two": is_inexact and (self.length.bit_count() > 1 or overshoots),
         }
 
     def _unsteadiness(self, pitch: int) -> float:

@@ -109,7 +109,7 @@ def _cell_evidence(
     return len(masses), {
         "shadows": np.log(lines.max() / lines.min()) ** 2 if len(lines) == 2 else 0,
         "side by side": side_by_side,
-        "stacked": max(0, crowding - 0.4),
+        "stacked": max(0, crowding - 0.4) * (1 - side_by_side),  # a cloud of sparks is both
         "severed": ((overhang > 0.1).any(1) & (ends - starts <= 1.2 * pitch).all(1)).mean(),
         "blanks": 1 - len(masses) / cells.size,
         "pair": len(masses) == 2,

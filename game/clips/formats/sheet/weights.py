@@ -21,7 +21,7 @@ WEIGHTS = {
     "count": -0.5,
     # The cells of a whole grid.
     "side by side": -3.2,
-    "stacked": -1.9,
+    "stacked": -10.0,
     "severed": -4.4,
     "blanks": -5.9,
     "shadows": -4.4,
