@@ -110,13 +110,14 @@ def _edged(
 
 
 def _ground(marked: np.ndarray, seen: np.ndarray) -> np.ndarray:
-    """A level line at the feet that runs on past them, but for where a leg or a shoe stands on it."""
+    """A level line at the feet that runs on past both, but for where a leg or a shoe stands on it."""
     rows, _ = box_of(seen)
-    low, ground = slice(rows.stop - (rows.stop - rows.start) // 7, rows.stop + 10), np.zeros_like(seen)
+    low, ground = slice(rows.stop - (rows.stop - rows.start) // 7 - 1, rows.stop + 10), np.zeros_like(seen)
     level = ndimage.grey_opening(ndimage.maximum_filter1d(marked[low], 9, 0), (1, 61))
-    labels, areas = pieces(level)
-    is_beyond = ~ndimage.maximum_filter(seen[low], 2 * _STRAY_PX)
-    runs_on = (np.bincount(labels[is_beyond], minlength=len(areas)) > 0)[labels] & level
+    labels, _ = pieces(level)
+    feet = np.flatnonzero(seen[low].any(axis=0))
+    sides = labels[:, : max(feet[0] - 10, 0)], labels[:, feet[-1] + 10 :]
+    runs_on = np.isin(labels, np.intersect1d(*sides)) & level
     ground[low] = runs_on & ~ndimage.grey_opening(filled(marked[low] & seen[low]), (15, 1))
     return ground
 

@@ -49,8 +49,9 @@ def find_ink(rgb: np.ndarray, clear: np.ndarray) -> Ink:
     is_paper &= blank.sum(axis=2) > 0.35 * usual.sum()
     is_digital = np.median(np.abs(coarse[known] - usual)) < _FLAT / 4 and np.ptp(usual) > 0.08
     is_plain = np.ptp(usual) < _MOST_VIVID * usual.max() and usual.max() > _DARKEST
+    is_white = np.ptp(usual) < _MOST_VIVID / 5 * usual.max()
     light = None
-    if is_plain and not is_digital and is_paper.sum() > 0.55 * known.sum():
+    if is_plain and not is_digital and is_paper.sum() > (0.55 if is_white else 0.85) * known.sum():
         paper = backdrop if is_paper.sum() > 0.99 * known.sum() else _spread(blank, is_paper, rgb.shape)
         light = np.maximum(paper * (1 - grain) - 0.02, 0.03)
     return Ink(
@@ -58,8 +59,8 @@ def find_ink(rgb: np.ndarray, clear: np.ndarray) -> Ink:
     )
 
 
-def without_shadows(image: Image.Image) -> Image.Image:
-    """The light is the picture with every dark basin filled to its brim: a shadow reaches the border, and so stays."""
+def without_shadows(image: Image.Image) -> Image.Image | None:
+    """The light is the picture with every dark basin filled to its brim. None if that is scenery, not paper."""
     coarse = np.asarray(image.reduce(max(image.size) // 180 + 1), np.float32)
     floor = ndimage.grey_closing(coarse, (9, 9, 1), mode="nearest")
     level = floor.copy()
@@ -68,6 +69,9 @@ def without_shadows(image: Image.Image) -> Image.Image:
         rows, floors = np.rot90(level, turns), np.rot90(floor, turns)
         for row in range(1, len(rows)):
             rows[row] = np.maximum(np.minimum(rows[row], rows[row - 1]), floors[row])
+    hues = level / (level.sum(axis=2, keepdims=True) + 1)
+    if np.ptp(np.percentile(hues, (15, 85), axis=(0, 1)), axis=0).max() > _SAME_HUE:
+        return None
     light = np.asarray(Image.fromarray(level.astype(np.uint8)).resize(image.size, Image.Resampling.BILINEAR))
     return Image.fromarray(
         (np.asarray(image) * np.float32(245) / np.maximum(light, 8)).clip(0, 255).astype(np.uint8)

@@ -42,7 +42,7 @@ def seen_parts(puppet: Puppet) -> Parts | None:
         ):
             return None
         limbs.insert(0, _limb(name, own, joints))
-        labels[_near_bones(own, joints, limbs[0].radius)] = label
+        labels[_near_bones(own, (arms > 2) | name.endswith("leg"), joints, limbs[0].radius)] = label
     spine = along(np.array([puppet.joints[name] for name in ("head", "chest", "pelvis")]), _SAMPLES)
     labels = _without_scraps(labels, mask, under, spine)
     arm_count = sum(limb.name.endswith("arm") for limb in limbs)
@@ -70,20 +70,24 @@ def _limb(name: str, own: np.ndarray, joints: np.ndarray) -> Limb:
     """A hip may lie deep in a skirt, but the leg can only swing from where it is first seen."""
     rows, columns = box = box_of(own, 12)
     bones = along(joints, _SAMPLES) - complex(columns.start, rows.start)
-    radii = at(ndimage.maximum_filter(depth(own[box]), 9), bones)
-    first = min(int((radii > 0).argmax()), 28)
-    radius = max(float(np.median(radii[first:])), 1.5)
+    thickness = depth(own[box])
+    first = min(int(at(ndimage.maximum_filter(own[box], 9), bones).argmax()), 28)
+    radius = max(float(np.median(at(ndimage.maximum_filter(thickness, 21), bones[first:]))), 1.5)
     lengths = arc_lengths(joints)
     start = _SAMPLES[first]
     bend = max(lengths[1] / lengths[2], start + 0.4 * (1 - start))
     return Limb(name, along(joints, np.array([start, min(bend, 0.9), 1])), radius)
 
 
-def _near_bones(own: np.ndarray, joints: np.ndarray, radius: float) -> np.ndarray:
-    """Without any scrap that lies apart, elsewhere on the figure."""
-    labels, areas = pieces(ndimage.maximum_filter(own, 11))
-    is_near = np.abs(points_of(own)[:, None] - along(joints, _SAMPLES[::2])).min(axis=1) < radius + 25
-    return own & (np.bincount(labels[own], is_near, len(areas)) > 0)[labels]
+def _near_bones(own: np.ndarray, is_end: np.ndarray, joints: np.ndarray, radius: float) -> np.ndarray:
+    """Without what lies elsewhere on the figure. `is_end` may reach far, as a sword or a shoe does."""
+    gaps = np.abs(points_of(own)[:, None] - along(joints, _SAMPLES[::2]))
+    near, on_bones = np.zeros_like(own), np.zeros_like(own)
+    near[own] = (
+        (gaps.min(axis=1) < 2 * radius + 12) | (gaps[:, -4:].min(axis=1) <= gaps.min(axis=1)) | is_end[own]
+    )
+    on_bones[own] = gaps.min(axis=1) < radius + 6
+    return near & _touching(ndimage.maximum_filter(near, 7), on_bones)
 
 
 def _touching(mask: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -102,7 +106,9 @@ def _without_scraps(labels: np.ndarray, mask: np.ndarray, under: np.ndarray, spi
     is_sure = ndimage.maximum_filter(ndimage.grey_opening(body, _BROAD_PX), 5) | near_spine
     is_head = (under == HEAD) & ndimage.maximum_filter(ndimage.grey_opening(body & (under == HEAD), 3), 3)
     kept = body & (is_sure | is_head | ~ndimage.maximum_filter(labels > 0, 2 * _BROAD_PX))
-    kept &= _touching(kept, near_spine) | is_head | ~_touching(body, labels > 0)
+    kept &= _touching(kept, near_spine | ndimage.grey_opening(body & is_head, _BROAD_PX)) | ~_touching(
+        body, labels > 0
+    )
     return from_nearest(labels, kept | (labels > 0)) * mask
 
 

@@ -69,8 +69,9 @@ def _kept_outside(raised_rad: float) -> float:
 
 def _below(raised_rad: float, highest_rad: float) -> float:
     """An arm's whole swing is lowered, so that it still waves as widely beside a face as above a shoulder."""
-    lowered_rad = max(_WAVE_RAD - max(highest_rad, _LEAST_RAISE_RAD), 0)
-    return raised_rad - lowered_rad * min(max((raised_rad - 0.6) / 1.7, 0), 1)
+    highest_rad = max(highest_rad, _LEAST_RAISE_RAD)
+    lowered_rad = max(_WAVE_RAD - highest_rad, 0) * min(max((raised_rad - 0.6) / 1.7, 0), 1)
+    return min(raised_rad - lowered_rad, highest_rad)
 
 
 def _most_bend_rad(limb: Limb) -> float:

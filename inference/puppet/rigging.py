@@ -26,7 +26,8 @@ _SHORTEST_LIMB_PX, _LEAST_LIMB = 15, 0.3
 _LONGEST_FIN = 0.17  # as a share of its fish
 # A line is this much darker than its sides. What lines enclose has this say in each of its pixels,
 # and is wholly an arm if the chance that it is none is under the last.
-_LINE_DEPTH, _ROOM_SAY, _SLEEVE = 40, 0.45, 0.62
+_LINE_DEPTH, _ROOM_SAY, _SLEEVE = 40, 0.45, 0.72
+_TRUNK_PX2 = 500  # unless this much of it is surely none
 
 
 class NoFigure(InputError):
@@ -46,8 +47,9 @@ def rig(rgba: np.ndarray, kind: str | None = None, insist: bool = False) -> Pupp
         raise NoFigure("it is too small or too narrow")
     rgb = on_backdrop(image)
     sight, turns = search(rgb)
-    if sight.likeness < _PLAIN_FIGURE:  # a hard shadow can outweigh faint pencil
-        even = without_shadows(rgb)
+    # A hard shadow can outweigh faint pencil.
+    even = without_shadows(rgb) if sight.likeness < _PLAIN_FIGURE else None
+    if even:
         other, other_turns = search(even)
         if other.likeness > max(sight.likeness + 0.08, _FIGURE + 0.1):
             image, rgb, sight, turns = even.convert("RGBA"), even, other, other_turns
@@ -133,7 +135,9 @@ def _read(puppet: Puppet, sight: Sight, kind: str, corner: complex = 0, zoom: fl
             fixed.add(limb)
             joints |= {name: guesses[name] for name in names}
         else:
-            joints |= {name: complex(own[np.abs(own - joints[name]).argmin()]) for name in names[1:]}
+            joints |= _on_limb(own, limb, joints)
+            if abs(joints[names[-1]] - (found[names[-1]][0] - corner) / zoom) > 2 * _SHORTEST_LIMB_PX:
+                chance = 0
         if limb in fixed or chance < _SURE_LIMB or found[names[-1]][1] < _SURE_JOINT:
             doubts += (limb,)
     return replace(
@@ -147,6 +151,20 @@ def _read(puppet: Puppet, sight: Sight, kind: str, corner: complex = 0, zoom: fl
     )
 
 
+def _on_limb(own: np.ndarray, limb: str, joints: dict[str, complex]) -> dict[str, complex]:
+    """Its joints, moved onto its own points. Where an arm's points and joints disagree, the points are believed."""
+    root, bend, end = (joints[name] for name in LIMBS[limb])
+    gaps = np.abs(own[:, None] - np.linspace(joints["chest"], joints["pelvis"], 9)).min(axis=1)
+    tip, is_adrift = own[gaps.argmax()], np.abs(own - root).min() > 2 * _SHORTEST_LIMB_PX
+    if limb.endswith("arm") and is_adrift:
+        root = own[gaps.argmin()]
+    if limb.endswith("arm") and (is_adrift or min(abs(tip - bend), abs(tip - end)) > 1.5 * abs(end - root)):
+        end = tip + 0.15 * (root - tip)
+        bend = (root + end) / 2
+    places = root, *(own[np.abs(own - place).argmin()] for place in (bend, end))
+    return {name: complex(place) for name, place in zip(LIMBS[limb], places, strict=True)}
+
+
 def _parts(sight: Sight, puppet: Puppet, corner: complex, zoom: float) -> np.ndarray:
     """Each pixel of the mask is some part's, however unlikely the network thought it to be the figure's."""
     mask, grey = puppet.mask, puppet.picture[..., :3].mean(axis=2)
@@ -154,7 +172,9 @@ def _parts(sight: Sight, puppet: Puppet, corner: complex, zoom: float) -> np.nda
     is_line = ndimage.grey_closing(grey, 13) - grey > _LINE_DEPTH
     rooms, chances = pieces(mask & ~ndimage.maximum_filter(is_line, 3))[0][mask], planes[:, mask]
     means = np.array([np.bincount(rooms, each) for each in chances]) / np.maximum(np.bincount(rooms), 1)
-    is_sleeve = means[PLANE_LABELS] < _SLEEVE
+    is_sleeve = (means[PLANE_LABELS] < _SLEEVE) & (
+        np.bincount(rooms, chances[PLANE_LABELS] > 0.96) < _TRUNK_PX2
+    )
     means[PLANE_LABELS, is_sleeve] = 0
     say = np.where(is_sleeve, 1, _ROOM_SAY)
     say[0] = 0
