@@ -123,24 +123,15 @@ class Canvas(ABC):
     def draw_many(
         self,
         picture: pygame.Surface,
-        centres: ArrayLike,
-        *,
-        scales: ArrayLike = 1.0,
-        angles_deg: ArrayLike = 0.0,
-        mirrored: ArrayLike = False,
+        centres: np.ndarray,
+        scales: np.ndarray,
         tints: ArrayLike = WHITE,
         alphas: ArrayLike = 255,
-        blend: Blend = "over",
     ) -> None:
-        """One picture at (n, 2) `centres`. Each of the rest is one value for all, or one for each."""
-        places = np.asarray(centres, float).reshape(-1, 2)
-        count = len(places)
-        if count and picture.width and picture.height:
-            sizes, angles, flips, opacities = (
-                np.broadcast_to(each, count) for each in (scales, angles_deg, mirrored, alphas)
-            )
-            inks = np.broadcast_to(tints, (count, 3))
-            self._draw_many(picture, places, sizes, angles, flips, inks, opacities, blend)
+        """One picture at (n, 2) `centres` and (n,) `scales`. A tint or an opacity is for all, or one for each."""
+        inks, opacities = np.broadcast_to(tints, (len(centres), 3)), np.broadcast_to(alphas, len(centres))
+        if len(centres):
+            self._draw_many(picture, centres, scales, np.column_stack([inks, opacities.clip(0, 255)]))
 
     def backdrop(self, key: Hashable, paint: Callable[["Canvas"], object]) -> bool:
         """Covers the canvas with what `paint` draws, which is the same for as long as `key` is.
@@ -201,13 +192,5 @@ class Canvas(ABC):
 
     @abstractmethod
     def _draw_many(
-        self,
-        picture: pygame.Surface,
-        centres: np.ndarray,
-        scales: np.ndarray,
-        angles_deg: np.ndarray,
-        mirrored: np.ndarray,
-        tints: np.ndarray,
-        alphas: np.ndarray,
-        blend: Blend,
+        self, picture: pygame.Surface, centres: np.ndarray, scales: np.ndarray, rgba: np.ndarray
     ) -> None: ...

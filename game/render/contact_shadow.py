@@ -24,13 +24,10 @@ def draw_contact_shadows(canvas: Canvas, crowd: Crowd, offset: complex, zoom: fl
         return
     points, scales = crowd.locomotion.points, crowd.playback.sizes * crowd.scale
     floors = np.maximum(crowd.jumps.ground_y, points.imag) if crowd.feel.motion == "ground" else points.imag
-    centres = (
-        points.real + 1j * (floors + (side.sole_px - _RAISED * texture.length_px) * scales)
-    ) * zoom + offset
+    soles = floors + (side.sole_px - _RAISED * texture.length_px) * scales
+    centres = np.column_stack([points.real, soles]) * zoom + (offset.real, offset.imag)
     width_px = max(_WIDER * 2 * crowd.body.half_width / crowd.scale, _NARROWEST * texture.length_px)
-    canvas.draw_many(
-        _blot(), np.column_stack([centres.real, centres.imag]), scales=width_px * scales * zoom / _SIZE_PX[0]
-    )
+    canvas.draw_many(_blot(), centres, width_px * scales * zoom / _SIZE_PX[0])
 
 
 @cache

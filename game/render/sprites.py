@@ -8,6 +8,7 @@ import pygame
 
 from game.render import stamps
 from game.render.stamps import Stamp
+from game.render.surfaces import to_surface
 
 if TYPE_CHECKING:  # a screen with no texture skips the engine
     from game.textures.inbetweens.generated import Generated, Picture
@@ -71,7 +72,8 @@ class SpriteArt:
             return Stamp(pygame.transform.flip(surface, True, False), complex(left, corner.imag))
         corner = complex(*self.cutouts.corners[picture])
         if self._palettes:
-            return stamps.ready_stamp(self.cutouts.painted(picture, self._palettes[colouring]), corner)
+            pixels = self.cutouts.painted(picture, self._palettes[colouring])
+            return Stamp(to_surface(pixels.view(np.uint8).reshape(*pixels.shape[:2], 4), bgra=True), corner)
         return stamps.stamp(self.cutouts[picture], corner, matrix)
 
     def sized(self, picture: int, colouring: int, scale: float, crisp: bool, pivot_px: complex = 0j) -> Stamp:

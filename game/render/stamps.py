@@ -37,14 +37,8 @@ def stamp(rgba: np.ndarray, corner: complex, colouring: np.ndarray | None = None
 
 def display_palette(palette: np.ndarray, colouring: np.ndarray | None) -> np.ndarray:
     """What `stamp` makes of each of (256, 4) colours, so that an indexed picture needs only a look-up."""
-    return np.frombuffer(stamp(palette[None], 0j, colouring).surface.get_buffer().raw, np.uint8).reshape(
-        -1, 4
-    )
-
-
-def ready_stamp(pixels: np.ndarray, corner: complex) -> Stamp:
-    """From pixels in the colours of a `display_palette`."""
-    return Stamp(to_surface(pixels.view(np.uint8).reshape(*pixels.shape[:2], 4), bgra=True), corner)
+    surface = stamp(palette[None], 0j, colouring).surface
+    return np.frombuffer(surface.get_buffer().raw, np.uint8).reshape(-1, 4)
 
 
 def colour_mixer(colourings: Sequence[np.ndarray | None]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Widgets that place other widgets."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import pygame
 
@@ -35,9 +36,8 @@ class Row(Widget):
     def arrange(self, look: Look) -> None:
         rect, each_px = self.rect, self._each_px(look, self.rect.width)
         for index, child in enumerate(self.shown_children()):
-            child.rect = pygame.Rect(
-                rect.x + index * (each_px + look.px(self.gap)), rect.y, each_px, rect.height
-            )
+            left = rect.x + index * (each_px + look.px(self.gap))
+            child.rect = pygame.Rect(left, rect.y, each_px, rect.height)
             child.arrange(look)
 
 
@@ -75,9 +75,8 @@ class Panel(Widget):
             child.arrange(look)
             y += height_px + gap_px
 
-    def scroll(self, by_px: float) -> bool:
+    def scroll(self, by_px: float) -> None:
         self.scrolled_px = clamp(self.scrolled_px + by_px, 0, self.overflow_px)
-        return self.overflow_px > 0
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         if not self.plain:
@@ -96,22 +95,11 @@ class Panel(Widget):
 class Tabs(Widget):
     """Pages of widgets under strips of their names, with at most `per_strip` in each."""
 
-    def __init__(
-        self,
-        pages: Mapping[str, Sequence[Widget]],
-        on_change: Callable[[str], object] | None = None,
-        per_strip: int = 99,
-    ) -> None:
+    def __init__(self, pages: Mapping[str, Sequence[Widget]], per_strip: int = 99) -> None:
         super().__init__()
         self.pages = {name: Panel(*widgets, plain=True) for name, widgets in pages.items()}
         self.current = next(iter(pages))
-
-        def choose(name: str) -> None:
-            self.current = name
-            if on_change:
-                on_change(name)
-
-        names = list(pages)
+        names, choose = list(pages), partial(setattr, self, "current")
         strips = (names[at : at + per_strip] for at in range(0, len(names), per_strip))
         self._strips = Panel(
             *(Choice("", each, lambda: self.current, choose) for each in strips), plain=True, gap=3
@@ -122,18 +110,16 @@ class Tabs(Widget):
 
     def height(self, look: Look, width_px: int) -> int:
         inner_px = width_px - 2 * look.px(_PADDING)
-        return sum(child.height(look, inner_px) for child in self.shown_children()) + look.px(
-            12 + 2 * _PADDING
-        )
+        heights = (child.height(look, inner_px) for child in self.shown_children())
+        return sum(heights) + look.px(12 + 2 * _PADDING)
 
     def arrange(self, look: Look) -> None:
         inner = self.rect.inflate((-2 * look.px(_PADDING),) * 2)
         strips, page = self._strips, self.pages[self.current]
         strips.rect = pygame.Rect(inner.topleft, (inner.width, strips.height(look, inner.width)))
         top = strips.rect.bottom + look.px(12)
-        page.rect = pygame.Rect(
-            inner.x, top, inner.width + look.px(12) * bool(page.overflow_px), inner.bottom - top
-        )
+        bar_px = look.px(12) if page.overflow_px else 0
+        page.rect = pygame.Rect(inner.x, top, inner.width + bar_px, inner.bottom - top)
         strips.arrange(look)
         page.arrange(look)
 

@@ -1,7 +1,6 @@
 """Questions that must be answered before anything else happens."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 import pygame
 
@@ -57,14 +56,12 @@ class Card:
         self.ui.draw(canvas)
 
 
-def _answer(ui: Ui, action: Callable[[], object] | None) -> None:
-    ui.dialog = None
-    if action:
+def _button(ui: Ui, text: str, action: Callable[[], object] = lambda: None, primary: bool = False) -> Button:
+    def answer() -> None:
+        ui.dialog = None
         action()
 
-
-def _button(ui: Ui, text: str, action: Callable[[], object] | None = None, primary: bool = False) -> Button:
-    return Button(text, partial(_answer, ui, action), primary, size=30 if ui.app.pointer.dwells else 17)
+    return Button(text, answer, primary, size=30 if ui.app.pointer.dwells else 17)
 
 
 def confirm(
@@ -72,9 +69,8 @@ def confirm(
 ) -> None:
     """Enter alone declines, since what is confirmed usually cannot be undone."""
     decline = _button(ui, no)
-    ui.dialog = Card(
-        ui, question, Row(decline, _button(ui, yes, on_yes, primary=True), gap=14), focus=decline
-    )
+    buttons = Row(decline, _button(ui, yes, on_yes, primary=True), gap=14)
+    ui.dialog = Card(ui, question, buttons, focus=decline)
 
 
 def choose(ui: Ui, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
@@ -85,9 +81,9 @@ def choose(ui: Ui, question: str, answers: Mapping[str, Callable[[], object]]) -
 def ask_text(ui: Ui, question: str, on_text: Callable[[str], object], value: str = "") -> None:
     def submit(_: str = "") -> None:
         if text := field.text.strip():
-            _answer(ui, partial(on_text, text))
+            ui.dialog = None
+            on_text(text)
 
     field = TextField("", value, on_submit=submit)
-    accept = Button("OK", submit, primary=True, size=17)
-    accept.enabled = lambda: bool(field.text.strip())
+    accept = Button("OK", submit, primary=True, size=17, enabled=lambda: field.text.strip())
     ui.dialog = Card(ui, question, field, Row(_button(ui, "Cancel"), accept, gap=14), focus=field)

@@ -90,15 +90,14 @@ class Look:
         colour: Paint = None,
         align: str = "left",
         bold: bool = False,
-        alpha: int = 255,
     ) -> int:
         """Wraps text to the rectangle's width, from its top. Returns the height used."""
         box, step = pygame.Rect(rect), self.line_px(size)
-        anchor = {"left": "topleft", "right": "topright"}.get(align, "midtop")
+        anchor = "midtop" if align == "center" else "topleft"
         x, y = getattr(box, anchor)
         lines = self.lines(text, box.width, size, bold)
         for row, line in enumerate(lines):
-            self.text(canvas, line, (x, y + row * step), size, colour, anchor, bold, alpha=alpha)
+            self.text(canvas, line, (x, y + row * step), size, colour, anchor, bold)
         return len(lines) * step
 
     def panel(

@@ -26,14 +26,3 @@ def draw_chevron(canvas: Canvas, look: Look, centre: Position, way: tuple[int, i
     for side in (-2, 2):
         end = centre - along + along.rotate(90) * side  # type: ignore[operator]
         canvas.line(look.colour(ink), along + centre, end, look.px(2))
-
-
-def draw_switch(canvas: Canvas, look: Look, track: pygame.Rect, slid: float) -> None:
-    """An on-off switch whose knob is `slid` of the way across."""
-    palette = look.palette
-    look.panel(
-        canvas, track, mix(palette.raised, palette.accent, slid), 99, 255, None if slid > 0.5 else "line", 1
-    )
-    radius_px = track.height / 2
-    centre = (track.x + radius_px + slid * (track.width - track.height), track.centery - 0.5)
-    canvas.circle(mix(palette.muted, palette.on_accent, slid), centre, radius_px * 0.68)

@@ -41,8 +41,7 @@ class ModelOffer(Panel):
                 f"Download ({size_text})", start, primary=True, size=17, enabled=lambda: not self.job.running
             ),
         ]
-        problem = Label(lambda: self._problem, 14, "bad")
-        problem.visible = lambda: bool(self._problem)
+        problem = Label(lambda: self._problem, 14, "bad").shown_if(lambda: self._problem)
         progress = JobProgress(lambda: self.job, "Downloading")
         super().__init__(progress, problem, Row(*self.buttons, gap=14), plain=True, gap=14)
 

@@ -1,7 +1,7 @@
 """A scene's widgets, and how mouse, touch, keys, gamepad and dwell reach them."""
 
 import math
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import pygame
 
@@ -15,6 +15,9 @@ from game.ui.look import Look
 from game.ui.sound import Sound
 from game.ui.widget import Placed, Position, Widget, read
 
+if TYPE_CHECKING:
+    from game.ui.dialogs import Card
+
 W = TypeVar("W", bound=Widget)
 
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
@@ -26,16 +29,6 @@ _FARTHEST_AIM = 120  # however poor the calibration, there must be somewhere to 
 _SWIPE = 10  # a press that moves this far scrolls the panel instead
 _WHEEL_STEP = 48
 _EDGE, _EDGE_SPEED = 40, 260  # a gaze this near a panel's end scrolls it at this many units a second
-
-
-class Dialog(Protocol):
-    """Takes all input until it is dismissed."""
-
-    ui: "Ui"
-
-    def handle(self, event: pygame.Event) -> None: ...
-    def update(self, dt_s: float) -> None: ...
-    def draw(self, canvas: Canvas) -> None: ...
 
 
 class Host(Protocol):
@@ -52,7 +45,7 @@ class Ui:
     def __init__(self, app: Host) -> None:
         self.app = app
         self.widgets: list[Widget] = []
-        self.dialog: Dialog | None = None
+        self.dialog: Card | None = None  # takes all input until it is dismissed
         self.focus: Widget | None = None
         self.by_keys = False  # the focus was placed by key or gamepad, and so is outlined
         self._dwell = Dwell()
@@ -158,7 +151,8 @@ class Ui:
     def update(self, dt_s: float, heeds_point: bool = True) -> None:
         if self.dialog:
             self._settling_s = _SETTLE_S
-            return self.dialog.update(dt_s)
+            self.dialog.update(dt_s)
+            return
         self._settling_s -= dt_s
         aimed = self.aim()[0] if heeds_point else None
         self._update_dwell(aimed, dt_s)
@@ -170,7 +164,6 @@ class Ui:
         for widget in placed:
             widget.hover = damp(widget.hover, widget is lit, 0.04, dt_s)
             widget.update(dt_s)
-        return None
 
     def draw(self, canvas: Canvas) -> None:
         look = self.app.look
@@ -181,9 +174,8 @@ class Ui:
             return
         if self.focus and self.by_keys and not self.typing:
             frame = self.focus.rect.inflate((look.px(9),) * 2)
-            look.panel(
-                canvas, frame, "gold", clamp(frame.height / look.scale / 4 + 2, 11, 26), 0, "gold", 2.5
-            )
+            radius = clamp(frame.height / look.scale / 4 + 2, 11, 26)
+            look.panel(canvas, frame, "gold", radius, 0, "gold", 2.5)
         if self._dwelt_on and isinstance(self._dwell.target, tuple) and self._dwell.fraction > 0.03:
             self._dwelt_on.draw_dwell(canvas, look, self._dwell.target[1], self._dwell.fraction)
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from functools import lru_cache
 
 import pygame
@@ -61,19 +62,13 @@ def render(text: str, size_px: int, colour: Colour, bold: bool = False) -> pygam
         font = _font(run, size_px)
         picture, top_px = font.render(run.text, True, colour), latin.get_ascent() - font.get_ascent()
         if fonts.is_bitmap(run.font):
-            picture = pygame.transform.smoothscale(
-                picture, (_width(run, size_px), round(_EMOJI_HEIGHT * size_px))
-            )
+            size = _width(run, size_px), round(_EMOJI_HEIGHT * size_px)
+            picture = pygame.transform.smoothscale(picture, size)
             top_px = (box.height - picture.height) // 2
         placed.append((picture, left_px, top_px))
         left_px += _width(run, size_px)
-    ink = box.unionall(
-        [
-            picture.get_bounding_rect().move(0, top)
-            for picture, _, top in placed
-            if picture.get_bounding_rect()
-        ]
-    )
+    inks = [picture.get_bounding_rect().move(0, top) for picture, _, top in placed]
+    ink = box.unionall([each for each in inks if each])
     spare_px = max(-ink.top, ink.bottom - box.bottom)
     line = pygame.Surface((box.width, box.height + 2 * spare_px), pygame.SRCALPHA)
     line.fblits([(picture, (left, top + spare_px)) for picture, left, top in placed])
@@ -86,14 +81,11 @@ def line_height(size_px: int) -> int:
 
 def _fitting(text: str, size_px: int, bold: bool, width_px: int, ending: str = "") -> int:
     """How many characters fit. A letter is not parted from its marks."""
-    low, high = 0, min(len(text), _LONGEST_LINE)
-    while low < high:
-        middle = (low + high + 1) // 2
-        fits = measure(text[:middle] + ending, size_px, bold) <= width_px
-        low, high = (middle, high) if fits else (low, middle - 1)
-    while 0 < low < len(text) and unicodedata.category(text[low]).startswith("M"):
-        low -= 1
-    return low
+    counts = range(1, min(len(text), _LONGEST_LINE) + 1)
+    count = bisect_right(counts, width_px, key=lambda count: measure(text[:count] + ending, size_px, bold))
+    while 0 < count < len(text) and unicodedata.category(text[count]).startswith("M"):
+        count -= 1
+    return count
 
 
 @lru_cache(maxsize=512)

@@ -1,7 +1,7 @@
 """What all widgets share."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import TypeAlias, TypeVar
+from typing import Self, TypeAlias, TypeVar
 
 import pygame
 
@@ -32,6 +32,14 @@ class Widget:
         self.hover = 0.0  # eased, 0 to 1
         self.held = False
         self.focused = False
+
+    def shown_if(self, condition: Callable[[], object]) -> Self:
+        self.visible = lambda: bool(condition())
+        return self
+
+    def enabled_if(self, condition: Callable[[], object]) -> Self:
+        self.enabled = lambda: bool(condition())
+        return self
 
     @property
     def usable(self) -> bool:
@@ -86,9 +94,8 @@ class Widget:
     def blur(self) -> None:
         """The focus has left."""
 
-    def scroll(self, by_px: float) -> bool:
-        """Returns true if the widget has anything to scroll."""
-        return False
+    def scroll(self, by_px: float) -> None:
+        """Moves what is inside, if it does not all fit."""
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         for child in self.shown_children():

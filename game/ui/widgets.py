@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import pygame
@@ -9,13 +10,19 @@ import pygame
 from game.core.easing import clamp, damp
 from game.core.jobs import Job
 from game.render.canvas import Canvas
+from game.render.palette import mix
 from game.ui.look import Look, Paint
-from game.ui.marks import draw_chevron, draw_face, draw_switch
+from game.ui.marks import draw_chevron, draw_face
 from game.ui.widget import Live, Position, Widget, read
 
 _SIDEWAYS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 _KEY_STEPS = 40  # presses of an arrow key from one end of a slider to the other
 _DWELL_STEPS = 10
+
+
+def attribute(owner: object, name: str) -> dict[str, Any]:
+    """The arguments that tie a widget's value to an attribute."""
+    return {"value": partial(getattr, owner, name), "on_change": partial(setattr, owner, name)}
 
 
 def _ink(widget: Widget, colour: str = "text") -> str:
@@ -24,21 +31,16 @@ def _ink(widget: Widget, colour: str = "text") -> str:
 
 class Label(Widget):
     def __init__(
-        self,
-        text: Live[str],
-        size: float = 15,
-        colour: Paint = "muted",
-        bold: bool = False,
-        align: str = "left",
+        self, text: Live[str], size: float = 15, colour: Paint = "muted", bold: bool = False
     ) -> None:
         super().__init__()
-        self.text, self.size, self.colour, self.bold, self.align = text, size, colour, bold, align
+        self.text, self.size, self.colour, self.bold = text, size, colour, bold
 
     def height(self, look: Look, width_px: int) -> int:
         return len(look.lines(read(self.text), width_px, self.size, self.bold)) * look.line_px(self.size)
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        look.paragraph(canvas, read(self.text), self.rect, self.size, self.colour, self.align, self.bold)
+        look.paragraph(canvas, read(self.text), self.rect, self.size, self.colour, bold=self.bold)
 
 
 class JobProgress(Widget):
@@ -94,7 +96,7 @@ class Button(Widget):
         super().__init__()
         self.text, self.on_press = text, on_press
         self.primary, self.size, self.selected = primary, size, selected
-        self.enabled = lambda: bool(enabled())
+        self.enabled_if(enabled)
 
     def height(self, look: Look, width_px: int) -> int:
         return look.px(self.size * 2.4)
@@ -158,7 +160,12 @@ class Toggle(Valued):
         track.midright = self.rect.midright
         room_px = track.x - self.rect.x - look.px(4)
         look.text(canvas, self.label, self.rect.midleft, 15, _ink(self), "midleft", width=room_px)
-        draw_switch(canvas, look, track, float(bool(self.value)) if self._slid is None else self._slid)
+        palette, slid = look.palette, float(bool(self.value)) if self._slid is None else self._slid
+        edge = None if slid > 0.5 else "line"
+        look.panel(canvas, track, mix(palette.raised, palette.accent, slid), 99, 255, edge, 1)
+        radius_px = track.height / 2
+        centre = (track.x + radius_px + slid * (track.width - track.height), track.centery - 0.5)
+        canvas.circle(mix(palette.muted, palette.on_accent, slid), centre, radius_px * 0.68)
 
 
 class Slider(Valued):

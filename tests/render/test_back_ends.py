@@ -49,7 +49,7 @@ DRAWINGS = {
     "added": lambda canvas: canvas.draw(flag(), (5, 5), blend="add", alpha=200),
     "multiplied": lambda canvas: canvas.draw(flag(), (5, 5), blend="multiply"),
     "many": lambda canvas: canvas.draw_many(
-        flag(), [(30, 30), (65, 65)], angles_deg=[0, 90], mirrored=[True, False], alphas=[255, 160]
+        flag(), np.array([(30, 30), (65, 65)]), np.array([1, 0.5]), GOLD, alphas=[255, 160]
     ),
     "veil": lambda canvas: canvas.fill(GOLD, (10, 20, 50, 60), 100),
     "upright lines": lambda canvas: [canvas.line(GOLD, (9, 9 * w), (90, 9 * w), w) for w in (1, 2, 3, 4)],

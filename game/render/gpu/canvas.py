@@ -146,23 +146,13 @@ class GpuCanvas(Canvas):
         sheet.draw(area, (left, top, *size), _ink(tint, alpha, blend), _MODES[blend], angle_deg, mirrored)
 
     def _draw_many(
-        self,
-        picture: pygame.Surface,
-        centres: np.ndarray,
-        scales: np.ndarray,
-        angles_deg: np.ndarray,
-        mirrored: np.ndarray,
-        tints: np.ndarray,
-        alphas: np.ndarray,
-        blend: Blend,
+        self, picture: pygame.Surface, centres: np.ndarray, scales: np.ndarray, rgba: np.ndarray
     ) -> None:
         if self._clip and scales.max() > 0:
             sheet, area = self._pictures.region(picture, scale=float(scales.max()))
-            sizes = scales * (np.where(mirrored, -1, 1) * picture.width + 1j * picture.height)
-            opacities = alphas.clip(0, 255)
-            inks = np.column_stack([tints * opacities[:, None] / 255, opacities * (blend != "add")])
-            areas = np.broadcast_to(area, (len(centres), 4))
-            sheet.draw_many(QuadBatch(areas, centres @ (1, 1j), sizes, angles_deg, inks), _MODES[blend])
+            inks = np.hstack([rgba[:, :3] * rgba[:, 3:] / 255, rgba[:, 3:]])
+            areas, sizes = np.broadcast_to(area, (len(centres), 4)), scales * complex(*picture.size)
+            sheet.draw_many(QuadBatch(areas, centres @ (1, 1j), sizes, np.zeros(len(centres)), inks))
 
 
 def _ink(colour: Ink, alpha: float, blend: Blend = "over") -> tuple[int, int, int, int]:

@@ -50,7 +50,7 @@ class SpriteSheet:
             # In a large crowd a fading sprite has one shadow, that of its stronger picture.
             darkness = shares if exact else is_ghost == (fades < 0.5)
             inks = np.outer(darkness, (0, 0, 0, stamps.SHADOW_ALPHA))
-            wide = _sized(sprites, who, rows, _SHADOW_SIZE)
+            wide = _sized(sprites, who, rows[:, _SHADOW_SIZE:])
             shadows = QuadBatch(rows[:, _SHADOW_AREA], middles + sprites.shadow, wide, angles_deg, inks)
             sheet.draw_many(shadows.part(darkness > 0))
         # Of two quads, the one behind lingers, so that little shows through where both are.
@@ -161,24 +161,16 @@ def _shrunk(picture: pygame.Surface, share: float) -> pygame.Surface:
     return picture if share == 1 else pygame.transform.smoothscale(picture, size)
 
 
-def _sized(sprites: Sprites, who: np.ndarray, rows: np.ndarray, column: int) -> np.ndarray:
-    """(n,) complex: a pair of the table's columns, squeezed, mirrored and scaled as each sprite is."""
-    return (
-        (rows[:, column] * sprites.widths[who] + 1j * rows[:, column + 1])
-        * sprites.scale
-        * sprites.sizes[who]
-    )
+def _sized(sprites: Sprites, who: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """(n,) complex: (n, 2) lengths of the art, or one pair, squeezed, mirrored and scaled as each sprite is."""
+    return (pairs[..., 0] * sprites.widths[who] + 1j * pairs[..., 1]) * sprites.scale * sprites.sizes[who]
 
 
 def _placed(sprites: Sprites, who: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each quad's middle, size and angle."""
-    angles_deg, sizes = sprites.angles_deg[who], _sized(sprites, who, rows, _SIZE)
-    pivots = (
-        (sprites.pivot_px.real * sprites.widths[who] + 1j * sprites.pivot_px.imag)
-        * sprites.scale
-        * sprites.sizes[who]
-    )
-    offsets = _sized(sprites, who, rows, _MIDDLE) - pivots
+    angles_deg, sizes = sprites.angles_deg[who], _sized(sprites, who, rows[:, _SIZE:])
+    pivots = _sized(sprites, who, np.array([sprites.pivot_px.real, sprites.pivot_px.imag]))
+    offsets = _sized(sprites, who, rows[:, _MIDDLE:]) - pivots
     middles = sprites.centres[who] + offsets * np.exp(-1j * np.radians(angles_deg))
     if not angles_deg.any():
         # Upright art lies on whole pixels, which keeps it sharp.

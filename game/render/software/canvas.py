@@ -9,7 +9,7 @@ import pygame
 from pygame.typing import RectLike
 
 from game.render import shapes
-from game.render.canvas import WHITE, Blend, Canvas, Ink, Place, Quad
+from game.render.canvas import WHITE, Canvas, Ink, Place, Quad
 from game.render.palette import rgb
 from game.render.software.sprites import SpriteStamps
 from game.render.software.variants import SUBPIXELS, Variants
@@ -70,9 +70,8 @@ class SoftwareCanvas(Canvas):
             return
         for start, end in zip(corners, corners[1:] + corners[:1] * closed, strict=False):
             upright = start[0] == end[0] or start[1] == end[1]
-            (pygame.draw.line if upright else pygame.draw.aaline)(
-                self.surface, colour, start, end, round(width)
-            )
+            draw = pygame.draw.line if upright else pygame.draw.aaline
+            draw(self.surface, colour, start, end, round(width))
 
     def polygon(self, colour: Ink, points: Any) -> None:
         corners = np.asarray(points, float).tolist()
@@ -100,9 +99,8 @@ class SoftwareCanvas(Canvas):
         plain = not (angle_deg or mirrored) and tint == WHITE and size == (area[2:] if area else picture.size)
         if plain and not area and not flags and alpha == 255 and isinstance(left, float):
             left, part = divmod(round(left * SUBPIXELS), SUBPIXELS)
-            self.surface.blit(
-                self._variants.shifted(picture, part), (left, top), None, pygame.BLEND_PREMULTIPLIED
-            )
+            shifted = self._variants.shifted(picture, part)
+            self.surface.blit(shifted, (left, top), None, pygame.BLEND_PREMULTIPLIED)
             return
         if flags and (alpha < 255 or picture.get_masks()[3]):
             plain = False
@@ -118,21 +116,12 @@ class SoftwareCanvas(Canvas):
             picture.set_alpha(before)
 
     def _draw_many(
-        self,
-        picture: pygame.Surface,
-        centres: np.ndarray,
-        scales: np.ndarray,
-        angles_deg: np.ndarray,
-        mirrored: np.ndarray,
-        tints: np.ndarray,
-        alphas: np.ndarray,
-        blend: Blend,
+        self, picture: pygame.Surface, centres: np.ndarray, scales: np.ndarray, rgba: np.ndarray
     ) -> None:
         sizes = np.rint(scales[:, None] * picture.size).clip(1).astype(int)
         corners = np.rint(centres).astype(int) - sizes // 2
-        columns = (corners, sizes, angles_deg, mirrored, tints.astype(int), alphas.clip(0, 255).astype(int))
-        for (x, y), size, angle, flip, tint, alpha in zip(*(each.tolist() for each in columns), strict=True):
+        for x, y, width, height, *tint, alpha in np.hstack([corners, sizes, rgba.astype(int)]).tolist():
             if alpha:
                 self._draw(
-                    Quad(picture, None, x, y, tuple(size), angle, flip, tuple(tint), alpha, blend, False)
+                    Quad(picture, None, x, y, (width, height), 0, False, tuple(tint), alpha, "over", False)
                 )

@@ -98,11 +98,8 @@ class DrawnPlayback(Playback):
         if point in gaits.points:
             self.locomotion.way[sprites] = state.way[sprites] = gaits.points.index(point)
         self.locomotion.end_turns(np.isin(np.arange(len(state.gait)), sprites))
-        self.once.action[sprites], self.once.travels[sprites], self.once.holds[sprites] = (
-            tags[tag],
-            travels,
-            holds,
-        )
+        self.once.action[sprites] = tags[tag]
+        self.once.travels[sprites], self.once.holds[sprites] = travels, holds
         self._enter(sprites, self.once.action[sprites])
         self._show()
 
@@ -135,9 +132,8 @@ class DrawnPlayback(Playback):
         share = (state.place[sprites] + cursor.phase[sprites]) / lengths[gait, state.way[sprites]]
         places, cursor.phase[sprites] = np.divmod(share * lengths[gait, way], 1)
         state.place[sprites], state.way[sprites] = np.minimum(places, lengths[gait, way] - 1), way
-        cursor.marked[sprites] = cursor.frames[sprites] = self._gaits.frames_at(
-            gait, way, state.place[sprites]
-        )
+        frames = self._gaits.frames_at(gait, way, state.place[sprites])
+        cursor.marked[sprites] = cursor.frames[sprites] = frames
         # What was fading out faced another way.
         cursor.since_cut_s[sprites] = LONG_AGO_S
 
@@ -183,12 +179,8 @@ class DrawnPlayback(Playback):
 
     def _advance(self, played_s: np.ndarray) -> bool:
         """Returns whether an action ended. Any other gait that does not loop holds its last frame."""
-        gaits, state, cursor, durations_s = (
-            self._gaits,
-            self.state,
-            self.cursor,
-            self.context.texture.durations_s,
-        )
+        gaits, state, cursor = self._gaits, self.state, self.cursor
+        durations_s = self.context.texture.durations_s
         cursor.phase += played_s / durations_s[cursor.frames]
         ended = False
         while (cursor.phase >= _OVER).any():
@@ -196,9 +188,8 @@ class DrawnPlayback(Playback):
             gait, way = state.gait[due], state.way[due]
             places, lengths = state.place[due] + 1, gaits.lengths[gait, way]
             plays_on = gaits.loops[gait] | (places < lengths)
-            left_over_s = (
-                np.where(plays_on, np.maximum(cursor.phase[due] - 1, 0), 0) * durations_s[cursor.frames[due]]
-            )
+            overrun = np.where(plays_on, np.maximum(cursor.phase[due] - 1, 0), 0)
+            left_over_s = overrun * durations_s[cursor.frames[due]]
             state.place[due] = np.where(plays_on, places % lengths, lengths - 1)
             cursor.frames[due] = gaits.frames_at(gait, way, state.place[due])
             cursor.phase[due] = left_over_s / durations_s[cursor.frames[due]]

@@ -25,7 +25,7 @@ class ActionsPage:
 
     @property
     def _first(self) -> int:
-        return self._page * _A_PAGE * (self._page in self._page_names())
+        return self._page * _A_PAGE if self._page in self._page_names() else 0
 
     def _page_names(self) -> dict[int, str]:
         count = len(self._session.actions)
@@ -46,16 +46,14 @@ class ActionsPage:
             "", lambda: session.feel.rate_of(action()), 0.25, 4, partial(self._set_rate, row), step=0.05
         )
         rate.show, rate.log = partial(self._reading, row), True
-        both = Row(play, rate)
-        both.visible = lambda: bool(action())
-        return both
+        return Row(play, rate).shown_if(action)
 
     def _set_rate(self, row: int, rate: float) -> None:
         rates = dict(self._session.feel.rates) | {self._action(row): rate}
         self._session.change(rates=tuple(each for each in rates.items() if each[1] != 1))
 
     def _reading(self, row: int, rate: float) -> str:
-        texture, gaits = self._session.source.texture, self._session.gaits()
+        texture, gaits = self._session.texture, self._session.gaits()
         if texture is None or gaits is None or self._action(row) not in gaits.actions:
             return ""
         frames = gaits.cycle(gaits.tags.index(self._action(row), FIRST_ACTION))

@@ -25,24 +25,16 @@ def advice_widgets(session: Session) -> list[Widget]:
         return advice[row].split(". ", 1)[which] if row < len(advice) else ""
 
     fine = Label("This clip has all that steering needs.", 15, "good", True)
-    fine.visible = lambda: session.source.texture is not None and not advice_for(session)
-    rows: list[Widget] = [fine]
+    rows: list[Widget] = [fine.shown_if(lambda: session.texture and not advice_for(session))]
     for row in range(_MOST_SHOWN):
-        fault, remedy = (
-            Label(partial(sentence, row, 0), 15, "gold", True),
-            Label(partial(sentence, row, 1), 14, "text"),
-        )
-        fault.visible = remedy.visible = partial(lambda row: row < len(advice_for(session)), row)
-        rows += [fault, remedy]
-    return [
-        *rows,
-        Label("The figures under each pane", 14, "muted", True),
-        *(Label(text, 13) for text in _FIGURES),
-    ]
+        fault, remedy = partial(sentence, row, 0), partial(sentence, row, 1)
+        rows += [Label(fault, 15, "gold", True).shown_if(fault), Label(remedy, 14, "text").shown_if(fault)]
+    heading = Label("The figures under each pane", 14, "muted", True)
+    return [*rows, heading, *(Label(text, 13) for text in _FIGURES)]
 
 
 def advice_for(session: Session) -> tuple[str, ...]:
-    texture, feel = session.source.texture, session.feel
+    texture, feel = session.texture, session.feel
     art = Feel(idle_tag=feel.idle_tag, run_tag=feel.run_tag, motion=feel.motion, rates=feel.rates)
     sheet = session.source.sheet
     return _advice(texture, art, sheet.guess if sheet else None) if texture else ()

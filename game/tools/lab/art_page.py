@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from game.clips.sheet_layout import parse_tag
 from game.textures.drawn.roles import IDLE, RUN
 from game.textures.feel import CUTOUTS, FACINGS, VIEWS
 from game.tools.lab.feel_page import bound
+from game.tools.lab.file_page import typed_options
 from game.tools.lab.session import Session
 from game.tools.lab.wording import span
 from game.ui.containers import Row
@@ -25,12 +25,9 @@ _CUTOUT_NAMES = {
 
 
 def art_widgets(session: Session) -> list[Widget]:
-    def has_clip() -> bool:
-        return session.source.path is not None
-
     def found(name: str) -> str:
         """What "automatic" came to, while it is the choice."""
-        texture = session.source.texture
+        texture = session.texture
         value = getattr(texture, name) if texture and getattr(session.feel, name) == "auto" else ""
         return f"Auto: {_CUTOUT_NAMES.get(value, value).lower()}" if value else "Auto"
 
@@ -40,26 +37,25 @@ def art_widgets(session: Session) -> list[Widget]:
     def views() -> dict[str, str]:
         return {name: found("view") if name == "auto" else name.capitalize() for name in VIEWS}
 
-    drawn: list[Widget] = [
-        Choice("Runs with", partial(_tag_names, session, RUN), **bound(session, "run_tag")),
-        Choice("Idles with", partial(_tag_names, session, IDLE), **bound(session, "idle_tag")),
-        Choice("The art faces", {name: name.capitalize() for name in FACINGS}, **bound(session, "faces")),
-    ]
-    for widget in drawn:
-        widget.visible = lambda: session.gaits() is not None
-    drawn[-1].visible = lambda: (gaits := session.gaits()) is not None and not gaits.points
+    run = Choice("Runs with", partial(_tag_names, session, RUN), **bound(session, "run_tag"))
+    idle = Choice("Idles with", partial(_tag_names, session, IDLE), **bound(session, "idle_tag"))
+    faces = Choice("The art faces", {name: name.capitalize() for name in FACINGS}, **bound(session, "faces"))
     tag = Button(
         lambda: f"Tag {span(session.selection)}…" if session.selection else "Add a tag…",
         partial(ask_tag, session),
         size=14,
     )
     untag = Button("Remove a tag…", partial(_ask_untag, session), size=14)
-    untag.enabled = lambda: bool(session.feel.sheet.tags)
-    cutout = Choice("Cut out by", cutouts, **bound(session, "cutout"))
-    view = Choice("Seen from", views, **bound(session, "view"))
-    tag.enabled = cutout.enabled = view.enabled = has_clip
-    note = Label("The pivot, shown as a cross, is the point that goes to the target.", 13)
-    return [*drawn, Row(tag, untag), cutout, view, _Pivot(session, 0), _Pivot(session, 1), note]
+    return [
+        run.shown_if(session.gaits),
+        idle.shown_if(session.gaits),
+        faces.shown_if(lambda: (gaits := session.gaits()) and not gaits.points),
+        Row(tag.enabled_if(lambda: session.source.path), untag.enabled_if(lambda: session.feel.sheet.tags)),
+        Choice("Cut out by", cutouts, **bound(session, "cutout")).enabled_if(lambda: session.source.path),
+        Choice("Seen from", views, **bound(session, "view")).enabled_if(lambda: session.source.path),
+        *(_Pivot(session, axis) for axis in (0, 1)),
+        Label("The pivot, shown as a cross, is the point that goes to the target.", 13),
+    ]
 
 
 class _Pivot(Slider):
@@ -69,7 +65,7 @@ class _Pivot(Slider):
         self._session, self._axis = session, axis
 
     def update(self, dt_s: float) -> None:
-        texture = self._session.source.texture
+        texture = self._session.texture
         self.high = max(1, round(0.75 * texture.length_px)) if texture else 1
         self.low = -self.high
 
@@ -80,16 +76,15 @@ class _Pivot(Slider):
 
 def ask_tag(session: Session) -> None:
     """Names the selected frames. The text holds the range, so that it can be made exact by typing."""
-    texture, chosen = session.source.texture, session.selection
+    texture, chosen = session.texture, session.selection
     if texture is None or session.source.path is None:
         return
     frames = chosen or range(len(texture))
 
     def add(text: str) -> None:
-        try:
-            name, first, last = parse_tag(text if "=" in text else f"{text}={frames[0]}-{frames[-1]}")
-        except ValueError as error:
-            raise InputError(f"The {error}") from error
+        [(name, first, last)] = typed_options(
+            "tag", text if "=" in text else f"{text}={frames[0]}-{frames[-1]}"
+        ).tags
         if max(first, last) >= len(texture):
             raise InputError(f"There is no frame {max(first, last)}; the last is {len(texture) - 1}")
         others = tuple(tag for tag in session.feel.sheet.tags if tag[0] != name)
@@ -110,7 +105,7 @@ def _ask_untag(session: Session) -> None:
 
 
 def _tag_names(session: Session, gait: int) -> dict[str | None, str]:
-    texture = session.source.texture
+    texture = session.texture
     gaits = session.gaits(idle_tag=None) if gait == IDLE else session.gaits(run_tag=None)
     if texture is None or gaits is None:
         return {None: "Auto"}

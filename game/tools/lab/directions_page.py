@@ -4,19 +4,18 @@ from collections.abc import Hashable
 
 import pygame
 
-from game.clips import SheetOptions
 from game.clips.compass import COMPASS, SKIPPED, vector
 from game.clips.direction_sheets import ORDERS
 from game.render.canvas import Canvas
 from game.textures.drawn.roles import RUN
 from game.textures.texture import Texture
+from game.tools.lab.file_page import typed_options
 from game.tools.lab.session import Session
 from game.tools.lab.thumbnails import portrait
 from game.ui.field import TextField
 from game.ui.look import Look
 from game.ui.widget import Position, Widget
 from game.ui.widgets import Button, Choice, Label
-from inference.support.errors import InputError
 
 _KINDS = {
     None: "No directions",
@@ -27,46 +26,38 @@ _KINDS = {
     "rpgmaker2000": "RPG Maker 2000",
     "flare": "Flare",
 }
-_CARDS_A_ROW, _MOST_CARDS = {4: 2, 8: 3}, 9
+_MOST_CARDS = 9
 _GAP, _TALLEST_CARD = 6, 150
 
 
 def directions_widgets(session: Session) -> list[Widget]:
     def choose_kind(kind: str | None) -> None:
-        cleared = dict.fromkeys(("layout", "slot", "directions", "directions_in"))
+        options: dict[str, str | None] = dict.fromkeys(("layout", "slot", "directions", "directions_in"))
         if kind in ORDERS:
-            session.change_sheet(**cleared | {"layout": kind})
+            options["layout"] = kind
         elif kind:
-            session.change_sheet(
-                **cleared | {"directions": _usual_order(session, kind), "directions_in": kind}
-            )
-        else:
-            session.change_sheet(**cleared)
+            options |= {"directions": _usual_order(session, kind), "directions_in": kind}
+        session.change_sheet(**options)
 
     def kind() -> str | None:
         sheet = session.feel.sheet
         return sheet.layout or (sheet.directions and (sheet.directions_in or "rows"))
 
     def submit(text: str) -> None:
-        try:
-            order = SheetOptions.from_pairs([("directions", text)]).directions
-        except ValueError as error:
-            raise InputError(f"The {error}") from error
-        session.change_sheet(directions=order)
+        session.change_sheet(directions=typed_options("directions", text).directions)
         session.ui.set_focus(None)
 
-    kinds = Choice("The sheet has", _KINDS, kind, choose_kind)
-    kinds.visible = lambda: session.source.sheet is not None
     slot = Choice(
         "Character", range(1, 9), lambda: session.feel.sheet.slot or 1, lambda n: session.change_sheet(slot=n)
     )
-    slot.visible = lambda: bool(kind()) and _grid(session) == (12, 8)
-    typed = TextField("In order", lambda: ",".join(_order(session)), on_submit=submit)
-    cards = _Cards(session)
-    typed.visible = cards.visible = lambda: bool(kind())
-    keep = Button("Keep this guess", session.keep_guess, size=14)
-    keep.visible = lambda: session.source.guess is not None
-    return [kinds, slot, cards, keep, Label(lambda: _note(session), 13), typed]
+    return [
+        Choice("The sheet has", _KINDS, kind, choose_kind).shown_if(lambda: session.source.sheet),
+        slot.shown_if(lambda: kind() and _grid(session) == (12, 8)),
+        _Cards(session).shown_if(kind),
+        Button("Keep this guess", session.keep_guess, size=14).shown_if(lambda: session.source.guess),
+        Label(lambda: _note(session), 13),
+        TextField("In order", lambda: ",".join(_order(session)), on_submit=submit).shown_if(kind),
+    ]
 
 
 def _order(session: Session) -> list[str]:
@@ -109,7 +100,7 @@ class _Cards(Widget):
         self._pictured: tuple[Texture, list[int | None]] | None = None
 
     def _columns(self) -> int:
-        return _CARDS_A_ROW[4 if len(_order(self._session)) <= 4 else 8]
+        return 2 if len(_order(self._session)) <= 4 else 3
 
     def _side_px(self, look: Look, width_px: int) -> int:
         return max(1, min((width_px + look.px(_GAP)) // self._columns(), look.px(_TALLEST_CARD)))

@@ -16,7 +16,7 @@ from game.tools.lab.wording import span
 from game.ui.containers import Row
 from game.ui.file_dialog import ask_file
 from game.ui.widget import Widget
-from game.ui.widgets import Button, Choice, JobProgress, Label, Toggle
+from game.ui.widgets import Button, Choice, JobProgress, Label, Toggle, attribute
 from inference.support.outputs import guard_outputs
 
 _FORMATS = {
@@ -55,32 +55,23 @@ class ExportPage:
             return Button(_FORMATS[format][0], choose, size=14, selected=lambda: self.format == format)
 
         buttons = [picker(format) for format in _FORMATS]
-        options: list[Widget] = [
+        options = [
             Choice("Frames", self._frame_choices, self._chosen_frames, partial(setattr, self, "frames")),
-            Toggle("Only the best seamless loop", lambda: self.loop, partial(setattr, self, "loop")),
-            Toggle(
-                "The subject, cut out and centred", lambda: self.cut_out, partial(setattr, self, "cut_out")
-            ),
+            Toggle("Only the best seamless loop", **attribute(self, "loop")),
+            Toggle("The subject, cut out and centred", **attribute(self, "cut_out")),
         ]
-        for widget in options:
-            widget.enabled = lambda: self.format not in TUNED_SUFFIXES
-        export = Button(
-            "Export…", self.ask, primary=True, enabled=lambda: self._session.source.texture is not None
-        )
-        export.visible = lambda: not self.job.running
-        cancel = Button("Cancel", lambda: self.job.cancel())
-        cancel.visible = lambda: self.job.running
+        export = Button("Export…", self.ask, primary=True, enabled=lambda: self._session.texture)
         return [
             *(Row(*buttons[at : at + _COLUMNS]) for at in range(0, len(buttons), _COLUMNS)),
-            *options,
-            export,
+            *(option.enabled_if(lambda: self.format not in TUNED_SUFFIXES) for option in options),
+            export.shown_if(lambda: not self.job.running),
             JobProgress(lambda: self.job),
-            cancel,
+            Button("Cancel", lambda: self.job.cancel()).shown_if(lambda: self.job.running),
             Label(lambda: _FORMATS[self.format][1], 14),
         ]
 
     def ask(self) -> None:
-        texture = self._session.source.texture
+        texture = self._session.texture
         if texture is None or self.job.running:
             return
         start = (self._folder or self._session.folder) / self._proposed_name(texture.name)
@@ -123,7 +114,7 @@ class ExportPage:
         return "-".join(filter(None, (stem, *parts, ending))) + self._suffix
 
     def _frame_choices(self) -> dict[object, str]:
-        texture, selection = self._session.source.texture, self._session.selection
+        texture, selection = self._session.texture, self._session.selection
         choices: dict[object, str] = {None: "All"}
         if len(selection) > 1:
             choices[_SELECTION] = span(selection).capitalize()

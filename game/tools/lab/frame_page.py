@@ -1,6 +1,5 @@
 """The frame that is selected on the timeline: its duration and marks, and the hitbox over it."""
 
-from functools import partial
 from typing import Any
 
 import pygame
@@ -22,54 +21,47 @@ _GRIP = 10
 
 
 def frame_widgets(session: Session) -> list[Widget]:
-    def frame() -> int:
-        return session.selection[0] if session.selection else 0
-
     def marks() -> list[str]:
-        edited = dict(session.feel.sheet.marks).get(frame())
+        edited = dict(session.feel.sheet.marks).get(session.frame)
         if edited is not None:
             return [name.strip() for name in edited.split(",") if name.strip()]
-        return [name for at, name in getattr(session.source.texture, "marks", ()) if at == frame()]
+        return [name for at, name in getattr(session.texture, "marks", ()) if at == session.frame]
 
     def duration_ms() -> int:
-        texture = session.source.texture
-        drawn_ms = round(1000 * texture.durations_s[frame()]) if texture else 100
-        return dict(session.feel.sheet.durations_ms).get(frame(), drawn_ms)
+        texture = session.texture
+        drawn_ms = round(1000 * texture.durations_s[session.frame]) if texture else 100
+        return dict(session.feel.sheet.durations_ms).get(session.frame, drawn_ms)
 
     def edit(table: str, value: Any) -> None:
-        if session.source.texture:
-            edits = dict.fromkeys(in_every_direction(session.source.texture, frame()), value)
+        if session.texture:
+            edits = dict.fromkeys(in_every_direction(session.texture, session.frame), value)
             session.change_sheet(**{table: tuple((dict(getattr(session.feel.sheet, table)) | edits).items())})
 
-    def toggle(name: str) -> None:
-        edit("marks", ", ".join(sorted(set(marks()) ^ {name})))
+    def marker(name: str) -> Button:
+        def toggle() -> None:
+            edit("marks", ", ".join(sorted(set(marks()) ^ {name})))
+
+        return Button(name, toggle, size=14, selected=lambda: name in marks())
 
     def typed(text: str) -> None:
         edit("marks", text)
         session.ui.set_focus(None)
 
-    def is_marked(name: str) -> bool:
-        return name in marks()
-
     duration = Slider(
         "Duration", duration_ms, 10, 1000, lambda ms: edit("durations_ms", round(ms)), "ms", 5, log=True
     )
-    marking = [
-        Button(name, partial(toggle, name), size=14, selected=partial(is_marked, name))
-        for name in _USUAL_MARKS
-    ]
+    marking = [marker(name) for name in _USUAL_MARKS]
     names = TextField("Marks, between commas", lambda: ", ".join(marks()), on_submit=typed)
     for widget in (duration, names, *marking):
         widget.enabled = lambda: session.source.clip is not None
     automatic = Button("Automatic hitbox", lambda: session.change(hitbox_px=None), size=14)
-    automatic.enabled = lambda: session.feel.hitbox_px is not None
     return [
-        Label(lambda: f"Frame {frame()}", 15, "text"),
+        Label(lambda: f"Frame {session.frame}", 15, "text"),
         duration,
         names,
         Row(*marking),
         HitboxEditor(session),
-        automatic,
+        automatic.enabled_if(lambda: session.feel.hitbox_px),
         Label(
             "Click the timeline to choose a frame. A mark reaches your game as an event. Drag the box or its sides.",
             13,
@@ -97,7 +89,7 @@ class HitboxEditor(Widget):
         super().__init__()
         self._session = session
         self._from, self._start, self._moves = pygame.Vector2(), [0.0] * 4, [False] * 4
-        self.visible = lambda: session.source.texture is not None
+        self.visible = lambda: session.texture is not None
 
     def height(self, look: Look, width_px: int) -> int:
         return look.px(220)
@@ -129,10 +121,9 @@ class HitboxEditor(Widget):
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         session, box = self._session, self.box()
-        assert session.source.texture
+        assert session.texture
         look.panel(canvas, self.rect, "deep", 10)
-        frame = session.selection[0] if session.selection else 0
-        canvas.draw(thumbnail(session.source.texture, frame, self._picture.size), self._picture.topleft)
+        canvas.draw(thumbnail(session.texture, session.frame, self._picture.size), self._picture.topleft)
         with canvas.clipped(self.rect):
             canvas.outline(look.palette.gold, pygame.Rect(box), look.px(2))
             for handle in (box.midleft, box.midtop, box.midright, box.midbottom):
@@ -146,12 +137,12 @@ class HitboxEditor(Widget):
 
     def _placing(self) -> tuple[float, pygame.Vector2]:
         """The picture's scale, and where the sprite's centre is on the screen."""
-        assert self._session.source.texture
-        scale, centre = placing(self._session.source.texture, self._picture.size)
+        assert self._session.texture
+        scale, centre = placing(self._session.texture, self._picture.size)
         return scale, pygame.Vector2(*centre) + self._picture.topleft
 
     def _sides(self) -> list[float]:
         """Left, top, right and bottom, from the sprite's centre in the art's pixels."""
-        assert self._session.source.texture
-        body, (x, y) = body_of(self._session.source.texture, self._session.feel), self._session.feel.pivot_px
+        assert self._session.texture
+        body, (x, y) = body_of(self._session.texture, self._session.feel), self._session.feel.pivot_px
         return [x - body.half_width, y + body.top, x + body.half_width, y + body.bottom]

@@ -3,6 +3,7 @@
 from game.textures.drawn.roles import RUN
 from game.tools.lab.feel_page import bound, setting_slider
 from game.tools.lab.session import Session
+from game.tools.lab.tuning import ON_GROUND
 from game.ui.widget import Widget
 from game.ui.widgets import Choice, Label
 
@@ -13,11 +14,9 @@ def move_widgets(session: Session) -> list[Widget]:
     travel = setting_slider(session, "travel")
     travel.show, travel.log = lambda times: f"{times:.2f}× · {slide_reading(session)}", True
     drawn = [*(setting_slider(session, name) for name in ("accelerate_s", "brake_s")), travel]
-    for widget in drawn:
-        widget.enabled = lambda: session.gaits() is not None
     return [
         Choice("It moves", _MOTION_NAMES, **bound(session, "motion")),
-        *drawn,
+        *(slider.enabled_if(session.gaits) for slider in drawn),
         Label(
             "Travel changes the speed over the ground and not that of the legs. Speed, under Feel, changes both.",
             13,
@@ -28,13 +27,14 @@ def move_widgets(session: Session) -> list[Widget]:
 
 
 def jump_widgets(session: Session) -> list[Widget]:
-    names = ("jump_height", "tap_height", "rise_s", "fall_speed", "top_fall_speed", "air_control")
-    sliders = [setting_slider(session, name) for name in (*names, "coyote_s", "buffer_s", "air_jumps")]
-    for slider in sliders:
-        slider.visible = lambda: session.feel.motion == "ground"
-    motion = Choice("It moves", _MOTION_NAMES, **bound(session, "motion"))
-    motion.visible = lambda: session.feel.motion != "ground"
-    return [motion, *sliders, Label("On the ground, press Space, or point above its head.", 13)]
+    sliders = (setting_slider(session, name) for name in ON_GROUND)
+    return [
+        Choice("It moves", _MOTION_NAMES, **bound(session, "motion")).shown_if(
+            lambda: session.feel.motion != "ground"
+        ),
+        *(slider.shown_if(lambda: session.feel.motion == "ground") for slider in sliders),
+        Label("On the ground, press Space, or point above its head.", 13),
+    ]
 
 
 def slide_reading(session: Session) -> str:

@@ -16,8 +16,8 @@ from game.tools.lab.advice_page import advice_widgets
 from game.tools.lab.art_page import art_widgets, ask_tag
 from game.tools.lab.directions_page import directions_widgets
 from game.tools.lab.export_page import ExportPage
-from game.tools.lab.feel_page import FeelPage
-from game.tools.lab.file_page import FilePage
+from game.tools.lab.feel_page import feel_widgets
+from game.tools.lab.file_page import file_widgets
 from game.tools.lab.frame_page import frame_widgets
 from game.tools.lab.move_page import jump_widgets, move_widgets
 from game.tools.lab.pane_drawing import draw_panes
@@ -52,14 +52,14 @@ class LabScene(EditorScene):
         self._editor = editor
         self.subject_visit = SubjectVisit(session)
         pages = {
-            "Feel": FeelPage(session).widgets(),
+            "Feel": feel_widgets(session),
             "Move": move_widgets(session),
             "Jump": jump_widgets(session),
             "Actions": ActionsPage(session).widgets(),
             "Frame": frame_widgets(session),
             "Art": art_widgets(session),
             "Directions": directions_widgets(session),
-            "File": FilePage(session).widgets(),
+            "File": file_widgets(session),
             "View": view_widgets(session),
             "Why": self.why.widgets(),
             "Advice": advice_widgets(session),
@@ -135,7 +135,7 @@ class LabScene(EditorScene):
             )
         if session.source.problem != self._problem:
             self._problem = session.source.problem
-            if self._problem and session.source.texture is None:
+            if self._problem and session.texture is None:
                 self.tabs.current = "File" if session.source.sheet else "Art"
 
     def draw(self, canvas: Canvas) -> None:
@@ -175,7 +175,7 @@ class LabScene(EditorScene):
         return None
 
     def _toolbar(self) -> Row:
-        panes = self.session.panes
+        panes, route = self.session.panes, self.session.panes.route
         button = partial(Button, size=14)
         return Row(
             button("Back", self.back),
@@ -185,15 +185,12 @@ class LabScene(EditorScene):
             button("Step", panes.step_frame),
             button("Slow", partial(self._flip, "slow"), selected=lambda: panes.slow),
             button(
-                lambda: "Stop" if panes.route.recording else "Record",
+                lambda: "Stop" if route.recording else "Record",
                 self._record,
-                selected=lambda: panes.route.recording,
+                selected=lambda: route.recording,
             ),
             button(
-                "Replay",
-                self._replay,
-                selected=lambda: panes.route.locked,
-                enabled=lambda: not panes.route.recording,
+                "Replay", self._replay, selected=lambda: route.locked, enabled=lambda: not route.recording
             ),
             button("Subject…", self.subject_visit.begin, enabled=lambda: self.subject_visit.possible),
             button("In-between", self._review, enabled=lambda: self.session.source.clip),
@@ -205,19 +202,15 @@ class LabScene(EditorScene):
         self.bind("Ctrl+O, Ctrl+E", "Open, export", self._ask_open, self._ask_export)
         self.bind(*hand_controls.HELP)
         self.bind("X", "Knock it back", panes.knock)
-        self.bind(
-            "K, Space", "Pause. On the ground Space jumps instead", *[partial(self._flip, "paused")] * 2
-        )
+        pause = partial(self._flip, "paused")
+        self.bind("K, Space", "Pause. On the ground Space jumps instead", pause, pause)
         self.bind(".", "Step one frame", panes.step_frame)
         self.bind("S", "Slow motion", partial(self._flip, "slow"))
         self.bind("O", "Onion skin", partial(self._flip, "onion_skin"))
         self.bind("R", "Record a run, or stop", self._record)
         self.bind("P", "Replay the run", self._replay)
-        self.bind(
-            "1, 2, 3, 4",
-            "How many panes",
-            *(partial(setattr, panes, "count", n + 1) for n in range(MOST_PANES)),
-        )
+        counts = (partial(setattr, panes, "count", n + 1) for n in range(MOST_PANES))
+        self.bind("1, 2, 3, 4", "How many panes", *counts)
         tags = (partial(self._play_tag, number) for number in range(6))
         self.bind("5, 6, 7, 8, 9, 0", "Play a tag once", *tags)
         self.bind("Wheel", "Zoom")

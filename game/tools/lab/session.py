@@ -33,6 +33,15 @@ class Session:
         return self.tuning.feels[self.panes.selected]
 
     @property
+    def texture(self) -> Texture | None:
+        return self.source.texture
+
+    @property
+    def frame(self) -> int:
+        """The first that is selected."""
+        return self.selection[0] if self.selection else 0
+
+    @property
     def folder(self) -> Path:
         """Where file dialogs start: beside the clip."""
         return self.source.path.parent if self.source.path else Path.cwd()

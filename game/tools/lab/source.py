@@ -36,6 +36,7 @@ class OpenClip(ClipLoading):
         self.guess: Feel | None = None  # the settings with guessed directions, until they are saved
         self._refused: Feel | None = None
         self._worker, self._app = worker, scene.app
+        self._complain = partial(scene.app.notify, seconds=8, error=True)
         self._watcher = Watcher(path) if path else None
         self._opened_as: tuple[object, ...] = ()
         self._baked_for: tuple[object, ...] = ()
@@ -43,7 +44,7 @@ class OpenClip(ClipLoading):
         try:
             self.saved = load_feel(path) if path else self.saved
         except InputError as error:
-            self._app.notify(f"{error}. The lab starts from the usual settings", 8, error=True)
+            self._complain(f"{error}. The lab starts from the usual settings")
 
     @property
     def name(self) -> str:
@@ -93,17 +94,13 @@ class OpenClip(ClipLoading):
                 before = self.guess
         except InputError as error:
             if not isinstance(error.__cause__, OSError):
-                self._app.notify(
-                    f"{error}. It is set aside, with .unreadable added to its name", 8, error=True
-                )
+                self._complain(f"{error}. It is set aside, with .unreadable added to its name")
         try:
             self.saved, self.guess, self._refused = update_feel(self.path, before, feel), None, None
         except OSError as error:
             self._refused = feel
             cause = f"{feel_path(self.path).name} cannot be saved ({error.strerror})"
-            self._app.notify(
-                f"{cause}. Copy the clip to a folder of your own, or save a preset", 8, error=True
-            )
+            self._complain(f"{cause}. Copy the clip to a folder of your own, or save a preset")
             return feel
         if self.saved != feel:
             self._app.notify(f"{feel_path(self.path).name} was also edited elsewhere. Both edits are kept", 6)

@@ -23,15 +23,8 @@ def draw_status(canvas: Canvas, look: Look, rect: pygame.Rect, session: Session)
         right -= look.px(98)
         look.bar(canvas, (right, rect.centery - look.px(3), look.px(90), look.px(6)), fraction)
     left = name.right + look.px(14)
-    look.text(
-        canvas,
-        _hint(session),
-        (left, rect.centery),
-        13,
-        "gold",
-        "midleft",
-        width=max(1, right - left - look.px(14)),
-    )
+    room_px = max(1, right - left - look.px(14))
+    look.text(canvas, _hint(session), (left, rect.centery), 13, "gold", "midleft", width=room_px)
     if source.problem and not source.opening.running:
         _draw_problem(canvas, look, session)
     elif source.texture is None or source.glimpse is not None:
@@ -65,11 +58,8 @@ def _hint(session: Session) -> str:
     if session.source.path is None:
         return "Drop your own video, GIF, sheet, Aseprite file or folder of frames here"
     if advice := advice_for(session):
-        return (
-            advice[0].partition(". ")[0]
-            + (f", and {len(advice) - 1} more" if advice[1:] else "")
-            + ": see Advice"
-        )
+        more = f", and {len(advice) - 1} more" if advice[1:] else ""
+        return f"{advice[0].partition('. ')[0]}{more}: see Advice"
     return ""
 
 

@@ -38,7 +38,7 @@ class SubjectVisit:
             self._explain()
 
     def _explain(self) -> None:
-        if (texture := self._session.source.texture) and texture.shortfall:
+        if (texture := self._session.texture) and texture.shortfall:
             self._session.app.notify(shortfall_text(texture), 8)
 
     def _keep(self, choice: SubjectChoice) -> None:

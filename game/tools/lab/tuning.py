@@ -8,26 +8,11 @@ from game.textures.controllers import CONTROLLERS
 from game.textures.feel import Feel, merged
 
 MOST_PANES = 4
+ON_GROUND = ("jump_height", "tap_height", "rise_s", "fall_speed", "top_fall_speed", "air_control",
+             "coyote_s", "buffer_s", "air_jumps")  # fmt: skip
 # These may differ between panes. The rest describe the art, and all panes share them.
-ON_GROUND: tuple[str, ...] = (
-    "jump_height",
-    "tap_height",
-    "rise_s",
-    "fall_speed",
-    "top_fall_speed",
-    "air_control",
-)
-ON_GROUND += ("coyote_s", "buffer_s", "air_jumps")
-MOTION: tuple[str, ...] = (
-    "controller",
-    "speed",
-    "responsiveness",
-    "turn_deg_s",
-    "blend_s",
-    "transitions",
-    *ON_GROUND,
-)
-MOTION += ("accelerate_s", "brake_s", "knockback_s")
+MOTION = ("controller", "speed", "responsiveness", "turn_deg_s", "blend_s", "transitions", *ON_GROUND,
+          "accelerate_s", "brake_s", "knockback_s")  # fmt: skip
 # Changes to one control that follow each other within this time are undone as one.
 _GESTURE_S = 0.5
 
