@@ -1,6 +1,5 @@
 """Opens any file that holds poses: a studio project, a file of pins, or BVH motion."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -28,16 +27,8 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == ".json" and f'"gazeling-{KIND}"' in decode_text(path.read_bytes())
 
 
-def open_project(path: Path, skeleton: Skeleton | None = None) -> Project:
-    """Any doubt about a BVH rig is logged."""
-    project, warning = open_with_warning(path, skeleton)
-    if warning:
-        logging.getLogger("gazeling").warning("%s", warning)
-    return project
-
-
-def open_with_warning(path: Path, skeleton: Skeleton | None = None) -> tuple[Project, str | None]:
-    """`skeleton` is the body that motion or pins are put on, when they are to join another project."""
+def open_project(path: Path, skeleton: Skeleton | None = None) -> tuple[Project, str | None]:
+    """Also any doubt about a BVH rig. `skeleton` is the body that motion or pins are put on, to join a project."""
     if _is_bvh(path):
         bvh = read_bvh(path, skeleton)
         return Project({path.stem: keyed_capture(bvh.poses, bvh.fps)}, bvh.poses.skeleton), bvh.warning

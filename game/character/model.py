@@ -84,13 +84,9 @@ class ModelCharacter(Character):
 
     def project_of(self, names: Sequence[str] = (), yaw_deg: float = Shot.yaw_deg) -> Project:
         figure = self.figure
-        names = (
-            names
-            or [name for role, name in figure.roles.items() if role != "jump"]
-            or ("idle", "walk", "run")
-        )
+        steering = [name for role, name in figure.roles.items() if role != "jump"]
         animations = {}
-        for name in names:
+        for name in names or steering or ("idle", "walk", "run"):
             if own := figure.model.animation_named(name):
                 animations[own.name] = figure.own_keys(own.name)
             else:

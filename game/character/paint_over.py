@@ -3,7 +3,6 @@
 Importing this loads cv2, so the window runs it as a job.
 """
 
-import itertools
 import re
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
@@ -17,7 +16,6 @@ from game.character.opening import character_in
 from game.character.project_file import project_fields, project_from
 from game.character.reprojection import PixelAnchors, additions, carried
 from game.clips import Clip
-from game.clips.exports import export_clip
 from game.clips.filming import HEIGHT_RANGE_PX, STYLES, Progress, Shot, check_bake_size
 from game.clips.images import encode_image, read_image
 from game.core.documents import Fields, read_document, write_document
@@ -117,10 +115,8 @@ def paint_between(folder: Path, progress: Progress | None = None) -> Clip:
         # The rig knows where every limb goes, so both keys are first moved into this frame's pose. The
         # model then paints wherever they differ from each other or from the outline.
         keys = [key for key in run if key in paintings]
-        before, after = (
-            max(key for key in keys if key < index),
-            next((key for key in keys if key > index), keys[0]),
-        )
+        before = max(key for key in keys if key < index)
+        after = next((key for key in keys if key > index), keys[0])
         time = (index - before) / ((after - before - 1) % len(run) + 1)
         spare = sorted(set(keys) - {before, after}, key=lambda key: abs(key - index))[:_SPARE_KEYS]
         first, last = (
@@ -144,15 +140,6 @@ def paint_between(folder: Path, progress: Progress | None = None) -> Clip:
                 progress(index / len(plan.frames), f"Painting frame {index + 1} of {len(plan.frames)}")
             frames.append(paintings[index] if index in paintings else painted(index, run))
     return Clip.from_frames(frames, plan.durations_ms, plan.tags, folder.resolve().name)
-
-
-def write_painted(folder: Path, progress: Progress | None = None) -> Path:
-    """Paints into a sheet in the folder, under a name that is not yet taken."""
-    clip = paint_between(folder, progress)
-    names = itertools.chain(["painted"], (f"painted-{count}" for count in itertools.count(2)))
-    path = folder / f"{next(name for name in names if not any(folder.glob(name + '.*')))}.json"
-    export_clip(clip, path)
-    return path
 
 
 def _plan(project: Project, shot: Shot, every: int) -> Plan:

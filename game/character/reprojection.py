@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from game.render.figure.painter import VisiblePoints
-from inference.raster.triangles import planes, rasterise
+from inference.raster.triangles import begin_raster, planes
 
 # A point counts as hidden when what shows at its pixel is this much nearer, or is something else behind it.
 _SAME_SURFACE_M = 0.05
@@ -24,7 +24,7 @@ class PixelAnchors:
     @cached_property
     def _raster(self) -> tuple[np.ndarray, np.ndarray]:
         x, y, depth_m = self.surface.points[:, self.surface.triangles]
-        coverage = rasterise(x, y, depth_m, self._size)
+        coverage = begin_raster(x, y, depth_m, self._size)()
         triangles = np.where(coverage.keys > 0, coverage.triangle(coverage.keys), -1)
         return triangles, coverage.depth_m(coverage.keys)
 

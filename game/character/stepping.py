@@ -30,10 +30,8 @@ class Stepper:
         )
         if not any(self._swinging):
             astray = np.linalg.norm((self.ankles - places + (speed_m_s * -0.15, 0, 0))[:, ::2], axis=1)
-            was_stepping, self.is_stepping = (
-                self.is_stepping,
-                astray.max() > _TOLERANCE_M or abs(speed_m_s) > 0.5,
-            )
+            was_stepping = self.is_stepping
+            self.is_stepping = astray.max() > _TOLERANCE_M or abs(speed_m_s) > 0.5
             if not self.is_stepping:
                 return
             if not was_stepping:
@@ -48,8 +46,7 @@ class Stepper:
                 # It lands half a stance ahead of where the body will be by then.
                 ahead_s = cycle_s * (share * (1 - done) + 0.42 * (1 - share))
                 landing = places[foot] + (speed_m_s * ahead_s, 0.0, 0.0)
-                self.ankles[foot] = self._lifted_from[foot] + (
-                    landing - self._lifted_from[foot]
-                ) * ease_in_out(done)
+                lifted_from = self._lifted_from[foot]
+                self.ankles[foot] = lifted_from + (landing - lifted_from) * ease_in_out(done)
                 self.ankles[foot, 1] = _ANKLE_HEIGHT_M + lift_m * np.sin(np.pi * done**0.75)
                 self._swinging[foot] = done < 1

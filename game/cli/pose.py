@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import logging
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -13,9 +14,10 @@ from game.character.importing import excerpt, is_project, one_name, open_project
 from game.character.key_folder import painting_inputs
 from game.character.model import ModelCharacter
 from game.character.opening import load_character
-from game.character.outputs import MOTION_SUFFIXES, write_motion
+from game.character.outputs import write_motion
 from game.character.project_file import load_project, save_project
 from game.cli.window import run_window
+from game.clips.exports import export_clip, export_paths
 from game.clips.filming import DIRECTIONS, HEIGHT_RANGE_PX, PIXEL_HEIGHT_PX, STYLES, Shot
 from game.menu import tools
 from game.window import add_window_arguments
@@ -23,7 +25,7 @@ from game.window.options import WindowOptions, check_output
 from inference.animation.keys import MOST_FRAMES, Project
 from inference.gltf import MODEL_SUFFIXES, is_model
 from inference.posing.anatomy.joint_map import map_paths
-from inference.posing.export import export_motion, motion_json
+from inference.posing.export import MOTION_SUFFIXES, export_motion, motion_json
 from inference.support.arguments import number, whole_number
 from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs, reading, writing
@@ -153,7 +155,6 @@ def _wants_window(args: argparse.Namespace) -> bool:
 
 def _check_outputs(args: argparse.Namespace, outputs: list[Path]) -> None:
     """Refuses before any slow work starts, and before one output is written without the others."""
-    from game.clips.exports import export_paths
     from game.clips.formats.folder import FRAMES_LAYOUT
 
     if not (args.file or args.paint or args.character):
@@ -200,7 +201,9 @@ def _chosen(args: argparse.Namespace, character: Character) -> tuple[Project | N
         if args.frames:
             raise InputError("--frames cuts a file of motion; name one first")
         return None, args.animation
-    project = open_project(args.file)
+    project, warning = open_project(args.file)
+    if warning:
+        logging.getLogger("gazeling").warning("%s", warning)
     own = [name for name in args.animation if character.model and name not in project.animations]
     names = [name for name in args.animation if name not in own]
     if own and not (names or args.frames):
@@ -233,7 +236,6 @@ def _paint(args: argparse.Namespace, outputs: list[Path]) -> int:
 
         return run_window(args, lambda app: PaintingScene(app, args.paint, tools.lab))
     from game.character.paint_over import paint_between
-    from game.clips.exports import export_clip
 
     _check_outputs(args, outputs)
     print(*export_clip(paint_between(args.paint), args.bake, force=args.force), sep="\n")

@@ -30,12 +30,8 @@ class _Gait:
     stance: float  # the share of the cycle that a foot is planted
     lands_m: float  # how far ahead of the pelvis
     roll_deg: tuple[float, float]  # toes up on landing, heel up on leaving
-    swing: tuple[
-        tuple[float, float, float, float], ...
-    ]  # share of the swing; ankle z and y; degrees toes down
-    pelvis_m: tuple[
-        float, float, float
-    ]  # mean height, bounce, and the share of the cycle where it is highest
+    swing: tuple[tuple[float, ...], ...]  # share of the swing; ankle z and y; degrees toes down
+    pelvis_m: tuple[float, float, float]  # mean height, bounce, and the phase where it is highest
     lean_deg: float
     twist_deg: float
     arm_deg: tuple[float, float, float, float]  # mean and swing, at the shoulder and then the elbow
@@ -108,33 +104,22 @@ def turn(by_deg: float = -180.0) -> Animation:
 
 def jump() -> Animation:
     """She pushes off, throws an arm up and draws one knee after it. The engine lifts the sprite."""
-    keys = (
-        _leaping(
-            0, ((0.09, 0.08, 0.1), (-0.1, 0.12, -0.14)), ((0.27, 1.05, 0.3), (-0.3, 0.92, -0.2)), 0.97, 14
-        ),
-        _leaping(
-            2, ((0.09, 0.3, 0.14), (-0.09, 0.13, -0.26)), ((0.24, 1.7, 0.42), (-0.32, 1.0, -0.28)), 1.05, 6
-        ),
-        _leaping(
-            7, ((0.09, 0.5, 0.16), (-0.09, 0.3, -0.42)), ((0.26, 1.92, 0.3), (-0.36, 1.12, -0.32)), 1.05, 1
-        ),
+    rows = (
+        (0, ((0.09, 0.08, 0.1), (-0.1, 0.12, -0.14)), ((0.27, 1.05, 0.3), (-0.3, 0.92, -0.2)), 0.97, 14),
+        (2, ((0.09, 0.3, 0.14), (-0.09, 0.13, -0.26)), ((0.24, 1.7, 0.42), (-0.32, 1.0, -0.28)), 1.05, 6),
+        (7, ((0.09, 0.5, 0.16), (-0.09, 0.3, -0.42)), ((0.26, 1.92, 0.3), (-0.36, 1.12, -0.32)), 1.05, 1),
     )
-    return Animation(keys, frames=8, fps=25, loop=False)
+    return Animation(tuple(_leaping(*row) for row in rows), frames=8, fps=25, loop=False)
 
 
 def fall() -> Animation:
     """Arms out, and feet feeling for the ground."""
-    keys = tuple(
-        _leaping(
-            frame,
-            ((0.1, 0.24 + sway, 0.2), (-0.1, 0.26 - sway, -0.2)),
-            ((0.44, 1.56 + sway, 0.34), (-0.48, 1.4 - sway, -0.26)),
-            1.04,
-            5,
-        )
-        for frame, sway in ((0, 0.03), (3, -0.03))
-    )
-    return Animation(keys, frames=6, fps=20)
+    keys = []
+    for frame, sway in ((0, 0.03), (3, -0.03)):
+        ankles = ((0.1, 0.24 + sway, 0.2), (-0.1, 0.26 - sway, -0.2))
+        wrists = ((0.44, 1.56 + sway, 0.34), (-0.48, 1.4 - sway, -0.26))
+        keys.append(_leaping(frame, ankles, wrists, 1.04, 5))
+    return Animation(tuple(keys), frames=6, fps=20)
 
 
 def land() -> Animation:
@@ -168,11 +153,8 @@ def _standing(frame: int, breath: float) -> Key:
         "l_wrist": (0.29, 0.9 - 0.012 * breath, 0.06 + 0.015 * breath),
         "r_wrist": (-0.29, 0.9 - 0.012 * breath, -0.05 + 0.015 * breath),
     }
-    return Key(
-        frame,
-        Controls(pins, (0, 1), {"head": (-0.4, 0.04 - 0.05 * breath, 1), "pelvis": IDENTITY}),
-        smile=0.6,
-    )
+    aims = {"head": (-0.4, 0.04 - 0.05 * breath, 1), "pelvis": IDENTITY}
+    return Key(frame, Controls(pins, (0, 1), aims), smile=0.6)
 
 
 def _cycle(gait: _Gait) -> Animation:
@@ -216,9 +198,8 @@ def _foot(gait: _Gait, phase: float) -> np.ndarray:
 
 def _planted(gait: _Gait, share: float) -> np.ndarray:
     ground = np.array([0, 0, gait.lands_m - gait.speed_m_s * share * gait.stance * gait.frames / gait.fps])
-    pitch_deg = gait.roll_deg[1] * max((share - 0.62) / 0.38, 0) ** 1.5 - gait.roll_deg[0] * max(
-        1 - share / 0.16, 0
-    )
+    landing, leaving = max(1 - share / 0.16, 0), max((share - 0.62) / 0.38, 0) ** 1.5
+    pitch_deg = gait.roll_deg[1] * leaving - gait.roll_deg[0] * landing
     if pitch_deg < 0:
         ankle = ground - (0, 0, _FROM_HEEL[2]) + _pitched(pitch_deg) @ _FROM_HEEL
     else:

@@ -184,11 +184,8 @@ def _measured(limbs: Limbs, points: np.ndarray, foot: np.ndarray) -> tuple[Skele
     )
     shoulders, hips = joints[:2, 0].mean(axis=0), joints[2:, 0].mean(axis=0)
     trunk_m, ankle = shoulders[1] - hips[1], joints[2, 2]
-    collar = (
-        STANDARD.offsets[SHOULDERS][0]
-        / STANDARD.offsets[SHOULDERS][0, 0]
-        * abs(joints[0, 0, 0] - shoulders[0])
-    )
+    our_collar = STANDARD.offsets[SHOULDERS][0]
+    collar = our_collar / our_collar[0] * abs(joints[0, 0, 0] - shoulders[0])
     neck = shoulders - collar * (0, 1, 1)
     back_m = max(neck[1] - hips[1] - _PELVIS_SHARE * trunk_m, trunk_m / 4)
     pelvis = neck - (STANDARD.rest[NECK] - STANDARD.rest[PELVIS]) * back_m / STANDARD.back
@@ -202,11 +199,9 @@ def _measured(limbs: Limbs, points: np.ndarray, foot: np.ndarray) -> tuple[Skele
         to_toe = (points[limbs.toes[0]] - ankle) * (0, 1, 1)
     skull_m = max(points[limbs.neck[-1], 1] if limbs.neck else 0, shoulders[1])
     head_m = skull_m + (HEIGHT_M - skull_m) / 2
+    back = ("lower_back", "mid_back", "upper_back")
     lengths = {
-        **{
-            bone: getattr(STANDARD, bone) * back_m / STANDARD.back
-            for bone in ("lower_back", "mid_back", "upper_back")
-        },
+        **{bone: getattr(STANDARD, bone) * back_m / STANDARD.back for bone in back},
         **{"neck": head_m - neck[1], "head": HEIGHT_M - head_m, "clavicle": np.linalg.norm(collar)},
         **{"upper_arm": upper_arm, "forearm": forearm, "hand": max(0.38 * forearm, 0.1)},
         **{"hip": np.linalg.norm(to_hip), "thigh": thigh, "shin": shin, "ankle_height": ankle_m},

@@ -1,7 +1,7 @@
 """Finds a model's trunk and limbs, in the pose that its skin was modelled in."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from inference.posing.anatomy.choice import NotABody
 from inference.posing.anatomy.joint_map import JointMap, read_joint_map
 from inference.posing.anatomy.names import limbs_by_name, meaning
 from inference.posing.anatomy.tree import Chain, Tree
-from inference.posing.bvh import Bvh
 from inference.posing.geometry import unit
 
 _MOST_BONES = 2000
@@ -89,12 +88,9 @@ def find_limbs(model: Model, points: np.ndarray) -> Limbs:
     if not 0 < len(order) <= _MOST_BONES:
         raise NotABody
     place = {node: at for at, node in enumerate(order)}
-    names, above = (
-        [model.nodes.names[node] for node in order],
-        [place.get(parents[node], -1) for node in order],
-    )
-    bvh = Bvh(names, above, points[order], points[order][None], np.empty(0), 1.0)
-    given = read_joint_map(model.file.path, Tree(bvh))
+    names = [model.nodes.names[node] for node in order]
+    above = [place.get(parents[node], -1) for node in order]
+    given = read_joint_map(model.file.path, Tree(names, above, points[order][None]))
     mapped = {
         f"{side[0]}_{limb}": Chain(*(place[vrm[side + bone]] for bone in bones))
         for side in ("left", "right")
@@ -102,7 +98,7 @@ def find_limbs(model: Model, points: np.ndarray) -> Limbs:
         if all(vrm.get(side + bone) in place for bone in bones)
     }
     head = place.get(vrm.get("head", -1)) if given.head is None else given.head
-    tree = Tree(replace(bvh, names=[_HAND.sub("Hand", name) for name in names]))
+    tree = Tree([_HAND.sub("Hand", name) for name in names], above, points[order][None])
     # Names are believed whatever the proportions, which a cartoon stretches, unless they have the sides swapped.
     body = find_anatomy(tree, JointMap(limbs_by_name(tree) | mapped | given.limbs, head))
     if any("swapped" in doubt for doubt in body.doubts):
@@ -117,11 +113,8 @@ def find_limbs(model: Model, points: np.ndarray) -> Limbs:
         raise NotABody(" that stands upright")
 
     def is_grip(at: int) -> bool:
-        return (
-            meaning(names[at]).part == "wrist"
-            and not FINGER.search(names[at])
-            and "end" not in names[at].lower()
-        )
+        name = names[at]
+        return meaning(name).part == "wrist" and not FINGER.search(name) and "end" not in name.lower()
 
     above_chest = tree.hangs_from(body.skull, body.chest)
     return Limbs(
@@ -142,9 +135,8 @@ def find_limbs(model: Model, points: np.ndarray) -> Limbs:
 def _vrm_bones(document: Json) -> dict[str, int]:
     """VRM 1 has a table of them, and VRM 0 a list."""
     extensions = document.get("extensions", {})
-    bones = (
-        (extensions.get("VRMC_vrm") or extensions.get("VRM", {})).get("humanoid", {}).get("humanBones", [])
-    )
+    vrm = extensions.get("VRMC_vrm") or extensions.get("VRM", {})
+    bones = vrm.get("humanoid", {}).get("humanBones", [])
     if isinstance(bones, dict):
         return {name: bone["node"] for name, bone in bones.items()}
     return {bone["bone"]: bone["node"] for bone in bones}

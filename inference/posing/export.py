@@ -1,7 +1,7 @@
 """Writes poses as BVH, animated glTF or JSON. The rig is written, so no bone is ever stretched."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,8 @@ from inference.posing.skeleton import JOINTS
 from inference.support import arguments
 from inference.support.atomic import atomic_path
 from inference.support.errors import InputError
+
+MOTION_SUFFIXES = (".glb", ".gltf", ".bvh", ".json")
 
 
 def motion_json(poses: Sequence[Pose], fps: float) -> dict[str, Any]:
@@ -37,24 +39,19 @@ def motion_json(poses: Sequence[Pose], fps: float) -> dict[str, Any]:
     }
 
 
-_WRITERS: dict[str, Callable[[Poses, float], bytes]] = {
-    ".bvh": lambda poses, fps: bvh_text(poses, fps).encode(),
-    ".gltf": lambda poses, fps: mannequin_gltf(poses, fps).packed(".gltf"),
-    ".glb": lambda poses, fps: mannequin_gltf(poses, fps).packed(".glb"),
-    ".json": lambda poses, fps: (json.dumps(motion_json(poses, fps)) + "\n").encode(),
-}
-SUFFIXES = tuple(_WRITERS)
-
-
 def motion_bytes(poses: Poses, fps: float, suffix: str) -> bytes:
-    return _WRITERS[suffix](poses, fps)
+    if suffix == ".bvh":
+        return bvh_text(poses, fps).encode()
+    if suffix == ".json":
+        return (json.dumps(motion_json(poses, fps)) + "\n").encode()
+    return mannequin_gltf(poses, fps).packed(suffix)
 
 
 def export_motion(path: Path, poses: Sequence[Pose], fps: float) -> None:
     """The suffix picks the format."""
     path = arguments.file_path("path", path)
-    if path.suffix.lower() not in _WRITERS:
-        raise InputError(f"{path}: poses are saved as {', '.join(SUFFIXES)}; use one of these endings")
+    if path.suffix.lower() not in MOTION_SUFFIXES:
+        raise InputError(f"{path}: poses are saved as {', '.join(MOTION_SUFFIXES)}; use one of these endings")
     if not isinstance(poses, Poses):
         poses = arguments.items("poses", poses, "a list of poses")
         for pose in poses:

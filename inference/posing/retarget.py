@@ -70,7 +70,7 @@ def read_bvh(path: Path, skeleton: Skeleton | None = None) -> Imported:
         raise InputError(f"{path}: {error.strerror}") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    given = read_joint_map(path, Tree(bvh))
+    given = read_joint_map(path, Tree(bvh.names, bvh.parents, bvh.points))
     try:
         imported = retarget(bvh, skeleton, given)
     except NotABody as error:
@@ -84,7 +84,7 @@ def read_bvh(path: Path, skeleton: Skeleton | None = None) -> Imported:
 
 
 def retarget(bvh: Bvh, skeleton: Skeleton, given: JointMap | None = None) -> Imported:
-    body = find_anatomy(Tree(bvh), given)
+    body = find_anatomy(Tree(bvh.names, bvh.parents, bvh.points), given)
     source = _Source(bvh, body, skeleton)
     up, up_doubt = (given.up, None) if given and given.up is not None else source.up()
     to_world = swing(up, UP)

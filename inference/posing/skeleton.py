@@ -113,7 +113,8 @@ class Skeleton:
         offsets = np.array([np.zeros(3), *(way * getattr(self, size) for _, size, way in _TREE.values())])
         offsets[HIPS] = unit(np.array([1, -self.hip_drop, self.hip_ahead])) * self.hip * AS_LEFT
         offsets[TOES] = unit(np.array([0, -self.toe_drop, 1])) * self.foot
-        return _frozen(list(offsets))
+        offsets.flags.writeable = False
+        return offsets
 
     @cached_property
     def rest(self) -> Array:
@@ -122,7 +123,8 @@ class Skeleton:
         for parent, name in BONES:
             points[INDEX[name]] += points[INDEX[parent]]
         points[:, 1] += self.ankle_height - points[INDEX["l_ankle"], 1]
-        return _frozen(list(points))
+        points.flags.writeable = False
+        return points
 
     @cached_property
     def tips(self) -> dict[str, tuple[str, Array]]:
@@ -138,9 +140,3 @@ class Skeleton:
             for side, flip in zip(("l_", "r_"), AS_LEFT, strict=True)
             for name, (joint, offset) in left.items()
         }
-
-
-def _frozen(rows: list[Array]) -> Array:
-    array = np.array(rows)
-    array.flags.writeable = False
-    return array

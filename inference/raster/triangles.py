@@ -53,15 +53,13 @@ def counting(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts).take(owner)
 
 
-def rasterise(x: np.ndarray, y: np.ndarray, depth_m: np.ndarray, size: tuple[int, int]) -> Coverage:
-    """Corners are (3, T) float32, in pixels and metres toward the camera. No triangle may have zero area."""
-    return begin_raster(x, y, depth_m, size)()
-
-
 def begin_raster(
     x: np.ndarray, y: np.ndarray, depth_m: np.ndarray, size: tuple[int, int]
 ) -> Callable[..., Coverage]:
-    """Finds the rows of pixels. Calling the result fills them, which is the larger part of the work."""
+    """Finds the rows of pixels. Calling the result fills them, which is the larger part of the work.
+
+    Corners are (3, T) float32, in pixels and metres toward the camera. No triangle may have zero area.
+    """
     width, height = size
     triangle_bits = x.shape[1].bit_length()
     far_m, near_m = float(depth_m.min(initial=0)) - 0.5, float(depth_m.max(initial=0)) + 0.5

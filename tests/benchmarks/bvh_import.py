@@ -15,7 +15,7 @@ from tests.shared_data import DATA
 
 
 def limbs_of(bvh):
-    body = find_anatomy(Tree(bvh))
+    body = find_anatomy(Tree(bvh.names, bvh.parents, bvh.points))
     return [(limb.root, limb.middle, limb.end) for limb in body.arms + body.legs]
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from game.character.paint_over import export_keys, framed_plan, keys_to_paint, paint_between, write_painted
+from game.character.outputs import write_painted
+from game.character.paint_over import export_keys, framed_plan, keys_to_paint, paint_between
 from game.clips import load_clip
 from game.clips.filming import Shot
 from game.render.figure import render_figure

@@ -94,7 +94,7 @@ def test_bad_input_gets_one_line_and_writes_nothing(words, cause, capsys, tmp_pa
 @pytest.mark.parametrize("name", ["accad", "fair_zup", "rokoko"])
 def test_keys_made_from_motion_capture_keep_its_shape(name):
     path = DATA / "pose" / "bvh-dialects" / f"{name}.bvh"
-    animation = open_project(path).animations[name]
+    animation = open_project(path)[0].animations[name]
     poses, fps = import_bvh(path)
     solved, truth = Curves(animation, Skeleton()).poses(), poses.rig_points[:: round(fps / animation.fps)]
     ours, theirs = (points.reshape(-1, 3) - points.mean(axis=(0, 1)) for points in (solved.rig_points, truth))

@@ -160,9 +160,10 @@ def test_every_dialect_reads_as_bvhio_does_and_stands_on_the_floor(name):
         [bvh.points[10, bvh.names.index(joint)] for joint in theirs], list(theirs.values()), atol=0.01
     )
 
-    body = find_anatomy(Tree(bvh))
+    body = find_anatomy(Tree(bvh.names, bvh.parents, bvh.points))
     assert (bvh.names[body.arms[0].middle], bvh.names[body.legs[0].middle]) == _DIALECTS[name]
-    nameless = find_anatomy(Tree(parse_bvh(_anonymous(path.read_text()).encode())))
+    anonymous = parse_bvh(_anonymous(path.read_text()).encode())
+    nameless = find_anatomy(Tree(anonymous.names, anonymous.parents, anonymous.points))
     assert (nameless.arms[0].middle, nameless.legs[0].middle) == (body.arms[0].middle, body.legs[0].middle)
     assert not body.doubts
 

@@ -16,7 +16,7 @@ from game.render.figure import (
 )
 from inference.posing.pose import Pose
 from inference.posing.skeleton import Skeleton
-from inference.raster.triangles import rasterise
+from inference.raster.triangles import begin_raster
 
 REST = Pose.rest(Skeleton())
 SIZE = (220, 240)
@@ -46,7 +46,7 @@ def test_the_rasteriser_finds_the_nearest_triangle_as_brute_force_does(seed):
     rng = np.random.default_rng(seed)
     x, y = rng.uniform(-8, 40, (2, 3, 6)).astype(np.float32)
     depth = rng.uniform(-1, 1, (3, 6)).astype(np.float32)
-    coverage = rasterise(x, y, depth, (32, 24))
+    coverage = begin_raster(x, y, depth, (32, 24))()
     rows, columns = np.mgrid[:24, :32].reshape(2, -1) + 0.5
     corners = np.stack([x, y, np.ones_like(x)]).transpose(2, 0, 1).astype(float)
     shares = np.linalg.inv(corners) @ np.stack([columns, rows, np.ones_like(rows)])

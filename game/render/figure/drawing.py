@@ -62,7 +62,7 @@ def render_figure(
     return placed(*figure_patch(pose, view, acting, fine, (0, 0, *size)), size)
 
 
-def surface_of(pose: Pose, view: View, acting: Acting = _AT_EASE) -> VisiblePoints:
+def surface_of(pose: Pose, view: View, acting: Acting) -> VisiblePoints:
     return survey(*_modelled(pose, view, acting)[:2])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from game.render.figure.armature import BONES
 from game.render.figure.palette import Material
+from inference.posing.geometry import unit
 from inference.raster.ink import Edges, shared_edges
 
 Point = tuple[float, float, float]
@@ -113,9 +114,9 @@ def _sweep(loft: Loft, subdivisions: int) -> tuple[np.ndarray, np.ndarray, np.nd
     for _ in range(subdivisions):
         table = _with_midpoints(table)
     centres, weights = table[:, :3], table[:, 5:] / table[:, 5:].sum(axis=1, keepdims=True)
-    along = _unit(np.gradient(centres, axis=0) if loft.axis is None else np.array([loft.axis]))
+    along = unit(np.gradient(centres, axis=0) if loft.axis is None else np.array([loft.axis]))
     front = np.array(loft.front) if loft.around is None else centres - loft.around
-    across = _unit(np.cross(along, front))
+    across = unit(np.cross(along, front))
     front = np.cross(across, along)
     sides = loft.sides << subdivisions
     angles = np.arange(sides) * 2 * np.pi / sides
@@ -148,8 +149,4 @@ def _normals(points: np.ndarray, quads: np.ndarray) -> np.ndarray:
     normals = np.zeros_like(points)
     for corner in quads:
         np.add.at(normals, corner, np.cross(c - a, d - b))
-    return _unit(normals)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return unit(normals)

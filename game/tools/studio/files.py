@@ -7,16 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from game.character.editor import Editor, new_project
-from game.character.importing import SUFFIXES, is_project, open_with_warning
+from game.character.importing import SUFFIXES, is_project, open_project
 from game.character.key_folder import painting_inputs
-from game.character.outputs import MOTION_SUFFIXES, write_motion, write_sprites
+from game.character.outputs import write_keys, write_motion, write_painted, write_sprites
 from game.character.project_file import load_project
 from game.character.puppets.file import is_character
 from game.clips.exports import export_paths
 from game.clips.filming import Shot
 from game.clips.images import IMAGE_SUFFIXES
 from game.core.jobs import Job, Result
-from game.tools.studio import work
 from game.tools.studio.casting import Casting, with_its_character
 from game.tools.studio.keeper import Keeper
 from game.ui.dialogs import confirm
@@ -25,6 +24,7 @@ from game.window.editor import EditorScene
 from inference.animation.keys import Project
 from inference.gltf import MODEL_SUFFIXES, is_model
 from inference.posing.anatomy.joint_map import map_paths
+from inference.posing.export import MOTION_SUFFIXES
 from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs
 
@@ -54,24 +54,13 @@ class Files:
         name = self.saving.path.name if self.saving.path else "Untitled"
         return name + (" (edited)" if self.saving.unsaved(self._editor.project) else "")
 
-    def update(self, dt_s: float, busy: bool) -> None:
-        self.saving.update(self._editor.project, dt_s, busy)
-
-    def close(self) -> None:
-        self.saving.autosave(self._editor.project)
-        self.saving.close()
-
     def new(self) -> None:
         self._begin(self.casting.character.adopt(new_project()), None)
 
     def ask_open(self) -> None:
-        ask_file(
-            self._ui,
-            "Open a project, BVH, pins, a model, a drawing or a puppet",
-            self.open,
-            self._folder,
-            suffixes=(*SUFFIXES, *MODEL_SUFFIXES, *IMAGE_SUFFIXES),
-        )
+        suffixes = (*SUFFIXES, *MODEL_SUFFIXES, *IMAGE_SUFFIXES)
+        title = "Open a project, BVH, pins, a model, a drawing or a puppet"
+        ask_file(self._ui, title, self.open, self._folder, suffixes=suffixes)
 
     def open(self, path: Path) -> None:
         """A project takes the place of this one; motion and pins join it; keys are painted; a drawing is rigged."""
@@ -87,7 +76,7 @@ class Files:
             self._begin(load_project(path), path)
         else:
             self._inputs.update((path, *map_paths(path)))
-            self._start(partial(open_with_warning, path, self._editor.project.skeleton), self._join)
+            self._start(partial(open_project, path, self._editor.project.skeleton), self._join)
         self._folder = path.parent
 
     def save(self) -> None:
@@ -98,21 +87,19 @@ class Files:
 
     def save_as(self) -> None:
         name = self.saving.path.name if self.saving.path else "poses.json"
-        self._ask_output("Save the project", name, (".json",), lambda path: [path], self._save_to)
+        self._ask_output("Save the project", name, (".json",), self._save_to)
 
     def export_motion(self, suffix: str) -> None:
         def write(path: Path, force: bool) -> None:
-            self._start(
-                partial(write_motion, self.casting.character, self._editor.project, name, path, force),
-                self._wrote,
-            )
+            project, character = self._editor.project, self.casting.character
+            self._start(partial(write_motion, character, project, name, path, force), self._wrote)
 
         name = self._editor.name
         suffixes = (suffix, *(other for other in MOTION_SUFFIXES if other not in (suffix, ".json")))
         title, stem = f"Export '{name}' as motion", name
         if (model := self._editor.project.model) and suffix in MODEL_SUFFIXES:
             title, stem = "Export the model with every animation", f"{model.path.stem}-animated"
-        self._ask_output(title, _file_name(stem) + suffix, suffixes, lambda path: [path], write)
+        self._ask_output(title, _file_name(stem) + suffix, suffixes, write)
 
     def bake(self) -> None:
         def write(path: Path, force: bool) -> None:
@@ -120,14 +107,13 @@ class Files:
             self._start(partial(write_sprites, character, project, self.shot, path, force), self._offer_lab)
 
         suffixes = (".json", ".gif", ".png", ".webp", ".mp4", ".tres")
-        self._ask_output(
-            "Bake every animation to one sprite clip", "sprites.json", suffixes, export_paths, write
-        )
+        title = "Bake every animation to one sprite clip"
+        self._ask_output(title, "sprites.json", suffixes, write, export_paths)
 
     def export_keys(self) -> None:
         def write(folder: Path) -> None:
             self._keys_folder = folder
-            self._start(partial(work.export_keys, self._editor.project, self.shot, folder, self.every), wrote)
+            self._start(partial(write_keys, self._editor.project, self.shot, folder, self.every), wrote)
 
         def wrote(keys: list[Path]) -> None:
             self._app.notify(
@@ -138,13 +124,8 @@ class Files:
         ask_file(self._ui, "Name a new folder for the key frames", write, start, save=True)
 
     def ask_paint(self) -> None:
-        ask_file(
-            self._ui,
-            "The folder of painted keys",
-            self._paint,
-            self._keys_folder or self._folder,
-            folders=True,
-        )
+        start = self._keys_folder or self._folder
+        ask_file(self._ui, "The folder of painted keys", self._paint, start, folders=True)
 
     def change_shot(self, **changes: Any) -> None:
         self.shot = replace(self.shot, **changes)
@@ -152,7 +133,7 @@ class Files:
     def _paint(self, folder: Path) -> None:
         self._keys_folder = folder
         self._inputs.update(painting_inputs(folder))
-        self._start(partial(work.write_painted, folder), self._open_lab)
+        self._start(partial(write_painted, folder), self._open_lab)
 
     def _begin(self, project: Project, path: Path | None) -> None:
         self.saving.leave(self._editor.project)
@@ -179,8 +160,8 @@ class Files:
         title: str,
         name: str,
         suffixes: tuple[str, ...],
-        paths_of: Callable[[Path], list[Path]],
         write: Callable[[Path, bool], None],
+        paths_of: Callable[[Path], list[Path]] = lambda path: [path],
     ) -> None:
         def checked(path: Path) -> list[Path]:
             self._folder = path.parent
@@ -209,13 +190,8 @@ class Files:
         if path.suffix.lower() == ".tres" or self._ui.modal:
             self._wrote(path)
         else:
-            confirm(
-                self._ui,
-                f"Wrote {path.name}. Steer it in the lab?",
-                lambda: self._open_lab(path),
-                "Steer it",
-                "Later",
-            )
+            question = f"Wrote {path.name}. Steer it in the lab?"
+            confirm(self._ui, question, lambda: self._open_lab(path), "Steer it", "Later")
 
     def _open_lab(self, path: Path) -> None:
         self._app.push(self._lab(self._app, path))

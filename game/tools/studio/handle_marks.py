@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Sequence
 
-import pygame
+from pygame import Vector2
 
 from game.render.canvas import Canvas
 from game.render.figure import View
 from game.tools.studio.handles import Handle
 from inference.raster.ink import INK
+
+_Colour = tuple[int, int, int]
 
 SET, FREE, UNREACHABLE = (255, 196, 40), (255, 255, 255), (232, 36, 64)
 _SELECTED = (0, 132, 255)
@@ -27,7 +29,7 @@ def draw_handles(
     roots = view.project([handle.root for handle in handles])
     for index in points[:, 2].argsort():
         handle = handles[index]
-        point, root = pygame.Vector2(*points[index, :2]), pygame.Vector2(*roots[index, :2])
+        point, root = Vector2(*points[index, :2]), Vector2(*roots[index, :2])
         if not canvas.clip.inflate(4000, 4000).collidepoint(point):
             continue
         colour = SET if handle.is_set else FREE
@@ -45,20 +47,14 @@ def draw_handles(
         canvas.circle(INK, point, radius + 1)
         canvas.circle(colour, point, radius - 0.6)
         if handle.joint in unreachable:
-            for slant in (pygame.Vector2(1, 1), pygame.Vector2(1, -1)):
+            for slant in (Vector2(1, 1), Vector2(1, -1)):
                 canvas.line(FREE, point - slant * radius * 0.4, point + slant * radius * 0.4, 2)
         elif handle.is_set:
             canvas.circle(INK, point, radius * 0.3)
 
 
-def _arrow(
-    canvas: Canvas,
-    root: pygame.Vector2,
-    tip: pygame.Vector2,
-    colour: tuple[int, int, int],
-    radius_px: float,
-) -> None:
-    along = (tip - root).normalize() if tip.distance_to(root) > 1 else pygame.Vector2(0, 1)
+def _arrow(canvas: Canvas, root: Vector2, tip: Vector2, colour: _Colour, radius_px: float) -> None:
+    along = (tip - root).normalize() if tip.distance_to(root) > 1 else Vector2(0, 1)
     _dotted(canvas, root, tip, INK, 1)
     head = [
         tip + along.rotate(angle) * radius_px * reach
@@ -68,13 +64,7 @@ def _arrow(
     canvas.lines(INK, head, 1.4, closed=True)
 
 
-def _dotted(
-    canvas: Canvas,
-    start: pygame.Vector2,
-    end: pygame.Vector2,
-    colour: tuple[int, int, int],
-    radius_px: int,
-) -> None:
+def _dotted(canvas: Canvas, start: Vector2, end: Vector2, colour: _Colour, radius_px: int) -> None:
     dots = min(int(start.distance_to(end) / 7), 300) + 1
     for dot in range(dots):
         canvas.circle(colour, start.lerp(end, dot / dots), radius_px)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from game.character.outputs import write_painted
 from game.core.jobs import give_up
 from game.render.canvas import Canvas
-from game.tools.studio.work import write_painted
 from game.window import App, Scene
 
 

@@ -58,9 +58,7 @@ def _button(text: str, on_press: Callable[[], object], primary: bool = False) ->
 
 def _slider(editor: Editor, *args: Any, **options: Any) -> Slider:
     """A slider whose whole drag is one step to undo."""
-    slider = Slider(*args, **options)
-    slider.on_release = lambda _: editor.end_gesture()
-    return slider
+    return Slider(*args, on_release=lambda _: editor.end_gesture(), **options)
 
 
 def _only_when(shown: Callable[[], object], *widgets: Widget) -> tuple[Widget, ...]:
@@ -76,6 +74,13 @@ def _pose_page(editor: Editor, viewports: Viewports, casting: Casting) -> list[W
 
         return _slider(editor, label, read, 0, 1, change, show=lambda value: f"{value:.0%}")
 
+    def shown(label: str, name: str) -> Toggle:
+        return Toggle(label, partial(getattr, viewports, name), partial(setattr, viewports, name))
+
+    smile = share("Smile", lambda: editor.key.smile, lambda to: {"smile": to})
+    blink = share("Blink", lambda: editor.key.blink, lambda to: {"blink": to})
+    left = share("Left fist", lambda: editor.key.grip[0], lambda to: {"grip": (to, editor.key.grip[1])})
+    right = share("Right fist", lambda: editor.key.grip[1], lambda to: {"grip": (editor.key.grip[0], to)})
     ready = [_button(name, partial(editor.use_ready_pose, name)) for name in READY_POSES]
     return [
         _heading("Ready poses"),
@@ -88,43 +93,13 @@ def _pose_page(editor: Editor, viewports: Viewports, casting: Casting) -> list[W
             lambda: editor.key.timing,
             lambda how: editor.set_key(replace(editor.key, timing=how)),
         ),
-        *_only_when(
-            lambda: casting.character.has_face,
-            Row(
-                share("Smile", lambda: editor.key.smile, lambda value: {"smile": value}),
-                share("Blink", lambda: editor.key.blink, lambda value: {"blink": value}),
-                gap=20,
-            ),
-        ),
-        *_only_when(
-            lambda: not casting.character.is_painted,
-            Row(
-                share(
-                    "Left fist",
-                    lambda: editor.key.grip[0],
-                    lambda value: {"grip": (value, editor.key.grip[1])},
-                ),
-                share(
-                    "Right fist",
-                    lambda: editor.key.grip[1],
-                    lambda value: {"grip": (editor.key.grip[0], value)},
-                ),
-                gap=20,
-            ),
-        ),
+        *_only_when(lambda: casting.character.has_face, Row(smile, blink, gap=20)),
+        *_only_when(lambda: not casting.character.is_painted, Row(left, right, gap=20)),
         _heading("Show"),
-        *_only_when(
-            lambda: casting.character.parts,
-            _button("Parts of the model", casting.ask_parts),
-        ),
-        *(
-            Toggle(label, partial(getattr, viewports, name), partial(setattr, viewports, name))
-            for label, name in (
-                ("Handles", "show_handles"),
-                ("Skeleton", "show_skeleton"),
-                ("Onion skin", "show_onion"),
-            )
-        ),
+        *_only_when(lambda: casting.character.parts, _button("Parts of the model", casting.ask_parts)),
+        shown("Handles", "show_handles"),
+        shown("Skeleton", "show_skeleton"),
+        shown("Onion skin", "show_onion"),
     ]
 
 
@@ -197,6 +172,15 @@ def _animate_page(ui: Ui, editor: Editor, casting: Casting) -> list[Widget]:
     def change(name: str, value: Any) -> None:
         editor.set_animation(replace(editor.animation, **{name: value}), name)
 
+    def number(label: str, name: str, low: float, high: float, unit: str, step: float) -> Slider:
+        def read() -> float:
+            return getattr(editor.animation, name)
+
+        return _slider(editor, label, read, low, high, partial(change, name), unit, step)
+
+    def rename() -> None:
+        ask_text(ui, "Its name, and its tag when baked", editor.rename_animation, editor.name)
+
     def set_length(frames: float) -> None:
         change("frames", max(int(frames), editor.animation.keys[-1].frame + 1))
 
@@ -219,12 +203,11 @@ def _animate_page(ui: Ui, editor: Editor, casting: Casting) -> list[Widget]:
         editor.playing = True
 
     def add() -> None:
+        still = Animation((replace(editor.key, frame=0),))
         answers = {
-            "From this pose": lambda: editor.add_animation(
-                "animation", Animation((replace(editor.key, frame=0),))
-            )
+            "From this pose": partial(editor.add_animation, "animation", still),
+            "A copy of this animation": partial(editor.add_animation, editor.name, editor.animation),
         }
-        answers["A copy of this animation"] = lambda: editor.add_animation(editor.name, editor.animation)
         choose(ui, "A new animation", answers)
 
     def trim(before: bool) -> None:
@@ -234,28 +217,10 @@ def _animate_page(ui: Ui, editor: Editor, casting: Casting) -> list[Widget]:
 
     return [
         Choice("", lambda: list(editor.project.animations), lambda: editor.name, partial(editor.go_to, 0)),
-        Row(
-            _button("New", add),
-            _button(
-                "Rename",
-                lambda: ask_text(
-                    ui, "Its name, and its tag when baked", editor.rename_animation, editor.name
-                ),
-            ),
-            _button("Delete", editor.delete_animation),
-        ),
+        Row(_button("New", add), _button("Rename", rename), _button("Delete", editor.delete_animation)),
         _slider(editor, "Length", lambda: editor.animation.frames, 1, 240, set_length, "frames", 1),
-        _slider(editor, "Frame rate", lambda: editor.animation.fps, 1, 60, partial(change, "fps"), "fps", 1),
-        _slider(
-            editor,
-            "Ground speed",
-            lambda: editor.animation.speed_m_s,
-            0,
-            6,
-            partial(change, "speed_m_s"),
-            "m/s",
-            0.05,
-        ),
+        number("Frame rate", "fps", 1, 60, "fps", 1),
+        number("Ground speed", "speed_m_s", 0, 6, "m/s", 0.05),
         switch("Loops", "loop"),
         switch("Thrown arcs in the air", "arcs"),
         _heading("Cut away the frames"),
@@ -271,15 +236,8 @@ def _animate_page(ui: Ui, editor: Editor, casting: Casting) -> list[Widget]:
 
 def _export_page(viewports: Viewports, files: Files) -> list[Widget]:
     def camera(label: str, name: str, low: float, high: float) -> Slider:
-        return Slider(
-            label,
-            partial(getattr, viewports.orbit, name),
-            low,
-            high,
-            partial(setattr, viewports.orbit, name),
-            "°",
-            1,
-        )
+        read, change = partial(getattr, viewports.orbit, name), partial(setattr, viewports.orbit, name)
+        return Slider(label, read, low, high, change, "°", 1)
 
     def filmed(action: Callable[[], None]) -> None:
         # Of several directions, S faces the camera, unless the view is the isometric one.

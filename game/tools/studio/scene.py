@@ -8,7 +8,7 @@ import pygame
 
 from game.character.character import Character
 from game.character.editor import Editor, new_project
-from game.character.importing import is_project, open_with_warning
+from game.character.importing import is_project, open_project
 from game.character.saving import POSES
 from game.core.undo import History
 from game.render.canvas import Canvas
@@ -115,21 +115,22 @@ class StudioScene(EditorScene):
     def update(self, dt_s: float) -> None:
         self.editor.advance(dt_s)
         self.viewports.update(dt_s)
-        self.files.update(dt_s, self.viewports.busy)
+        self.files.saving.update(self.editor.project, dt_s, self.viewports.busy)
 
     def draw(self, canvas: Canvas) -> None:
         look = self.app.look
         canvas.fill(look.palette.deep)
         if self.ready:
             self.viewports.draw(canvas)
-        self.timeline.draw(canvas, self.viewports.show_onion)
+        self.timeline.draw(canvas, self.viewports.onion_keys)
         if not self.files.job.running:
             caption = f"{self.files.caption}  ·  {self.editor.name}"
             room_px = self._job.rect.right - self._bar.rect.right - look.px(20)
             look.text(canvas, caption, self._job.rect.midright, 16, "muted", "midright", width=room_px)
 
     def close(self) -> None:
-        self.files.close()
+        self.files.saving.autosave(self.editor.project)
+        self.files.saving.close()
 
     def _bind_keys(self) -> None:
         editor, files, views = self.editor, self.files, self.viewports
@@ -185,7 +186,7 @@ def _first_project(app: App, saving: Keeper[Project], path: Path | None, chosen:
         if project is not resumed:
             saving.leave(resumed)
         return project
-    project, warning = open_with_warning(path) if path else (new_project(), None)
+    project, warning = open_project(path) if path else (new_project(), None)
     if warning:
         app.notify(warning, 20, error=True)
     project = chosen.project_of() if chosen and chosen.model and not path else project

@@ -6,6 +6,7 @@ from game.character.editor import Editor
 from game.render.canvas import Canvas
 from game.tools.studio.viewport import AFTER, BEFORE
 from game.window import App
+from inference.animation.keys import Key
 
 _LABEL_STEPS = (1, 2, 4, 6, 12, 24, 60, 120, 300, 600, 1500, 3000, 15000)
 
@@ -52,7 +53,7 @@ class KeyTimeline:
             return True
         return False
 
-    def draw(self, canvas: Canvas, onion: bool) -> None:
+    def draw(self, canvas: Canvas, ghosts: tuple[Key | None, Key | None]) -> None:
         look, editor, animation = self.app.look, self.editor, self.editor.animation
         palette, top, y = look.palette, self.rect.top, self._keys_y
         look.panel(canvas, self.rect, radius=10)
@@ -75,7 +76,6 @@ class KeyTimeline:
         look.panel(canvas, flag, "accent", 6, 255)
         look.text(canvas, str(editor.frame), flag.center, 12, palette.on_accent, "center", bold=True)
 
-        ghosts = animation.neighbours(editor.frame) if onion and not editor.playing else (None, None)
         for key in animation.keys:
             here = key.frame == editor.frame
             colour = BEFORE if key is ghosts[0] else AFTER if key is ghosts[1] else palette.text

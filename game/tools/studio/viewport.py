@@ -41,7 +41,7 @@ class Viewport:
         self.joints: dict[str, complex] = {}  # where a puppet shows them, as x + iy in the window
         self.zoom = 1.0
         self.pan = np.zeros(3)
-        self._viewports: tuple[object, pygame.Surface] | None = None
+        self._stage: tuple[object, pygame.Surface] | None = None
         self._drawn: tuple[tuple, bool, pygame.Surface] | None = None
 
     def view(self, focus: np.ndarray, height_m: float, headroom_m: float) -> View:
@@ -75,13 +75,13 @@ class Viewport:
 
     def _staged(self, picture: ViewContents, view: View, size: tuple[int, int]) -> pygame.Surface:
         wanted = (picture.before, picture.after, picture.character, view, size)
-        if self._viewports is None or self._viewports[0] != wanted:
+        if self._stage is None or self._stage[0] != wanted:
             surface = _backdrop(size, view, picture.pose.skeleton.height / 1.72)
             for ghost, colour in ((picture.before, BEFORE), (picture.after, AFTER)):
                 if ghost:
                     _draw_ghost(surface, ghost, view, colour, picture)
-            self._viewports = (wanted, surface)
-        return self._viewports[1]
+            self._stage = (wanted, surface)
+        return self._stage[1]
 
 
 def _backdrop(size: tuple[int, int], view: View, scale: float) -> pygame.Surface:
@@ -96,9 +96,8 @@ def _backdrop(size: tuple[int, int], view: View, scale: float) -> pygame.Surface
         return surface
     radius_m, grid_m = _FLOOR_RADIUS_M * scale, _GRID_M * scale
     angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
-    rim = view.project(centre + radius_m * np.column_stack([np.cos(angles), 0 * angles, np.sin(angles)]))[
-        :, :2
-    ]
+    circle = np.column_stack([np.cos(angles), 0 * angles, np.sin(angles)])
+    rim = view.project(centre + radius_m * circle)[:, :2]
     underside = (rim + (0, 0.04 * scale * view.px_per_m * view.axes[1, 1])).tolist()
     pygame.draw.polygon(surface, _RIM, underside)
     pygame.draw.aalines(surface, _RIM, True, underside)
@@ -125,10 +124,8 @@ def _draw_ghost(
     # `grayscale` misreads the rows of a subsurface, hence the copy.
     ghost = pygame.transform.grayscale(layer.subsurface(area).copy())
     tint = pygame.Surface(area.size, pygame.SRCALPHA)
-    for rgba, blend in (
-        ((110, 110, 110, _GHOST_ALPHA), pygame.BLEND_RGBA_MULT),
-        (colour, pygame.BLEND_RGB_ADD),
-    ):
-        tint.fill(rgba)
-        ghost.blit(tint, special_flags=blend)
+    tint.fill((110, 110, 110, _GHOST_ALPHA))
+    ghost.blit(tint, special_flags=pygame.BLEND_RGBA_MULT)
+    tint.fill(colour)
+    ghost.blit(tint, special_flags=pygame.BLEND_RGB_ADD)
     surface.blit(ghost, area)

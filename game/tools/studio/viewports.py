@@ -13,6 +13,7 @@ from game.tools.studio.handle_marks import UNREACHABLE, draw_handles
 from game.tools.studio.handles import Drag, Handle, handles_of, joint_label, on_puppet, pick, released
 from game.tools.studio.viewport import ViewContents, Viewport
 from game.window import App
+from inference.animation.keys import Key
 from inference.raster.ink import INK
 
 _HOME = (-28.0, 12.0)
@@ -51,6 +52,12 @@ class Viewports:
     @property
     def busy(self) -> bool:
         return self._drag is not None
+
+    @property
+    def onion_keys(self) -> tuple[Key | None, Key | None]:
+        editor = self.editor
+        shown = self.show_onion and not editor.playing
+        return editor.animation.neighbours(editor.frame) if shown else (None, None)
 
     def layout(self, area: pygame.Rect, gap: int) -> None:
         side_width, side_height = max(int(area.width * 0.27), 1), max((area.height - gap) // 2, 1)
@@ -105,22 +112,13 @@ class Viewports:
 
     def draw(self, canvas: Canvas) -> None:
         editor, look = self.editor, self.app.look
-        ghosts = (
-            editor.animation.neighbours(editor.frame)
-            if self.show_onion and not editor.playing
-            else (None, None)
-        )
         before, after = (
-            editor.pose_of(key) if key and key.controls is not editor.key.controls else None for key in ghosts
+            editor.pose_of(key) if key and key.controls is not editor.key.controls else None
+            for key in self.onion_keys
         )
-        picture = ViewContents(
-            editor.pose,
-            editor.acting,
-            before,
-            None if after is before else after,
-            self.show_skeleton,
-            self._casting.character,
-        )
+        after = None if after is before else after
+        character = self._casting.character
+        picture = ViewContents(editor.pose, editor.acting, before, after, self.show_skeleton, character)
         at_rest = self._still_s > _SETTLE_S and not (editor.playing or self._drag or self._camera_drag)
         handles, due = self._handles(), (self.orbit, next(self._turns))
         for viewport in self.viewports:
@@ -130,23 +128,10 @@ class Viewports:
                 if handles:
                     radius_px = look.px(7 if viewport is self.orbit else 5)
                     minor = viewport is self._under_mouse()
-                    draw_handles(
-                        canvas,
-                        on_puppet(handles, view, viewport.joints),
-                        view,
-                        radius_px,
-                        editor.unreachable,
-                        editor.joint,
-                        minor,
-                    )
-                look.text(
-                    canvas,
-                    viewport.title,
-                    viewport.rect.move(look.px(10), look.px(6)).topleft,
-                    14,
-                    INK,
-                    bold=True,
-                )
+                    placed = on_puppet(handles, view, viewport.joints)
+                    draw_handles(canvas, placed, view, radius_px, editor.unreachable, editor.joint, minor)
+                corner = viewport.rect.move(look.px(10), look.px(6)).topleft
+                look.text(canvas, viewport.title, corner, 14, INK, bold=True)
         self._draw_hint(canvas)
 
     def _draw_hint(self, canvas: Canvas) -> None:
@@ -161,15 +146,8 @@ class Viewports:
         look.text(canvas, hint, rect.topleft, 14, INK, width=rect.width)
         if unreachable := self.editor.unreachable:
             text = "Out of reach: " + ", ".join(joint_label(joint).lower() for joint in unreachable)
-            look.text(
-                canvas,
-                text,
-                (rect.left, rect.top + look.px(20)),
-                14,
-                UNREACHABLE,
-                bold=True,
-                width=rect.width,
-            )
+            below = (rect.left, rect.top + look.px(20))
+            look.text(canvas, text, below, 14, UNREACHABLE, bold=True, width=rect.width)
 
     def _handles(self) -> list[Handle]:
         editor = self.editor

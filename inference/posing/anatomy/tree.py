@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inference.posing.bvh import Bvh
 from inference.posing.geometry import Array, cross, length
 
 _FRAMES_MEASURED = 50
@@ -31,22 +30,23 @@ class Limbs(NamedTuple):
 class Tree:
     """`labels` tell all joints apart, end sites and namesakes too. `paths[j]` leads from a root to j."""
 
-    def __init__(self, bvh: Bvh) -> None:
-        self.names, self.parents = bvh.names, bvh.parents
-        self.points = bvh.points[:: max(1, len(bvh.points) // _FRAMES_MEASURED)]
-        above = [index if parent < 0 else parent for index, parent in enumerate(bvh.parents)]
+    def __init__(self, names: list[str], parents: list[int], points: Array) -> None:
+        """Joints come after their parents, and `points` are (frames, joints, 3)."""
+        self.names, self.parents = names, parents
+        self.points = points[:: max(1, len(points) // _FRAMES_MEASURED)]
+        above = [index if parent < 0 else parent for index, parent in enumerate(parents)]
         self.lengths = np.median(length(self.points - self.points[:, above]), axis=0)[:, 0]
         self.nothing = max(_SAME_PLACE * float(np.quantile(self.lengths, 0.9)), 1e-9)
         self.paths: list[list[int]] = []
-        self.children: list[list[int]] = [[] for _ in bvh.parents]
+        self.children: list[list[int]] = [[] for _ in parents]
         self.labels: list[str] = []
         self._distances: dict[tuple[int, int], float] = {}
         seen: Counter[str] = Counter()
-        for index, parent in enumerate(bvh.parents):
+        for index, parent in enumerate(parents):
             self.paths.append([*(self.paths[parent] if parent >= 0 else []), index])
             if parent >= 0:
                 self.children[parent].append(index)
-            label = bvh.names[index] or f"{bvh.names[parent]} end"
+            label = names[index] or f"{names[parent]} end"
             seen[label] += 1
             self.labels.append(label if seen[label] == 1 else f"{label} #{seen[label]}")
 

@@ -8,23 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from inference.support.arguments import known
+from inference.support.arguments import known, whole_number
 from inference.support.errors import InputError
 from inference.training.posing.mocap import load_mocap
-
-
-def _count(text: str) -> int:
-    if not text.isdigit() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text} is not a positive whole number")
-    return int(text)
 
 
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m inference.training.posing", description=__doc__)
     parser.add_argument("folder", type=Path, help="BVH files of any rig, loose or in tar archives")
     parser.add_argument("--out", type=Path, required=True, help="the folder for the ONNX files")
-    parser.add_argument("--poses", type=_count, default=300_000, help="how many augmented poses to draw")
-    parser.add_argument("--steps", type=_count, default=2000, help="training steps of a middling network")
+    parser.add_argument("--poses", type=int, default=300_000, help="how many augmented poses to draw")
+    parser.add_argument("--steps", type=int, default=2000, help="training steps of a middling network")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
         "--hold-out", nargs="+", default=[], metavar="NAME", help="folders or archives to leave out"
@@ -39,6 +33,8 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _train(args: argparse.Namespace) -> None:
+    whole_number("--poses", args.poses, 1, 10**9)
+    whole_number("--steps", args.steps, 1, 10**9)
     try:
         from inference.training.posing.train import train
     except ImportError as error:

@@ -8,7 +8,6 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from inference.posing.geometry import MIRROR
-from inference.support.atomic import atomic_path
 
 Layers = list[tuple[np.ndarray, np.ndarray]]
 
@@ -105,5 +104,4 @@ def export(layers: Layers, mirror: tuple[tuple[int, ...], tuple[int, ...]] | Non
     graph = helper.make_graph(nodes, path.stem, *ends, constants)
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
     onnx.checker.check_model(model)
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(model.SerializeToString())
+    path.write_bytes(model.SerializeToString())
