@@ -42,6 +42,8 @@ _LEAST_SURE_WHEN_STILL = 0.74
 # Another subject has at least this score, and this share of the likeliest one's area.
 _MOST_TRIED, _LEAST_RIVAL_SCORE, _LEAST_RIVAL_AREA = 4, 0.13, 0.15
 _ALIKE = 0.8
+# The weight of the middle of the picture, to this power, stands in for motion.
+_FRAMING = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,26 +59,16 @@ def propose(network: Network, moments: list[Moment], report: Callable[[float], N
     """The likeliest subject, if there is one. Any others that are likely follow, and take longer to find."""
     saliencies = {each: motion_saliency(each.greys) for each in moments if len(each.greys) > 1}
     clearest_first = sorted(saliencies, key=lambda moment: -_clearness(saliencies[moment]))
-    found: list[Proposal] = []
-    leaders = []
-    for done, moment in enumerate(clearest_first[:_CLEAREST]):
-        report(done / _CLEAREST)
-        candidates = list(_candidates(network, moment, saliencies[moment]))
-        found += candidates
-        leader = max(candidates, key=lambda each: each.score, default=None)
-        if leader and leader.score >= _LEAST_SCORE:
-            leaders.append(_whole_of(leader, candidates))
-    finalists: list[Proposal] = []
-    backed = (replace(each, score=each.score * _support(each, leaders)) for each in leaders)
-    for leader in sorted(backed, key=lambda each: -each.score):
-        if all(each.sureness < _SURE for each in finalists):
-            finalists.append(_close_up(network, leader))
-    chosen = sorted(
-        (each for each in finalists if each.sureness >= _LEAST_SURE), key=lambda each: each.score
-    )[-1:]
-    if not chosen or (chosen[0].sureness < _LEAST_SURE_WHEN_STILL and not is_handheld(moments)):
+    best, found = _likeliest(network, {each: saliencies[each] for each in clearest_first[:_CLEAREST]}, report)
+    if best and best.sureness < _LEAST_SURE and is_handheld(moments):
+        # Water or leaves move more than the subject does, so it is whatever the camera is kept on.
+        framed = {each: _central(saliencies[each].shape) ** _FRAMING for each in clearest_first[:_CLEAREST]}
+        best, found = _likeliest(network, framed, report)
+        best = best if best and best.sureness >= _SURE else None
+    if not best or best.sureness < (_LEAST_SURE if is_handheld(moments) else _LEAST_SURE_WHEN_STILL):
         return
-    yield chosen[0]
+    chosen = [best]
+    yield best
 
     for moment in clearest_first[_CLEAREST:]:
         found += _candidates(network, moment, saliencies[moment])
@@ -87,6 +79,26 @@ def propose(network: Network, moments: list[Moment], report: Callable[[float], N
             chosen.append(_close_up(network, _whole_of(candidate, found)))
             if chosen[-1].sureness >= _SURE and chosen[-1].score >= _LEAST_RIVAL_SCORE:
                 yield chosen[-1]
+
+
+def _likeliest(
+    network: Network, saliencies: dict[Moment, np.ndarray], report: Callable[[float], None]
+) -> tuple[Proposal | None, list[Proposal]]:
+    """From close up, and every candidate that there was."""
+    found, leaders = [], []
+    for done, (moment, saliency) in enumerate(saliencies.items()):
+        report(done / len(saliencies))
+        candidates = list(_candidates(network, moment, saliency))
+        found += candidates
+        leader = max(candidates, key=lambda each: each.score, default=None)
+        if leader and leader.score >= _LEAST_SCORE:
+            leaders.append(_whole_of(leader, candidates))
+    finalists: list[Proposal] = []
+    backed = (replace(each, score=each.score * _support(each, leaders)) for each in leaders)
+    for leader in sorted(backed, key=lambda each: -each.score):
+        if all(each.sureness < _SURE for each in finalists):
+            finalists.append(_close_up(network, leader))
+    return max(finalists, key=lambda each: (each.sureness >= _LEAST_SURE, each.score), default=None), found
 
 
 def _whole_of(part: Proposal, others: list[Proposal]) -> Proposal:

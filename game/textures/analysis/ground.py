@@ -22,7 +22,7 @@ _GROUND_S = 0.15
 _USUAL_HEIGHTS_S, _SLOWEST = 1.2, 4.0
 # In a leap the body rises to the first share of its usual height, and in a roll it sinks to the third. Either
 # lasts until it is back within the second and the fourth.
-_LEAP, _LEAP_ENDS, _ROLL, _ROLL_ENDS = 1.35, 1.1, 0.55, 0.85
+_LEAP, _LEAP_ENDS, _ROLL, _ROLL_ENDS = 1.27, 1.1, 0.55, 0.85
 _USUAL_S = 3.0
 # Changes of size and tilt slower than this are approach and slope. Quicker ones are the gait, or the camera's shake.
 _TREND_S = 0.9
@@ -114,7 +114,10 @@ def _leaps_and_rolls(
         "leap": [run for run in runs(clear & (heights > _LEAP_ENDS)) if heights[run].max() > _LEAP],
         "roll": [run for run in runs(clear & (heights < _ROLL_ENDS)) if heights[run].min() < _ROLL],
     }
-    return {name: spans for name, spans in found.items() if spans}
+    return {
+        name: [run for run in spans if run.stop - run.start > _FLIGHT_S / frame_s]
+        for name, spans in found.items()
+    }
 
 
 def _lowest(soles: np.ndarray, clear: np.ndarray, frames: float) -> np.ndarray:

@@ -29,7 +29,7 @@ _GLIDE_LENGTHS_S = 1.6
 # A slow walk is hurried to this many lengths a second, but to no more than this many times the usual rate.
 _BRISK_LENGTHS_S, _MOST_HURRY = 0.55, 1.7
 # A subject that was filmed turning walks a crooked path by itself, and needs this share of the help.
-_TURNERS_SLIP = 0.4
+_TURNERS_SLIP = 0.16
 # The usual change of colours from frame to frame counts as this much roughness, so that a ball counts as far more.
 _PROP_ROUGHNESS = 0.45
 # No limb reaches out by this share of the length and back in this long, while the body is slower than this.
