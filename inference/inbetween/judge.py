@@ -23,8 +23,13 @@ _LEAST_CONTRAST = 0.68
 _MISMATCH_LEVEL, _MOST_UNEXPLAINED = 48, 0.03
 
 
-def fault(first: np.ndarray, painted: Sequence[np.ndarray], last: np.ndarray) -> str | None:
-    """What is wrong with the frames that were painted between two keys, or None. All are RGBA of one size."""
+def fault(
+    first: np.ndarray, painted: Sequence[np.ndarray], last: np.ndarray, glimpsed: bool = False
+) -> str | None:
+    """What is wrong with the frames that were painted between two keys, or None. All are RGBA of one size.
+
+    Frames that are only `glimpsed`, across a cut in film, are not held to the shape of each limb.
+    """
     if np.array_equal(first, last):
         return None
     if any(np.array_equal(frame, first) for frame in painted):
@@ -42,7 +47,7 @@ def fault(first: np.ndarray, painted: Sequence[np.ndarray], last: np.ndarray) ->
         if frame.contrast < _LEAST_CONTRAST * min(start.contrast, end.contrast):
             return "the detail is smeared"
         misses = [frame.unexplained_by(key) + key.unexplained_by(frame) for key in (start, end)]
-        if sum(misses) / 4 > _MOST_UNEXPLAINED * frame.area:
+        if not glimpsed and sum(misses) / 4 > _MOST_UNEXPLAINED * frame.area:
             return "a limb may be out of shape"
     return None
 

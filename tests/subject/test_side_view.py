@@ -15,8 +15,9 @@ from game.render.crowd_view import CrowdView
 from game.render.software.canvas import SoftwareCanvas
 from game.textures import Crowd
 from game.textures.analysis import extraction
+from game.textures.analysis.builder import Sightings
 from game.textures.analysis.mattes import cropped
-from game.textures.analysis.side_view import Sightings, side_texture
+from game.textures.analysis.side_view import side_texture
 from game.textures.cache import load_texture, save_texture
 from game.textures.cutouts import pack
 from game.textures.feel import Feel
@@ -159,12 +160,12 @@ def test_a_hoverer_goes_head_first_whichever_way_it_drifted_and_flaps_at_rest(fa
     assert (mirrors[speeds > 20] == mirrored).all() and len(set(steered(crowd, (700, 100), 1)[0])) > 6
 
 
-def test_a_sitter_fidgets_and_glides_but_has_no_walk():
+def test_a_sitter_fidgets_and_glides_head_first_but_has_no_walk():
     texture = texture_of([creature(300, 220, 1, 0, at / 15 - 1) for at in range(30)])
     crowd = Crowd(texture, room=ROOM)
     frames, mirrors, *_ = steered(crowd, (100, 200), 4)
     assert (texture.side.moves, list(texture.tags)) == ("sits", ["idle"])
-    assert len(set(frames)) > 10 and np.abs(np.diff(frames)).max() == 1 and not mirrors.any()
+    assert len(set(frames)) > 10 and np.abs(np.diff(frames)).max() == 1 and mirrors[-1]
     assert abs(crowd.positions[0, 0] - 100) < 5
 
 

@@ -32,7 +32,7 @@ def survey(clip: Clip, among: range, frame_s: float, hurried: bool = True) -> li
         waits = starts - np.maximum(keys[np.searchsorted(keys, starts, "right") - 1], among.start)
         starts = starts[waits <= reach]
     frames = shrunk_frames(clip, max(clip.width, clip.height) / SURVEYED_PX)
-    moments = []
+    moments: list[Moment] = []
     for at in np.unique(starts[np.linspace(0, len(starts) - 1, _MOMENTS).round().astype(int)]).tolist():
         if not moments or at > moments[-1].at + step * _STEPS:  # a video is slow to step back
             run = [frames[each] for each in range(at, among.stop, step)[: _STEPS + 1]]

@@ -48,16 +48,13 @@ def extract(reel: Reel, matte: Matte, report: Callable[[int], None]) -> tuple[tu
     return tuple(packed), gather(rows)
 
 
-def thumbnails(
-    packed: tuple[bytes, ...], corners: np.ndarray, reach_px: float, report: Callable[[int], None]
-) -> tuple[np.ndarray, int]:
+def thumbnails(packed: tuple[bytes, ...], corners: np.ndarray, reach_px: float) -> tuple[np.ndarray, int]:
     """What lies within `reach_px` of each sprite's centre, premultiplied (N, side, side, 4), and a cell's size."""
     # A whole number of pixels a cell makes the reduction an exact mean.
     cell = max(1, int(np.ceil(2 * reach_px / _THUMBNAIL_SIDE)))
     side = _THUMBNAIL_SIDE
     result = np.zeros((len(packed), side, side, 4), np.uint8)
     for at, each in enumerate(packed):
-        report(at)
         rgba = unpack(each)
         padded = cv2.copyMakeBorder(
             cv2.cvtColor(rgba, cv2.COLOR_RGBA2mRGBA), cell, cell, cell, cell, cv2.BORDER_CONSTANT

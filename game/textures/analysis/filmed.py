@@ -10,11 +10,10 @@ from game.clips import Clip
 from game.clips.subject.choice import SubjectChoice
 from game.clips.subject.cutter import Cutter, NoSubject
 from game.textures.analysis import extraction, tracking
-from game.textures.analysis.builder import assemble_texture
+from game.textures.analysis.builder import Sightings, tracked_texture
 from game.textures.analysis.mattes import Foreground
-from game.textures.analysis.side_view import Sightings, side_texture
-from game.textures.cutouts import Cutouts, pack
-from game.textures.frame_distance import frame_distance_of
+from game.textures.analysis.side_view import side_texture
+from game.textures.cutouts import pack
 from game.textures.texture import Texture
 from inference.subject.camera import CameraMotion, ground_step, tracked_grey
 from inference.subject.masks import Mask, largest_piece_share, without_scraps
@@ -149,7 +148,7 @@ def _top_texture(clip: Clip, key: str, seen: Sightings, insist: bool, shortfall:
     durations_s, shapes, clear = np.maximum(clip.playback_ms, 1) / 1000, seen.shapes, seen.clear
     ground = np.cumsum(seen.camera.shifts)
     camera = np.column_stack([ground.real, ground.imag])
-    walked = replace(shapes, centroids=shapes.centroids - camera)
+    walked = replace(shapes, centroids=shapes.centroids - camera, boxes=shapes.boxes - np.tile(camera, 2))
     length_px = float(np.median(shapes.lengths[clear]))
     ample = durations_s[clear].sum() >= _ROAMING_S and np.abs(ground).max() < _TRIPOD_LENGTHS * length_px
     small, large = np.percentile(shapes.areas[clear], [10, 90])
@@ -158,20 +157,6 @@ def _top_texture(clip: Clip, key: str, seen: Sightings, insist: bool, shortfall:
     track = tracking.follow(walked, clear, durations_s, seen.zoom)
     if not insist and tracking.guess_view(walked, track) != "top":
         return None
-    corners = (shapes.boxes[:, :2] - camera - track.positions / seen.zoom) * (shapes.areas > 0)[:, None]
-    pictures = extraction.thumbnails(seen.packed, corners, 0.62 * length_px, lambda _: None)[0]
-    return assemble_texture(
-        clip,
-        key,
-        kind="footage",
-        view="top",
-        cutout="subject",
-        length_px=length_px * seen.zoom,
-        durations_s=durations_s,
-        tags=dict(clip.tags),
-        cutouts=Cutouts(seen.packed, corners * seen.zoom, seen.zoom),
-        track=track,
-        frame_distance=frame_distance_of(pictures.reshape(len(clear), -1), clear),
-        strides={},
-        shortfall=shortfall,
+    return tracked_texture(
+        clip, key, replace(seen, shapes=walked), track, "footage", "top", "subject", shortfall
     )

@@ -7,6 +7,7 @@ from game.textures.analysis.tracking import runs, smoothed
 from game.textures.analysis.transitions import circuits
 from game.textures.frame_distance import FrameDistance, squared_distances
 from game.textures.texture import Graph, Track
+from inference.support.loops import Loops
 
 _FACING_S = 0.08
 # Seen end on, a body is narrower by at least this much, as a logarithm, for less than this long.
@@ -22,12 +23,14 @@ _UNSEEN = 3.2
 _SHIFT_S, _STEP_S = 0.16, 0.3
 # A flyer's frames are a stunt where they are this many times as unlike all others as is usual.
 _STUNT, _STUNT_ENDS, _STUNT_S, _OTHER_S = 1.8, 1.4, 0.3, 1.0
-_WINGBEAT_S = 0.3
+_WINGBEAT_S, _POSE_S = 0.3, 0.5
+# The top of a body, by area, is its head. This far off centre, of the picture's half, it is clearly to one side.
+_HEAD_SHARE, _CLEAR_OFFSET = 0.08, 0.25
 _ALIKE = 0.3
 _LOOP_S = (0.5, 2.5)
 
 
-def facings(
+def walking_facings(
     distance: FrameDistance, hints: np.ndarray, breadths: np.ndarray, clear: np.ndarray, frame_s: float
 ) -> np.ndarray:
     """(N,): from -1, facing left, to 1. It changes only where the silhouette's breadth dips, as it does in a turn.
@@ -52,12 +55,27 @@ def facings(
     return result.clip(-1, 1)
 
 
-def flying_hints(distance: FrameDistance, votes: np.ndarray, clear: np.ndarray, frame_s: float) -> np.ndarray:
+def flying_facings(
+    distance: FrameDistance, votes: np.ndarray, clear: np.ndarray, frame_s: float
+) -> np.ndarray:
     """(N,): which way a flyer faces. Frames that look alike agree, whatever each one's own vote."""
     assert distance.mirrored is not None
     lopsided = smoothed(distance.features - distance.mirrored, _WINGBEAT_S / frame_s)
     scores = lopsided @ np.linalg.eigh(lopsided.T @ lopsided)[1][:, -1]
-    return np.sign(scores) * np.sign(scores[clear] @ votes)
+    result = np.zeros(len(clear))
+    for run in runs(clear):
+        result[run] = np.sign(scores[run].mean())
+    return result * np.sign(result[clear] @ votes)
+
+
+def sitting_facings(thumbnails: np.ndarray, frame_s: float) -> np.ndarray:
+    """(n,): by the side that its highest part, the head, is on."""
+    mass = thumbnails[..., 3].astype(np.float32)
+    widths = mass.sum(axis=2)
+    heads = np.cumsum(widths, axis=1) - widths < _HEAD_SHARE * widths.sum(axis=1, keepdims=True)
+    columns = (mass * heads[..., None]).sum(axis=1)
+    offsets = columns @ np.linspace(-1, 1, mass.shape[2]) / (columns.sum(axis=1) + 1)
+    return np.clip(smoothed(offsets, _POSE_S / frame_s) / _CLEAR_OFFSET, -1, 1)
 
 
 def headward(thumbnails: np.ndarray) -> np.ndarray:
@@ -88,10 +106,13 @@ def calm_frames(track: Track, usable: np.ndarray, length_px: float, frame_s: flo
     return usable & (speeds < min(_CALM * track.cruise_px_s, _CALM_LENGTHS_S * length_px))
 
 
-def loops_calmly(graph: Graph, calm: np.ndarray, frame_s: float) -> bool:
-    """Whether it can stand about for ever, by smooth cuts between frames in which it stood."""
+def loops_calmly(graph: Graph, calm: np.ndarray, sits: bool, frame_s: float) -> bool:
+    """Whether it can stand about for ever, by smooth cuts between frames in which it stood.
+
+    One that `sits` does nothing else, so a short loop would be dull.
+    """
     kept = np.where(calm[:, None] & calm[graph.options] & (graph.roughness <= _UNSEEN), graph.options, -1)
-    return bool(np.bincount(circuits(kept)).max() > max(1, _STANDS_S / frame_s))
+    return bool(np.bincount(circuits(kept)).max() > max(1, calm.sum() / 2 if sits else _STANDS_S / frame_s))
 
 
 def rest_spans(calm: np.ndarray, usable: np.ndarray, soles: np.ndarray, frame_s: float) -> np.ndarray:
@@ -115,15 +136,10 @@ def best_loop(graph: Graph, durations_s: np.ndarray, merits: np.ndarray) -> list
     """The frames of a loop that one unmirrored cut closes, by its smoothness and their mean `merits` in 0..1."""
     frames = np.arange(len(merits))
     lasts, columns = np.nonzero((graph.options >= 0) & (graph.options <= frames[:, None]) & ~graph.mirrors)
-    firsts = graph.options[lasts, columns]
-    if not len(firsts):
+    loops = Loops(graph.options[lasts, columns], lasts + 1)
+    if not len(lasts):
         return frames[max(runs(graph.alive), key=lambda run: merits[run].sum())].tolist()
-
-    def over_loops(values: np.ndarray) -> np.ndarray:
-        totals = np.append(0, np.cumsum(values))
-        return totals[lasts + 1] - totals[firsts]
-
-    seconds = over_loops(durations_s)
+    seconds = loops.totals(durations_s)
     costs = graph.roughness[lasts, columns] + 4 * np.abs(np.log(seconds / np.clip(seconds, *_LOOP_S)))
-    costs += 100 * over_loops(~graph.alive) - 8 * np.abs(over_loops(merits * durations_s)) / seconds
-    return list(range(firsts[costs.argmin()], lasts[costs.argmin()] + 1))
+    costs += 100 * loops.totals(~graph.alive) - 8 * np.abs(loops.totals(merits * durations_s)) / seconds
+    return list(range(loops.firsts[costs.argmin()], loops.stops[costs.argmin()]))

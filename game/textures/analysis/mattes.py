@@ -115,7 +115,7 @@ class ChromaMatte:
             for each in (near, solid)
         )
         strength = self._strength(part)
-        body = (strength > EDGE).view(np.uint8) & near | solid
+        body = cv2.max(cv2.min((strength > EDGE).view(np.uint8), near), solid)
         # Video stores colour at half size, so the key bleeds about a pixel into the subject.
         alpha = cv2.erode(body, SQUARE) * np.uint8(255)
         cut = softened(part, alpha, strength, (left * step, top * step), spill_px=2)

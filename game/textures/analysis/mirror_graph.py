@@ -6,22 +6,18 @@ The graph is its own mirror image, so only one half is stored. Here a *node* is 
 import numpy as np
 
 from game.textures.analysis.tracking import runs
-from game.textures.analysis.transitions import TAP_WEIGHTS, TAPS, circuits, probabilities
+from game.textures.analysis.transitions import TAP_WEIGHTS, TAPS, circuits, probabilities, pruned
 from game.textures.frame_distance import FrameDistance, squared_distances
 from game.textures.texture import Graph, Track
 
 _FILTER_COMPONENTS = 64
 # A change of velocity by the cruising speed counts as this much roughness.
 _VELOCITY_ROUGHNESS = 1.2
-# Rougher cuts are pruned, unless less than this share of the clip's time and travel would stay alive.
-_ROUGHEST, _ALIVE_SHARE = 3.2, 0.6
 # A slow walker looks alike for long, but a cut to where no pose comes back is this many times as plain to see.
 _STUTTER = 2.5
 # No cut joins two frames whose facings multiply to less than this, as that would be a flip in disguise.
 _ABOUT_FACE = -0.25
 _BLOCK_FRAMES = 256
-# A rougher limit has to earn its place with this much more of the clip.
-_WORTH_ROUGHER = 1.3
 # A cut back by less than a step is a stutter. A step covers this share of the body's length, within these times.
 _STEP_LENGTHS, _STEP_S = 0.2, (0.3, 1.0)
 # A landing must have this long to play.
@@ -75,7 +71,8 @@ def mirror_graph(
     for column in range(2, options.shape[1]):
         # Two frames are joined one way only, so that a pair of numbers names a cut.
         options[(options[:, 1:column] == options[:, column, None]).any(axis=1), column] = -1
-    alive, options = _pruned(options, costs, track.speeds_px_s * usable + track.cruise_px_s / 2 * usable)
+    # The graph must keep much of the clip's travel, as well as of its time.
+    options, alive = pruned(options, costs, (track.speeds_px_s + track.cruise_px_s / 2) * usable)
     if not alive.any():
         alive = np.arange(count) == frames[len(frames) // 2]
         options[alive, 1], mirrors[alive, 1] = frames[len(frames) // 2], False
@@ -144,18 +141,3 @@ def _groups(
     alike = [landings[intents == each] for each in np.unique(intents)]
     groups = [part for each in alike for part in np.array_split(each, -(-len(each) // most))]
     return groups + [group + len(frames) for group in groups]
-
-
-def _pruned(options: np.ndarray, roughness: np.ndarray, worth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The circuit of most `worth`, by cuts that are as smooth as will keep most of it, and the options within it."""
-    limit, alive, kept = _ROUGHEST, np.zeros(len(options), bool), np.full_like(options, -1)
-    while worth[alive].sum() < _ALIVE_SHARE * worth.sum():
-        smooth = np.where(roughness <= limit, options, -1)
-        labels = circuits(smooth)
-        circuit = labels == np.argmax(np.bincount(labels, worth) * (np.bincount(labels) > 1))
-        if circuit.sum() > 1 and worth[circuit].sum() > _WORTH_ROUGHER * worth[alive].sum():
-            alive, kept = circuit, np.where(circuit[:, None] & circuit[smooth], smooth, -1)
-        if limit > roughness.max():
-            break
-        limit *= 1.15
-    return alive, kept

@@ -1,7 +1,6 @@
 """The steps of analysis, in order."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,16 +9,13 @@ from game.clips.subject.choice import SubjectChoice, TooLong
 from game.clips.subject.cutter import Cutter, NoSubject
 from game.textures.analysis import extraction, tracking
 from game.textures.analysis.background import BackgroundMatte
-from game.textures.analysis.builder import assemble_texture
+from game.textures.analysis.builder import Sightings, tracked_texture
 from game.textures.analysis.filmed import filmed_texture
 from game.textures.analysis.matte_choice import choose_matte, no_subject
 from game.textures.analysis.mattes import Matte, WholeMatte
 from game.textures.analysis.reel import Reel
-from game.textures.analysis.side_view import Sightings, side_texture
-from game.textures.analysis.strides import measure_stride
+from game.textures.analysis.side_view import side_texture
 from game.textures.analysis.triage import why_the_model
-from game.textures.cutouts import Cutouts
-from game.textures.frame_distance import frame_distance_of
 from game.textures.texture import Texture, Track
 from inference.subject.camera import CameraMotion
 from inference.subject.weights import ModelMissing
@@ -29,8 +25,6 @@ _MOST_BYTES = 700e6
 _JPEG_BYTES_PER_PIXEL = 0.4
 # Untagged and longer than this, a cut-out that stays in place was filmed, not drawn as a cycle.
 _LONGEST_CYCLE = 120
-# Frames count as moving from this share of the cruising speed.
-_MOVING = 0.3
 _SHORTFALLS = {ModelMissing: "no_model", TooLong: "too_long", NoSubject: "unfound"}
 
 
@@ -74,44 +68,12 @@ def build_texture(
     if view == "auto":
         view = tracking.guess_view(shapes, track) if kind == "footage" else "side"
     plate = matte.plate[..., :3].copy() if isinstance(matte, BackgroundMatte) else None
+    seen = Sightings(packed, shapes, track.present, CameraMotion.fixed(count), reel.zoom)
+    progress(0.8, "Comparing frames")
     if kind == "footage" and view == "side":
-        seen = Sightings(packed, shapes, track.present, CameraMotion.fixed(count), reel.zoom)
         texture = side_texture(clip, key, seen, matte.name, shortfall, plate)
-        progress(1.0, "Ready")
-        return texture
-    corners = shapes.boxes[:, :2] - track.positions / reel.zoom
-    extents = np.abs(np.hstack([corners, corners + shapes.boxes[:, 2:] - shapes.boxes[:, :2]]))
-    reach_px = float(np.percentile(extents[track.present].max(axis=1), 75))
-    pictures, cell_px = extraction.thumbnails(
-        packed, corners, reach_px, stage(0.8, 0.9, "Comparing frames", count)
-    )
-    track = replace(
-        track, motion_centroids=tracking.motion_centroids(pictures, track.positions, cell_px * reel.zoom)
-    )
-    moving = track.present & (track.speeds_px_s >= _MOVING * track.cruise_px_s)
-    frame_distance = frame_distance_of(pictures.reshape(count, -1), moving)
-    del pictures
-    cutouts = Cutouts(packed, corners * reel.zoom, reel.zoom)
-    progress(0.9, "Finding cuts")
-    cycles = {"": list(range(count)), **clip.tags} if kind == "cycle" else {}
-    sides = (shapes.boxes[:, 2:] - shapes.boxes[:, :2]).max(axis=1)
-    lengths = shapes.lengths if kind == "footage" else sides
-    texture = assemble_texture(
-        clip,
-        key,
-        kind=kind,
-        view=view,
-        cutout=matte.name,
-        length_px=float(np.median(lengths[track.present])) * reel.zoom,
-        durations_s=durations_s,
-        tags=dict(clip.tags),
-        cutouts=cutouts,
-        track=track,
-        frame_distance=frame_distance,
-        strides={tag: measure_stride(cutouts, frames, durations_s) for tag, frames in cycles.items()},
-        shortfall=shortfall,
-        plate=plate,
-    )
+    else:
+        texture = tracked_texture(clip, key, seen, track, kind, view, matte.name, shortfall, plate)
     progress(1.0, "Ready")
     return texture
 

@@ -1,6 +1,6 @@
 """From the cut-outs of a subject seen from the side to a texture in which it walks, turns and rests as filmed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -8,27 +8,28 @@ from scipy.ndimage import white_tophat
 
 from game.clips import Clip
 from game.textures.analysis import extraction, habits, tracking
-from game.textures.analysis.builder import assemble_texture
+from game.textures.analysis.builder import MOVING, Sightings, assemble_texture
 from game.textures.analysis.ground import Footing, find_footing
 from game.textures.analysis.mattes import Foreground, cropped
 from game.textures.analysis.mirror_graph import has_turns, mirror_graph
 from game.textures.cutouts import Cutouts, pack, unpack
 from game.textures.frame_distance import FrameDistance, frame_distance_of
 from game.textures.texture import Graph, SideView, Texture, Track
-from inference.subject.camera import CameraMotion
 
 # Frames are compared within this share of the body's length from its centre.
 _REACH = 0.68
 # The body hardly changes through a stride, so its top counts for this share of what the feet do.
 _BACK_WEIGHT = 0.3
-# It walks if it ranges over the first number of its lengths, at the second a second or more.
-_RANGES, _WALKS_LENGTHS_S = 0.25, 0.08
+# It walks if it ranges across the first number of its lengths, at the second a second or more.
+_RANGES, _WALKS_LENGTHS_S = 0.25, 0.1
 # A flyer that crosses this many of its lengths a second goes head first. A slower one may be drifting.
 _FLIES_ON_LENGTHS_S = 0.35
 _GLIDE_LENGTHS_S = 1.6
 # A slow walk is hurried to this many lengths a second, but to no more than this many times the usual rate.
 _BRISK_LENGTHS_S, _MOST_HURRY = 0.55, 1.7
-# A subject that was filmed turning walks a crooked path by itself, and needs this share of the help.
+# A subject that was filmed turning walks a crooked path by itself. From the first number of lengths a second
+# to the second, that gets quick enough for it to need only this share of the help.
+_LIVELY = (0.3, 1.1)
 _TURNERS_SLIP = 0.16
 # The usual change of colours from frame to frame counts as this much roughness, so that a ball counts as far more.
 _PROP_ROUGHNESS = 0.45
@@ -36,17 +37,6 @@ _PROP_ROUGHNESS = 0.45
 _FLASH_LENGTHS, _FLASH_S, _FLASH_LENGTHS_S = 0.06, 0.1, 0.3
 # An action starts this long before the body rises, with its crouch.
 _WIND_UP_S = 0.07
-
-
-@dataclass(frozen=True, eq=False)
-class Sightings:
-    """A row for each of the clip's frames, in pixels that are `zoom` of the clip's."""
-
-    packed: tuple[bytes, ...]
-    shapes: extraction.Silhouettes
-    clear: np.ndarray  # bool: the subject shows whole
-    camera: CameraMotion
-    zoom: float
 
 
 def side_texture(
@@ -70,7 +60,7 @@ def side_texture(
     usable = _without(clear, actions, frame_s)
     moves = _way_of_moving(footing, velocities * durations_s / length_px, usable, frame_s)
     cruise_px_s = tracking.cruising_speed(np.abs(velocities[usable]))
-    moving = usable & (np.abs(velocities) >= 0.3 * cruise_px_s)
+    moving = usable & (np.abs(velocities) >= MOVING * cruise_px_s)
     rows = np.linspace(_BACK_WEIGHT if moves == "walks" else 1, 1, pictures.shape[1])[:, None, None]
     distance = _frame_distance(
         (pictures * rows).astype(np.uint8), clear, moving if moves == "walks" else clear
@@ -83,14 +73,18 @@ def side_texture(
         usable = _only(usable, clear & np.isin(np.arange(len(clear)), own))
 
     hints = np.clip(velocities.real / cruise_px_s, -1, 1) * clear
-    breadths = np.maximum(seen.shapes.boxes[:, 2] - seen.shapes.boxes[:, 0], 1) * np.abs(footing.steadying)
-    if moves == "flies":
+    if moves == "walks":
+        breadths = np.maximum(seen.shapes.boxes[:, 2] - seen.shapes.boxes[:, 0], 1) * np.abs(
+            footing.steadying
+        )
+        facings = habits.walking_facings(distance, hints, breadths, clear, frame_s)
+    elif moves == "flies":
         drifts = abs(velocities.real[usable].mean()) < _FLIES_ON_LENGTHS_S * length_px
-        hints = habits.flying_hints(
+        facings = habits.flying_facings(
             distance, habits.headward(pictures) if drifts else hints[clear], clear, frame_s
         )
-        breadths[:] = 1  # they change with each wingbeat
-    facings = habits.facings(distance, hints * (moves != "sits"), breadths, clear, frame_s)
+    else:
+        facings = _spread(habits.sitting_facings(pictures, frame_s), clear)
     if moves != "walks":
         velocities, cruise_px_s = 0 * velocities, _GLIDE_LENGTHS_S * length_px
     places = _pairs(footing.anchors) * seen.zoom
@@ -100,17 +94,16 @@ def side_texture(
     graph = mirror_graph(distance, _props(cutouts, clear), track, usable, length_px, frame_s)
     calm = habits.calm_frames(track, usable, length_px, frame_s)
     rests = np.zeros((0, 2), int)
-    if moves != "flies" and not habits.loops_calmly(graph, calm, frame_s):
+    if moves != "flies" and not habits.loops_calmly(graph, calm, moves == "sits", frame_s):
         rests = habits.rest_spans(calm, usable, _soles(pictures, clear), frame_s)
     turns = moves == "walks" and has_turns(graph)
-    side = SideView(
-        moves,
-        turns,
-        slip=_slip(velocities[moving & graph.alive], cruise_px_s) * (_TURNERS_SLIP if turns else 1),
-        hurry=float(np.clip(_BRISK_LENGTHS_S * length_px / cruise_px_s, 1, _MOST_HURRY)),
-        sole_px=footing.sole_px * seen.zoom,
-        rests=rests,
-    )
+    slip = _slip(velocities[moving & graph.alive], cruise_px_s)
+    slip *= float(np.interp(cruise_px_s / length_px, _LIVELY, (1, _TURNERS_SLIP))) if turns else 1
+    hurry = float(np.clip(_BRISK_LENGTHS_S * length_px / cruise_px_s, 1, _MOST_HURRY))
+    side = SideView(moves, turns, slip, hurry, footing.sole_px * seen.zoom, rests)
+    if turns and cruise_px_s < _LIVELY[0] * length_px:
+        # It only shuffles about, and would take for ever to cross the room.
+        side = replace(side, push_px_s=_BRISK_LENGTHS_S * length_px)
     return assemble_texture(
         clip,
         key,
@@ -118,7 +111,6 @@ def side_texture(
         view="side",
         cutout=cutout,
         length_px=length_px,
-        durations_s=durations_s,
         tags=_tags(graph, track, side, calm, actions, durations_s) | clip.tags,
         cutouts=cutouts,
         track=track,
@@ -135,10 +127,9 @@ def _way_of_moving(footing: Footing, steps: np.ndarray, usable: np.ndarray, fram
     """`steps` are in the body's lengths."""
     if footing.flies:
         return "flies"
-    path = np.cumsum(steps[usable])
-    ranged = np.hypot(np.ptp(path.real), np.ptp(path.imag))
-    brisk = np.percentile(np.abs(tracking.smoothed(steps[usable], 0.2 / frame_s)), 85) / frame_s
-    return "walks" if ranged > _RANGES and brisk > _WALKS_LENGTHS_S else "sits"
+    across = tracking.smoothed(steps.real[usable], 0.3 / frame_s)
+    brisk = np.percentile(np.abs(across), 80) / frame_s
+    return "walks" if np.ptp(np.cumsum(across)) > _RANGES and brisk > _WALKS_LENGTHS_S else "sits"
 
 
 def _wound_up(span: slice, clear: np.ndarray, frame_s: float) -> list[int]:
@@ -227,7 +218,7 @@ def _without_flashes(cutouts: Cutouts, slow: np.ndarray, length_px: float, frame
         reaches = np.column_stack([-lefts[run], lefts[run] + widths])
         spikes = white_tophat(reaches, (round(_FLASH_S / frame_s) + 1, 1), mode="nearest").astype(int)
         spikes[spikes < _FLASH_LENGTHS * length_px / cutouts.zoom] = 0
-        for row in np.flatnonzero(spikes.any(axis=1)):
+        for row in np.flatnonzero(spikes.any(axis=1)).tolist():
             rgba = cutouts[run.start + row]
             rgba[:, : spikes[row, 0]] = rgba[:, widths[row] - spikes[row, 1] :] = 0
             packed[run.start + row] = pack(rgba)
@@ -238,7 +229,7 @@ def _thumbnails(cutouts: Cutouts, clear: np.ndarray, length_px: float) -> np.nda
     """Of the clear frames alone."""
     packed = tuple(cutouts.packed[at] for at in np.flatnonzero(clear))
     corners, reach_px = cutouts.corners[clear] / cutouts.zoom, _REACH * length_px / cutouts.zoom
-    return extraction.thumbnails(packed, corners, reach_px, lambda _: None)[0]
+    return extraction.thumbnails(packed, corners, reach_px)[0]
 
 
 def _frame_distance(pictures: np.ndarray, clear: np.ndarray, moving: np.ndarray) -> FrameDistance:
@@ -251,7 +242,7 @@ def _frame_distance(pictures: np.ndarray, clear: np.ndarray, moving: np.ndarray)
 def _props(cutouts: Cutouts, clear: np.ndarray) -> np.ndarray:
     """(N, 64): how much of each colour shows. Its root makes a small ball count, where the pixels' sum misses it."""
     shares = []
-    for at in np.flatnonzero(clear):
+    for at in np.flatnonzero(clear).tolist():
         rgba = cutouts[at]
         step = max(rgba.shape) // 96 + 1
         small = np.ascontiguousarray(rgba[::step, ::step])

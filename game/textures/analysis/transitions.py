@@ -52,7 +52,7 @@ def build_graph(frame_distance: FrameDistance, track: Track, durations_s: np.nda
     if steered:
         groups, directions = _intents(track, durations_s, landings)
     else:
-        groups = np.array_split(thinned(landings, _MOST_LANDINGS), min(_LOOP_CUTS, len(landings)))
+        groups = np.array_split(_thinned(landings, _MOST_LANDINGS), min(_LOOP_CUTS, len(landings)))
         directions = []
     best, costs = _best_of_groups(filtered, groups + directions, shortest)
     options = np.column_stack([np.where(continues, frames + 1, -1), best[:, : len(groups)]])
@@ -64,18 +64,16 @@ def build_graph(frame_distance: FrameDistance, track: Track, durations_s: np.nda
     if not steered:
         options[:, 1:][_reverses(frame_distance, options[:, 1:])] = -1
     roughness = np.maximum(seen, costs)
-    options, alive = _pruned(options, roughness, track.present)
+    options, alive = pruned(options, roughness, track.present)
     if not alive.any():
         return _closed_loop(track.present)
     chances = probabilities(options, costs, frame_distance.sigma)
     swerves = best[:, len(groups) :]
     swerves = np.where(alive[swerves] & (swerves >= 0), swerves, -1).astype(np.int32)
-    options, roughness, mirrors = (
-        options.astype(np.int32),
-        roughness.astype(np.float32),
-        np.zeros(options.shape, bool),
+    mirrors = np.zeros(options.shape, bool)
+    return Graph(
+        options.astype(np.int32), roughness.astype(np.float32), chances, alive, swerves, swerve_costs, mirrors
     )
-    return Graph(options, roughness, chances, alive, swerves, swerve_costs, mirrors)
 
 
 def _filtered_features(frame_distance: FrameDistance, track: Track) -> tuple[np.ndarray, np.ndarray]:
@@ -112,12 +110,12 @@ def _intents(
         for each in range(_DIRECTIONS)
     ]
     return (
-        [thinned(group, _MOST_LANDINGS // 10) for group in groups if len(group)],
-        [thinned(group, _MOST_LANDINGS // 40) for group in directions if len(group)],
+        [_thinned(group, _MOST_LANDINGS // 10) for group in groups if len(group)],
+        [_thinned(group, _MOST_LANDINGS // 40) for group in directions if len(group)],
     )
 
 
-def thinned(frames: np.ndarray, most: int) -> np.ndarray:
+def _thinned(frames: np.ndarray, most: int) -> np.ndarray:
     return frames[np.linspace(0, len(frames) - 1, min(most, len(frames))).astype(int)]
 
 
@@ -149,17 +147,18 @@ def _reverses(frame_distance: FrameDistance, cuts: np.ndarray) -> np.ndarray:
     return np.column_stack([np.einsum("ij,ij->i", change, change[column]) < 0 for column in cuts.T])
 
 
-def _pruned(options: np.ndarray, roughness: np.ndarray, present: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Keeps the smoothest cuts that let playback come back to most of the clip, and drops all dead ends."""
-    limit, best = _ROUGHEST, (options, np.zeros(len(options), bool))
+def pruned(options: np.ndarray, roughness: np.ndarray, worth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The smoothest cuts that let playback come back to most of the frames' `worth`, and the frames that it can."""
+    limit, kept, alive = _ROUGHEST, np.full_like(options, -1), np.zeros(len(options), bool)
     while True:
-        kept = np.where(roughness <= limit, options, -1)
-        alive = _largest_circuit(kept)
+        smooth = np.where(roughness <= limit, options, -1)
+        labels = circuits(smooth)
+        circuit = labels == np.argmax(np.bincount(labels, worth) * (np.bincount(labels) > 1))
         # A rougher limit has to earn its place with much more of the clip.
-        if alive.sum() > 1.5 * best[1].sum():
-            best = np.where(alive[:, None] & alive[kept], kept, -1), alive
-        if best[1].sum() >= _ALIVE_SHARE * present.sum() or limit > roughness.max():
-            return best
+        if circuit.sum() > 1 and worth[circuit].sum() > 1.5 * worth[alive].sum():
+            kept, alive = np.where(circuit[:, None] & circuit[smooth], smooth, -1), circuit
+        if worth[alive].sum() >= _ALIVE_SHARE * worth.sum() or limit > roughness.max():
+            return kept, alive
         limit *= 1.15
 
 
@@ -173,12 +172,6 @@ def circuits(options: np.ndarray) -> np.ndarray:
         (np.ones(len(sources), bool), (sources, options[sources, columns])), shape=(len(options),) * 2
     )
     return connected_components(edges, connection="strong")[1]
-
-
-def _largest_circuit(options: np.ndarray) -> np.ndarray:
-    labels = circuits(options)
-    sizes = np.bincount(labels)
-    return (labels == sizes.argmax()) & (sizes.max() > 1)
 
 
 def probabilities(options: np.ndarray, costs: np.ndarray, sigma: float) -> np.ndarray:

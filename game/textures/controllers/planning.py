@@ -41,7 +41,7 @@ _STRAY_COST = 1.0
 # At the cruising speed: tail first, and once it has arrived.
 _BACKING_COST, _FIDGET_COST = 2.0, 1.5
 # Past this it clearly faces one way.
-_FACES = 0.3
+FACES = 0.3
 # A glide slows within this many strides.
 _GLIDE_BRAKES = 1.5
 
@@ -111,9 +111,11 @@ def helped(
         error, slip = np.angle(offsets * np.conj(own)), texture.side.slip
         share = np.clip(2 * strides, 0, 1) * (np.abs(error) < slip + np.pi / 3)
         velocities = own * np.exp(1j * np.clip(error, -slip, slip) * share)
+        stepping = np.minimum(np.abs(own) / texture.track.cruise_px_s, 1)
+        velocities = velocities + offsets / np.maximum(strides, 1) * stepping * texture.side.push_px_s * speed
     else:
         velocities = offsets / np.maximum(strides, _GLIDE_BRAKES) * texture.track.cruise_px_s * speed
-    tail_first = (velocities.real * facings < 0) & (np.abs(facings) > _FACES) & (own.real * facings >= 0)
+    tail_first = (velocities.real * facings < 0) & (np.abs(facings) > FACES) & (own.real * facings >= 0)
     return np.where(tail_first, 1j * velocities.imag, velocities)
 
 
@@ -186,7 +188,8 @@ def _after_side_frame(
     beyond = np.maximum(np.abs(after) - _ARRIVED, 0)
     backing = np.maximum(-velocities.real * facings / track.cruise_px_s, 0)
     away = np.tanh(beyond / _NEARLY)
-    fidgets = np.where(len(texture.side.rests), 0, (1 - away) * np.abs(velocities) / track.cruise_px_s)
+    rests_in_graph = texture.side and not len(texture.side.rests)
+    fidgets = (1 - away) * np.abs(velocities) / track.cruise_px_s if rests_in_graph else 0
     cruising = track.cruise_px_s * texture.durations_s[rows] / stride_px(texture)
     strays = away * (1 - np.clip((np.abs(_TARGETS) - np.abs(after)) / cruising, -1, 1))
     return (

@@ -150,6 +150,11 @@ class SideViewPlayback(GraphWalk):
         self._act(due[acting])
         sways = ~acting & (resting | (self._side.moves == "sits")) & bool(len(self._side.rests))
         self._sway(due[sways])
+        # A sitter never leaves its rest, so it turns here.
+        behind = (
+            self._facings[self.cursor.frames[due]] * np.clip(offsets.real / _ARRIVED, -1, 1) < -planning.FACES
+        )
+        self.locomotion.facing[due[sways & ~resting & behind]] *= -1
         free = ~acting & ~sways
         self.doings.sway[due[free]] = 0
         lost = free & ~self.context.texture.graph.alive[self.cursor.frames[due]]

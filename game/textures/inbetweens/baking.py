@@ -78,7 +78,7 @@ def paint_gap(texture: Texture, gap: Gap, inbetweener: "Inbetweener") -> tuple[P
 
     first, last, origins = on_one_canvas(texture, gap)
     painted = inbetweener.between(first, last, gap.pictures)
-    if fault(first, painted, last):
+    if fault(first, painted, last, glimpsed=bool(texture.side)):
         return ()
     pictures = []
     for number, rgba in enumerate(painted, 1):

@@ -18,7 +18,7 @@ from inference.support.folders import cache_dir
 # No pictures means that the cut was judged better.
 Baked = dict[Gap, tuple[Picture, ...]]
 # Raise it when painting or judging gives other results.
-_VERSION = 3
+_VERSION = 4
 _KEPT_FILES = 64
 
 

@@ -19,13 +19,17 @@ def still_backdrop(texture: Texture, size: tuple[int, int]) -> pygame.Surface:
     if texture.plate is not None:
         picture = pygame.transform.smoothscale(to_surface(texture.plate), size)
     elif texture.side and texture.cutout == "subject":
-        colours = _SKY if texture.side.moves == "flies" else _LAWN
-        picture = pygame.transform.smoothscale(to_surface(np.array(colours)[:, None]), size)
+        picture = _gradient(_SKY if texture.side.moves == "flies" else _LAWN, size)
     else:
         rgba = texture.cutouts[int(texture.graph.alive.argmax())]
         brightness = np.average(rgba[..., :3].mean(axis=2), weights=rgba[..., 3] + 1e-6)
-        colours = _LIGHT if brightness < _DARK_SUBJECT and texture.cutout != "none" else _DARK
-        picture = pygame.transform.smoothscale(to_surface(np.array(colours)[:, None]), size)
+        picture = _gradient(
+            _LIGHT if brightness < _DARK_SUBJECT and texture.cutout != "none" else _DARK, size
+        )
     backdrop = pygame.Surface(size)
     backdrop.blit(picture, (0, 0))
     return backdrop
+
+
+def _gradient(colours: tuple[tuple[int, int, int], ...], size: tuple[int, int]) -> pygame.Surface:
+    return pygame.transform.smoothscale(to_surface(np.array(colours)[:, None]), size)
