@@ -126,7 +126,7 @@ def _read(puppet: Puppet, sight: Sight, kind: str, corner: complex = 0, zoom: fl
     parts = _parts(sight, puppet, corner, zoom)
     fixed, doubts, guesses = set(), (), standing_joints(mask)
     for (limb, names), chance in zip(LIMBS.items(), sight.limbs, strict=True):
-        own = points_of(limb_pixels(parts, limb) & mask)
+        own = _piece_at(limb_pixels(parts, limb) & mask, joints[names[1]])
         if (
             chance < 0.5
             or chance * found[names[-1]][1] < _LEAST_LIMB
@@ -149,6 +149,12 @@ def _read(puppet: Puppet, sight: Sight, kind: str, corner: complex = 0, zoom: fl
         parts=parts,
         doubts=doubts,
     )
+
+
+def _piece_at(pixels: np.ndarray, place: complex) -> np.ndarray:
+    """The points of the piece that is nearest, across small gaps."""
+    points, labels = points_of(pixels), pieces(ndimage.maximum_filter(pixels, 21))[0][pixels]
+    return points[labels == labels[np.abs(points - place).argmin()]] if points.size else points
 
 
 def _on_limb(own: np.ndarray, limb: str, joints: dict[str, complex]) -> dict[str, complex]:
