@@ -9,9 +9,9 @@ from game.clips.filming import Patch
 from game.core.easing import clamp, damp
 from game.render.canvas import Canvas
 from game.render.figure import Acting, View
-from game.render.figure.drawing import begin_figure, figure_patch, surface_of
+from game.render.figure.drawing import begin_figure, figure_patch, finished
 from game.render.figure.flipbook import Flipbook
-from game.render.figure.painter import VisiblePoints
+from game.render.figure.painter import VisiblePoints, survey
 from inference.posing import Controls, Pose, Poser
 
 _BLINK_EVERY_S, _BLINK_S = 3.7, 0.16
@@ -23,13 +23,13 @@ class Heroine(Character):
     has_face = True
 
     def picture(self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, fine: bool) -> Picture:
-        return begin_figure(area, pose, view, acting, fine)()
+        return finished(begin_figure(area, pose, view, acting, fine))
 
     def patch(self, pose: Pose, view: View, acting: Acting, style: str) -> Patch:
         return figure_patch(pose, view, acting)
 
     def surface(self, pose: Pose, view: View, acting: Acting) -> VisiblePoints:
-        return surface_of(pose, view, acting)
+        return survey(pose, view, acting)
 
     def performer(self) -> "HeroinePerformer":
         return HeroinePerformer()

@@ -1,5 +1,6 @@
 """Key poses, the animations that they make up, and a project of named animations. All are immutable."""
 
+import itertools
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -86,6 +87,6 @@ class Project:
         return replace(self, animations={**self.animations, name: animation})
 
 
-def unused_name(wanted: str, taken: Collection[str]) -> str:
-    numbered = (f"{wanted}-{number}" for number in range(2, len(taken) + 3))
-    return next(name for name in (wanted, *numbered) if name not in taken)
+def unused_name(wanted: str, taken: Collection[str], separator: str = "-") -> str:
+    numbered = (f"{wanted}{separator}{number}" for number in itertools.count(2))
+    return next(name for name in itertools.chain([wanted], numbered) if name not in taken)

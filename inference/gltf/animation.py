@@ -5,6 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from inference.animation.keys import unused_name
 from inference.gltf.file import GltfFile, Json, check_limit, reporting_damage
 from inference.gltf.nodes import PATHS, Nodes
 
@@ -107,10 +108,6 @@ def animation_names(sources: list[Json]) -> list[str]:
     """`Armature|Run` is `Run`. Names that would be the same are numbered."""
     names: dict[str, None] = {}
     for index, source in enumerate(sources):
-        name = stem = str(source.get("name", "")).split("|")[-1].strip() or f"animation{index + 1}"
-        number = 1
-        while name in names:
-            number += 1
-            name = f"{stem}{number}"
-        names[name] = None
+        name = str(source.get("name", "")).split("|")[-1].strip() or f"animation{index + 1}"
+        names[unused_name(name, names, separator="")] = None
     return list(names)

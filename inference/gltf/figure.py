@@ -134,14 +134,9 @@ class Figure:
         for name, animation in project.animations.items():
             stances = self.posed_motion(self.fitted(animation, project.skeleton), in_place=False).stances
             transforms = transforms_of(body, self.whole, stances + stances[:1] if animation.loop else stances)
-            changed = ~np.isclose(transforms, nodes.rest, 1e-4, 1e-5 * np.abs(nodes.rest).max(axis=0)).all(
-                axis=0
-            )
-            moved = {
-                (int(node), path)
-                for path, at in PATHS.items()
-                for node in np.flatnonzero(changed[:, at].any(axis=1))
-            }
+            noise = 1e-5 * np.abs(nodes.rest).max(axis=0)
+            changed = ~np.isclose(transforms, nodes.rest, 1e-4, noise).all(axis=0)
+            moved = {(int(node), path) for path, at in PATHS.items() for node in changed[:, at].nonzero()[0]}
             name = unused_name(name, taken)
             taken.add(name)
             writer.animate(name, animation.fps, transforms, sorted(own | moved))

@@ -15,8 +15,6 @@ def placed(patch: np.ndarray, corner: tuple[int, int], size: tuple[int, int]) ->
 
 def reduced(patch: np.ndarray, factor: int) -> np.ndarray:
     """Each channel's plain average, which suits straight alpha where clear pixels have the outline's colour."""
-    return (
-        np.array(Image.frombuffer("RGBa", patch.shape[1::-1], patch, "raw", "RGBa", 0, 1).reduce(factor))
-        if factor > 1
-        else patch
-    )
+    if factor == 1:
+        return patch
+    return np.array(Image.frombuffer("RGBa", patch.shape[1::-1], patch, "raw", "RGBa", 0, 1).reduce(factor))

@@ -9,7 +9,8 @@ import pygame
 
 from game.render.canvas import Canvas
 from game.render.figure import Acting, View, draw_skeleton
-from game.render.figure.drawing import Finish, begin_figure
+from game.render.figure.drawing import begin_figure, finished
+from game.render.figure.painter import Painting
 from game.render.figure.shadow import paint_shadow
 from inference.posing import Pose
 from inference.raster.view import resized
@@ -28,7 +29,7 @@ class Flipbook:
         self._halves_s = deque([0.0], maxlen=_HALVES_TIMED)
         self._camera, self._detail = View(), 1.0
         self._shown: tuple[Pose, list[tuple[pygame.Surface, tuple[int, int]]]] | None = None
-        self._begun: tuple[Pose, Finish] | None = None
+        self._begun: tuple[Pose, Painting] | None = None
 
     def turn(
         self, canvas: Canvas, camera: View, solve: Callable[[], Pose], acting: Acting, exact: bool
@@ -45,8 +46,8 @@ class Flipbook:
             self._begun = pose, begin_figure(area, pose, camera, acting)
             self._halves_s.append(self._clock() - start_s)
         if finishes:
-            start_s, (pose, finish) = self._clock(), self._begun
-            self._shown, self._begun = (pose, [paint_shadow(area, pose, camera), finish()]), None
+            start_s, (pose, painting) = self._clock(), self._begun
+            self._shown, self._begun = (pose, [paint_shadow(area, pose, camera), finished(painting)]), None
             self._halves_s.append(self._clock() - start_s)
 
     def draw(self, canvas: Canvas, pelvis_x_m: float, with_skeleton: bool) -> None:

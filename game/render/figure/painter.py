@@ -1,18 +1,18 @@
 """Paints the posed mesh: skin it, rasterise it, shade it, add the face and ink it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
-from game.render.figure.armature import BONES, HEAD_CENTRE
+from game.render.figure.armature import BONES, HEAD_CENTRE, bone_matrices
 from game.render.figure.costume import body_lofts
 from game.render.figure.face import paint_face
 from game.render.figure.head import head_lofts
 from game.render.figure.loft import Skin, build_mesh
 from game.render.figure.palette import LIGHT_STEPS, TONE_TABLE, Material
 from inference.animation.acting import Acting
+from inference.posing.pose import Pose
 from inference.raster.ink import INK, ink_lines, lay_ink, line_width_px, pen_reach_px
 from inference.raster.patches import reduced
 from inference.raster.triangles import Coverage, begin_raster, planes
@@ -20,6 +20,7 @@ from inference.raster.view import LIGHT, View, resized
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
+_MODELLED_HEIGHT_M = 1.72
 # A pixel lies in a cast shadow when the one this far toward the light is much nearer the camera.
 _CAST_REACH_M, _CAST_STEP_M = 0.022, 0.03
 _INK_PIXEL = np.array([*INK[::-1], 0], np.uint8).view(np.uint32)[0]
@@ -34,23 +35,6 @@ class VisiblePoints:
     triangles: np.ndarray  # (3, T): those that face the camera
 
 
-@dataclass(frozen=True)
-class PosedMesh:
-    """The first half of a painting: the posed mesh on its canvas, ready to be covered with pixels."""
-
-    bones: np.ndarray
-    view: View
-    oversample: int
-    corner: tuple[int, int]
-    line_px: float
-    to_screen: np.ndarray  # (bones, 3, 4), from the bind pose to the canvas
-    points: np.ndarray  # (3, V)
-    facing: np.ndarray  # (Q,) whether each quad faces the camera
-    materials: np.ndarray  # (T,)
-    light: tuple[np.ndarray, np.ndarray, np.ndarray]  # each triangle's plane of light levels
-    cover: Callable[[], Coverage]
-
-
 @cache
 def _mesh(subdivisions: int) -> Skin:
     return build_mesh([*body_lofts(), *head_lofts()], subdivisions)
@@ -62,71 +46,81 @@ def build_meshes() -> None:
     _mesh(1)
 
 
-def lay_out(bones: np.ndarray, view: View, bounds: Box, oversample: int = 1) -> PosedMesh:
-    """The part of the figure within `bounds`. Oversampling also rounds the mesh, and is much slower."""
-    line_px = line_width_px(view.px_per_m) * oversample
-    view, mesh = resized(view, oversample), _mesh(min(oversample - 1, 1))
-    to_screen = _to_screen(bones, view)
-    points, light = _skin(mesh, to_screen, _light_in_bones(bones, view))
+class Painting:
+    """The part of the figure within `bounds`. Making one does about half the work, and `finish` does the rest.
 
-    margin = pen_reach_px(line_px) + 1
-    low = np.maximum(points[:2].min(axis=1), np.multiply(bounds[:2], oversample)) - margin
-    high = np.minimum(points[:2].max(axis=1), np.multiply(bounds[2:], oversample)) + margin
-    corner = (low // oversample).astype(int)
-    width, height = (
-        np.maximum(np.ceil(high / oversample).astype(int) - corner, margin) * oversample
-    ).tolist()
-    points[:2] -= (corner * oversample)[:, None]
-    to_screen[:, :2, 3] -= corner * oversample
+    Oversampling also rounds the mesh, and is much slower.
+    """
 
-    facing, corners, materials = _front_triangles(mesh, points)
-    x, y, depth_m = points.take(corners, 1)
-    cover = begin_raster(x, y, depth_m, (width, height))
-    levels = planes(x, y, (light.take(corners) + 1) * np.float32(LIGHT_STEPS / 2))
-    at = (int(corner[0]), int(corner[1]))
-    return PosedMesh(
-        bones, view, oversample, at, line_px, to_screen, points, facing, materials, levels, cover
-    )
+    def __init__(self, pose: Pose, view: View, acting: Acting, bounds: Box, oversample: int = 1) -> None:
+        bones, view, self._acting = _modelled(pose, view, acting)
+        self._oversample, self._line_px = oversample, line_width_px(view.px_per_m) * oversample
+        view, mesh = resized(view, oversample), _mesh(min(oversample - 1, 1))
+        to_screen = _to_screen(bones, view)
+        points, light = _skin(mesh, to_screen, _light_in_bones(bones, view))
+
+        margin = pen_reach_px(self._line_px) + 1
+        low = np.maximum(points[:2].min(axis=1), np.multiply(bounds[:2], oversample)) - margin
+        high = np.minimum(points[:2].max(axis=1), np.multiply(bounds[2:], oversample)) + margin
+        corner = (low // oversample).astype(int)
+        size = np.maximum(np.ceil(high / oversample).astype(int) - corner, margin) * oversample
+        points[:2] -= (corner * oversample)[:, None]
+        to_screen[:, :2, 3] -= corner * oversample
+
+        self._facing, corners, self._materials = _front_triangles(mesh, points)
+        x, y, depth_m = points.take(corners, 1)
+        self._cover = begin_raster(x, y, depth_m, size.tolist())
+        self._light = planes(x, y, (light.take(corners) + 1) * np.float32(LIGHT_STEPS / 2))
+        self._corner, self._px_per_m = (int(corner[0]), int(corner[1])), view.px_per_m
+        self._edges, self._points = mesh.edges, points
+        self._head, self._head_to_screen = bones[_HEAD], to_screen[_HEAD]
+
+    def finish(self) -> tuple[np.ndarray, tuple[int, int]]:
+        """BGRA with straight alpha, and its corner."""
+        coverage, px_per_m = self._cover(), self._px_per_m
+        height, width = coverage.keys.shape
+        pixels = np.flatnonzero(coverage.keys.ravel() > 0)
+        keys = coverage.keys.take(pixels)
+        triangle = coverage.triangle(keys).astype(np.intp)
+        row = pixels // width
+        column, row = (pixels - row * width).astype(np.float32), row.astype(np.float32)
+
+        a, b, c = (plane.take(triangle) for plane in self._light)
+        level = (a * column + b * row + c).clip(0, LIGHT_STEPS - 1)
+        level *= _lit(coverage, pixels, keys, px_per_m)
+        material = self._materials.take(triangle)
+        colours = TONE_TABLE.take(material * LIGHT_STEPS + level.astype(np.intp))
+
+        face = np.flatnonzero(material == Material.FACE)
+        shown = np.stack([column.take(face) + 0.5, row.take(face) + 0.5, coverage.depth_m(keys.take(face))])
+        to_head = np.linalg.inv(self._head_to_screen[:, :3])
+        on_head = (to_head @ (shown - self._head_to_screen[:, 3:])).astype(np.float32)
+        features, gaze = colours.take(face), _gaze(self._head, self._acting)
+        paint_face(features.view(np.uint8).reshape(-1, 4), on_head, gaze, self._acting, px_per_m)
+        colours[face] = features
+
+        canvas = np.full(width * height, _INK_PIXEL)
+        canvas[pixels] = colours
+        _soften_joins(canvas, pixels, material, width)
+        ink = ink_lines(self._edges, self._points, self._facing, coverage, px_per_m, self._line_px)
+        lay_ink(canvas, ink.ravel(), INK[::-1])
+        return reduced(canvas.view(np.uint8).reshape(height, width, 4), self._oversample), self._corner
 
 
-def paint(layout: PosedMesh, acting: Acting) -> tuple[np.ndarray, tuple[int, int]]:
-    """BGRA with straight alpha, and its corner."""
-    view, coverage, to_screen, oversample = layout.view, layout.cover(), layout.to_screen, layout.oversample
-    height, width = coverage.keys.shape
-    pixels = np.flatnonzero(coverage.keys.ravel() > 0)
-    keys = coverage.keys.take(pixels)
-    triangle = coverage.triangle(keys).astype(np.intp)
-    row = pixels // width
-    column, row = (pixels - row * width).astype(np.float32), row.astype(np.float32)
-
-    a, b, c = layout.light
-    level = (a.take(triangle) * column + b.take(triangle) * row + c.take(triangle)).clip(0, LIGHT_STEPS - 1)
-    level *= _lit(coverage, pixels, keys, view.px_per_m)
-    material = layout.materials.take(triangle)
-    colours = TONE_TABLE.take(material * LIGHT_STEPS + level.astype(np.intp))
-
-    face = np.flatnonzero(material == Material.FACE)
-    on_screen = np.stack([column.take(face) + 0.5, row.take(face) + 0.5, coverage.depth_m(keys.take(face))])
-    to_head = np.linalg.inv(to_screen[_HEAD, :, :3])
-    on_head = (to_head @ (on_screen - to_screen[_HEAD, :, 3:])).astype(np.float32)
-    features = colours.take(face)
-    gaze = _gaze(layout.bones[_HEAD], acting)
-    paint_face(features.view(np.uint8).reshape(-1, 4), on_head, gaze, acting, view.px_per_m)
-    colours[face] = features
-
-    canvas = np.full(width * height, _INK_PIXEL)
-    canvas[pixels] = colours
-    _soften_joins(canvas, pixels, material, width)
-    edges = _mesh(min(oversample - 1, 1)).edges
-    ink = ink_lines(edges, layout.points, layout.facing, coverage, view.px_per_m, layout.line_px)
-    lay_ink(canvas, ink.ravel(), INK[::-1])
-    bgra = canvas.view(np.uint8).reshape(height, width, 4)
-    return reduced(bgra, oversample), layout.corner
-
-
-def survey(bones: np.ndarray, view: View) -> VisiblePoints:
+def survey(pose: Pose, view: View, acting: Acting) -> VisiblePoints:
+    bones, view, acting = _modelled(pose, view, acting)
     points, _ = _skin(_mesh(1), _to_screen(bones, view), _light_in_bones(bones, view))
     return VisiblePoints(points, _front_triangles(_mesh(1), points)[1])
+
+
+def _modelled(pose: Pose, view: View, acting: Acting) -> tuple[np.ndarray, View, Acting]:
+    """A taller or shorter body is the modelled one seen from nearer or farther, so all of it stays in proportion."""
+    size = pose.skeleton.height / _MODELLED_HEIGHT_M
+    view = replace(view, px_per_m=view.px_per_m * size, target=tuple(np.divide(view.target, size)))
+    if acting.look_at is not None:
+        acting = replace(acting, look_at=tuple(np.divide(acting.look_at, size)))
+    positions = {name: point / size for name, point in pose.rig.items()}
+    return bone_matrices(positions, pose.rotations, acting), view, acting
 
 
 def _to_screen(bones: np.ndarray, view: View) -> np.ndarray:

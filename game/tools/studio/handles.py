@@ -59,11 +59,8 @@ def handles_of(pose: Pose, controls: Controls, selected: str | None) -> list[Han
     height = pose.skeleton.height
     under = pose.rig["pelvis"] * (1, 0, 1)
     ahead = np.array([pose.facing[0], 0, pose.facing[1]])
-    handles = [
-        Handle(
-            "facing", "pelvis", under + ahead * _FACING_LENGTH * height, under, controls.facing is not None
-        )
-    ]
+    tip = under + ahead * _FACING_LENGTH * height
+    handles = [Handle("facing", "pelvis", tip, under, controls.facing is not None)]
     for joint in CONTROLLERS:
         if joint in ("head", selected):
             root = pose.rig[joint] + pose.rotations[joint] @ UP * _OVER_HEAD * height * (joint == "head")
@@ -81,10 +78,8 @@ def on_puppet(handles: Sequence[Handle], view: View, joints: Mapping[str, comple
     placed = []
     for handle in handles:
         if handle.kind != "facing" and (shown := joints.get(handle.joint)):
-            offset = (
-                view.unproject((shown.real, shown.imag), view.project(rig[handle.joint])[2])
-                - rig[handle.joint]
-            )
+            joint = rig[handle.joint]
+            offset = view.unproject((shown.real, shown.imag), view.project(joint)[2]) - joint
             handle = replace(handle, point=handle.point + offset, root=handle.root + offset, offset=offset)
         placed.append(handle)
     return placed
@@ -125,12 +120,10 @@ class Drag:
         controls = self.controls if guesses else faced(self.controls, self.pose.facing)
         if self.handle.kind == "aim":
             return self._aim(controls, right, down)
-        overhead = abs(self.view.pitch_deg) > _OVERHEAD_DEG
-        shift = (
-            self._along_floor(right, down)
-            if overhead
-            else self.view.axes[0] * right - UP * down / self.view.axes[1, 1]
-        )
+        if abs(self.view.pitch_deg) > _OVERHEAD_DEG:
+            shift = self._along_floor(right, down)
+        else:
+            shift = self.view.axes[0] * right - UP * down / self.view.axes[1, 1]
         if self.whole_body:
             return moved(controls, shift=shift)
         start = self.handle.point - self.handle.offset

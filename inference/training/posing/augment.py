@@ -66,11 +66,8 @@ def draw(mocap: Mocap, count: int, rng: np.random.Generator) -> Poses:
         local[folded, knee] = from_rotation_vectors(
             np.outer(rng.uniform(_KNEELING_RAD[0], _KNEELING_RAD[1], folded.sum()), LEFT)
         )
-    nudges = (
-        rng.normal(size=(count, *_NUDGES.shape))
-        * _NUDGES
-        * rng.exponential(_NUDGE_GAIN, (count, 1, 1)).clip(0, 3)
-    )
+    nudges = rng.normal(size=(count, *_NUDGES.shape)) * _NUDGES
+    nudges *= rng.exponential(_NUDGE_GAIN, (count, 1, 1)).clip(0, 3)
     tumbling = rng.random((count, 1)) < _TUMBLE
     nudges[:, 0] += tumbling * rng.normal(size=(count, 3)) * np.radians(_TUMBLE_DEG)
     frames = world_rotations(local @ from_rotation_vectors(nudges))
