@@ -23,7 +23,6 @@ _MAP_SIZE, _SMALL_MAP_SIZE = (720, 405), (288, 162)
 
 class ScoreScene(Scene):
     shows_status = False
-    notices_above = 70
 
     def __init__(
         self,
@@ -47,7 +46,7 @@ class ScoreScene(Scene):
         if on_again:
             verb = "Point" if result.device == "head" or not result.steered else "Look"
             self.again = self.ui.add(Tile("again", f"{verb} here to play again", on_again, primary=True))
-        self._offers = offers
+        self._offers, self.notices_above = offers, 340 if offers else 70
         self.ui.widgets += offers or []
         if on_calibrate and not offers:
             self.calibrate = self.ui.add(Tile("eye", "Calibrate", on_calibrate, "For finer aim"))

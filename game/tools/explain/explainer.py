@@ -52,16 +52,16 @@ class Explainer:
 
     def _draw_eyes(self, canvas: Canvas, left: float) -> None:
         look, close_up = self._app.look, self._close_up or self._drawn_eyes()
-        words = "Live, and never stored" if self._close_up else "These drawn ones stand in for yours"
+        words = "Live from the camera" if self._close_up else "These drawn ones stand in for yours"
         frame = self._draw_panel(canvas, left, "Your eyes", words)
         canvas.draw(_framed(close_up, frame.size), frame)
         zoom = frame.width / close_up.picture.shape[1]
         for box in close_up.boxes * zoom:
             canvas.outline(_HAAR, pygame.Rect(*box).move(frame.topleft), look.px(3))
-        for centres, width in ((close_up.circles, 1), (close_up.pupils, 4)):
+        for centres, width, alpha in ((close_up.circles, 1, 60), (close_up.pupils, 4, 255)):
             for centre in centres:
-                canvas.circle(
-                    look.palette.good, centre * zoom + frame.topleft, close_up.iris_px * zoom, look.px(width)
+                look.ring(
+                    canvas, centre * zoom + frame.topleft, close_up.iris_px * zoom, 1, "good", width, alpha
                 )
         canvas.outline(_HAAR, (self._at(left + 24, 432), (look.px(24),) * 2), look.px(3))
         canvas.circle(look.palette.good, self._at(left + 36, 478), look.px(12), look.px(3))
