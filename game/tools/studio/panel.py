@@ -17,7 +17,7 @@ from game.ui.containers import Row, Tabs
 from game.ui.dialogs import ask_text, choose
 from game.ui.root import Ui
 from game.ui.widget import Widget
-from game.ui.widgets import Button, Choice, Label, Slider, Toggle
+from game.ui.widgets import Button, Choice, Label, Slider, Toggle, attribute
 from inference.animation import ready_animations
 from inference.animation.control_edits import aimed, faced, pinned, unpinned
 from inference.animation.keys import Animation
@@ -58,13 +58,9 @@ def _button(text: str, on_press: Callable[[], object], primary: bool = False) ->
 
 def _slider(editor: Editor, *args: Any, **options: Any) -> Slider:
     """A slider whose whole drag is one step to undo."""
-    return Slider(*args, on_release=lambda _: editor.end_gesture(), **options)
-
-
-def _only_when(shown: Callable[[], object], *widgets: Widget) -> tuple[Widget, ...]:
-    for widget in widgets:
-        widget.visible = lambda: bool(shown())
-    return widgets
+    slider = Slider(*args, **options)
+    slider.on_release = lambda _: editor.end_gesture()
+    return slider
 
 
 def _pose_page(editor: Editor, viewports: Viewports, casting: Casting) -> list[Widget]:
@@ -73,9 +69,6 @@ def _pose_page(editor: Editor, viewports: Viewports, casting: Casting) -> list[W
             editor.set_key(replace(editor.key, **fields(value)), label)
 
         return _slider(editor, label, read, 0, 1, change, show=lambda value: f"{value:.0%}")
-
-    def shown(label: str, name: str) -> Toggle:
-        return Toggle(label, partial(getattr, viewports, name), partial(setattr, viewports, name))
 
     smile = share("Smile", lambda: editor.key.smile, lambda to: {"smile": to})
     blink = share("Blink", lambda: editor.key.blink, lambda to: {"blink": to})
@@ -93,13 +86,13 @@ def _pose_page(editor: Editor, viewports: Viewports, casting: Casting) -> list[W
             lambda: editor.key.timing,
             lambda how: editor.set_key(replace(editor.key, timing=how)),
         ),
-        *_only_when(lambda: casting.character.has_face, Row(smile, blink, gap=20)),
-        *_only_when(lambda: not casting.character.is_painted, Row(left, right, gap=20)),
+        Row(smile, blink, gap=20).shown_if(lambda: casting.character.has_face),
+        Row(left, right, gap=20).shown_if(lambda: not casting.character.is_painted),
         _heading("Show"),
-        *_only_when(lambda: casting.character.parts, _button("Parts of the model", casting.ask_parts)),
-        shown("Handles", "show_handles"),
-        shown("Skeleton", "show_skeleton"),
-        shown("Onion skin", "show_onion"),
+        _button("Parts of the model", casting.ask_parts).shown_if(lambda: casting.character.parts),
+        Toggle("Handles", **attribute(viewports, "show_handles")),
+        Toggle("Skeleton", **attribute(viewports, "show_skeleton")),
+        Toggle("Onion skin", **attribute(viewports, "show_onion")),
     ]
 
 
@@ -146,7 +139,7 @@ def _joint_page(editor: Editor, viewports: Viewports) -> list[Widget]:
     def hold_facing(on: bool) -> None:
         editor.set_controls(faced(editor.key.controls, editor.pose.facing if on else None))
 
-    aiming = [
+    aiming: list[Widget] = [
         Toggle("Aimed by its arrow", lambda: joint() in editor.key.controls.orientations, aim),
         Row(
             _button("Twist left", partial(twist, -_TWIST_STEP_DEG)),
@@ -159,7 +152,7 @@ def _joint_page(editor: Editor, viewports: Viewports) -> list[Widget]:
         coordinate(0, "Across (x)", -1.5, 1.5),
         coordinate(1, "Up (y)", 0, 2.5),
         coordinate(2, "Forward (z)", -1.5, 1.5),
-        *_only_when(lambda: joint() in CONTROLLERS, *aiming),
+        *(widget.shown_if(lambda: joint() in CONTROLLERS) for widget in aiming),
         _heading("Whole body"),
         Toggle("Facing is set", lambda: editor.key.controls.facing is not None, hold_facing),
         _slider(
@@ -227,17 +220,13 @@ def _animate_page(ui: Ui, editor: Editor, casting: Casting) -> list[Widget]:
         Row(_button("Before here", partial(trim, True)), _button("After here", partial(trim, False))),
         _heading("Add a ready animation"),
         Row(*(_button(name.capitalize(), partial(add_ready, name)) for name in _READY_ANIMATIONS)),
-        *_only_when(
-            lambda: casting.character.own_animations,
-            _button("One of the model's own", ask_own),
-        ),
+        _button("One of the model's own", ask_own).shown_if(lambda: casting.character.own_animations),
     ]
 
 
 def _export_page(viewports: Viewports, files: Files) -> list[Widget]:
     def camera(label: str, name: str, low: float, high: float) -> Slider:
-        read, change = partial(getattr, viewports.orbit, name), partial(setattr, viewports.orbit, name)
-        return Slider(label, read, low, high, change, "°", 1)
+        return Slider(label, low=low, high=high, unit="°", step=1, **attribute(viewports.orbit, name))
 
     def filmed(action: Callable[[], None]) -> None:
         # Of several directions, S faces the camera, unless the view is the isometric one.
@@ -260,7 +249,20 @@ def _export_page(viewports: Viewports, files: Files) -> list[Widget]:
     def set_style(style: str) -> None:
         files.change_shot(style=style, height_px=PIXEL_HEIGHT_PX if style == "pixel" else Shot.height_px)
 
-    page: list[Widget] = [
+    def set_every(frames: float) -> None:
+        files.every = int(frames)
+
+    counts, styles = {count: str(count) for count in DIRECTIONS}, {name: name.capitalize() for name in STYLES}
+    paint_over: list[Widget] = [
+        _heading("Paint over them"),
+        Slider("A key every", lambda: files.every, 1, 12, set_every, "frames", 1),
+        Row(
+            _button("Export keys", partial(filmed, files.export_keys)),
+            _button("Paint between", files.ask_paint),
+        ),
+    ]
+    style = Choice("Style", styles, lambda: files.shot.style, set_style)
+    return [
         _heading("Motion"),
         Row(
             _button("BVH", partial(files.export_motion, ".bvh")),
@@ -270,28 +272,9 @@ def _export_page(viewports: Viewports, files: Files) -> list[Widget]:
         Row(*(_button(name, partial(look_from, *angles)) for name, angles in _ANGLES.items())),
         Row(camera("Yaw", "yaw_deg", -180, 180), camera("Pitch", "pitch_deg", 0, 85), gap=20),
         Slider("Height", lambda: files.shot.height_px, *HEIGHT_RANGE_PX, set_height, "px", 8, log=True),
-        Choice(
-            "Directions",
-            {count: str(count) for count in DIRECTIONS},
-            lambda: files.shot.directions,
-            set_directions,
-        ),
-        *_only_when(
-            lambda: files.casting.character.model,
-            Choice(
-                "Style", {style: style.capitalize() for style in STYLES}, lambda: files.shot.style, set_style
-            ),
-        ),
+        Choice("Directions", counts, lambda: files.shot.directions, set_directions),
+        style.shown_if(lambda: files.casting.character.model),
         Toggle("On the spot", lambda: files.shot.in_place, lambda on: files.change_shot(in_place=on)),
         _button("Bake all animations", partial(filmed, files.bake), primary=True),
-        _heading("Paint over them"),
-        Slider(
-            "A key every", lambda: files.every, 1, 12, lambda n: setattr(files, "every", int(n)), "frames", 1
-        ),
-        Row(
-            _button("Export keys", partial(filmed, files.export_keys)),
-            _button("Paint between", files.ask_paint),
-        ),
+        *(widget.shown_if(lambda: not files.casting.character.is_painted) for widget in paint_over),
     ]
-    _only_when(lambda: not files.casting.character.is_painted, *page[-3:])
-    return page
