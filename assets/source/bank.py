@@ -50,7 +50,7 @@ def paint_leaves(seed: int, greens: list[np.ndarray], count: int, width_px: floa
     for storey, green in enumerate(greens):
         for angle in (np.arange(count) + rng.uniform(0, 1, count)) * 2 * np.pi / count:
             mask = np.zeros(_SQUARE, np.uint8)
-            root, length_px = _MIDDLE + rng.normal(0, 7, 2) @ (1, 1j), rng.uniform(74, 100) - 13 * storey
+            root, length_px = _MIDDLE + complex(*rng.normal(0, 7, 2)), rng.uniform(74, 100) - 13 * storey
             fill(mask, blade(root, angle, length_px, width_px, rng.normal(0, 0.6)))
             cover = mask / np.float32(255)
             picture[..., :3] *= 1 - 0.35 * blur(cover, 4)[..., None]
@@ -135,7 +135,7 @@ def paint_chevron() -> np.ndarray:
 
 
 def _with_shadow(picture: np.ndarray, drop_px: int) -> np.ndarray:
-    shift = np.float32([[1, 0, 0.6 * drop_px], [0, 1, drop_px]])
+    shift = np.array([[1, 0, 0.6 * drop_px], [0, 1, drop_px]])
     shadow = cv2.warpAffine(blur(picture[..., 3], 0.7 * drop_px), shift, picture.shape[1::-1])
     return over(picture, layer(rgb(2, 18, 16), 0.55 * shadow))
 

@@ -8,7 +8,7 @@ from inference.puppet.marionette import Marionette
 
 
 class PondDrawingScene(YourDrawingScene):
-    keys = (("Hold up a drawing, or drop a picture", "It jumps into your pond"),)
+    keys = (("Hold up a drawing", "It jumps into your pond"), ("Drop a picture", "So does that"))
 
     def __init__(self, home: HomeScene) -> None:
         super().__init__(home.app)

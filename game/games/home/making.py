@@ -56,7 +56,8 @@ def flipbook_of_file(path: Path, is_drawing: bool = False, progress: Progress | 
     reels = (np.array([placed(rgba, at - low, size) for rgba, at in reel]) for reel in (going, stopped))
     has_directions = texture.kind == "cycle" and bool(find_roles(texture, cast.feel).points)
     from_above = texture.view == "top" and not has_directions
-    return _bound(*map(_best_loop, reels), max(speed_px_s, _STROLL_PX_S / 3), from_above, from_above)
+    travel, rest = map(_best_loop, reels)
+    return _bound(travel, rest, max(speed_px_s, _STROLL_PX_S / 3), from_above, from_above)
 
 
 def flipbook_of_drawing(marionette: Marionette) -> Flipbook:

@@ -125,7 +125,8 @@ class Features:
         x, y = (np.arange(0, side / view.scale, _DARK_STEP) + _DARK_STEP / 2 for side in view.size)
         places = x[:, None] + 1j * y - (complex(x[-1], y[-1]) - complex(*FIELD)) / 2
         lights = [(river.light, _LOOK_LIGHT + river.slack / 2), (river.school.head, _KOI_LIGHT)]
-        lights += [(lamp.position, _LAMP_LIGHT) for lamp in (*river.landmarks, *river.strays)]
+        lights += [(lamp.position, _LAMP_LIGHT) for lamp in river.landmarks]
+        lights += [(stray.position, _LAMP_LIGHT) for stray in river.strays]
         dark = np.prod(
             [1 - np.exp(-((abs(places - complex(*at)) / (0.7 * reach)) ** 3)) for at, reach in lights], 0
         )

@@ -13,10 +13,12 @@ from game.games.river.features import Features
 from game.games.river.levels import LEVELS, read_level
 from game.games.river.progress import load_found, save_level
 from game.games.river.round import RiverRound
+from game.games.river.wildlife import Stray
 from game.games.rules import Moment, Point, Terms
 from game.render.canvas import Canvas
 from game.render.crowd_view import CrowdView
 from game.render.scenery import glow
+from game.textures import Crowd
 from game.ui.icons import draw_icon
 from game.ui.tiles import stage_point
 from inference.support.arguments import whole_number
@@ -44,6 +46,8 @@ class RiverGame(PondGame):
         unfinished = [number for number in numbers if number not in found]
         self._level = level or (unfinished or [n for n in numbers if len(found[n]) < _fish_in(n)] or [1])[0]
         self._entered: object = None
+        self._shown: list[Stray] = []
+        self._strays: Crowd
 
     @property
     def heeds_shut_eyes(self) -> bool:

@@ -81,7 +81,7 @@ class RiverRound:
         self.strays = [stray for stray in self.strays if stray.name not in self._finds]
         self.landmarks = [Landmark(sign, place) for sign in "LS" for place in pool.places(sign)]
         self.landmarks.append(Landmark("O", pool.outlet))
-        self.wanted: Landmark | None = None
+        self.wanted: Landmark | Stray | None = None
         self.look, self.light = self.school.head.copy(), self.school.head.copy()
         self.gate, self.held, self.stay = 0.0, np.zeros(len(pool.places("L")), bool), 0.0
         self.resting_place: np.ndarray | None = None
@@ -103,7 +103,8 @@ class RiverRound:
         return [*self._heed_stay(dt_s), *self._gather(dt_s), *self._hunt(dt_s), *self._arrive()]
 
     def prizes(self) -> Sequence[np.ndarray]:
-        return [each.position for each in (*self.landmarks, *self.waders, *self.strays)]
+        sights: list[Landmark | Wader | Stray] = [*self.landmarks, *self.waders, *self.strays]
+        return [each.position for each in sights]
 
     def aim(self) -> Point:
         x, y = advice(self)
