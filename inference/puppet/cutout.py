@@ -54,7 +54,7 @@ def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -
         (max(round((bottom - top) / zoom), 8), max(round((right - left) / zoom), 8)),
         complex(left, top),
     )
-    is_pixel_art = zoom < 0.25 and image.getextrema()[3][0] == 0  # type: ignore[index]
+    is_pixel_art = zoom < 0.25 and not np.asarray(image)[..., 3].all()
     how = Image.Resampling.NEAREST if is_pixel_art else Image.Resampling.LANCZOS
     rgba = np.asarray(image.resize(shape[::-1], how, (left, top, right, bottom)), np.float32) / 255
     cover, solid = sight.over(sight.cover[None], shape, corner, zoom)[0], rgba[..., 3] > 0.5

@@ -33,7 +33,8 @@ def seen_parts(puppet: Puppet) -> Parts | None:
     mask, (under, arms) = puppet.mask, np.moveaxis(puppet.parts, 2, 0)
     seen = {name: limb_pixels(puppet.parts, name) for name in LIMBS}
     moving = [name for name in LIMBS if name not in puppet.fixed]
-    labels, limbs = np.zeros(mask.shape, np.int8), []
+    labels = np.zeros(mask.shape, np.int8)
+    limbs: list[Limb] = []
     for label, name in reversed(list(enumerate(moving, 1))):  # arms lie over legs
         own, joints = seen[name] & mask, np.array([puppet.joints[joint] for joint in LIMBS[name]])
         if (

@@ -25,9 +25,8 @@ _MOST_VAGUE, _MOST_LEFT_OUT = 0.15, 0.08
 _SHORTEST_LIMB_PX, _LEAST_LIMB = 15, 0.3
 _LONGEST_FIN = 0.17  # as a share of its fish
 # A line is this much darker than its sides. What lines enclose has this say in each of its pixels,
-# and is wholly an arm if the chance that it is none is under the last.
+# and, away from the spine, is wholly an arm if the chance that it is none is under the last.
 _LINE_DEPTH, _ROOM_SAY, _SLEEVE = 40, 0.45, 0.72
-_TRUNK_PX2 = 500  # unless this much of it is surely none
 
 
 class NoFigure(InputError):
@@ -178,9 +177,9 @@ def _parts(sight: Sight, puppet: Puppet, corner: complex, zoom: float) -> np.nda
     is_line = ndimage.grey_closing(grey, 13) - grey > _LINE_DEPTH
     rooms, chances = pieces(mask & ~ndimage.maximum_filter(is_line, 3))[0][mask], planes[:, mask]
     means = np.array([np.bincount(rooms, each) for each in chances]) / np.maximum(np.bincount(rooms), 1)
-    is_sleeve = (means[PLANE_LABELS] < _SLEEVE) & (
-        np.bincount(rooms, chances[PLANE_LABELS] > 0.96) < _TRUNK_PX2
-    )
+    chest, pelvis = ((sight.joint(name)[0] - corner) / zoom for name in ("chest", "pelvis"))
+    is_sleeve = means[PLANE_LABELS] < _SLEEVE
+    is_sleeve[rooms[np.abs(points_of(mask) - (chest + pelvis) / 2) < 0.12 * abs(chest - pelvis)]] = False
     means[PLANE_LABELS, is_sleeve] = 0
     say = np.where(is_sleeve, 1, _ROOM_SAY)
     say[0] = 0

@@ -96,7 +96,8 @@ def train(folder: Path, minutes: float, size: int, first_seed: int, start: Path 
     network = UNet().to(device, memory_format=torch.channels_last)
     if start:
         network.load_state_dict(torch.load(start, device))
-    optimiser, kept, began_s, saved_s = Optimiser(network), {}, time.monotonic(), 0.0
+    optimiser, began_s, saved_s = Optimiser(network), time.monotonic(), 0.0
+    kept: Batch = {}
     room = _KEPT_BATCHES * fresh_size
     for step, fresh in enumerate(loader):
         kept = kept or {
@@ -113,7 +114,8 @@ def train(folder: Path, minutes: float, size: int, first_seed: int, start: Path 
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
         spent_s = time.monotonic() - began_s
         left = 1 - spent_s / (60 * minutes)
-        optimiser.step(_PACE * max(min((step + 1) / _WARM_STEPS, 1.5 * left, 1), 0))
+        optimiser.set_pace(_PACE * max(min((step + 1) / _WARM_STEPS, 1.5 * left, 1), 0))
+        optimiser.step()
         if step % 200 == 0 or left <= 0:
             print(
                 f"{spent_s:4.0f} s, step {step}:",

@@ -145,7 +145,8 @@ def _write(page: Page, lines: int, how: Medium) -> None:
 
 def _snapshot(dice: Dice) -> np.ndarray:
     """Dead leaves (Lee, Mumford and Huang, 2001), which have the statistics of a photo of the world."""
-    picture, tint = np.full((SIDE_PX, SIDE_PX, 3), dice.colour(), np.float32), np.array(dice.colour())
+    picture: np.ndarray = np.full((SIDE_PX, SIDE_PX, 3), dice.colour(), np.float32)
+    tint = np.array(dice.colour())
     for radius in sorted((dice.size(3, 140) for _ in range(dice.randint(6, 70))), reverse=True):
         outline = blob(dice, SIDE_PX * complex(dice(), dice()), radius * dice.size(0.2, 2), radius)
         colour = dice(0.2, 1.1) * (tint + dice(0, 0.8) * (dice.colour() - tint))
@@ -158,6 +159,8 @@ def _snapshot(dice: Dice) -> np.ndarray:
 
 def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
     dice, pixels = page.dice, page.pixels
+    picture: np.ndarray
+    paper: np.ndarray
     is_photo, paper = dice.odds(0.55), np.full_like(pixels, 255)
     if dice.odds(0.2):
         _rule(dice, paper)
@@ -174,7 +177,7 @@ def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
     if dice.odds(0.12):
         picture *= 1 - dice(0.1, 0.7) * (1 - np.array(dice.colour(), np.float32) / 255)
     if dice.odds(0.08):  # digital art on a backdrop
-        backdrop = cv2.resize(np.uint8(page.labels.any(axis=0)), (SIDE_PX, SIDE_PX)) == 0
+        backdrop = cv2.resize(page.labels.max(axis=0).clip(0, 1), (SIDE_PX, SIDE_PX)) == 0
         picture[backdrop & (picture.min(axis=2) > 200)] = dice.choice((dice.colour(), (0, 0, 0)))
     low, high = (corner * SIDE_PX / _PAGE_PX for corner in (low, high))
     if is_photo and dice.odds(0.35):

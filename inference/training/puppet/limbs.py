@@ -1,6 +1,6 @@
 """Arms and legs, with their sleeves, hands, shoes and whatever is held."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -72,9 +72,7 @@ def draw_foot(sketch: Sketch, ankle: complex, toward: int, style: LimbStyle, col
     if style.end == "stroke":
         sketch.line([ankle - radius * way, ankle + 1.2 * size * way])
     elif style.end == "claws":
-        draw_hand(
-            sketch, ankle, 1j, LimbStyle(**vars(style) | {"end": dice.pick(twigs=2, petals=1, glove=1)})
-        )
+        draw_hand(sketch, ankle, 1j, replace(style, end=dice.pick(twigs=2, petals=1, glove=1)))
     elif style.end == "ball":
         sketch.shape(blob(dice, ankle + 0.4j * size, 0.65 * size, 0.55 * size), colour)
     elif style.end == "boot":

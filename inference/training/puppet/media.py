@@ -128,7 +128,8 @@ class Page:
         colour = how.pen if how.fill == "inked" else _paler(mark.colour, how.paleness)
         left, top, width, height = cv2.boundingRect((outline[0] >> _SHIFT).clip(0, len(self.pixels) - 1))
         patch, corner = self.pixels[top : top + height, left : left + width], complex(left, top)
-        paint, cover = np.empty_like(patch), np.zeros((height, width), np.uint8)
+        paint: np.ndarray = np.empty_like(patch)
+        cover = np.zeros((height, width), np.uint8)
         is_streaked = how.fill in ("crayon", "hatched") or (how.fill == "inked" and dice.odds(0.5))
         paint[:] = _paler(colour, dice(0.15, 0.6) if how.fill == "crayon" else float(is_streaked))
         if is_streaked:
