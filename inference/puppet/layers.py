@@ -43,9 +43,14 @@ def seen_parts(puppet: Puppet) -> Parts | None:
         ):
             return None
         limbs.insert(0, _limb(name, own, joints))
-        labels[_near_bones(own, (arms > 2) | name.endswith("leg"), joints, limbs[0].radius)] = label
+        rows, columns = box = box_of(own, 4)
+        is_end, local = (arms[box] > 2) | name.endswith("leg"), joints - complex(columns.start, rows.start)
+        labels[box][_near_bones(own[box], is_end, local, limbs[0].radius)] = label
     spine = along(np.array([puppet.joints[name] for name in ("head", "chest", "pelvis")]), _SAMPLES)
-    labels = _without_scraps(labels, mask, under, spine)
+    rows, columns = box = box_of(mask, 2)
+    labels[box] = _without_scraps(
+        labels[box], mask[box], under[box], spine - complex(columns.start, rows.start)
+    )
     arm_count = sum(limb.name.endswith("arm") for limb in limbs)
     is_arm = mask & (labels > 0) & (labels <= arm_count)
     is_hidden = is_arm & ndimage.grey_opening(mask & np.where(is_arm, under > 0, True), _BROAD_PX)

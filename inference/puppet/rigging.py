@@ -122,7 +122,10 @@ def _read(puppet: Puppet, sight: Sight, kind: str, corner: complex = 0, zoom: fl
             puppet, kind=kind, joints=_ends(mask, **joints), fixed=frozenset(), parts=None, doubts=doubts
         )
 
-    parts = _parts(sight, puppet, corner, zoom)
+    rows, columns = box = box_of(mask, 2)
+    inner = _parts(sight, puppet.picture[box], corner + zoom * complex(columns.start, rows.start), zoom)
+    margins = [(side.start, whole - side.stop) for side, whole in zip(box, mask.shape, strict=True)]
+    parts = np.pad(inner, [*margins, (0, 0)], mode="edge")
     fixed, doubts, guesses = set(), (), standing_joints(mask)
     for (limb, names), chance in zip(LIMBS.items(), sight.limbs, strict=True):
         own = _piece_at(limb_pixels(parts, limb) & mask, joints[names[1]])
@@ -170,9 +173,9 @@ def _on_limb(own: np.ndarray, limb: str, joints: dict[str, complex]) -> dict[str
     return {name: complex(place) for name, place in zip(LIMBS[limb], places, strict=True)}
 
 
-def _parts(sight: Sight, puppet: Puppet, corner: complex, zoom: float) -> np.ndarray:
+def _parts(sight: Sight, picture: np.ndarray, corner: complex, zoom: float) -> np.ndarray:
     """Each pixel of the mask is some part's, however unlikely the network thought it to be the figure's."""
-    mask, grey = puppet.mask, puppet.picture[..., :3].mean(axis=2)
+    mask, grey = picture[..., 3] > 127, picture[..., :3].mean(axis=2)
     planes = sight.over(sight.parts.reshape(-1, *sight.cover.shape), mask.shape, corner, zoom)
     is_line = ndimage.grey_closing(grey, 13) - grey > _LINE_DEPTH
     rooms, chances = pieces(mask & ~ndimage.maximum_filter(is_line, 3))[0][mask], planes[:, mask]
