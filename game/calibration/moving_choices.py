@@ -130,7 +130,7 @@ class MovingChoices:
             self._drift.reset()
 
     def _take(self, followed: Followed) -> None:
-        app, tile = self._app, self.tiles[followed.index]
+        app, tile = self._app, self.tiles[followed.choice]
         places = np.array([app.display.to_screen(place) for place in followed.places * app.size])
         self._gaze.use(mended(self._gaze.calibration, followed.frames, places))
         self.tiles, self._wait_s = [], _FIRST_WAIT_S

@@ -40,7 +40,7 @@ def orbit(count: int, time_s: float | np.ndarray) -> np.ndarray:
 
 
 class Followed(NamedTuple):
-    index: int
+    choice: int
     frames: list[Eyes]
     places: np.ndarray  # (frames, 2) where it was at each, as fractions of the window
 

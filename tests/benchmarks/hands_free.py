@@ -117,7 +117,7 @@ def play():
 
 def choice(timed_eyes):
     pursuit = SmoothPursuit(4)
-    return next((followed.index for each in timed_eyes if (followed := pursuit.see(*each))), None)
+    return next((followed.choice for each in timed_eyes if (followed := pursuit.see(*each))), None)
 
 
 def motion():

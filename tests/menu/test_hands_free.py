@@ -62,10 +62,11 @@ def tile_in(scene, rect, chosen):
 
 @pytest.mark.parametrize("error_px", [None, (26, 31)], ids=["pointer", "webcam"])
 def test_resting_in_the_middle_of_the_menu_starts_nothing(window, error_px):
-    window.push(menu := MenuScene(window))
-    offered = menu.ui.widgets
     if error_px:
         Eyes(window, (320, 180), error_px)
+    window.push(menu := MenuScene(window))
+    window.step(2)
+    offered = menu.ui.widgets
     rest(window, (320, 180), 3.5)
     assert window.scene is menu and menu.ui.widgets is offered
 
