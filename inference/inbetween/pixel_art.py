@@ -44,8 +44,10 @@ class PixelArt:
         misses = np.where(soft[colours], np.square(cells - _tones(self.palette)[colours]).sum(2), np.inf)
         surplus = soft[colours] & (misses.argsort(None).argsort().reshape(colours.shape) >= self.soft_cells)
         colours[surplus] = self._nearest(cells[surplus], ~soft)
-        broken = _rim(self.outside[colours]) & ~self.outlining[colours]
-        colours[broken] = self._nearest(cells[broken], self.outlining)
+        # A stray cell on the rim is often a blur beyond the outline, so at first it may become backdrop.
+        for allowed in (self.outlining | (self.outside & ~soft), self.outlining):
+            broken = _rim(self.outside[colours]) & ~self.outlining[colours]
+            colours[broken] = self._nearest(cells[broken], allowed)
         whole = self.palette[colours].repeat(cell, 0).repeat(cell, 1)
         return np.ascontiguousarray(whole[top : top + height, left : left + width])
 

@@ -50,7 +50,10 @@ class Scene:
         if self._pen:
             key, path = leading_path(self._motion, paths, time)
             return carried_strokes(self._keys[key], path)
-        return composed(prediction, self._keys if self._stage.reduced else self._small, self._stage.border)
+        if self._stage.reduced:
+            # Paint that was made small would show as a blur among the keys' own detail.
+            return composed(prediction._replace(ink=None), self._keys, self._stage.border)
+        return composed(prediction, self._small, self._stage.border)
 
     def _sketched(self, time: float, lines: np.ndarray) -> np.ndarray:
         stage = self._stage

@@ -91,17 +91,16 @@ def _train(args: argparse.Namespace, train: list[Reel], held: list[Reel]) -> Non
     from inference.training.inbetween.mover import Mover
     from inference.training.inbetween.painter import Painter
 
-    torch.set_num_threads(1 if torch.cuda.is_available() else args.threads)
+    torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
-    torch.backends.cudnn.benchmark = True
-    cv2.setNumThreads(1)
+    cv2.setNumThreads(args.threads)
     torch.manual_seed(args.seed)
     mover, painter = Mover(), Painter()
     start = args.start or (args.clips and SHIPPED_MODEL)
     models = read_models(args.models) if args.models else []
     shelf = Shelf(train, _GENERATED_FINE_TUNING if args.clips else _GENERATED_FROM_NOTHING, models)
     pace = args.pace or (_FINE_TUNING_PACE if start else 1)
-    plan = Plan(args.minutes / (1 if args.only else 2), args.steps, args.seed, pace, args.threads)
+    plan = Plan(args.minutes / (1 if args.only else 2), args.steps, args.seed, pace)
     halves: dict[str, tuple] = {
         "mover": (mover, draw_motion_example, motion_lessons, 6, 1),
         "painter": (painter, draw_sketch_examples, sketch_lessons, 12, 3),

@@ -109,7 +109,7 @@ def _branch(half: nn.Module, examples: dict[str, Tensor]) -> onnx.GraphProto:
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         torch.onnx.export(
-            half.cpu().eval(),
+            half.eval(),
             tuple(examples.values()),
             buffer,  # type: ignore[arg-type]
             input_names=list(examples),

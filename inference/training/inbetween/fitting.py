@@ -1,8 +1,8 @@
 """The training loop: a pool of cached examples, a schedule over a budget, checkpoints and validation."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,12 +15,9 @@ from inference.support.atomic import atomic_path
 from inference.support.errors import InputError
 from inference.training.inbetween.measures import ssim
 from inference.training.inbetween.optimiser import Optimiser
-from inference.training.inbetween.pool import ExamplePool, drawing, stacked
 
-_FIRST_BATCHES = 25
-# A GPU takes batches this many times larger, and keeps this many times more examples.
-_GPU_BATCHES, _GPU_POOLS = 8, 30
-_POOL = 1500
+# Drawing an example costs about as much as learning from it, so each stays in a pool and is used several times.
+_POOL, _FIRST_EXAMPLES = 1500, 160
 _WARM_UP_STEPS = 100
 _CHECKPOINT_VERSION = 2
 _SAVE_EVERY_S = 180
@@ -47,7 +44,6 @@ class Plan:
     steps: int | None
     seed: int
     pace: float
-    processes: int
 
 
 @dataclass
@@ -69,78 +65,42 @@ def fit(
     report: Callable[[Record, bool], None],
 ) -> Record:
     """Trains in place, going on from `checkpoint` if it exists. `report` hears of each step and each save."""
-    device, gpu = _device(), torch.cuda.is_available()
-    network = course.network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network = course.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = Optimiser(network)
     record = _resume(checkpoint, network, optimiser) if checkpoint.exists() else Record()
     random = np.random.default_rng([plan.seed, record.step])
-    pool = ExamplePool(_POOL * _GPU_POOLS if gpu else _POOL, device)
-    batch_size = course.batch_size * _GPU_BATCHES if gpu else course.batch_size
-    learn, saved_s = _Learner(course, optimiser), record.seconds
-    with closing(drawing(course.draw, random, plan.processes)) as draws:
-        while record.share_of(plan) < 1 and pool.added < min(_FIRST_BATCHES, plan.steps or 99) * batch_size:
-            pool.add(next(draws))
-        started = time.monotonic() - record.seconds
-        while record.share_of(plan) < 1:
-            if gpu or record.step % course.steps_a_draw == 0:
-                pool.add(next(draws))
-            optimiser.set_pace(plan.pace * min((record.step + 1) / _WARM_UP_STEPS, 1 - record.share_of(plan)))
-            record.losses.append(learn(course.batch_of(pool.sample(batch_size, random), random)))
-            record.step += 1
-            record.seconds = time.monotonic() - started
-            saving = record.seconds - saved_s > _SAVE_EVERY_S or record.share_of(plan) >= 1
-            if saving:
-                saved_s = record.seconds
-                structure, psnr = validate(course, held_out)
-                record.validations.append((record.step, structure, psnr))
-                state = {"network": network.state_dict(), "optimiser": optimiser.state()}
-                with atomic_path(checkpoint) as scratch:
-                    torch.save({"version": _CHECKPOINT_VERSION, "record": asdict(record), **state}, scratch)
-            report(record, saving)
-    return record
-
-
-class _Learner:
-    """Takes a step on a batch. A GPU records the step and replays it, since launching its small parts takes longest."""
-
-    def __init__(self, course: Course, optimiser: Optimiser) -> None:
-        self._course, self._optimiser = course, optimiser
-        self._recording: tuple[torch.cuda.CUDAGraph, Any, Tensor] | None = None
-
-    def __call__(self, batch: Any) -> float:
-        if not batch.truth.is_cuda:
-            return self._step(batch).item()
-        self._recording = self._recording or self._recorded(batch)
-        graph, recorded_batch, loss = self._recording
-        for recorded, new in zip(recorded_batch, batch, strict=True):
-            recorded.copy_(new)
-        graph.replay()
-        return loss.item()
-
-    def _recorded(self, batch: Any) -> tuple[torch.cuda.CUDAGraph, Any, Tensor]:
-        torch.cuda.synchronize()
-        with torch.cuda.stream(torch.cuda.Stream()):
-            for _ in range(3):
-                self._step(batch)
-        torch.cuda.synchronize()
-        graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph, capture_error_mode="thread_local"):
-            return graph, batch, self._step(batch)
-
-    def _step(self, batch: Any) -> Tensor:
-        network = self._course.network
+    pool: deque[Any] = deque(maxlen=_POOL)
+    while record.share_of(plan) < 1 and len(pool) < min(_FIRST_EXAMPLES, plan.steps or _FIRST_EXAMPLES):
+        pool.extend(course.draw(random))
+    started = time.monotonic() - record.seconds
+    saved_s = record.seconds
+    while record.share_of(plan) < 1:
+        if record.step % course.steps_a_draw == 0:
+            pool.extend(course.draw(random))
+        chosen = [pool[i] for i in random.integers(len(pool), size=course.batch_size)]
+        loss = course.loss(network, course.batch_of(_stacked(chosen), random))
         network.zero_grad()
-        loss = self._course.loss(network, batch)
         loss.backward()
-        for weight in network.parameters():
-            weight.grad.nan_to_num_(0, 0, 0)  # type: ignore[union-attr]
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        self._optimiser.step()
-        return loss.detach()
-
-
-def _device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        if torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0).isfinite():
+            warm = min(1, (record.step + 1) / _WARM_UP_STEPS)
+            optimiser.step(plan.pace * warm * (1 - record.share_of(plan)))
+            record.losses.append(loss.item())
+        record.step += 1
+        record.seconds = time.monotonic() - started
+        saving = record.seconds - saved_s > _SAVE_EVERY_S or record.share_of(plan) >= 1
+        if saving:
+            saved_s = record.seconds
+            structure, psnr = validate(course, held_out)
+            record.validations.append((record.step, structure, psnr))
+            state = {
+                "network": network.state_dict(),
+                "optimiser": optimiser.state(),
+                "record": asdict(record),
+            }
+            with atomic_path(checkpoint) as scratch:
+                torch.save({"version": _CHECKPOINT_VERSION, **state}, scratch)
+        report(record, saving)
+    return record
 
 
 @torch.no_grad()
@@ -148,20 +108,22 @@ def validate(course: Course, examples: Sequence[Any]) -> tuple[float, float]:
     """Mean SSIM and PSNR."""
     scores = []
     for start in range(0, len(examples), 4):
-        batch = course.batch_of(stacked(examples[start : start + 4], _device()), None)
-        painted, truth = (
-            course.painted(course.network.to(_device()), batch)[:, :3].clamp(0, 1),
-            batch.truth[:, :3],
-        )
+        batch = course.batch_of(_stacked(examples[start : start + 4]), None)
+        painted, truth = course.painted(course.network, batch)[:, :3].clamp(0, 1), batch.truth[:, :3]
         decibels = -10 * (painted - truth).square().mean((1, 2, 3)).clamp(min=1e-4).log10()
         scores.append(torch.stack([ssim(painted, truth), decibels], 1))
     structure, psnr = torch.cat(scores).mean(0).tolist()
     return structure, psnr
 
 
+def _stacked(examples: Sequence[Any]) -> list[Tensor]:
+    """Each field of N examples, as (N, ...)."""
+    return [torch.from_numpy(np.stack(field)) for field in zip(*examples, strict=True)]
+
+
 def _resume(checkpoint: Path, network: nn.Module, optimiser: Optimiser) -> Record:
     try:
-        state = torch.load(checkpoint, _device(), weights_only=True)
+        state = torch.load(checkpoint, weights_only=True)
         if state["version"] != _CHECKPOINT_VERSION:
             raise ValueError("another version of Gazeling saved it; give its inbetween.onnx as --start")
         network.load_state_dict(state["network"])

@@ -13,14 +13,14 @@ _LINE_SLOPE = 0.1
 
 
 @cache
-def _box_matrix(length: int, size: int, device: torch.device) -> Tensor:
+def _box_matrix(length: int, size: int) -> Tensor:
     offsets = torch.arange(length)[None] - torch.arange(length - size + 1)[:, None]
-    return ((offsets >= 0) & (offsets < size)).float().to(device) / size
+    return ((offsets >= 0) & (offsets < size)).float() / size
 
 
 def box(images: Tensor, size: int) -> Tensor:
     """A box filter as two matrix products, several times quicker than pooling on a CPU."""
-    down, across = (_box_matrix(length, size, images.device) for length in images.shape[-2:])
+    down, across = (_box_matrix(length, size) for length in images.shape[-2:])
     return down @ (images @ across.T)
 
 

@@ -12,7 +12,7 @@ from inference.support.flow import warp
 from inference.training.inbetween.windows import Shelf, on_scenery, varied_window
 
 # Large enough for a whole figure, which matching needs to see.
-SIDE_PX = 112
+SIDE_PX = 96
 _SPANS = (2, 2, 2, 2, 2, 2, 2, 2, 3, 4)
 _FOUR_KEYS_SHARE = 0.7
 # A frame this near to a key is a hold, and would teach the network to stand still.

@@ -242,8 +242,8 @@ def _enlarged(maps: Tensor) -> Tensor:
     """Bilinear doubling as two matrix products, whose gradient is several times quicker than torch's own."""
 
     def weights(length: int) -> Tensor:
-        sources = torch.arange(length, dtype=torch.float32, device=maps.device)
-        wanted = (torch.arange(2 * length, dtype=torch.float32, device=maps.device) / 2 - 0.25)[:, None]
+        sources = torch.arange(length, dtype=torch.float32)
+        wanted = (torch.arange(2 * length, dtype=torch.float32) / 2 - 0.25)[:, None]
         nearness = (1 - (wanted - sources).abs()).relu()
         return nearness / nearness.sum(1, keepdim=True)
 

@@ -14,24 +14,17 @@ class Optimiser:
         hidden = {n for n, p in named.items() if p.ndim == 4 and "head" not in n and "facts" not in n}
         self._kernels = [p for n, p in named.items() if n in hidden]
         self._momenta = [torch.zeros_like(kernel) for kernel in self._kernels]
-        others = [p for n, p in named.items() if n not in hidden]
-        # The rates are tensors, so that a step which a GPU has recorded follows them.
-        self._pace, self._adam_rate = others[0].new_zeros(()), others[0].new_zeros(())
-        self._adam = torch.optim.Adam(others, self._adam_rate, (0.9, 0.99), capturable=self._pace.is_cuda)
-
-    def set_pace(self, pace: float) -> None:
-        """The share of the full learning rate."""
-        self._pace.fill_(pace)
-        self._adam.param_groups[0]["lr"] = self._adam_rate.fill_(_ADAM_RATE * pace)
+        self._adam = torch.optim.Adam([p for n, p in named.items() if n not in hidden], betas=(0.9, 0.99))
 
     @torch.no_grad()
-    def step(self) -> None:
+    def step(self, pace: float) -> None:
+        """`pace` is the share of the full learning rate."""
+        self._adam.param_groups[0]["lr"] = _ADAM_RATE * pace
         self._adam.step()
-        rate = _MUON_RATE * self._pace
         for kernel, momentum in zip(self._kernels, self._momenta, strict=True):
             momentum.lerp_(kernel.grad, 1 - _MOMENTUM)
             update = _orthogonal(kernel.grad.lerp(momentum, _MOMENTUM).flatten(1)).reshape(kernel.shape)
-            kernel.sub_(rate * update.add_(kernel, alpha=_DECAY))
+            kernel.mul_(1 - _MUON_RATE * pace * _DECAY).add_(update, alpha=-_MUON_RATE * pace)
 
     def state(self) -> dict[str, object]:
         return {"momenta": self._momenta, "adam": self._adam.state_dict()}
