@@ -51,11 +51,6 @@ def span(box: tuple[slice, slice]) -> int:
     return int(max(side.stop - side.start for side in box))
 
 
-def rim(picture: np.ndarray) -> np.ndarray:
-    """The outermost pixels, in a row."""
-    return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
-
-
 def points_of(mask: np.ndarray) -> np.ndarray:
     """The centres of its pixels, as x + iy."""
     rows, columns = np.nonzero(mask)
