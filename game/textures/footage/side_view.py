@@ -127,7 +127,10 @@ class SideViewPlayback(GraphWalk):
             distance = texture.frame_distance
             assert distance.mirrored is not None
             both = np.vstack([distance.features[frames], distance.mirrored[frames]])
-            nearest = squared_distances(distance.features[self.cursor.frames[sprites]], both).argmin(axis=1)
+            squares = squared_distances(distance.features[self.cursor.frames[sprites]], both)
+            facings = np.append(self._facings[frames], -self._facings[frames])
+            squares[np.outer(self._facings[self.cursor.frames[sprites]], facings) < -planning.FACES] = np.inf
+            nearest = squares.argmin(axis=1)
             self.cut_to(sprites, frames[nearest % len(frames)], nearest >= len(frames))
 
     def _as_guessed(self, vectors: np.ndarray) -> np.ndarray:
