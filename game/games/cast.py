@@ -7,6 +7,7 @@ import numpy as np
 
 from game.textures import Crowd
 from game.textures.analysis.cached import Progress
+from game.textures.controllers import planning
 from game.textures.drawn.gaits import find_gaits
 from game.textures.drawn.roles import RUN
 from game.textures.feel import Feel, load_feel
@@ -82,6 +83,10 @@ def cast_clip(path: Path, part: LeadPart, progress: Progress | None = None) -> C
     texture = open_texture(path, feel, progress)
     if texture.cutout == "none" and texture.shortfall:
         raise InputError(f"{path}: nothing in it can be led about. {shortfall_text(texture)}")
+    if texture.side and texture.side.slip < np.pi / 2:
+        # A prize will not wait while it walks a crooked path up the field.
+        texture = replace(texture, side=replace(texture.side, slip=np.pi / 2))
+        texture = replace(texture, plan=planning.solve(texture))
     cast = cast_texture(texture, part, feel)
     if cast.pace < _SLOWEST_PACE:
         raise InputError(
