@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 
 from game.render.canvas import Canvas
-from game.render.surfaces import to_surface
+from game.render.shapes import surface_of
 from game.textures.crowd import Crowd
 
 _SIZE_PX = (128, 26)
@@ -33,6 +33,4 @@ def draw_contact_shadows(canvas: Canvas, crowd: Crowd, offset: complex, zoom: fl
 @cache
 def _blot() -> pygame.Surface:
     across, down = np.meshgrid(*(np.linspace(-1, 1, side) for side in _SIZE_PX))
-    rgba = np.zeros((*across.shape, 4), np.uint8)
-    rgba[..., 3] = _DARKEST * np.maximum(1 - across**2 - down**2, 0) ** 1.5
-    return to_surface(rgba)
+    return surface_of((0, 0, 0), _DARKEST / 255 * np.maximum(1 - across**2 - down**2, 0) ** 1.5)

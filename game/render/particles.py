@@ -21,9 +21,6 @@ class Particles:
         self._rng = np.random.default_rng(seed)
         self._sparks = np.zeros((0, 10))
 
-    def __len__(self) -> int:
-        return len(self._sparks)
-
     def burst(
         self,
         position: Sequence[float],

@@ -20,10 +20,7 @@ def load_piece(name: str) -> pygame.Surface:
 
 
 def scaled(picture: pygame.Surface, factor: float) -> pygame.Surface:
-    width, height = picture.get_size()
-    return pygame.transform.smoothscale(
-        picture, (max(round(width * factor), 1), max(round(height * factor), 1))
-    )
+    return pygame.transform.smoothscale(picture, [max(round(side * factor), 1) for side in picture.size])
 
 
 def tinted(colour: tuple[int, int, int] | np.ndarray, alpha: np.ndarray) -> pygame.Surface:

@@ -31,11 +31,9 @@ class SpriteArt:
         self._inbetweens: list[Picture] = []
         self._firsts: dict[tuple[int, int], int] = {}
         palette = self.cutouts.palette
-        matrices: dict[int | None, np.ndarray | None] = {None: None}
-        matrices.update(enumerate(self.colourings))
         self._palettes = {
             colouring: stamps.display_palette(palette, matrix)
-            for colouring, matrix in matrices.items()
+            for colouring, matrix in [(None, None), *enumerate(self.colourings)]
             if palette is not None
         }
 

@@ -16,10 +16,8 @@ def draw_stage(canvas: Canvas, crowd: Crowd, room: pygame.Rect) -> None:
     if (stage := crowd.stage) is None:
         return
     turf_px = max(2, round(crowd.body.height / 28))
-    for left, top, right, bottom in [
-        (0, float(stage.floor_y), room.width, room.height + 1),
-        *stage.platforms.tolist(),
-    ]:
+    floor = (0, float(stage.floor_y), room.width, room.height + 1)
+    for left, top, right, bottom in [floor, *stage.platforms.tolist()]:
         slab = pygame.Rect(room.x + left, room.y + round(top), right - left, max(2 * turf_px, bottom - top))
         canvas.fill(_EARTH, slab.clip(room))
         canvas.fill(_TURF, (*slab.topleft, slab.width, turf_px))

@@ -1,6 +1,5 @@
 """A line of text to type in."""
 
-from collections.abc import Callable, Hashable
 from contextlib import suppress
 
 import pygame
@@ -9,7 +8,7 @@ from game.pointer.pointer import SELECT_KEYS
 from game.render.canvas import Canvas
 from game.ui.look import Look
 from game.ui.widget import Live, Position
-from game.ui.widgets import Valued
+from game.ui.widgets import Callback, Valued
 
 _LONGEST = 500
 _SIZE = 16
@@ -21,11 +20,7 @@ class TextField(Valued):
     takes_text = True
 
     def __init__(
-        self,
-        label: str,
-        value: Live[str] = "",
-        on_change: Callable[[str], object] | None = None,
-        on_submit: Callable[[str], object] | None = None,
+        self, label: str, value: Live[str] = "", on_change: Callback = None, on_submit: Callback = None
     ) -> None:
         super().__init__(label, value, on_change)
         self.on_submit = on_submit
@@ -43,10 +38,7 @@ class TextField(Valued):
         return look.px(62 if self.label else 38)
 
     def arrange(self, look: Look) -> None:
-        self._look = look
-        self._box = self.rect.copy()
-        self._box.height -= look.px(24) if self.label else 0
-        self._box.bottom = self.rect.bottom
+        self._look, self._box = look, self.under_label(look)
 
     def press(self, position: Position) -> None:
         left_px, text = self._text_left_px(), self.text
@@ -55,9 +47,6 @@ class TextField(Valued):
             range(len(text) + 1),
             key=lambda count: abs(left_px + self._look.caret_px(text, count, _SIZE) - position[0]),
         )
-
-    def choose(self, part: Hashable = None) -> None:
-        """Focus is all that a field needs."""
 
     def blur(self) -> None:
         self._draft, self._caret, self._all_selected = None, _LONGEST, True

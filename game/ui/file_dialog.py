@@ -73,8 +73,9 @@ class FileDialog(Card):
         proposed = start.name if save and start != self.folder else ""
         label = "Name" if save else "Type a path, or part of a name"
         self.name = TextField(label, proposed, self._list, lambda _: self._accept())
-        accept = Button(self._accept_text, self._accept, primary=True)
-        accept.enabled = lambda: folders or bool(self.name.text.strip())
+        accept = Button(
+            self._accept_text, self._accept, primary=True, enabled=lambda: folders or self.name.text.strip()
+        )
         places = Row(
             Button("Up", lambda: self._enter(self.folder.parent)),
             Button("Home", lambda: self._enter(Path.home())),

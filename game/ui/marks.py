@@ -12,11 +12,8 @@ from game.ui.widget import Position
 def draw_face(canvas: Canvas, look: Look, rect: pygame.Rect, hover: float, lit: bool = False) -> None:
     """The background of anything that can be pressed."""
     palette = look.palette
-    colour = (
-        mix(palette.accent, palette.gold, hover / 2)
-        if lit
-        else mix(palette.raised, palette.line, hover * 0.4)
-    )
+    rest, hovered = (palette.accent, palette.gold) if lit else (palette.raised, palette.line)
+    colour = mix(rest, hovered, hover * (0.5 if lit else 0.4))
     radius = clamp(rect.height / look.scale / 4, 8, 22)
     look.panel(canvas, rect, colour, radius, 255, "line" if look.high_contrast else None)
 

@@ -1,7 +1,7 @@
 """A scene's widgets, and how mouse, touch, keys, gamepad and dwell reach them."""
 
 import math
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import pygame
 
@@ -15,9 +15,6 @@ from game.ui.look import Look
 from game.ui.sound import Sound
 from game.ui.widget import Placed, Position, Widget, read
 
-if TYPE_CHECKING:
-    from game.ui.dialogs import Card
-
 W = TypeVar("W", bound=Widget)
 
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
@@ -29,6 +26,16 @@ _FARTHEST_AIM = 120  # however poor the calibration, there must be somewhere to 
 _SWIPE = 10  # a press that moves this far scrolls the panel instead
 _WHEEL_STEP = 48
 _EDGE, _EDGE_SPEED = 40, 260  # a gaze this near a panel's end scrolls it at this many units a second
+
+
+class Dialog(Protocol):
+    """Takes all input until it is dismissed."""
+
+    ui: "Ui"
+
+    def handle(self, event: pygame.Event) -> None: ...
+    def update(self, dt_s: float) -> None: ...
+    def draw(self, canvas: Canvas) -> None: ...
 
 
 class Host(Protocol):
@@ -45,7 +52,7 @@ class Ui:
     def __init__(self, app: Host) -> None:
         self.app = app
         self.widgets: list[Widget] = []
-        self.dialog: Card | None = None  # takes all input until it is dismissed
+        self.dialog: Dialog | None = None
         self.focus: Widget | None = None
         self.by_keys = False  # the focus was placed by key or gamepad, and so is outlined
         self._dwell = Dwell()

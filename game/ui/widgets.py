@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import pygame
@@ -14,6 +15,8 @@ from game.render.palette import mix
 from game.ui.look import Look, Paint
 from game.ui.marks import draw_chevron, draw_face
 from game.ui.widget import Live, Position, Widget, read
+
+Callback = Callable[[Any], object] | None
 
 _SIDEWAYS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 _KEY_STEPS = 40  # presses of an arrow key from one end of a slider to the other
@@ -61,10 +64,7 @@ class Custom(Widget):
     """A picture of the scene's own, `height` units tall."""
 
     def __init__(
-        self,
-        height: Live[float],
-        draw: Callable[[Canvas, pygame.Rect], object],
-        on_click: Callable[[Any], object] | None = None,
+        self, height: Live[float], draw: Callable[[Canvas, pygame.Rect], object], on_click: Callback = None
     ) -> None:
         super().__init__()
         self._height, self._draw, self._on_click = height, draw, on_click
@@ -118,7 +118,7 @@ class Valued(Widget):
 
     interactive = True
 
-    def __init__(self, label: str, value: Any, on_change: Callable[[Any], object] | None) -> None:
+    def __init__(self, label: str, value: Any, on_change: Callback) -> None:
         super().__init__()
         self.label, self._value, self.on_change = label, value, on_change
 
@@ -130,6 +130,10 @@ class Valued(Widget):
     def value(self, value: Any) -> None:
         self._value = value
 
+    def under_label(self, look: Look) -> pygame.Rect:
+        label_px = look.px(24) if self.label else 0
+        return pygame.Rect(self.rect.x, self.rect.y + label_px, self.rect.width, self.rect.height - label_px)
+
     def change(self, value: Any) -> None:
         if value != self.value:
             if not callable(self._value):
@@ -139,9 +143,7 @@ class Valued(Widget):
 
 
 class Toggle(Valued):
-    def __init__(
-        self, label: str, value: Live[bool], on_change: Callable[[bool], object] | None = None
-    ) -> None:
+    def __init__(self, label: str, value: Live[bool], on_change: Callback = None) -> None:
         super().__init__(label, value, on_change)
         self._slid: float | None = None
 
@@ -178,10 +180,10 @@ class Slider(Valued):
         value: Live[float],
         low: float,
         high: float,
-        on_change: Callable[[Any], object] | None = None,
+        on_change: Callback = None,
         unit: str = "",
         step: float | None = None,
-        on_release: Callable[[Any], object] | None = None,
+        on_release: Callback = None,
         show: Callable[[Any], str] | None = None,
         log: bool = False,
     ) -> None:
@@ -269,7 +271,7 @@ class Choice(Valued):
         label: str,
         options: Live[Sequence[Any] | Mapping[Any, str]],
         value: Any,
-        on_change: Callable[[Any], object] | None = None,
+        on_change: Callback = None,
     ) -> None:
         super().__init__(label, value, on_change)
         self.options = options
@@ -285,18 +287,13 @@ class Choice(Valued):
         return look.px(58 if self.label else 34)
 
     def arrange(self, look: Look) -> None:
-        strip = self._strip = self.rect.copy()
-        if self.label:
-            strip.height -= look.px(24)
-            strip.bottom = self.rect.bottom
+        strip = self._strip = self.under_label(look)
         widths = [look.text_width(name, 14, bold=True) + look.px(12) for name in self._names.values()]
         self.repeats = not widths or sum(widths) > strip.width
         widths = [0, 0] if self.repeats else widths
         spare = (strip.width - sum(widths)) / len(widths)
         edges = [strip.x + round(sum(widths[:n]) + n * spare) for n in range(len(widths) + 1)]
-        self._parts = [
-            pygame.Rect(a, strip.y, b - a, strip.height) for a, b in zip(edges, edges[1:], strict=False)
-        ]
+        self._parts = [pygame.Rect(a, strip.y, b - a, strip.height) for a, b in pairwise(edges)]
 
     def part_at(self, position: Position) -> Hashable:
         return sum(position[0] >= part.x for part in self._parts[1:])

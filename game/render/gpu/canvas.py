@@ -12,8 +12,8 @@ import pygame
 from pygame.typing import RectLike
 
 from game.render import shapes
-from game.render.canvas import WHITE, Blend, Canvas, Ink, Place, Quad
-from game.render.gpu.device import Device, Mode, QuadBatch
+from game.render.canvas import WHITE, Canvas, Ink, Place, Quad
+from game.render.gpu.device import Device, QuadBatch
 from game.render.gpu.pictures import Pictures
 from game.render.gpu.sprites import SpriteSheet
 from game.render.sprites import SpriteArt, Sprites
@@ -22,7 +22,6 @@ from game.render.sprites import SpriteArt, Sprites
 _DETAIL_PIXELS = 1280 * 720
 # Larger circles are drawn as outlines, since a picture for each radius would be slow to make.
 _LARGEST_DISC_PX = 64
-_MODES: dict[Blend, Mode] = {"over": "over", "add": "over", "multiply": "multiply"}
 
 
 class GpuCanvas(Canvas):
@@ -69,12 +68,12 @@ class GpuCanvas(Canvas):
     def fill(self, colour: Ink, rect: RectLike | None = None, alpha: float = 255) -> None:
         if box := self._clip if rect is None else self._clip.clip(rect):
             sheet, area = self._pictures.region(_stroke(0))
-            sheet.draw(area, tuple(box), _ink(colour, min(alpha, 255)))
+            sheet.draw(area, tuple(box), _ink(colour, alpha))
 
     def lines(self, colour: Ink, points: Any, width: float = 1, closed: bool = False) -> None:
         if not self._clip:
             return
-        width_px, ink = max(1, round(width)), _ink(colour, 255)
+        width_px, ink = max(1, round(width)), _ink(colour)
         sheet, area = self._pictures.region(_stroke(width_px))
         # A point names a pixel, and a line of even width lies between two.
         corners = [complex(x, y) + (1 + 1j) * (1 - width_px % 2 / 2) for x, y in points]
@@ -89,7 +88,7 @@ class GpuCanvas(Canvas):
         if self._clip:
             fan = np.vstack([corners.mean(axis=0), corners, corners[0]]) + 0.5
             sheet, area = self._pictures.region(_stroke(0))
-            sheet.draw_fan(fan, np.broadcast_to(np.add(area[:2], 0.5), fan.shape), _ink(colour, 255))
+            sheet.draw_fan(fan, np.broadcast_to(np.add(area[:2], 0.5), fan.shape), _ink(colour))
             self.lines(colour, corners, closed=True)
 
     def circle(self, colour: Ink, centre: Place, radius: float, width: float = 0) -> None:
@@ -102,7 +101,7 @@ class GpuCanvas(Canvas):
             sheet, area = self._pictures.region(_disc(round(radius * 4) / 4, rim))
             side = area[2]
             box = (int(centre[0]) + 0.5 - side / 2, int(centre[1]) + 0.5 - side / 2, side, side)
-            sheet.draw(area, box, _ink(colour, 255))
+            sheet.draw(area, box, _ink(colour))
 
     def arc(
         self, colour: Ink, centre: Place, radius: int, width: float, degrees: int, alpha: float = 255
@@ -116,7 +115,7 @@ class GpuCanvas(Canvas):
         turns = np.radians([0, *range(45, degrees, 90), degrees])
         ways = np.column_stack([np.sin(turns), -np.cos(turns)])
         fan = np.vstack([(0, 0), ways / np.abs(ways).max(axis=1, keepdims=True) * half])
-        ink = _ink(colour, min(alpha, 255))
+        ink = _ink(colour, alpha)
         sheet, area = self._pictures.region(ring)
         sheet.draw_fan(fan + middle, fan + half + area[:2], ink)
         sheet, area = self._pictures.region(_cap(width))
@@ -143,7 +142,7 @@ class GpuCanvas(Canvas):
             left, top = left + inside.x - part[0], top + inside.y - part[1]
         else:
             sheet, area = self._pictures.region(picture, part, crisp, scale)
-        sheet.draw(area, (left, top, *size), _ink(tint, alpha, blend), _MODES[blend], angle_deg, mirrored)
+        sheet.draw(area, (left, top, *size), _ink(tint, alpha), blend, angle_deg, mirrored)
 
     def _draw_many(
         self, picture: pygame.Surface, centres: np.ndarray, scales: np.ndarray, rgba: np.ndarray
@@ -155,11 +154,10 @@ class GpuCanvas(Canvas):
             sheet.draw_many(QuadBatch(areas, centres @ (1, 1j), sizes, np.zeros(len(centres)), inks))
 
 
-def _ink(colour: Ink, alpha: float, blend: Blend = "over") -> tuple[int, int, int, int]:
-    """Premultiplied. Light that is added is a colour that covers nothing."""
-    share = max(alpha, 0) / 255
-    covers = 0 if blend == "add" else round(255 * share)
-    return round(colour[0] * share), round(colour[1] * share), round(colour[2] * share), covers
+def _ink(colour: Ink, alpha: float = 255) -> tuple[int, int, int, int]:
+    """Premultiplied."""
+    share = min(max(alpha, 0), 255) / 255
+    return round(colour[0] * share), round(colour[1] * share), round(colour[2] * share), round(255 * share)
 
 
 @lru_cache(maxsize=32)

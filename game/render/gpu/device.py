@@ -18,7 +18,7 @@ import pygame
 from pygame._sdl2 import sdl2, video
 
 DeviceError: type[Exception] = sdl2.error
-Mode = Literal["over", "multiply", "cover", "reveal", "copy"]
+Mode = Literal["over", "add", "multiply", "cover", "reveal", "copy"]
 Box = Sequence[float]  # left, top, width and height
 
 # SDL_BlendFactor, SDL_BLENDOPERATION_ADD and SDL_RENDERER_ACCELERATED.
@@ -28,6 +28,7 @@ _SUM, _ACCELERATED = 1, 2
 # for a cross-fade: "cover" sums its pictures' coverage there, and "reveal" draws them through that and clears it.
 _FACTORS: dict[Mode, tuple[int, int, int, int]] = {
     "over": (_ONE, _NOT_SOURCE_ALPHA, _ZERO, _ZERO),
+    "add": (_ONE, _ONE, _ZERO, _ZERO),
     "multiply": (_TARGET_COLOUR, _NOT_SOURCE_ALPHA, _ZERO, _ZERO),
     "cover": (_ZERO, _ONE, _ONE, _ONE),
     "reveal": (_ONE, _NOT_TARGET_ALPHA, _ZERO, _ZERO),

@@ -119,8 +119,7 @@ class SpriteStamps:
         return turned
 
     def _straight(self, sprites: Sprites, look: _Look) -> Stamp:
-        made = self._cache.get(look)
-        if made:
+        if made := self._cache.get(look):
             self._cache.move_to_end(look)
             return made
         made = self._final(sprites, look)

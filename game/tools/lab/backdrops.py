@@ -26,9 +26,8 @@ def backdrop(name: str, size: tuple[int, int], square_px: int, texture: Texture)
     surface = pygame.Surface(size)
     if name == "filmed" and texture.plate is not None:
         plate = to_surface(texture.plate)
-        plate = pygame.transform.smoothscale_by(
-            plate, max(size[0] / plate.width, size[1] / plate.height) + 0.01
-        )
+        covering = max(size[0] / plate.width, size[1] / plate.height) + 0.01
+        plate = pygame.transform.smoothscale_by(plate, covering)
         surface.blit(plate, plate.get_rect(center=surface.get_rect().center))
         return surface
     dark, light = _CHECKERS.get(name, _CHECKERS["pond"])

@@ -113,10 +113,10 @@ class Panes:
         return taken
 
     def zoom_by(self, way: int) -> None:
-        whole_steps = self.crisp and self.scale + min(way, 0) >= 1
-        self.zoom = (
-            self.scale + way if whole_steps else max(0.05, self.scale * (1.4 if self.crisp else 1.15) ** way)
-        )
+        if self.crisp and self.scale + min(way, 0) >= 1:
+            self.zoom = self.scale + way
+        else:
+            self.zoom = max(0.05, self.scale * (1.4 if self.crisp else 1.15) ** way)
 
     def play(self, tag: str) -> None:
         self.due = self.due._replace(action=tag)
@@ -195,11 +195,9 @@ class Panes:
         rows, gap_px = math.ceil(self.count / columns), look.px(_GAP)
         across, down = (self.area.width + gap_px) // columns, (self.area.height + gap_px) // rows
         size = (max(1, across - gap_px), max(1, down - gap_px - look.px(FOOTER)))
-        corners = [
-            (self.area.x + n % columns * across, self.area.y + n // columns * down) for n in range(self.count)
-        ]
-        rects = [pygame.Rect(corner, size) for corner in corners]
-        scale = self._scale_for(texture, rects[0])
+        first = pygame.Rect(self.area.topleft, size)
+        rects = [first.move(n % columns * across, n // columns * down) for n in range(self.count)]
+        scale = self._scale_for(texture, first)
         panes = [
             Pane(texture, feel, rect, scale, self._seed) for feel, rect in zip(feels, rects, strict=False)
         ]
@@ -208,20 +206,18 @@ class Panes:
         return panes
 
     def _scale_for(self, texture: Texture, rect: pygame.Rect) -> float:
+        length_px = max(texture.length_px, 1)
         if self._moves == "ground":
-            fitted = min(
-                _GROUND_SHARE * rect.height / self._tall_px, 0.16 * rect.width / max(texture.length_px, 1)
-            )
+            fitted = min(_GROUND_SHARE * rect.height / self._tall_px, 0.16 * rect.width / length_px)
         else:
             share = 0.9 if texture.cutout == "none" else _SIZE_SHARE[self._moves]
-            fitted = share * min(rect.size) / max(texture.length_px, 1)
+            fitted = share * min(rect.size) / length_px
         if texture.kind == "footage":
             roomy = _SHORTEST_CROSSING_S * texture.track.cruise_px_s
             fitted = max(fitted / 3, min(fitted, min(rect.size) / max(roomy, 1)))
         # Beyond a few panes' width, zoom would only cost memory.
-        scale = (
-            fitted if self.zoom is None else min(self.zoom, 3 * max(rect.size) / max(texture.length_px, 1))
-        )
+        largest = 3 * max(rect.size) / length_px
+        scale = fitted if self.zoom is None else min(self.zoom, largest)
         return float(max(1, int(scale + 0.25))) if self.crisp and scale >= 0.75 else scale
 
 

@@ -153,9 +153,8 @@ class LabScene(EditorScene):
         elif siblings := numbered_siblings(path):
             answers = {"The whole folder": partial(self.session.open, path.parent)}
             answers[f"Only {path.name}"] = partial(self.session.open, path)
-            choose(
-                self.ui, f"{path.name} is one of {siblings} numbered frames. What shall be opened?", answers
-            )
+            question = f"{path.name} is one of {siblings} numbered frames. What shall be opened?"
+            choose(self.ui, question, answers)
         else:
             self.session.open(path)
 

@@ -57,7 +57,5 @@ def _framing(texture: Texture) -> tuple[CrowdView, np.ndarray, np.ndarray]:
 def _boxes(texture: Texture) -> tuple[np.ndarray, np.ndarray]:
     cutouts, shown = texture.cutouts, np.flatnonzero(texture.track.present)
     frames = np.unique(shown[np.linspace(0, len(shown) - 1, _SAMPLED_FRAMES).astype(int)])
-    ends = (
-        cutouts.corners[frames] + np.array([cutouts[frame].shape[1::-1] for frame in frames]) * cutouts.zoom
-    )
-    return cutouts.corners[frames], ends
+    corners, sizes = cutouts.corners[frames], np.array([cutouts[frame].shape[1::-1] for frame in frames])
+    return corners, corners + sizes * cutouts.zoom
