@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 import pygame
@@ -10,15 +10,18 @@ import pygame
 from game.textures.locomotion.terrain import Collisions, Terrain
 from inference.support import arguments
 
-if TYPE_CHECKING:
-    from game.render.steered_sprite import SteeredSprite
-
 # A pygame.Rect holds 32-bit numbers.
 FARTHEST_PX = 1e9
 _RECTANGLES = "a list of rectangles or a group of sprites"
 
 
-def collisions_of(sprites: Sequence["SteeredSprite"], floors: Callable[[], np.ndarray]) -> Collisions | None:
+class InWorld(Protocol):
+    solids: Iterable[Any]
+    platforms: Iterable[Any]
+    collide: Callable[[pygame.FRect, pygame.Vector2], Any] | None
+
+
+def collisions_of(sprites: Sequence[InWorld], floors: Callable[[], np.ndarray]) -> Collisions | None:
     """`floors` gives the floor of each sprite, for those that have no world."""
     identities: dict[int, tuple[int, ...]] = {}
     things: dict[tuple[int, ...], list[Any]] = {}
