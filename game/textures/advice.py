@@ -126,6 +126,13 @@ def _for_filmed_gait(texture: Texture, gaits: Gaits) -> Iterator[str]:
 
 
 def _for_footage(texture: Texture, feel: Feel) -> Iterator[str]:
+    if texture.side:
+        if texture.side.moves == "walks" and not texture.side.turns:
+            yield "No frames turn round. The sprite is mirrored; film the subject turning."
+        if texture.side.moves == "walks" and len(texture.side.rests):
+            yield "No standing comes round again. The sprite rests to and fro; film the subject standing for longer."
+        yield from _about_cuts(texture)
+        return
     track, alive = texture.track, texture.graph.alive
     pace = track.speeds_px_s / track.cruise_px_s
     moving = alive & (pace > _MOVING)
@@ -136,20 +143,13 @@ def _for_footage(texture: Texture, feel: Feel) -> Iterator[str]:
     missing = 1 - track.present.mean()
     if missing > 0.2:
         yield f"The subject is lost in {missing:.0%} of the frames. Keep it in view, or try another cut-out."
-    if texture.view == "top":
-        for way, sign in (("left", -1), ("right", 1)):
-            if lacks(moving & (sign * track.turn_rates > _TURNING_RAD_S)):
-                yield f"No frames turn {way}. The sprite is rotated instead, which looks stiff; film some turns."
+    for way, sign in (("left", -1), ("right", 1)):
+        if lacks(moving & (sign * track.turn_rates > _TURNING_RAD_S)):
+            yield f"No frames turn {way}. The sprite is rotated instead, which looks stiff; film some turns."
     courses = track.velocities / np.maximum(track.speeds_px_s, 1e-9)[:, None]
-    ways = list(_WAYS)[: 4 if texture.view == "top" else 2]
-    unseen = [way for way in ways if lacks(moving & (courses @ _WAYS[way] > 0.7))]
+    unseen = [way for way in _WAYS if lacks(moving & (courses @ _WAYS[way] > 0.7))]
     if unseen:
-        fix = (
-            "Angle cannot steer that way; look-ahead can"
-            if texture.view == "top"
-            else "The sprite is mirrored"
-        )
-        yield f"No frames travel {' or '.join(unseen)}. {fix}."
+        yield f"No frames travel {' or '.join(unseen)}. Angle cannot steer that way; look-ahead can."
     if lacks(alive & (pace < _RESTING)):
         yield "No frames rest. The sprite circles its target; film the subject standing still."
     yield from _about_cuts(texture)
