@@ -1,11 +1,14 @@
 """Everything that a designer can tune about a steered clip, and the file beside the clip that keeps it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from game.clips import SheetOptions
+from game.clips import SheetOptions, load_clip
+from game.clips.images import is_picture
 from game.clips.limits import MAX_FRAMES, MAX_SIDE_PX
+from game.clips.loading import files_of
 from game.clips.subject.choice import SubjectChoice
 from game.core.documents import Fields, read_document, read_or_set_aside, write_document
 from game.core.locks import locked
@@ -148,7 +151,33 @@ def feel_path(clip_path: Path) -> Path:
 
 def load_feel(clip_path: Path) -> Feel:
     path = feel_path(clip_path)
-    return read_document(path, _KIND, _VERSION, Feel.from_fields) if path.exists() else Feel()
+    if not path.exists():
+        return Feel()
+    version, feel = read_document(
+        path, _KIND, _VERSION, lambda saved: (saved["version"], Feel.from_fields(saved))
+    )
+    return _with_frames_of_version_1(clip_path, feel) if version == 1 else feel
+
+
+def _with_frames_of_version_1(clip_path: Path, feel: Feel) -> Feel:
+    """Version 1 numbered and tagged a plain sheet's cells as only a grid that the user gives does now."""
+    sheet = replace(feel.sheet, tags=())
+    names_tags = feel.idle_tag or feel.run_tag or feel.rates or feel.strides
+    names_frames = feel.sheet.tags or feel.banned or feel.subject != SubjectChoice()
+    if not (names_tags or names_frames) or sheet.cell or sheet.grid or sheet.layout or sheet.directions:
+        return feel
+    with suppress(InputError, OSError):  # opening the clip will say why
+        files = files_of(clip_path)
+        found = load_clip(clip_path, sheet) if len(files) == 1 and is_picture(files[0]) else None
+        if found and found.layout and not found.layout.boxes:
+            # A cell lets the sheet grow, but only a grid keeps the gutters that were found beside given ones.
+            cell, grid = found.layout.cell, found.layout.grid
+            has_gutters = sheet.margin is not None or sheet.spacing is not None
+            sheet = replace(sheet, grid=grid) if has_gutters else replace(sheet, cell=cell)
+            given = load_clip(clip_path, sheet)
+            if (len(given.frames), given.tags) != (len(found.frames), found.tags):
+                return replace(feel, sheet=replace(sheet, tags=feel.sheet.tags))
+    return feel
 
 
 def save_feel(clip_path: Path, feel: Feel) -> None:

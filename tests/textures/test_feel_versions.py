@@ -1,0 +1,64 @@
+"""A feel file of version 1 goes on naming the pictures that it was saved for."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from game.clips import load_clip
+from game.textures.feel import feel_path, load_feel, update_feel
+
+GAPS = ["##.###", "######", "#.####"]
+LPC = ["#" * count + "." * (13 - count) for count in [7] * 4 + [8] * 4 + [9] * 4 + [6] * 4 + [13] * 4 + [6]]
+
+
+def saved_sheet(folder, rows, version=1, **fields):
+    """The red of each figure is its row, and the green its column."""
+    image = Image.new("RGBA", (64 * len(rows[0]), 64 * len(rows)))
+    for row, column in np.argwhere(np.array([list(row) for row in rows]) == "#").tolist():
+        x, y = 64 * column, 64 * row
+        ImageDraw.Draw(image).ellipse((x + 16, y + 8 + column % 3, x + 48, y + 58), (row, column, 200))
+    image.save(path := folder / "hero.png")
+    feel_path(path).write_text(json.dumps({"format": "gazeling-feel", "version": version, **fields}))
+    return path
+
+
+def cells_named(path):
+    feel = load_feel(path)
+    clip = load_clip(path, feel.sheet)
+    frames = [*clip.tags.get(feel.run_tag or "run", []), *(frame for cut in feel.banned for frame in cut)]
+    return [tuple(clip.frames[frame][32, 32, :2].tolist()) for frame in frames]
+
+
+@pytest.mark.parametrize(
+    ("rows", "fields", "cells"),
+    [
+        (GAPS, {"sheet": {"tags": {"run": "16-17"}}}, [(2, 4), (2, 5)]),
+        (GAPS, {"sheet": {"tags": {"run": "3-4"}, "margin": "0"}}, [(0, 3), (0, 4)]),
+        (GAPS, {"banned": [[3, 14]]}, [(0, 3), (2, 2)]),
+        (LPC, {"sheet": {"tags": {"run": "61-62"}}, "banned": [[7, 28]]}, [(8, 1), (8, 2), (1, 0), (4, 0)]),
+        (LPC, {"run_tag": "row 12"}, [(11, column) for column in range(9)]),
+    ],
+)
+def test_frames_keep_their_pictures_also_once_it_is_saved_again(tmp_path, rows, fields, cells):
+    path = saved_sheet(tmp_path, rows, **fields)
+    assert cells_named(path) == cells
+    feel = load_feel(path)
+    update_feel(path, feel, replace(feel, speed=2))
+    assert cells_named(path) == cells
+
+
+@pytest.mark.parametrize(
+    ("rows", "fields"),
+    [(LPC, {"speed": 2}), (["######"], {"banned": [[0, 3]]}), (GAPS, {"version": 2, "banned": [[0, 3]]})],
+)
+def test_the_grid_is_still_detected_where_no_frame_would_move(tmp_path, rows, fields):
+    assert not load_feel(saved_sheet(tmp_path, rows, **fields)).sheet.cuts
+
+
+def test_it_opens_without_its_sheet(tmp_path):
+    path = saved_sheet(tmp_path, GAPS, banned=[[3, 14]])
+    path.unlink()
+    assert load_feel(path).banned == ((3, 14),)
