@@ -45,6 +45,7 @@ class Build:
     skeleton: Skeleton
     has_neck: bool
     suppleness: float  # how much of a crouch its legs can make, up to 1
+    arm_takes_over: bool  # its only arm does the work of both; not so in a puppet saved without parts
 
 
 def measure(puppet: Puppet, parts: Parts) -> Build:
@@ -84,6 +85,7 @@ def measure(puppet: Puppet, parts: Parts) -> Build:
         skeleton,
         parts.neck is not None,
         suppleness,
+        len(arms) == 1 and puppet.parts is not None,
     )
 
 

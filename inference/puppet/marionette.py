@@ -12,7 +12,8 @@ from inference.puppet.build import Build, measure
 from inference.puppet.layers import seen_parts
 from inference.puppet.mesh import Mesh, creature_mesh, figure_mesh
 from inference.puppet.parts import divide
-from inference.puppet.puppet import LIMBS, Puppet, standing_joints
+from inference.puppet.puppet import LIMBS, Puppet
+from inference.puppet.stance import trunk_joints
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,6 @@ def make_marionette(puppet: Puppet) -> Marionette:
     """Either kind can do both: a figure swims head first, and a creature on land waddles."""
     figure = puppet
     if puppet.kind == "creature":
-        figure = replace(puppet, kind="figure", joints=standing_joints(puppet.mask), fixed=frozenset(LIMBS))
+        figure = replace(puppet, kind="figure", joints=trunk_joints(puppet.mask), fixed=frozenset(LIMBS))
     parts = seen_parts(figure) or divide(figure)
     return Marionette(puppet, figure_mesh(figure, parts), creature_mesh(puppet), measure(figure, parts))

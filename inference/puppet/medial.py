@@ -43,6 +43,12 @@ class Silhouette:
         far, _, which = dijkstra(self._graph, False, np.flatnonzero(sources), True, min_only=True)
         return far, which
 
+    def ways_to(self, root: complex) -> np.ndarray:
+        """For each pixel, the next one on a way to the root that keeps clear of the edge."""
+        costs, radii = self._graph.tocoo(copy=True), self.depth[self.mask]
+        costs.data /= (radii[costs.row] + radii[costs.col]) ** 2
+        return dijkstra(costs.tocsr(), False, self.nearest(root), True)[1]
+
 
 def arc_lengths(path: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(np.abs(np.diff(path)))])

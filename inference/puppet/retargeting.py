@@ -103,7 +103,7 @@ class _Retargeter:
     def flat(self, aims: tuple[Aim, ...]) -> PlanarPose:
         self._trunk()
         for layer, arm in enumerate(self.build.arms, 1):
-            own = [aim for aim in aims if aim.side == self._side(arm.limb) or len(self.build.arms) == 1]
+            own = [aim for aim in aims if aim.side == self._side(arm.limb) or self.build.arm_takes_over]
             self._arm(layer, arm, max(own, key=lambda aim: aim.effort, default=None))
         for layer, leg in enumerate(self.build.legs, 1 + len(self.build.arms)):
             self._leg(layer, leg)
@@ -169,7 +169,7 @@ class _Retargeter:
             np.array([self.rig[each + name] for name in ("shoulder", "elbow", "wrist")])
             for each in (side, "r_" if side == "l_" else "l_")
         )
-        if len(self.build.arms) > 1:
+        if not self.build.arm_takes_over:
             return own
         share = min(max((other[2, 1] - max(own[2, 1], other[0, 1] - _TAKEOVER_M)) / _TAKEOVER_M, 0), 1)
         left, bones = np.cross((0, 1, 0), self.forward), other - other[0]

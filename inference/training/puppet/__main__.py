@@ -114,8 +114,7 @@ def train(folder: Path, minutes: float, size: int, first_seed: int, start: Path 
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
         spent_s = time.monotonic() - began_s
         left = 1 - spent_s / (60 * minutes)
-        optimiser.set_pace(_PACE * max(min((step + 1) / _WARM_STEPS, 1.5 * left, 1), 0))
-        optimiser.step()
+        optimiser.step(_PACE * max(min((step + 1) / _WARM_STEPS, 1.5 * left, 1), 0))
         if step % 200 == 0 or left <= 0:
             print(
                 f"{spent_s:4.0f} s, step {step}:",
