@@ -8,7 +8,7 @@ from game.cli.window import run_for_players
 from game.core.jobs import give_up
 from game.games.catalogue import LISTINGS
 from game.games.scene import GameScene
-from game.menu import MenuScene, tools
+from game.menu import MenuScene
 from game.window import App, Scene, add_window_arguments
 from inference.gltf import is_model
 from inference.support.errors import InputError
@@ -51,7 +51,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _open_home(args: argparse.Namespace, app: App) -> Scene:
-    home = tools.home(app, MenuScene)
+    from game.menu.pond_drawing import open_home
+
+    home = open_home(app, MenuScene)
     if given := args.clip or args.character:
         home.add_file(given, is_drawing=bool(args.character) and not is_model(given), on_error=give_up)
     return home

@@ -1,9 +1,11 @@
 """Your drawing, as it is opened from your pond: what is shown or chosen goes to live there."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from game.games.home.scene import HomeScene
 from game.menu.your_drawing import YourDrawingScene
+from game.window import App, Scene
 from inference.puppet.marionette import Marionette
 
 
@@ -24,3 +26,7 @@ class PondDrawingScene(YourDrawingScene):
     def _play(self, character: Marionette) -> None:
         self.app.pop()
         self._home.add_drawing(character)
+
+
+def open_home(app: App, menu: Callable[[App], Scene] | None = None) -> HomeScene:
+    return HomeScene(app, PondDrawingScene, menu)

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pygame
 
@@ -16,6 +17,9 @@ from game.ui.emblem import emblem
 from game.ui.pages import Pages
 from game.ui.tiles import Tile, stage_point
 from game.window import App, Scene
+
+if TYPE_CHECKING:
+    from game.games.home.scene import HomeScene
 
 # Between the title and the tiles, with room for a koi's length, so that none swims under words.
 _WATER = pygame.Rect(200, 205, 880, 150)
@@ -120,7 +124,12 @@ class MenuScene(Scene):
     def _play(self, name: str) -> None:
         from game.games.scene import GameScene
 
-        self.app.push(tools.home(self.app) if name == "home" else GameScene(self.app, name))
+        self.app.push(self._home() if name == "home" else GameScene(self.app, name))
+
+    def _home(self) -> "HomeScene":
+        from game.menu.pond_drawing import open_home
+
+        return open_home(self.app)
 
     def _use_eyes(self) -> None:
         from game.calibration import CalibrationScene, steer_by
@@ -141,7 +150,8 @@ class MenuScene(Scene):
         self.app.push(YourDrawingScene(self.app))
 
     def _add_video(self) -> None:
-        self.app.push(home := tools.home(self.app))
+        home = self._home()
+        self.app.push(home)
         home.ask_for_file()
 
     def _explain(self) -> None:

@@ -1,6 +1,5 @@
-"""Opens your pond and the designers' tools, and tells each how to open the next. Each is imported when it is chosen."""
+"""Opens the designers' tools, and tells each how to open the next. Each is imported when it is chosen."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +7,6 @@ from game.window import App, Scene
 
 if TYPE_CHECKING:
     from game.character.character import Character
-    from game.games.home.scene import HomeScene
     from inference.puppet.marionette import Marionette
     from inference.puppet.puppet import Puppet
 
@@ -25,13 +23,6 @@ def studio(app: App, path: Path | None = None, character: "Character | Marionett
     from game.tools.studio import StudioScene
 
     return StudioScene(app, path, lab, character_of(character) if character else None)
-
-
-def home(app: App, menu: Callable[[App], Scene] | None = None) -> "HomeScene":
-    from game.games.home.scene import HomeScene
-    from game.menu.pond_drawing import PondDrawingScene
-
-    return HomeScene(app, PondDrawingScene, menu)
 
 
 def rig_editor(app: App, path: Path | None = None, puppet: "Puppet | None" = None) -> Scene:

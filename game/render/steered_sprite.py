@@ -15,8 +15,8 @@ from game.clips import Clip
 from game.render.crowd_view import CrowdView
 from game.render.sprite_world import FARTHEST_PX, collisions_of
 from game.textures import Crowd, analyse
-from game.textures.crowd import NO_GOAL
 from game.textures.drawn.animation_state import DrawnPlayback
+from game.textures.stepping import NO_GOAL
 from game.textures.texture import Texture
 from game.textures.tuned import Tuned, open_tuned
 from inference.support import arguments

@@ -1,6 +1,5 @@
 """`Crowd`: any number of sprites that play one texture, stepped as arrays."""
 
-import math
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -11,32 +10,23 @@ from numpy.typing import ArrayLike
 from game.clips.loading import files_of
 from game.textures.context import Context
 from game.textures.controllers import CONTROLLERS
-from game.textures.drawn.animation_state import DrawnPlayback
 from game.textures.drawn.gaits import Gaits
 from game.textures.feel import MOTIONS, Feel
-from game.textures.footage.loop import LoopPlayback
 from game.textures.footage.root_motion import FootagePlayback
-from game.textures.footage.side_view import SideViewPlayback
 from game.textures.inbetweens.generated import Generated
 from game.textures.locomotion import school
 from game.textures.locomotion.body import Body
 from game.textures.locomotion.terrain import Collisions, Terrain, stage
-from game.textures.playback import Playback
 from game.textures.rows import EVERY, Chosen
+from game.textures.stepping import NO_GOAL, Surroundings, advance, start_playback
 from game.textures.texture import Texture
+from game.textures.tuned import open_tuned
 from inference.support import arguments
 
 MAX_SPRITES = 20_000
 # One pixel of the clip would fill a screen.
 _LARGEST_SCALE = 10_000
-# A longer step is taken in parts, so that steering is the same at any frame rate.
-_LONGEST_STEP_S = 1 / 50
-# After a longer stall, a sprite carries on from where it was.
-_LONGEST_STALL_S = 1.0
-# A stick that is pushed less than this is at rest. Otherwise it leads by the body's length, or at least the second.
-_DEAD_ZONE, _AHEAD_PX = 0.05, 60.0
-NO_GOAL = complex(math.nan)
-_KINDS: dict[str, type[Playback]] = {"footage": FootagePlayback, "cycle": DrawnPlayback, "loop": LoopPlayback}
+_DEAD_ZONE = 0.05  # a stick that is pushed less is at rest
 
 
 class Crowd:
@@ -71,15 +61,12 @@ class Crowd:
         self._context = Context(self.texture, feel, rng)
         self.room, self.scale, self.generated = room, scale, generated
         self.terrain: Collisions | None = None  # on the ground and in a room, None is `stage`
-        self.playback = playback = (SideViewPlayback if self.texture.side else _KINDS[self.texture.kind])(
-            self._context
-        )
+        centre = complex(*self.room) / 2 if self.room else complex(*self.texture.size) * self.scale / 2
+        places = school.places_about(centre, count, self._context.length_px, self.room)
+        self.playback = playback = start_playback(self._context, places)
         self.cursor, self.locomotion, self.jumps = playback.cursor, playback.locomotion, playback.jumps
         self.keeps_apart = True  # whether sprites that are off the ground push each other away
         self._schools = False  # whether the last target was one for all
-        centre = complex(*self.room) / 2 if self.room else complex(*self.texture.size) * self.scale / 2
-        playback.tune()
-        playback.add(school.places_about(centre, count, self._context.length_px, self.room))
         if self.stage:
             self.positions[:, 1] = self.stage.floor_y - self.body.bottom
 
@@ -90,23 +77,9 @@ class Crowd:
         self.advance(np.full(len(self), NO_GOAL) if targets is None else self._goals(targets), dt_s)
 
     def advance(self, goals: np.ndarray, dt_s: float) -> None:
-        """`goals` (n,) is complex. A sprite with `NO_GOAL` follows its stick, which is a target just ahead of it."""
-        moving, self.playback.marks, self.jumps.landed[:] = self.locomotion, [], False
-        if not len(self) or not dt_s:
-            return
-        dt_s = min(dt_s, _LONGEST_STALL_S)
-        parts = math.ceil(dt_s / _LONGEST_STEP_S)
-        aimless, pressed = np.isnan(goals), moving.stick != 0
-        ahead = np.sign(moving.stick) * max(self._context.length_px, _AHEAD_PX)
-        self.cursor.cut[:] = False
-        landed, root_motion = np.zeros(len(self), bool), np.zeros(len(self), complex)
-        for _ in range(parts):
-            moving.braking = self.playback.acting | (aimless & ~pressed)
-            moving.by_hand = aimless & ~moving.braking
-            self._tick(np.where(aimless, moving.points + ahead, goals), dt_s / parts)
-            landed |= self.jumps.landed
-            root_motion += moving.root_motion
-        self.jumps.landed, moving.root_motion, moving.stick[:] = landed, root_motion, 0
+        """As `step`, with no checks. `goals` (n,) is complex, and may hold `NO_GOAL`."""
+        around = Surroundings(self.terrain or self.stage, self.keeps_apart, self._schools)
+        advance(self.playback, goals, dt_s, around)
 
     def move(self, stick: tuple[float, float], sprites: Chosen = EVERY) -> None:
         """For the next step that has no target."""
@@ -282,45 +255,6 @@ class Crowd:
     def generated(self, generated: Generated) -> None:
         self._context.generated = generated
 
-    def _tick(self, goals: np.ndarray, dt_s: float) -> None:
-        moving = self.locomotion
-        before = moving.points.copy()
-        self.cursor.since_cut_s += dt_s
-        moving.advance_flips(dt_s)
-        if self.feel.motion == "ground":
-            self._move_on_ground(goals, before, dt_s)
-        else:
-            self._move_freely(goals, before, dt_s)
-        moving.velocities = (moving.points - before) / dt_s
-        self.playback.animate(dt_s)
-
-    def _move_on_ground(self, goals: np.ndarray, before: np.ndarray, dt_s: float) -> None:
-        """Sprites pass in front of each other here, so they are not pushed apart."""
-        context, moving = self._context, self.locomotion
-        dropping = self.jumps.take_off(context, moving, goals, self.playback.acting, dt_s)
-        self.playback.travel(goals.real + 1j * before.imag, dt_s)
-        wanted = moving.with_knockback(moving.points - before, dt_s / self.feel.knockback_s, dt_s)
-        across = (self._inside(before + wanted) - before).real
-        steps = self.jumps.fall(context, before, across, dropping, self.terrain or self.stage, dt_s)
-        moving.points[:] = before + steps
-        moving.stop_where_blocked(wanted - steps)
-        moving.root_motion = moving.root_motion.real + 1j * steps.imag
-
-    def _move_freely(self, goals: np.ndarray, before: np.ndarray, dt_s: float) -> None:
-        context, moving = self._context, self.locomotion
-        self.playback.travel(goals, dt_s)
-        if self._schools and self.room:
-            moving.points += moving.root_motion * school.hurry(goals - before, context.length_px, self.room)
-        if len(self) > 1 and self.keeps_apart:
-            spacing_px = school.lattice(len(self), context.length_px, self.room)[1]
-            moving.points += school.pushes(moving.points, spacing_px, dt_s, context.rng)
-        wanted = moving.with_knockback(moving.points - before, dt_s / self.feel.knockback_s, dt_s)
-        steps = self._inside(before + wanted) - before
-        if self.terrain:
-            steps = self.terrain(self.body.boxes(before), steps, np.ones(len(self), bool))
-        moving.points[:] = before + steps
-        moving.stop_where_blocked(wanted - steps)
-
     def _goals(self, targets: ArrayLike) -> np.ndarray:
         wanted = f"one finite (x, y) or {len(self)} of them" if len(self) > 1 else "one finite (x, y)"
         points = arguments.numbers("targets", targets, wanted, (2,), (1, 2), (len(self), 2))
@@ -329,18 +263,13 @@ class Crowd:
         if self._schools:
             places = school.places_about(goals[0], len(self), self._context.length_px, self.room)
         else:
-            places = self._inside(goals)
+            places = school.inside(goals, self._context.length_px, self.room)
         return places.real + 1j * goals.imag if self.feel.motion == "ground" else places
-
-    def _inside(self, points: np.ndarray) -> np.ndarray:
-        return school.inside(points, self._context.length_px, self.room)
 
 
 def _opened(source: object) -> tuple[Texture, Feel, Generated]:
     if isinstance(source, Texture):
         return source, Feel(), Generated()
-    from game.textures.tuned import open_tuned  # baking in-betweens rehearses with a crowd
-
     if isinstance(source, str | os.PathLike) and files_of(Path(source)):
         return open_tuned(source)
     raise arguments.refusal("texture", "what analyse(clip) returns, or the path of a clip", source)

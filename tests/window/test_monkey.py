@@ -23,6 +23,7 @@ from game.clips.subject import cutter
 from game.games.reach.live import LivePosingScene
 from game.games.scene import GameScene
 from game.menu import MenuScene, tools
+from game.menu.pond_drawing import open_home
 from game.menu.preferences import SettingsScene
 from game.menu.your_drawing import YourDrawingScene
 from game.textures.feel import Feel, save_feel
@@ -81,7 +82,7 @@ SCREENS = {
     "meadow": (lambda app: GameScene(app, "meadow", CLIP, seconds=1), 70),
     "reach": (lambda app: GameScene(app, "reach", seconds=1), 70),
     "river": (lambda app: GameScene(app, "river"), 30),
-    "home": (tools.home, 60),
+    "home": (open_home, 60),
     "explain": (ExplainScene, 15),
     "play": (lambda app: PlayScene(app, feel=Feel(transitions="fade"), sprites=3), 50),
     "play a clip": (lambda app: PlayScene(app, CLIP), 60),

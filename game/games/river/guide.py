@@ -1,21 +1,39 @@
 """Where to look next. The wordless lesson points there, and the simulated player looks there."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
-from game.games.river.levels import cell_of
-
-if TYPE_CHECKING:
-    from game.games.river.round import RiverRound
+from game.games.pond.school import School
+from game.games.river.levels import Pool, Ways, cell_of
+from game.games.river.wildlife import Stray, Wader
 
 _BESIDE = 150
 _WARY = 330
 _CELLS_AHEAD = 4
 
 
-def advice(river: "RiverRound") -> np.ndarray:
+class Situation(Protocol):
+    """What the guide reads of a round."""
+
+    pool: Pool
+    school: School
+    calm_ways: Ways
+    waders: list[Wader]
+    strays: list[Stray]
+    gate: float
+    resting_place: np.ndarray | None
+
+    @property
+    def ways(self) -> Ways: ...
+    @property
+    def is_through(self) -> bool: ...
+    @property
+    def is_gathered(self) -> bool: ...
+
+
+def advice(river: Situation) -> np.ndarray:
     head, ways, goal = river.school.head, river.calm_ways, _errand(river)
     to_go = ways.lengths[cell_of(goal)]
     for wader in river.waders:
@@ -28,7 +46,7 @@ def advice(river: "RiverRound") -> np.ndarray:
     return goal
 
 
-def _errand(river: "RiverRound") -> np.ndarray:
+def _errand(river: Situation) -> np.ndarray:
     head, pool = river.school.head, river.pool
     lilies = sorted(pool.places("L"), key=lambda lily: lily[0])
     if not river.is_through:

@@ -1,13 +1,14 @@
 """Which pairs of frames deserve painted frames between them, the most deserving first."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from game.textures.crowd import Crowd
+from game.textures.context import Context
 from game.textures.drawn.gaits import find_gaits
 from game.textures.feel import Feel
+from game.textures.stepping import Surroundings, advance, start_playback
 from game.textures.texture import Texture
 
 Pair = tuple[int, int]
@@ -65,24 +66,25 @@ def _across_a_step(roughness: float, seconds: float) -> int:
 def _rehearse(texture: Texture, feel: Feel) -> tuple[Counter[Pair], set[Pair]]:
     """How often each frame led to each other, and which of those were cuts."""
     random = np.random.default_rng(0)
-    crowd = Crowd(texture, _REHEARSAL_SPRITES, "lookahead", feel=feel)
-    homes = np.arange(_REHEARSAL_SPRITES)[:, None] * np.array([_APART_LENGTHS * texture.length_px, 0])
-    crowd.positions[:] = homes
+    context = Context(texture, replace(feel, controller="lookahead"), np.random.default_rng(0))
+    homes = np.arange(_REHEARSAL_SPRITES) * complex(_APART_LENGTHS * texture.length_px)
+    playback = start_playback(context, homes.copy())
+    cursor = playback.cursor
     met: Counter[Pair] = Counter()
     cuts: set[Pair] = set()
     # A side view takes longer to arrive, and most of its cuts are made at rest.
     held_s = _TARGET_HELD_S * (2.5 if texture.side else 1)
     # A cycle's pairs are all known, and rehearsing only ranks them.
     for _ in range(2 if texture.kind == "cycle" else round(_REHEARSED_S / held_s)):
-        targets = homes + random.normal(0, 1.5 * texture.length_px, homes.shape)
+        targets = homes + random.normal(0, 1.5 * texture.length_px, (len(homes), 2)) @ (1, 1j)
         for _ in range(round(held_s / _REHEARSAL_STEP_S)):
-            before = crowd.frames
-            crowd.step(targets, _REHEARSAL_STEP_S)
-            pairs = np.column_stack([np.where(crowd.cut, crowd.cursor.previous, before), crowd.frames])
+            before = cursor.frames.copy()
+            advance(playback, targets, _REHEARSAL_STEP_S, Surroundings())
+            pairs = np.column_stack([np.where(cursor.cut, cursor.previous, before), cursor.frames])
             played = (pairs[:, 1] == before + 1) & (texture.kind != "cycle")
-            met.update(map(tuple, pairs[crowd.cut | played].tolist()))
-            cuts.update(map(tuple, pairs[crowd.cut].tolist()))
+            met.update(map(tuple, pairs[cursor.cut | played].tolist()))
+            cuts.update(map(tuple, pairs[cursor.cut].tolist()))
             if texture.kind == "cycle":
-                moved = (pairs[:, 0] != pairs[:, 1]) & ~crowd.cut & (crowd.cursor.upcoming >= 0)
-                met.update(zip(pairs[moved, 1].tolist(), crowd.cursor.upcoming[moved].tolist(), strict=True))
+                moved = (pairs[:, 0] != pairs[:, 1]) & ~cursor.cut & (cursor.upcoming >= 0)
+                met.update(zip(pairs[moved, 1].tolist(), cursor.upcoming[moved].tolist(), strict=True))
     return met, cuts

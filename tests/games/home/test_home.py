@@ -10,7 +10,7 @@ from game.games.home import keeping
 from game.games.home.habitat import SHORE_Y
 from game.games.home.making import flipbook_of_drawing, flipbook_of_file
 from game.games.river.progress import save_level
-from game.menu import tools
+from game.menu.pond_drawing import open_home
 from game.ui.widget import read
 from inference.support.folders import data_dir
 from tests.puppet.samples import sample
@@ -26,7 +26,7 @@ def book(name):
 def home(app):  # noqa: F811
     for name in ("fish", "girl"):
         keeping.keep(book(name))
-    app.push(tools.home(app))
+    app.push(open_home(app))
     app.step()
     return app.scene
 
@@ -55,7 +55,7 @@ def test_swimmers_keep_to_the_water_and_walkers_to_the_bank_wherever_they_are_ca
 
 def test_koi_brought_home_from_the_river_live_here(app):  # noqa: F811
     save_level(1, frozenset({(1, 0), (2, 0)}))
-    assert len(tools.home(app).habitat.koi) == 5
+    assert len(open_home(app).habitat.koi) == 5
 
 
 def test_a_resting_look_brings_a_flower_and_then_food_that_is_eaten(home):
@@ -80,7 +80,7 @@ def test_removing_can_be_undone_even_in_a_later_run(home):
     home.back()
     choose(home, "Creatures", "Remove")
     assert first not in keeping.load_creatures() and len(home.habitat.creatures) == 1
-    home.app.push(later := tools.home(home.app))
+    home.app.push(later := open_home(home.app))
     later.back()
     choose(later, "Creatures", "Undo")
     assert first in keeping.load_creatures() and len(later.habitat.creatures) == 2
