@@ -10,9 +10,11 @@ from typing import overload
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from game.clips.sheet_layout import Layout
 from game.clips.tag_ranges import repeated, repeats_of
+from inference.raster.patches import placed
 
 Frame = NDArray[np.uint8]
 Tags = Mapping[str, Sequence[int]]
@@ -151,18 +153,11 @@ def whole_ms(durations_ms: Iterable[float]) -> list[int]:
 def pad_frame(frame: Frame, width: int, height: int) -> Frame:
     if frame.shape[:2] == (height, width):
         return frame
-    canvas = np.zeros((height, width, 4), np.uint8)
-    left = (width - frame.shape[1]) // 2
-    canvas[height - frame.shape[0] :, left : left + frame.shape[1]] = frame
-    return canvas
+    return placed(frame, ((width - frame.shape[1]) // 2, height - frame.shape[0]), (width, height))
 
 
 def _as_rgba(frame: Frame) -> Frame:
     frame = np.asarray(frame)
     if frame.dtype != np.uint8 or not frame.size or frame.shape[2:] not in ((), (3,), (4,)) or frame.ndim < 2:
         raise ValueError(f"a frame must be a grey, RGB or RGBA uint8 image, not {frame.dtype} {frame.shape}")
-    if frame.ndim == 2:
-        frame = np.dstack([frame] * 3)
-    if frame.shape[2] == 3:
-        frame = np.dstack([frame, np.full(frame.shape[:2], 255, np.uint8)])
-    return np.ascontiguousarray(frame)
+    return np.ascontiguousarray(frame if frame.shape[2:] == (4,) else Image.fromarray(frame).convert("RGBA"))

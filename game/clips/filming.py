@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+from PIL import Image
 
-from game.clips.clip import Clip, Frame, LazyFrames, whole_ms
+from game.clips.clip import Clip, Frame, MadeWhenRead, whole_ms
 from game.clips.limits import MAX_HELD_PIXELS
 from inference.raster.patches import placed
 from inference.raster.view import View
@@ -102,8 +104,11 @@ def film(
         # The origin stays in the middle, so that a mirrored sprite stays where it stood.
         high[0] = max(high[0], -low[0])
         low[0] = -high[0]
-    frames = _OnOneCanvas(patches, low.astype(int) - _BORDER_PX, high.astype(int) + _BORDER_PX)
-    return Clip(frames, whole_ms(durations_ms), tags, *frames.size, name, strides=strides)
+    width, height = (high - low + 2 * _BORDER_PX).astype(int).tolist()
+    frames = MadeWhenRead(
+        len(patches), partial(_on_canvas, patches, low.astype(int) - _BORDER_PX, (width, height))
+    )
+    return Clip(frames, whole_ms(durations_ms), tags, width, height, name, strides=strides)
 
 
 def check_bake_size(count: int, width: int, height: int) -> None:
@@ -116,24 +121,12 @@ def check_bake_size(count: int, width: int, height: int) -> None:
 
 
 def _trimmed(picture: np.ndarray, corner: Sequence[int]) -> Patch:
-    shown = picture[..., 3] > 0
-    rows, columns = np.flatnonzero(shown.any(axis=1)), np.flatnonzero(shown.any(axis=0))
-    if not len(rows):
-        return picture[:0, :0], (0, 0)
-    box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    return picture[box] * shown[box][..., None], (corner[0] + columns[0], corner[1] + rows[0])
+    left, top, right, bottom = Image.fromarray(picture).getbbox() or (0, 0, 0, 0)
+    picture = picture[top:bottom, left:right]
+    return picture * (picture[..., 3:] > 0), (corner[0] + left, corner[1] + top)
 
 
-class _OnOneCanvas(LazyFrames):
+def _on_canvas(patches: list[Patch], low: np.ndarray, size: tuple[int, int], index: int) -> Frame:
     """Most of the canvas is clear, so only the patches are held."""
-
-    def __init__(self, patches: list[Patch], low: np.ndarray, high: np.ndarray) -> None:
-        self._patches, self._low = patches, low
-        self.size: tuple[int, int] = tuple((high - low).tolist())
-
-    def __len__(self) -> int:
-        return len(self._patches)
-
-    def frame(self, index: int) -> Frame:
-        picture, corner = self._patches[index]
-        return placed(picture, corner - self._low, self.size)
+    picture, corner = patches[index]
+    return placed(picture, corner - low, size)

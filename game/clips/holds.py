@@ -29,11 +29,8 @@ class Drawing:
 def find_drawings(clip: Clip, following: list[int], merge: bool = True) -> dict[int, Drawing]:
     """By first frame. `following` is each frame's successor. Without `merge`, a repeat is a drawing of its own."""
     count = len(following)
-    tags = (
-        [frozenset(name for name, order in clip.tags.items() if frame in order) for frame in range(count)]
-        if merge
-        else []
-    )
+    parted_by = clip.tags if merge else {}
+    tags = [frozenset(name for name, order in parted_by.items() if frame in order) for frame in range(count)]
     repeats = [
         merge
         and after != frame
@@ -54,10 +51,8 @@ def find_drawings(clip: Clip, following: list[int], merge: bool = True) -> dict[
     first_of = {frame: run[0] for run in runs for frame in run}
     shown_ms = [float(clip.playback_ms[run].sum()) for run in runs]
     drawings = {}
-    for tag in set(tags) or [frozenset()]:
-        members = [
-            (run, ms) for run, ms in zip(runs, shown_ms, strict=True) if not tags or tags[run[0]] == tag
-        ]
+    for tag in set(tags):
+        members = [(run, ms) for run, ms in zip(runs, shown_ms, strict=True) if tags[run[0]] == tag]
         frame_ms = median_low([clip.playback_ms[frame] for run, _ in members for frame in run] or [0])
         longest_ms = _LONGEST_BEAT * frame_ms if merge else np.inf
         beat_ms = median_low([ms for _, ms in members if ms <= longest_ms] or [frame_ms])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from game.clips.compass import parse_order
@@ -121,11 +121,10 @@ class SheetOptions:
         return saved | {name: table for name, table in tables.items() if table}
 
     def overridden_by(self, other: "SheetOptions") -> "SheetOptions":
-        given = {each.name: getattr(other, each.name) for each in fields(other)}
         base = replace(self, cell=None, grid=None) if other.cell or other.grid else self
         if other.layout or other.directions:
             base = replace(base, layout=None, directions=None, directions_in=None)
-        changes = {name: value for name, value in given.items() if value not in (None, ())}
+        changes = {name: value for name, value in vars(other).items() if value not in (None, ())}
         return replace(base, **{**changes, "tags": self.tags + other.tags})
 
 

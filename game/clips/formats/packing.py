@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from game.clips.clip import Clip, Frame
 from game.clips.limits import MAX_IMAGE_PIXELS
@@ -60,8 +61,7 @@ def pack(clip: Clip, path: Path) -> tuple[Frame, list[Placement]]:
     sheet = np.zeros((height, width, 4), np.uint8)
     for key, (x, y) in corners.items():
         sheet[y : y + pieces[key].shape[0], x : x + pieces[key].shape[1]] = pieces[key]
-    sizes = {key: (piece.shape[1], piece.shape[0]) for key, piece in pieces.items()}
-    return sheet, [Placement(*corners[key], *sizes[key], left, top) for key, left, top in uses]
+    return sheet, [Placement(*corners[key], *pieces[key].shape[1::-1], left, top) for key, left, top in uses]
 
 
 def aseprite_json(clip: Clip, sheet: Frame, placements: list[Placement], image_name: str) -> str:
@@ -103,11 +103,8 @@ def aseprite_json(clip: Clip, sheet: Frame, placements: list[Placement], image_n
 
 def _trimmed(frame: Frame) -> tuple[Frame, int, int]:
     # Colour under zero alpha is kept: artists bleed it there on purpose, against dark fringes.
-    used = np.ascontiguousarray(frame).view(np.uint32)[..., 0] > 0
-    rows, columns = np.flatnonzero(used.any(1)), np.flatnonzero(used.any(0))
-    if not len(rows):
-        return frame[:1, :1].copy(), 0, 0
-    return frame[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy(), int(columns[0]), int(rows[0])
+    left, top, right, bottom = Image.fromarray(frame).getbbox(alpha_only=False) or (0, 0, 1, 1)
+    return frame[top:bottom, left:right].copy(), left, top
 
 
 def _too_large(path: Path) -> InputError:

@@ -17,7 +17,7 @@ from game.clips.clip import Clip, Frame, LazyFrames, whole_ms
 from game.clips.formats.container import open_container
 from game.clips.formats.embedded_tags import decode_tags
 from game.clips.formats.hdr import HLG, PQ, tone_map
-from game.clips.formats.video_filters import deinterlaced, fitted, flipped
+from game.clips.formats.video_filters import deinterlaced, filtered, fitted
 from game.clips.limits import MAX_FRAMES, MAX_IMAGE_PIXELS, check_count, check_image
 from inference.support.errors import InputError
 
@@ -131,7 +131,7 @@ class VideoFrames(LazyFrames):
                 decoded = itertools.dropwhile(lambda each: each.pts is not None and each.pts < time, decoded)
             wanted = itertools.islice(decoded, 0 if key else start, len(self) - (start if key else 0))
             sized = fitted(wanted, *self._coded_size, lambda: _widening(stream, first_aspect))
-            for frame in flipped(sized) if self._mirrored else sized:
+            for frame in filtered(sized, "hflip") if self._mirrored else sized:
                 position += 1
                 yield frame
         if position == len(self):

@@ -67,7 +67,6 @@ class VideoEncoder:
 
     def finish(self) -> None:
         self._mux(None)
-        self.close()
 
     def close(self) -> None:
         self._container.close()

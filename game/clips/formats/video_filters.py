@@ -18,8 +18,9 @@ def deinterlaced(pictures: Pictures) -> Pictures:
     """One frame for each, made from its first field. A frame that is not flagged as interlaced stays as it is."""
     for picture in pictures:
         if picture.interlaced_frame:
-            for _, run in itertools.groupby(itertools.chain([picture], pictures), _shape):
-                yield from _filtered(run, "bwdif", "mode=send_frame:deint=interlaced")
+            yield from filtered(
+                itertools.chain([picture], pictures), "bwdif", "mode=send_frame:deint=interlaced"
+            )
             return
         yield picture
 
@@ -34,13 +35,8 @@ def fitted(pictures: Pictures, width: int, height: int, widening: Callable[[], f
         if abs(excess - 1) > _SAME_SHAPE:
             inner = [_even(width * min(excess, 1)), _even(height / max(excess, 1))]
             padding = f"w={_even(width)}:h={_even(height)}:x=-1:y=-1:color=black@0"
-            run = _filtered(map(av.VideoFrame.reformat, run, *map(itertools.repeat, inner)), "pad", padding)
+            run = filtered(map(av.VideoFrame.reformat, run, *map(itertools.repeat, inner)), "pad", padding)
         yield from (picture.reformat(width, height) for picture in run)
-
-
-def flipped(pictures: Pictures) -> Pictures:
-    for _, run in itertools.groupby(pictures, _shape):
-        yield from _filtered(run, "hflip")
 
 
 def _even(px: float) -> int:
@@ -51,25 +47,22 @@ def _shape(picture: av.VideoFrame) -> tuple[int, int, str]:
     return picture.width, picture.height, picture.format.name
 
 
-def _filtered(pictures: Iterable[av.VideoFrame], name: str, arguments: str | None = None) -> Pictures:
+def filtered(pictures: Iterable[av.VideoFrame], name: str, arguments: str | None = None) -> Pictures:
     """Through one of FFmpeg's filters, which gives a picture for each. They keep their times."""
-    graph: Any = None
-    times = []
-    for picture in itertools.chain(pictures, [None]):
-        if graph is None and picture is not None:
-            graph = av.filter.Graph()
-            graph.threads = 1
-            source = graph.add_buffer(
-                width=picture.width, height=picture.height, format=picture.format, time_base=Fraction(1, 1000)
-            )
-            graph.link_nodes(source, graph.add(name, arguments), graph.add("buffersink")).configure()
-        if picture is not None:
-            times.append(picture.pts)
-        graph.vpush(picture)
-        while times:
-            try:
-                result = graph.vpull()
-            except (BlockingIOError, EOFError):
-                break
-            result.pts = times.pop(0)
-            yield result
+    for (width, height, format), run in itertools.groupby(pictures, _shape):
+        graph: Any = av.filter.Graph()
+        graph.threads = 1
+        source = graph.add_buffer(width=width, height=height, format=format, time_base=Fraction(1, 1000))
+        graph.link_nodes(source, graph.add(name, arguments), graph.add("buffersink")).configure()
+        times = []
+        for picture in itertools.chain(run, [None]):
+            if picture is not None:
+                times.append(picture.pts)
+            graph.vpush(picture)
+            while times:
+                try:
+                    result = graph.vpull()
+                except (BlockingIOError, EOFError):
+                    break
+                result.pts = times.pop(0)
+                yield result

@@ -7,8 +7,9 @@ from pathlib import Path, PureWindowsPath
 from game.clips.clip import Clip
 from game.clips.formats.atlas.descriptors import DESCRIPTOR_SUFFIXES, Pages, kind_of, read_descriptor
 from game.clips.formats.atlas.pages import descriptor_stem, folded
-from game.clips.formats.atlas.regions import Atlas, in_playing_order, tags_of
+from game.clips.formats.atlas.regions import Atlas, in_playing_order
 from game.clips.formats.atlas.unpacking import unpack
+from game.clips.frame_names import tags_from_names
 from game.clips.images import IMAGE_SUFFIXES, image_size
 from inference.support.errors import InputError
 
@@ -19,7 +20,7 @@ _MOST_ASKED = 32  # of the descriptors beside an image that are not named like i
 def read_atlas(path: Path) -> Clip:
     atlas, pages, _ = read_descriptor(path)
     regions = in_playing_order(atlas.regions) if atlas.tags is None else atlas.regions
-    tags = tags_of(regions) if atlas.tags is None else atlas.tags
+    tags = tags_from_names([region.stem for region in regions]) if atlas.tags is None else atlas.tags
     frames, durations = unpack(path, regions, pages), [region.duration_ms for region in regions]
     notes = atlas.notes + _notes(atlas, pages)
     clip = Clip.from_frames(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from game.clips.clip import Box, Marks
-from game.clips.frame_names import playing_key, split_number, tags_from_names
+from game.clips.frame_names import playing_key, split_number
 from game.clips.limits import MAX_FRAMES
 
 Pair = tuple[int, int]
@@ -24,9 +24,8 @@ class Region:
     quarter_turns: int = 0  # anticlockwise, to stand it upright
     pivot: tuple[float, float] | None = None
     flipped: tuple[bool, bool] = (False, False)
-    mesh: tuple[
-        int, ...
-    ] = ()  # on the image, x and y of each triangle's corners, if it was packed as a polygon
+    # On the image, x and y of each triangle's corners, if it was packed as a polygon.
+    mesh: tuple[int, ...] = ()
     premultiplied: bool = False
     duration_ms: int = 0
 
@@ -60,10 +59,6 @@ def in_playing_order(regions: list[Region]) -> list[Region]:
     if timed or len({split_number(region.stem)[0] for region in regions}) == len(regions):
         return regions
     return sorted(regions, key=lambda region: playing_key(region.stem))
-
-
-def tags_of(regions: list[Region]) -> dict[str, list[int]]:
-    return tags_from_names([region.stem for region in regions])
 
 
 def number(name: str, key: str, written: object, signed: bool = False) -> float:
