@@ -62,3 +62,12 @@ def test_it_opens_without_its_sheet(tmp_path):
     path = saved_sheet(tmp_path, GAPS, banned=[[3, 14]])
     path.unlink()
     assert load_feel(path).banned == ((3, 14),)
+
+
+@pytest.mark.parametrize("grid", [{}, {"cell": "64x64"}])
+def test_the_faint_end_of_a_fade_is_still_a_frame(tmp_path, grid):
+    path = saved_sheet(tmp_path, ["######"], sheet={"tags": {"run": "4-5"}, **grid})
+    pixels = np.array(Image.open(path))
+    pixels[:, -64:, 3] //= 50
+    Image.fromarray(pixels).save(path)
+    assert cells_named(path) == [(0, 4), (0, 5)]

@@ -36,7 +36,7 @@ def read_sheet(path: Path, options: SheetOptions) -> Clip:
     with open_image(path) as image:
         noise = noise_of(sheet, image.format == "JPEG")
     backdrop = backdrop_of(sheet, options.key, noise)
-    art, size, notes = art_of(keyed(sheet, backdrop, noise)), (sheet.shape[1], sheet.shape[0]), []
+    art, size, notes = _art(keyed(sheet, backdrop, noise), options), (sheet.shape[1], sheet.shape[0]), []
     art = art if art.any() else art_of(sheet)
     if not replace(options, key=None).cuts and is_whole_lpc(art):
         options, notes = replace(options, layout="lpc"), ["it is an LPC sheet, so --layout lpc applies"]
@@ -66,6 +66,11 @@ def read_sheet(path: Path, options: SheetOptions) -> Clip:
     notes = [f"cut as {layout}", *notes] if kind == "sheet" or layout.key else []
     clip = Clip.from_frames(frames, duration_ms, tags, path.stem, source=path, kind=kind, notes=notes)
     return replace(clip, layout=layout)
+
+
+def _art(pixels: Frame, options: SheetOptions) -> np.ndarray:
+    """On the user's own grid, even the faint end of a fade is a frame."""
+    return pixels[..., 3] > 0 if options.cell or options.grid else art_of(pixels)
 
 
 def _chosen_key(options: SheetOptions, found: Colour | None) -> Colour | None:
@@ -134,7 +139,7 @@ def _in_order(
 ) -> tuple[list[Frame], dict[str, list[int]]]:
     """With tags for directions, or for rows of different lengths. Tiles and the user's own grid keep their gaps."""
     every = list(cells.reshape(-1, *cells.shape[2:]))
-    masses = np.count_nonzero(art_of(cells), axis=(2, 3))
+    masses = np.count_nonzero(_art(cells, options), axis=(2, 3))
     if not masses.any():
         raise InputError(f"{path}: the image is wholly transparent")
     count = options.frames or np.flatnonzero(masses)[-1] + 1
