@@ -117,9 +117,9 @@ class Crop:
 
     def restored(self, ink: np.ndarray, size: tuple[int, int], crisp: bool = False) -> np.ndarray:
         """The stage's ink, back in a picture of (width, height)."""
-        cropped = cv2.resize(ink, self.size, interpolation=cv2.INTER_AREA)
-        if crisp:
-            cropped = (cropped + cv2.resize(ink, self.size, interpolation=cv2.INTER_NEAREST_EXACT)) / 2
+        cropped = cv2.resize(
+            ink, self.size, interpolation=cv2.INTER_NEAREST_EXACT if crisp else cv2.INTER_AREA
+        )
         return shifted(cropped, (self.left, self.top), size)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from inference.inbetween.ink import grey
+from inference.inbetween.ink import grey, strongest
 from inference.inbetween.lines import Style, guide, trace
 from inference.inbetween.model import Prediction
 from inference.support.flow import Search, chained, dense_flow, warp
@@ -30,7 +30,7 @@ def composed(
     """float32 ink at the size of `keys`, which may exceed the prediction's. `lines` is the sketch at that size."""
     size, small_size = keys[0].shape[1::-1], prediction.first_share.shape[::-1]
     if size == small_size and prediction.ink is not None:
-        return prediction.ink
+        return prediction.ink if lines is not None else _without_ghosts(prediction, keys)
     flows = list(prediction.flows) if size == small_size else _lifted(prediction, keys, lines, style)
     # At 4096 px each float picture is 300 MB, so from here they are dropped early and changed in place.
     first, last = (_warped(k.astype(np.float32), f, border) for k, f in zip(keys, flows, strict=True))
@@ -49,6 +49,18 @@ def composed(
     repaint = (_spread(miss, small_size, size, 1) - _REPAINT_FROM) / (_REPAINT_FULLY - _REPAINT_FROM)
     paint = cv2.resize(prediction.ink, size, interpolation=cv2.INTER_CUBIC)
     return _mix_into(paint, blend, np.clip(repaint, 0, 1))
+
+
+def _without_ghosts(prediction: Prediction, keys: Sequence[np.ndarray]) -> np.ndarray:
+    """The network's ink, but where whole patches of the keys clash inside the figure, only one key's."""
+    assert prediction.ink is not None
+    first, last = map(warp, keys, prediction.flows)
+    inside = (first[..., 3] & last[..., 3]) == 255
+    apart = cv2.erode(strongest(cv2.absdiff(first, last)) * inside, np.ones((4, 4)))
+    clash = cv2.blur(cv2.dilate(apart, np.ones((7, 7))), (3, 3)) * inside / np.float32(_CHOOSE_AT)
+    leans_first = cv2.GaussianBlur(prediction.first_share, (0, 0), 2) > _TIE
+    chosen = np.where(leans_first[..., None], first, last).astype(np.float32)
+    return _mix_into(chosen, prediction.ink, np.minimum(clash, 1)[..., None] ** 2)
 
 
 def _lifted(
