@@ -17,8 +17,8 @@ from inference.gaze.patches import Patch, roll_of
 
 # Faces are searched for at this size of the frame's longer side, where one at 2 m is still 24 px wide.
 _SEARCH_PX = 320
-# No more of a real face than 0.2 was even, among 98 of them.
-_MOST_EVEN_SKIN = 0.23
+# A drawn face has these shares of even surface and of firm marks, and little that is faint or broadly dark.
+_LEAST_EVEN, _LEAST_FIRM, _MOST_FAINT, _MOST_DARK = 0.23, 0.755, 0.15, 0.07
 # A quicker search, for a face within a metre.
 _GLANCE_PX = 200
 # A face half out of the frame is found once the frame has a margin.
@@ -67,23 +67,35 @@ def _hog() -> Any:
 
 
 def shows_real_face(grey: np.ndarray) -> bool:
-    """Whether there is a face of a sixth of the picture or more that is not drawn."""
+    """Whether there is a face of a sixth of the picture or more. It counts as real unless it is plainly drawn."""
     scale = 1.5 * _SEARCH_PX / max(grey.shape)
     grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    boxes = _hog()(grey, 0)
-    return any(
-        _is_shaded(grey[max(box.top(), 0) : box.bottom(), max(box.left(), 0) : box.right()]) for box in boxes
+    faces = (
+        grey[max(box.top(), 0) : box.bottom(), max(box.left(), 0) : box.right()] for box in _hog()(grey, 0)
     )
+    return not all(_is_drawn(cv2.resize(face, (64, 64), interpolation=cv2.INTER_AREA)) for face in faces)
 
 
-def _is_shaded(face: np.ndarray) -> bool:
-    """Skin curves away from the light, while a drawn face is even between its lines."""
-    face = cv2.resize(face, (64, 64), interpolation=cv2.INTER_AREA)
+def _is_drawn(face: np.ndarray) -> bool:
+    """A drawn face is even between its lines. So is skin in glare, but its marks fade away, and a pen's do not."""
     blank = cv2.morphologyEx(face, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     slopes = cv2.morphologyEx(blank, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))[10:-10, 10:-10]
     is_even = slopes < 0.07 * np.ptp(np.percentile(face[10:-10, 10:-10], (1, 99)))
-    is_exposed = blank[10:-10, 10:-10] < 252  # glare is even too
-    return bool(is_exposed.mean() > 0.3 and is_even[is_exposed].mean() < _MOST_EVEN_SKIN)
+    soft = cv2.GaussianBlur(face.astype(np.float32), (0, 0), 0.8)
+    ink = cv2.morphologyEx(soft, cv2.MORPH_BLACKHAT, _disc(15))
+    full = np.percentile(ink[4:-4, 4:-4], 98) + 1
+    marks = cv2.dilate(ink, _disc(7))[4:-4, 4:-4] / full
+    unlined = cv2.morphologyEx(soft, cv2.MORPH_CLOSE, _disc(9))
+    return bool(
+        is_even.mean() > _LEAST_EVEN
+        and (marks > 0.5).sum() > _LEAST_FIRM * (marks > 0.12).sum()
+        and ((marks > 0.15) & (marks < 0.55)).mean() < _MOST_FAINT
+        and (unlined < np.median(unlined) - full / 2).mean() < _MOST_DARK
+    )
+
+
+def _disc(width_px: int) -> np.ndarray:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width_px, width_px))
 
 
 def find_faces(grey: np.ndarray, thorough: bool = True) -> Iterator[Face]:

@@ -1,12 +1,14 @@
 from functools import cache
 
+import cv2
 import numpy as np
+import pytest
 from PIL import Image
 
 from game.camera.paper import find_sheet
 from game.camera.paper_watch import PaperWatch, take_drawing
 from game.camera.showing import Hint
-from inference.gaze.faces import shows_real_face
+from inference.gaze.faces import _hog, shows_real_face
 from tests.puppet.drawings import figure
 from tests.puppet.holding import held_up
 from tests.shared_data import DATA, needs_shared
@@ -45,6 +47,34 @@ def test_a_drawn_face_is_told_from_a_real_one():
     drawn = np.asarray(Image.open(DATA / "drawings" / "jointed" / "teddy" / "image.jpg").convert("L"))
     real = np.asarray(Image.open(min((DATA / "gaze" / "bioid" / "img").iterdir())).convert("L"))
     assert shows_real_face(real) and not shows_real_face(drawn[: len(drawn) * 6 // 10])
+
+
+def glared(grey, percentile):
+    return np.minimum(grey / np.percentile(grey[80:200, 140:240], percentile), 1)
+
+
+SPOILED = {
+    "as it is": lambda grey: grey / 255,
+    "brightened": lambda grey: glared(grey, 50),
+    "in glare, on grey paper": lambda grey: 0.8 * glared(grey, 25),
+    "washed out": lambda grey: 0.6 + 0.35 * glared(grey, 35),
+    "flat-lit": lambda grey: 0.9 * np.minimum(grey / cv2.GaussianBlur(grey + 1, (0, 0), 12), 1),
+    "blurred": lambda grey: cv2.GaussianBlur(glared(grey, 50), (0, 0), 2.5),
+    "photocopied": lambda grey: (2 * glared(grey, 40) - 1).clip(0),
+}
+
+
+@needs_shared
+@pytest.mark.parametrize("how", SPOILED)
+def test_every_real_face_that_is_detected_is_refused(how):
+    detected = 0
+    for path in sorted((DATA / "gaze" / "bioid" / "img").iterdir())[list(SPOILED).index(how) :: 100]:
+        grey = SPOILED[how](np.asarray(Image.open(path).convert("L"), np.float32))
+        page = cv2.resize((255 * grey).astype(np.uint8), (480, 358))  # the size that is searched
+        is_refused = shows_real_face(page)
+        assert is_refused or not _hog()(page, 0), path.name
+        detected += is_refused
+    assert detected >= 5
 
 
 @needs_shared
