@@ -79,7 +79,9 @@ def _roughness(texture, firsts, seconds, mirrors):
     """In the cut-outs' full-size pixels, not in the features that the engine chose its cuts by."""
     track = texture.track
     moving = np.flatnonzero(
-        track.present[:-1] & track.present[1:] & (track.speeds_px_s[:-1] >= 0.3 * track.cruise_px_s)
+        track.present[:-1]
+        & track.present[1:]
+        & (track.speeds_px_s[:-1] >= min(0.3 * track.cruise_px_s, track.speeds_px_s.max()))
     )
     unit = np.median([_difference(texture, at, at + 1) for at in moving[:: len(moving) // 150 + 1]])
     pairs = list(zip(firsts.tolist(), seconds.tolist(), mirrors.tolist(), strict=True))

@@ -30,7 +30,7 @@ _BRISK_LENGTHS_S, _MOST_HURRY = 0.55, 1.7
 # A subject that was filmed turning walks a crooked path by itself. From the first number of lengths a second
 # to the second, that gets quick enough for it to need only this share of the help.
 _LIVELY = (0.3, 1.1)
-_TURNERS_SLIP = 0.16
+_TURNERS_SLIP, _LEAST_SLIP = 0.16, np.radians(11)
 # The usual change of colours from frame to frame counts as this much roughness, so that a ball counts as far more.
 _PROP_ROUGHNESS = 0.45
 # No limb reaches out by this share of the length and back in this long, while the body is slower than this.
@@ -99,6 +99,7 @@ def side_texture(
     turns = moves == "walks" and has_turns(graph)
     slip = _slip(velocities[moving & graph.alive], cruise_px_s)
     slip *= float(np.interp(cruise_px_s / length_px, _LIVELY, (1, _TURNERS_SLIP))) if turns else 1
+    slip = max(slip, _LEAST_SLIP)
     hurry = float(np.clip(_BRISK_LENGTHS_S * length_px / cruise_px_s, 1, _MOST_HURRY))
     side = SideView(moves, turns, slip, hurry, footing.sole_px * seen.zoom, rests)
     if turns and cruise_px_s < _LIVELY[0] * length_px:

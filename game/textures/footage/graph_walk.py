@@ -33,7 +33,12 @@ class GraphWalk(Playback):
         self._options = without_banned(self.context.texture.graph.options, self.context.feel.banned)
 
     def play_on(
-        self, controller: Controller, due: np.ndarray, offsets: np.ndarray, boredom: float = _BOREDOM
+        self,
+        controller: Controller,
+        due: np.ndarray,
+        offsets: np.ndarray,
+        boredom: float = _BOREDOM,
+        holds: bool = True,
     ) -> None:
         """Gives the `due` sprites their next frames. Their targets' `offsets` are in strides, in the frames' axes."""
         frames, offsets = self.cursor.frames[due], offsets[:, None]
@@ -43,7 +48,7 @@ class GraphWalk(Playback):
         costs = controller.frame_costs(frames, options, offsets)
         costs[:, 1:] += boredom * self._boredom[options[:, 1:]] ** 2
         costs += _WHIM * self.context.rng.random(costs.shape, np.float32)
-        self.go_to(due, options, costs, _HOLD_S)
+        self.go_to(due, options, costs, _HOLD_S if holds else 0)
         self._add_boredom(due)
 
     def cut_to(self, sprites: np.ndarray, frames: np.ndarray, mirrors: np.ndarray) -> None:

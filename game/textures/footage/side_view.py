@@ -167,7 +167,9 @@ class SideViewPlayback(GraphWalk):
         if idle.any():
             self.play_on(self._idler, due[idle], _REST_HEED * offsets[idle], _REST_BOREDOM)
         if going.any():
-            self.play_on(controller, due[going], offsets[going], boredom=0)
+            # The plan knows nothing of holds, and among short runs of frames one could bar its only way out.
+            plans = controller.approach is Approach.EASE
+            self.play_on(controller, due[going], offsets[going], boredom=0, holds=not plans)
 
     def _act(self, sprites: np.ndarray) -> None:
         doings = self.doings
