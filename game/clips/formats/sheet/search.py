@@ -22,6 +22,7 @@ _WIDEST_GUTTER_PX = 16
 _PITCHES_PAIRED = 5
 _MOST_CELLS = 10_000
 _SURE = 0.7  # below this, the best explanation is wrong about as often as it is right
+_MOST_ABREAST = 1.0  # the logarithm of the whole figures side by side in a cell: three are no frame
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def best_explanation(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Explanati
     scores = np.array([score(each.evidence) for each in found])
     best, odds = found[scores.argmax()], np.exp(scores - scores.max())
     agreeing = [each.frames == best.frames and bool(each.grid or each.loose) for each in found]
-    if odds[agreeing].sum() < _SURE * odds.sum():
+    if odds[agreeing].sum() < _SURE * odds.sum() or best.evidence.get("abreast", 0) > _MOST_ABREAST:
         return Explanation(max(found[at].frames for at in np.argsort(scores)[-2:]), {})
     return best
 
@@ -109,6 +110,7 @@ def _cell_evidence(
     return len(masses), {
         "shadows": np.log(lines.max() / lines.min()) ** 2 if len(lines) == 2 else 0,
         "side by side": side_by_side,
+        "abreast": crowding * side_by_side,
         "stacked": max(0, crowding - 0.4) * (1 - side_by_side),  # a cloud of sparks is both
         "severed": ((overhang > 0.1).any(1) & (ends - starts <= 1.2 * pitch).all(1)).mean(),
         "blanks": 1 - len(masses) / cells.size,
