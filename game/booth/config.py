@@ -1,5 +1,6 @@
 """The operator's TOML file. Every mistake is reported with its line."""
 
+import json
 import re
 import tomllib
 from collections.abc import Callable
@@ -12,7 +13,6 @@ from game.camera.sources import DeviceSource, parse_source
 from inference.support.arguments import folded, suggestion
 from inference.support.errors import InputError
 from inference.support.json_file import check_version
-from inference.support.text import decode_text
 
 GAMES = ("pond", "meadow", "reach")
 _VERSION = 1
@@ -123,7 +123,7 @@ def _read_text(path: Path) -> str:
         raise InputError(f"{path}: no such file; 'gazeling booth --setup {path}' writes one") from error
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    text = decode_text(raw, "utf-8")  # as TOML is; any other code page could garble the title
+    text = raw.decode(json.detect_encoding(raw), "replace")  # TOML is Unicode, as JSON is
     if "\ufffd" in text:
         line = text.partition("\ufffd")[0].count("\n") + 1
         raise InputError(f"{path}: line {line} is not UTF-8 text; save the file as UTF-8")

@@ -14,7 +14,6 @@ from game.core.locks import locked
 from inference.support.atomic import atomic_path
 from inference.support.errors import InputError
 from inference.support.json_file import check_version, reading_json
-from inference.support.text import decode_text
 
 T = TypeVar("T")
 Fields = dict[str, Any]
@@ -40,7 +39,7 @@ def write_document(path: Path, kind: str, version: int, fields: Fields) -> None:
 def read_document(path: Path, kind: str, version: int, parse: Callable[[Fields], T]) -> T:
     """Reads a file of at most `version`. `parse` gets its fields and may raise on any that are wrong."""
     with reading_json(path):
-        fields = json.loads(decode_text(_read_patiently(path)))
+        fields = json.loads(_read_patiently(path))
         if not isinstance(fields, dict) or fields.get("format") != f"gazeling-{kind}":
             raise InputError(f"not a Gazeling {kind} file")
         check_version(fields["version"], version)

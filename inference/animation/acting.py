@@ -21,3 +21,4 @@ class Acting:
         arguments.numbers("smile", self.smile, "a finite number, or a bool", ())
         arguments.numbers("grip", self.grip, "two finite numbers, left and right", (2,))
         arguments.numbers("wind", self.wind, "a finite (x, y, z)", (3,))
+        arguments.instance("pinned", self.pinned, frozenset, "a frozenset of joints' names")

@@ -14,7 +14,6 @@ import numpy as np
 
 from inference.support.errors import InputError
 from inference.support.outputs import reading
-from inference.support.text import decode_text
 
 Json = dict[str, Any]
 
@@ -106,7 +105,7 @@ def read_gltf(path: Path) -> GltfFile:
     with reporting_damage(path):
         text, binary = _chunks(data) if data.startswith(b"glTF") else (data, b"")
         try:
-            document = json.loads(decode_text(text))
+            document = json.loads(text)
             version = str(document["asset"]["version"])
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             raise InputError(f"{path}: it is not a glTF 2.0 or VRM model; {_CONVERT}") from error

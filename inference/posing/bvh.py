@@ -58,7 +58,7 @@ def parse_bvh(data: bytes) -> Bvh:
 
 
 def _decode(data: bytes) -> str:
-    text = decode_text(data, "cp932")  # MMD writes its joints in Shift JIS
+    text = decode_text(data)
     return re.sub(r"\r+\n?", "\n", text).rstrip("\0\x1a") if "\r" in text else text.rstrip("\0\x1a")
 
 

@@ -30,6 +30,8 @@ def reading_json(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error.strerror}") from error
     except json.JSONDecodeError as error:
         raise InputError(f"{path}: line {error.lineno} is not valid JSON ({error.msg})") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: it is not UTF-8 text; save the file as UTF-8") from error
     except RecursionError as error:
         raise InputError(f"{path}: it is nested too deeply") from error
     except KeyError as error:

@@ -1,17 +1,8 @@
-"""Bytes to text."""
+"""Bytes to text, for formats that are saved in any encoding."""
 
-import json
-
-from charset_normalizer.utils import any_specified_encoding
+from charset_normalizer import from_bytes
 
 
-def decode_text(data: bytes, code_page: str = "cp1252") -> str:
-    """Unicode, or else the code page that the text declares, as XML does, or else the format's usual one.
-
-    Nothing is guessed from the letters: among numbers and markup there are too few to tell a language by.
-    """
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        declared = any_specified_encoding(data) or "utf_8"
-        return data.decode(code_page if declared.startswith("utf") else declared, "replace")
+def decode_text(data: bytes) -> str:
+    """Empty if the bytes are not text."""
+    return str(from_bytes(data).best() or "")

@@ -67,3 +67,20 @@ def test_a_file_that_will_not_open_is_neither_moved_nor_saved_over():
             save_settings(muted=True)
     save_settings(muted=True)
     assert load_settings() == Settings(dwell_s=2.0, muted=True)
+
+
+@pytest.mark.parametrize("word", ["ÅÄÖ", "Бег", "歩く"])
+@pytest.mark.parametrize("resaved", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_stored_word_is_never_guessed_at(tmp_path, word, resaved):
+    path = tmp_path / "progress.json"
+    write_document(path, "progress", 1, {"level": word})
+    path.write_text(path.read_text("utf-8"), resaved)
+    assert read_document(path, "progress", 1, level) == word
+
+
+def test_a_document_saved_in_a_code_page_is_refused_with_the_cure(tmp_path):
+    path = tmp_path / "progress.json"
+    write_document(path, "progress", 1, {"level": "été"})
+    path.write_text(path.read_text("utf-8"), "cp1252")
+    with pytest.raises(InputError, match="progress.json: .* save the file as UTF-8"):
+        read_document(path, "progress", 1, level)

@@ -61,7 +61,10 @@ def pack(clip: Clip, path: Path) -> tuple[Frame, list[Placement]]:
     sheet = np.zeros((height, width, 4), np.uint8)
     for key, (x, y) in corners.items():
         sheet[y : y + pieces[key].shape[0], x : x + pieces[key].shape[1]] = pieces[key]
-    return sheet, [Placement(*corners[key], *pieces[key].shape[1::-1], left, top) for key, left, top in uses]
+    return sheet, [
+        Placement(*corners[key], pieces[key].shape[1], pieces[key].shape[0], left, top)
+        for key, left, top in uses
+    ]
 
 
 def aseprite_json(clip: Clip, sheet: Frame, placements: list[Placement], image_name: str) -> str:
