@@ -9,7 +9,7 @@ from game.menu.living_pond import LivingPond
 from game.render.canvas import Canvas
 from game.ui.dialogs import confirm
 from game.ui.pages import Pages
-from game.ui.tiles import Tile, stage_point
+from game.ui.tiles import CLEAR_MIDDLE, Tile, stage_point
 from game.window import App, Scene
 
 # Each number's icon, title, step, the way it is written, and what it does.
@@ -21,7 +21,20 @@ _NUMBERS = {
 }
 
 
+def relaxed(app: App) -> Tile:
+    return _switch(app, "waves", "Relaxed", "relaxed", "No clock, and nothing is lost")
+
+
+def _switch(app: App, icon: str, title: str, name: str, words: str = "") -> Tile:
+    def is_on() -> bool:
+        return getattr(app.settings, name)
+
+    return Tile(icon, title, lambda: app.change_settings(**{name: not is_on()}), words, on=is_on)
+
+
 class SettingsScene(Scene):
+    """Each page has two or four columns, so that eyes which rest in the middle change nothing."""
+
     title = "Settings"
     keys = (("Arrows, Tab", "Move between the tiles"), ("Enter", "Change"))
     exit_tile = False
@@ -29,34 +42,30 @@ class SettingsScene(Scene):
     def __init__(self, app: App, pond: LivingPond) -> None:
         super().__init__(app)
         self._pond = pond
-        self._pages = Pages(self.ui, 230, 660)
+        self._pages = Pages(self.ui, 290, 660, CLEAR_MIDDLE, self.back)
         self._number: str | None = None  # the one that this page changes
-        pace = [
-            self._switch("waves", "Relaxed", "relaxed", "No clock, and nothing is lost"),
-            *map(self._stepper, ("target_size", "target_speed", "dwell_s")),
-        ]
+        pointer, display = app.pointer, app.display
+        pace = [relaxed(app), *map(self._stepper, ("target_size", "target_speed", "dwell_s"))]
         steering = [
             Tile("cursor", "Hands-free", self._flip_dwell, "The pointer chooses by resting", on=self._dwells),
-            Tile("eye", "Camera", self._flip_gaze, on=lambda: app.pointer.gaze is not None),
-        ]
-        camera = [
+            Tile("eye", "Camera", self._flip_gaze, on=lambda: pointer.gaze is not None),
             Tile("eye", "Which eye", self._next_eye, lambda: app.settings.eye.capitalize()),
-            self._switch("target", "Gaze dot", "gaze_dot"),
             self._stepper("head_range_deg"),
         ]
-        display = [
-            Tile("screen", "Fullscreen", self._flip_fullscreen, on=lambda: app.display.fullscreen),
-            self._switch("waves", "Reduced motion", "reduced_motion"),
-            self._switch("contrast", "High contrast", "high_contrast"),
-            Tile("sound", "Sound", partial(self._flip, "muted"), on=lambda: not app.settings.muted),
+        picture = [
+            Tile("screen", "Fullscreen", self._flip_fullscreen, on=lambda: display.fullscreen),
+            _switch(app, "waves", "Reduced motion", "reduced_motion"),
+            _switch(app, "contrast", "High contrast", "high_contrast"),
+            _switch(app, "target", "Gaze dot", "gaze_dot"),
         ]
+        sound = _switch(app, "sound", "Sound", "muted")
+        sound.on = lambda: not app.settings.muted
         pages = [
             self._page("clock", "Pace", pace, "Relaxed, size, speed and dwell time"),
-            self._page("cursor", "Steering", steering, "A resting pointer, or the camera"),
-            self._page("head", "Eyes and head", camera, "Which eye, and how far to turn"),
-            self._page("screen", "Look and sound", display, "Fullscreen, motion and contrast"),
+            self._page("cursor", "Steering", steering, "A resting pointer, the camera, eyes and head"),
+            self._page("screen", "Picture", picture, "Fullscreen, motion and contrast"),
         ]
-        self._open("Settings", pages)
+        self._open("Settings", [*pages, sound])
 
     def back(self) -> None:
         if len(self._pages) == 1:
@@ -69,13 +78,8 @@ class SettingsScene(Scene):
         return Tile(icon, heading, partial(self._open, heading, tiles), words)
 
     def _open(self, heading: str, tiles: list[Tile], number: str | None = None) -> None:
-        self._pages.open(heading, [Tile("back", "Back", self.back, primary=True), *tiles])
+        self._pages.open(heading, tiles)
         self._number = number
-
-    def _switch(self, icon: str, title: str, name: str, words: str = "") -> Tile:
-        return Tile(
-            icon, title, partial(self._flip, name), words, on=lambda: getattr(self.app.settings, name)
-        )
 
     def _stepper(self, name: str) -> Tile:
         icon, title, step, _, _ = _NUMBERS[name]
@@ -93,9 +97,6 @@ class SettingsScene(Scene):
     def _change(self, name: str, by: float) -> None:
         value = clamp(getattr(self.app.settings, name) + by, *RANGES[name])
         self.app.change_settings(**{name: round(value, 2)})
-
-    def _flip(self, name: str) -> None:
-        self.app.change_settings(**{name: not getattr(self.app.settings, name)})
 
     def _next_eye(self) -> None:
         eyes = OPTIONS["eye"]

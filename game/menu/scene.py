@@ -9,13 +9,13 @@ import pygame
 from game.games.catalogue import GAMES, LISTINGS
 from game.menu import tools
 from game.menu.living_pond import LivingPond
-from game.menu.preferences import SettingsScene
+from game.menu.preferences import SettingsScene, relaxed
 from game.render.canvas import Canvas
 from game.render.shapes import shadow
 from game.ui.dialogs import confirm
 from game.ui.emblem import emblem
 from game.ui.pages import Pages
-from game.ui.tiles import Tile, stage_point
+from game.ui.tiles import CLEAR_MIDDLE, Tile, stage_point
 from game.window import App, Scene
 
 if TYPE_CHECKING:
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 # Between the title and the tiles, with room for a koi's length, so that none swims under words.
 _WATER = pygame.Rect(200, 205, 880, 150)
 _TILES = (420, 704)
-# Eyes rest in the middle, so nothing stands there.
-_CLEAR_MIDDLE = 250
 
 
 class MenuScene(Scene):
@@ -43,30 +41,35 @@ class MenuScene(Scene):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.pond = LivingPond(app, 5, _WATER)
-        self._pages = Pages(self.ui, *_TILES, _CLEAR_MIDDLE)
+        self._pages = Pages(self.ui, *_TILES, CLEAR_MIDDLE, self.back)
         self._arrange()
 
     def _arrange(self) -> None:
+        """By gaze every page has two or four columns, which are wide enough and leave the middle clear."""
         app, self._by_gaze = self.app, self._device == "gaze"
-        words = ("Calibrate", "For finer aim") if self._by_gaze else ("Play by eye", "With a webcam")
-        eyes = Tile("eye", words[0], self._use_eyes, words[1], primary=not self._by_gaze)
         head = Tile("head", lambda: "Recentre" if self._device == "head" else "Use your head", self._use_head)
-        games = self._page("star", "Games", "Three, of a minute each", *map(self._game, GAMES))
+        games = self._page("star", "Games", "Three, of a minute each", *map(self._game, GAMES), relaxed(app))
         play = [self._game("home"), self._game("river"), games]
         drawing = Tile("paper", "Your drawing", self._open_drawing, "Hold it up, and play as it")
         video = Tile("film", "Your video", self._add_video, "Film a pet, and it joins your pond")
-        own = self._page("film", "Your own", "Add a drawing or a video", drawing, video)
-        lab = Tile("flask", "Lab", self._open_lab, "Tune how your animation feels")
-        studio = Tile("figure", "Pose studio", self._open_studio, "Pose and animate a character")
+        lab = Tile("flask", "Lab", lambda: app.push(tools.lab(app)), "Tune how your animation feels")
+        studio = Tile(
+            "figure", "Pose studio", lambda: app.push(tools.studio(app)), "Pose and animate a character"
+        )
         designers = self._page("flask", "Tools", "For designers", lab, studio)
         explain = Tile("question", "How it works", self._explain)
         settings = Tile("sliders", "Settings", lambda: app.push(SettingsScene(app, self.pond)))
         leave = Tile("power", "Quit", self._ask_to_quit)
-        if self._by_gaze:  # six columns are too narrow for it
-            steering = self._page("eye", "Steering", "Calibrate, or use your head", eyes, head)
-            others = self._page("plus", "Others", "Your own, how it works, tools", own, explain, designers)
+        if self._by_gaze:
+            calibrate = Tile("eye", "Calibrate", self._use_eyes, "For finer aim")
+            steering = self._page("eye", "Steering", "Calibrate, or use your head", calibrate, head)
+            others = self._page(
+                "plus", "Others", "Your own, how it works, tools", drawing, video, explain, designers
+            )
             first, more = play, [others, steering, settings, leave]
         else:
+            eyes = Tile("eye", "Play by eye", self._use_eyes, "With a webcam", primary=True)
+            own = self._page("film", "Your own", "Add a drawing or a video", drawing, video)
             first, more = [eyes, *play, own], [explain, head, settings, designers, leave]
         self._pages.close(down_to=0)
         self._pages.open("", [*first, self._page("menu", "More", "Settings, tools and how it works", *more)])
@@ -76,8 +79,7 @@ class MenuScene(Scene):
         return Tile(listing.icon, listing.title, partial(self._play, name), listing.goal)
 
     def _page(self, icon: str, title: str, caption: str, *tiles: Tile) -> Tile:
-        back = Tile("back", "Back", self.back, primary=True)
-        return Tile(icon, title, partial(self._pages.open, title, [back, *tiles]), caption)
+        return Tile(icon, title, partial(self._pages.open, title, tiles), caption)
 
     @property
     def _device(self) -> str | None:
@@ -107,10 +109,11 @@ class MenuScene(Scene):
         mark = emblem(look.px(88))
         canvas.draw(mark, (name.x - look.px(14), name.centery + look.px(2)), "midright")
         look.text(canvas, "They go where you look", at(640, 118), 22, anchor="center", shadow=True)
-        look.text(canvas, "H  Help", (look.px(24), look.px(20)), 15, shadow=True)
+        if len(self._pages) == 1:
+            look.text(canvas, "H  Help", (look.px(24), look.px(20)), 15, shadow=True)
 
     def drop(self, path: Path) -> None:
-        self._open_lab(path)
+        self.app.push(tools.lab(self.app, path))
 
     def back(self) -> None:
         if len(self._pages) > 1:
@@ -158,9 +161,3 @@ class MenuScene(Scene):
         from game.tools.explain.scene import ExplainScene
 
         self.app.push(ExplainScene(self.app))
-
-    def _open_lab(self, path: Path | None = None) -> None:
-        self.app.push(tools.lab(self.app, path))
-
-    def _open_studio(self) -> None:
-        self.app.push(tools.studio(self.app))

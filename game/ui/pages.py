@@ -1,15 +1,22 @@
 """Pages of tiles in columns, each of which opens over the one before."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from game.ui.root import Ui
-from game.ui.tiles import Tile, place_columns
+from game.ui.tiles import Tile, place_columns, top_left_corner
 
 
 class Pages:
-    """The columns run from `top` to `bottom`, and an even number of them leave `middle` units clear."""
+    """The columns run from `top` to `bottom`, and an even number of them leave `middle` units clear.
 
-    def __init__(self, ui: Ui, top: float, bottom: float, middle: float = 0) -> None:
+    With `back`, a page that has a heading gets a Back tile. It is in the corner, where a map that has slipped
+    sideways cannot take it for a neighbour.
+    """
+
+    def __init__(
+        self, ui: Ui, top: float, bottom: float, middle: float = 0, back: Callable[[], None] | None = None
+    ) -> None:
+        self._back = back and Tile("back", "Back", back)
         self._ui, self._top, self._bottom, self._middle = ui, top, bottom, middle
         self._open: list[tuple[str, Sequence[Tile]]] = []
 
@@ -31,6 +38,8 @@ class Pages:
 
     def place(self) -> None:
         app, tiles = self._ui.app, self._open[-1][1] if self._open else ()
+        if self._back:
+            self._back.rect = top_left_corner(app.look)
         if tiles:
             place_columns(
                 tiles, app.look, app.size, self._top, self._bottom, 0 if len(tiles) % 2 else self._middle
@@ -39,6 +48,8 @@ class Pages:
     def _turn(self) -> None:
         ui = self._ui
         ui.widgets = list(self._open[-1][1] if self._open else ())
+        if self._back and self.heading:
+            ui.add(self._back)
         ui.reset()
         ui.set_focus(ui.widgets[0] if ui.by_keys and ui.widgets else None, ui.by_keys)
         self.place()

@@ -14,6 +14,9 @@ from game.ui.widget import Live, Widget, read
 _TALL = 170  # from this height on, a tile has a larger icon and room for its caption
 _COLUMN = 260  # and from this one on, its caption may take several lines
 _WIDEST_COLUMN, _COLUMN_GAP = 290, 28
+_CORNER = (8, 8, 156, 122)
+# Eyes rest in the middle, so this width of it holds no tile.
+CLEAR_MIDDLE = 250
 
 
 class Tile(Widget):
@@ -98,6 +101,11 @@ class Tile(Widget):
 def stage_point(look: Look, size: tuple[int, int], x: float, y: float) -> tuple[int, int]:
     """The pixel of a point on the 1280x720 design, which sits in the middle of the window."""
     return size[0] // 2 + look.px(x - DESIGN_SIZE[0] / 2), size[1] // 2 + look.px(y - DESIGN_SIZE[1] / 2)
+
+
+def top_left_corner(look: Look) -> pygame.Rect:
+    """Where the way back is on every screen."""
+    return pygame.Rect([look.px(units) for units in _CORNER])
 
 
 def place_columns(

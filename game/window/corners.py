@@ -7,10 +7,10 @@ import pygame
 
 from game.render.canvas import Canvas
 from game.ui.root import Host, Ui
-from game.ui.tiles import Tile, stage_point
+from game.ui.tiles import Tile, stage_point, top_left_corner
 from game.window.hooks import Hooks
 
-_MARGIN, _TILE, _WAKE_TILE = 8, (156, 122), (250, 260)
+_WAKE_TILE = (250, 260)
 
 
 class TiledWindow(Host, Protocol):
@@ -64,7 +64,7 @@ class Corners:
 
     def update(self, dt_s: float) -> None:
         app, look = self._app, self._app.look
-        left = pygame.Rect([look.px(units) for units in (_MARGIN, _MARGIN, *_TILE)])
+        left = top_left_corner(look)
         right = left.move_to(right=app.size[0] - left.x)
         self._pause.rect = self._back.rect = left
         self._rest.rect = self._hands_free.rect = right

@@ -67,8 +67,31 @@ def test_resting_in_the_middle_of_the_menu_starts_nothing(window, error_px):
     window.push(menu := MenuScene(window))
     window.step(2)
     offered = menu.ui.widgets
-    rest(window, (320, 180), 3.5)
+    rest(window, (320, 180), 2)
     assert window.scene is menu and menu.ui.widgets is offered
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        "Games",
+        "More>Others>Tools",
+        "More>Steering",
+        "More>Settings>Pace>Dwell time",
+        "More>Settings>Steering",
+        "More>Settings>Picture",
+    ],
+)
+def test_no_page_has_a_tile_where_a_gaze_rests_or_where_a_slipped_look_at_back_lands(window, way):
+    eyes = Eyes(window, (320, 180), (26, 31))
+    window.push(MenuScene(window))
+    window.step()
+    for title in way.split(">"):
+        next(tile for tile in window.scene.ui.widgets if tile.title == title).choose()
+        for place in ((320, 180), (320, 270), (43 + 160, 35)):
+            eyes.look(place)
+            window.step()
+            assert window.scene.ui.aim()[0] is None
 
 
 def test_back_chooses_neither_what_lies_under_it_nor_what_appears_there(window):

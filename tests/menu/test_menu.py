@@ -65,7 +65,7 @@ def test_no_label_is_cut_off_at_960_by_540(user_home, monkeypatch):
 def test_settings_are_changed_and_left_by_gaze_alone(window):
     eyes = Eyes(window, error_px=(20, 20))
     window.step()
-    for title in ("More", "Settings", "Look and sound", "High contrast", "Back", "Back"):
+    for title in ("More", "Settings", "Picture", "High contrast", "Back", "Back"):
         eyes.look((320, 20))
         window.step()
         eyes.look(np.add(tile(window, title).rect.center, (35, -35)).tolist())
