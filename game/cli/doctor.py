@@ -166,7 +166,7 @@ def _renderer() -> _Finding:
         name, remark = json.loads(_probe(code, _DISPLAY_TIMEOUT_S).splitlines()[-1])
     except _ProbeFailed as error:
         return _Finding(_WARN, f"the graphics driver fails ({error}); use --renderer software")
-    return _Finding(_OK, f"renderer: {name}" + f"; {remark}" * bool(remark))
+    return _Finding(_OK, f"renderer: {name}; {remark}" if remark else f"renderer: {name}")
 
 
 def _models() -> Iterator[_Finding]:
@@ -196,7 +196,8 @@ def _cameras(name: str | None, chosen: Source | None, rotation: Rotation) -> Ite
             break
         for grade, words in _judged(outcome):
             yield _Finding(grade, f"{label}: {words}")
-    if not chosen and (remembered := load_settings().camera) is not None:
+    remembered = load_settings().camera
+    if not chosen and remembered is not None:
         yield _Finding(_OK, f"camera {remembered} is the chosen one; 'gazeling calibrate' can choose another")
 
 

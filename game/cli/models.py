@@ -43,7 +43,8 @@ def run(args: argparse.Namespace) -> int:
 def _subject(args: argparse.Namespace) -> int:
     path = models_dir() / weights.WEIGHTS.name
     if args.check:
-        print((fault := weights.weights_fault()) or f"{path} is in order")
+        fault = weights.weights_fault()
+        print(fault or f"{path} is in order")
         return 1 if fault else 0
     if args.folder:
         if not args.folder.is_dir():

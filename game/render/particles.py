@@ -39,7 +39,8 @@ class Particles:
         self._sparks = np.concatenate([self._sparks, new])[-_MOST:]
 
     def update(self, dt_s: float) -> None:
-        if len(sparks := self._sparks):
+        sparks = self._sparks
+        if len(sparks):
             sparks[:, _X] += sparks[:, _VELOCITY] * dt_s
             sparks[:, _VELOCITY] = damp(sparks[:, _VELOCITY], 0, _SLOWING_HALF_LIFE_S, dt_s)
             sparks[:, _AGE] += dt_s

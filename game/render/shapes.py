@@ -34,7 +34,7 @@ def rounded(
     shape.fill((*colour, alpha), shape.get_rect().inflate((-2 * line_px,) * 2 if outline else (0, 0)))
     if corner:
         depth = corner - np.hypot(*offsets(corner))
-        edge = np.clip(line_px + 0.5 - depth, 0, 1) * bool(outline)
+        edge = np.clip(line_px + 0.5 - depth, 0, 1) if outline else np.zeros_like(depth)
         opacity = edge + (1 - edge) * alpha / 255
         share = (edge / np.maximum(opacity, 1e-6))[..., None]
         colours = np.array(colour) * (1 - share) + np.array(outline or colour) * share

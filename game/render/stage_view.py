@@ -13,7 +13,8 @@ _DOT_S = 1 / 30
 
 
 def draw_stage(canvas: Canvas, crowd: Crowd, room: pygame.Rect) -> None:
-    if (stage := crowd.stage) is None:
+    stage = crowd.stage
+    if stage is None:
         return
     turf_px = max(2, round(crowd.body.height / 28))
     floor = (0, float(stage.floor_y), room.width, room.height + 1)
@@ -27,7 +28,8 @@ def draw_arc(
     canvas: Canvas, crowd: Crowd, room: pygame.Rect, ink: tuple[int, int, int], dot_px: float
 ) -> None:
     """The way that the first sprite's feet go in a jump at full speed, laid out on the middle of the floor."""
-    if (stage := crowd.stage) is None:
+    stage = crowd.stage
+    if stage is None:
         return
     arc = Arc.of(crowd.feel, crowd.body.height)
     flight_s = arc.rise_s + arc.fall_s

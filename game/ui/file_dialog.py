@@ -143,6 +143,8 @@ class FileDialog(Card):
 
     def _finish(self, path: Path) -> None:
         self.dismiss()
+        if not self._save:
+            self.ui.app.protect(path)
         self._on_path(path)
 
 

@@ -1,6 +1,7 @@
 """A scene's widgets, and how mouse, touch, keys, gamepad and dwell reach them."""
 
 import math
+from pathlib import Path
 from typing import Protocol, TypeVar
 
 import pygame
@@ -46,6 +47,8 @@ class Host(Protocol):
     pointer: Pointer
     settings: Settings
     sound: Sound
+
+    def protect(self, opened: Path) -> None: ...
 
 
 class Ui:
@@ -236,8 +239,11 @@ class Ui:
             self.choose(aimed, part)
         elif pointer.dwells and (panel := self._panel_at(pointer.last)):
             y, edge_px = pointer.last[1], look.px(_EDGE)
-            way = (y > panel.rect.bottom - edge_px) - (y < panel.rect.top + edge_px)
-            panel.scroll(way * _EDGE_SPEED * look.scale * dt_s)
+            step_px = _EDGE_SPEED * look.scale * dt_s
+            if y > panel.rect.bottom - edge_px:
+                panel.scroll(step_px)
+            elif y < panel.rect.top + edge_px:
+                panel.scroll(-step_px)
 
     def _takes_dwell(self, widget: Widget) -> bool:
         pointer = self.app.pointer

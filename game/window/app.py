@@ -154,6 +154,10 @@ class App:
         except OSError as error:
             self.notify(f"The settings apply now but could not be saved: {error.strerror}", error=True)
 
+    def protect(self, opened: Path) -> None:
+        """Makes a file that is dropped or chosen an input, so that no output of this run replaces it."""
+        self.options.protect(opened)
+
     def stop_gaze(self) -> None:
         gaze, self.pointer.gaze, self.pointer.gaze_error_px = self.pointer.gaze, None, None
         if gaze:
@@ -232,7 +236,7 @@ class App:
             pass
         elif event.type == pygame.DROPFILE:
             if not self.locked:
-                self.options.protect(Path(event.file))
+                self.protect(Path(event.file))
                 scene.drop(Path(event.file))
         elif not (scene.ui.handle_first(event) or scene.handle(event) or scene.ui.handle_last(event)):
             self.chrome.handle_last(event)

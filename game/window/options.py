@@ -54,17 +54,16 @@ class WindowOptions:
             raise InputError(f"{options.camera}: no such file; --camera takes a camera's number or a video")
         outputs = []
         for name, suffixes in (("screenshot", _PICTURES), ("record", _FILMS), ("trace", None)):
-            if (output := getattr(args, name, None)) is not None:
-                outputs.append(Path(output))
+            if getattr(args, name, None) is not None:
+                outputs.append(Path(getattr(args, name)))
                 check_output(outputs[-1], suffixes)
         if outputs:
             guard_outputs(outputs, options.force, _inputs(options, getattr(args, "clip", None)))
         return options
 
-    def protect(self, dropped: Path) -> None:
-        """Makes what is dropped on the window an input, so that no output of this run replaces it."""
+    def protect(self, opened: Path) -> None:
         if self.screenshot or self.record or self.traced:
-            reading(*_inputs(self, dropped))
+            reading(*_inputs(self, opened))
 
 
 def _inputs(options: WindowOptions, clip: Path | None) -> list[Path]:

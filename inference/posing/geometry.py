@@ -44,7 +44,8 @@ def length(a: Array) -> Array:
 
 
 def unit(a: Array) -> Array:
-    if (size := lone_length(a)) > _SHORT:
+    size = lone_length(a)
+    if size > _SHORT:
         return a / size
     return a / np.sqrt(np.vecdot(a, a) + _TINY)[..., None]
 
@@ -82,7 +83,8 @@ def side_of(axis: Array, hint: Array) -> Array:
 
 def direction_of(a: Array, otherwise: Array = UP) -> Array:
     """As `unit`, but a vector with no length gets a direction too."""
-    if (size := lone_length(a)) > _SHORT:
+    size = lone_length(a)
+    if size > _SHORT:
         return a / size
     return unit(a + (_BARELY_UP if otherwise is UP else otherwise * 1e-12))
 
@@ -102,12 +104,14 @@ def _few_bases(firsts: Array, hints: Array) -> list[float]:
     """`basis` in plain floats, or nothing if a vector is short or lies along its hint."""
     rows: list[float] = []
     for (x, y, z), (u, v, w) in zip(firsts.reshape(-1, 3).tolist(), cycle(hints.reshape(-1, 3).tolist())):
-        if (size := math.hypot(x, y, z)) < _SHORT:
+        size = math.hypot(x, y, z)
+        if size < _SHORT:
             return []
         x, y, z = x / size, y / size, z / size
         along = x * u + y * v + z * w
         u, v, w = u - along * x, v - along * y, w - along * z
-        if (size := math.hypot(u, v, w)) < _SHORT:
+        size = math.hypot(u, v, w)
+        if size < _SHORT:
             return []
         u, v, w = u / size, v / size, w / size
         rows += x, u, y * w - z * v, y, v, z * u - x * w, z, w, x * v - y * u

@@ -34,8 +34,9 @@ def number(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) 
             return float(value)
     except (TypeError, OverflowError):
         pass
-    limits = f" from {low:g} to {high:g}" if high < LARGEST else f" of {low:g} or more" * (low > -LARGEST)
-    raise refusal(name, f"a finite number{limits}", value)
+    if high < LARGEST:
+        raise refusal(name, f"a finite number from {low:g} to {high:g}", value)
+    raise refusal(name, f"a finite number of {low:g} or more" if low > -LARGEST else "a finite number", value)
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:

@@ -33,7 +33,8 @@ def load_runtime() -> Any:
 def graphics_card() -> str | None:
     """The provider that this build of ONNX Runtime has for a graphics card, if any. It may yet fail to start."""
     offered = load_runtime().get_available_providers()
-    return next((name for kind in _GRAPHICS_CARDS if (name := f"{kind}ExecutionProvider") in offered), None)
+    providers = (f"{kind}ExecutionProvider" for kind in _GRAPHICS_CARDS)
+    return next((name for name in providers if name in offered), None)
 
 
 def open_session(

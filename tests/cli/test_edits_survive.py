@@ -11,6 +11,7 @@ from game.cli.window import run_window
 from game.clips import Clip, load_clip
 from game.clips.exports import export_clip
 from game.textures.feel import Feel, save_feel
+from game.ui.file_dialog import ask_file
 from game.window import Scene
 from game.window.options import WindowOptions
 from inference.support import atomic
@@ -173,16 +174,23 @@ def test_a_windows_outputs_need_force(out, option, capsys):
 
 
 @pytest.mark.parametrize(("option", "name"), [("screenshot", "a.png"), ("record", "a.gif")])
-def test_a_file_dropped_on_the_window_is_an_input(out, option, name):
-    def dropped_on(app):
-        app.post(pygame.Event(pygame.DROPFILE, file=str(out / name)))
-        return Scene(app)
+@pytest.mark.parametrize("dropped", [True, False], ids=["dropped", "chosen"])
+def test_a_file_opened_in_the_window_is_an_input(out, option, name, dropped):
+    def opening_it(app):
+        scene = Scene(app)
+        if dropped:
+            app.post(pygame.Event(pygame.DROPFILE, file=str(out / name)))
+        else:
+            ask_file(scene.ui, "Open", lambda path: None, out)
+            app.post(pygame.Event(pygame.TEXTINPUT, text=name))
+            app.press(pygame.K_RETURN)
+        return scene
 
     export_clip(load_clip("long.gif"), out / name)
     before = contents(out)
     options = WindowOptions((320, 240), headless=True, seconds=0.1, force=True, **{option: out / name})
     with pytest.raises(InputError, match="it is an input"), one_run():
-        run_window(options, dropped_on)
+        run_window(options, opening_it)
     assert contents(out) == before
 
 

@@ -37,7 +37,8 @@ class Pictures:
         """The picture, or a `part` of it alone, made smaller by halves if it is to be drawn at a small `scale`."""
         halvings = 0 if crisp or scale >= 0.5 else int(-np.log2(scale))
         key = (id(picture), part, crisp, halvings)
-        if (kept := self._kept.get(key)) and kept[0]() is picture:
+        kept = self._kept.get(key)
+        if kept and kept[0]() is picture:
             return kept[1]
         made = self._upload(_premultiplied(picture.subsurface(part) if part else picture, halvings), crisp)
         dead = self._dead

@@ -38,7 +38,7 @@ class SpriteSheet:
         self._prepare(sprites)
         order = sprites.order
         # A fading sprite is two rows running: what it leaves, then what it shows.
-        who = np.repeat(order, 1 + (sprites.ghosts[order] >= 0))
+        who = np.repeat(order, np.where(sprites.ghosts[order] >= 0, 2, 1))
         is_ghost = np.append(who[:-1] == who[1:], False)
         pictures = np.where(is_ghost, sprites.ghosts[who], sprites.pictures[who])
         rows = self._rows(sprites.art, pictures * len(sprites.art.colourings) + sprites.colourings[who])
@@ -139,7 +139,8 @@ class SpriteSheet:
         if shadow:
             bgra[1 : 1 + shadow.height, step * count + 1 : -1] = pygame.surfarray.pixels2d(shadow).T
         strip = to_surface(bgra[..., None].view(np.uint8), bgra=True)
-        if not (place := self._atlas.add(strip)):
+        place = self._atlas.add(strip)
+        if not place:
             return False
         (left, top), (across, down) = place, (side * art.cutouts.zoom for side in source.size)
         blur_width, blur_height = (shadow or small).size

@@ -67,7 +67,7 @@ def _neck(body: Body, truth: Poses) -> Answer:
     points = _own(body, truth)
     neck = points[:, NECK, None]
     found = np.concatenate([neck - points[:, PELVIS, None], length(neck - points[:, WRISTS]) * UP], axis=1)
-    return found, np.array([1, *(0.5 * (side in body.pinned_sides("wrist")) for side in (0, 1))])
+    return found, np.array([1, *(0.5 if side in body.pinned_sides("wrist") else 0 for side in (0, 1))])
 
 
 def _hips(body: Body, truth: Poses) -> Answer:
