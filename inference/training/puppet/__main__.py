@@ -20,8 +20,8 @@ from inference.training.puppet.unet import UNet, export
 
 Batch = dict[str, Tensor]
 # Drawing an example takes longer than learning from it, so each is used this often, mirrored and recoloured.
-_USES, _KEPT_BATCHES = 4, 200
-_PACE, _WARM_STEPS, _SAVE_EVERY_S = 2.0, 60, 60
+_USES, _KEPT_BATCHES = 8, 800
+_PACE, _WARM_STEPS, _SAVE_EVERY_S = 2.0, 60, 30
 _SPREAD_CELLS = 1.1  # of a joint's heat
 _LIMB_ENDS = [JOINTS.index(joints[-1]) for joints in LIMBS.values()]
 
@@ -114,7 +114,7 @@ def train(folder: Path, minutes: float, size: int, first_seed: int, start: Path 
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
         spent_s = time.monotonic() - began_s
         left = 1 - spent_s / (60 * minutes)
-        optimiser.step(_PACE * max(min((step + 1) / _WARM_STEPS, 1.5 * left, 1), 0))
+        optimiser.step(_PACE * max(min((step + 1) / _WARM_STEPS, 1.2 * left, 1), 0))
         if step % 200 == 0 or left <= 0:
             print(
                 f"{spent_s:4.0f} s, step {step}:",
@@ -134,7 +134,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for drawing.onnx, and the checkpoint drawing.pt")
     parser.add_argument("--minutes", type=float, default=40)
-    parser.add_argument("--batch", type=int, default=16, help="128 suits a graphics card")
+    parser.add_argument("--batch", type=int, default=16, help="256 suits a graphics card")
     parser.add_argument(
         "--seed", type=int, default=10**6, help="of the first example; those below are kept for tests"
     )

@@ -10,11 +10,11 @@ import numpy as np
 from inference.puppet.network import JOINTS, KINDS, SIDE_PX
 from inference.training.puppet.figures import figure
 from inference.training.puppet.media import Medium, Page, medium, placed
-from inference.training.puppet.sketch import Dice, Sketch, blob, box, scribble
+from inference.training.puppet.sketch import Dice, Sketch, blob, box, oval, scribble
 from inference.training.puppet.things import creature, thing
 
 # Pages are drawn larger than the network sees them, so that a line can be thinner than a pixel.
-_PAGE_PX = 288
+_PAGE_PX = 2 * SIDE_PX
 _MIDDLE = _PAGE_PX * (0.5 + 0.5j)
 
 
@@ -22,7 +22,7 @@ def example(seed: int) -> dict[str, np.ndarray]:
     """`joints` are NaN where there is none. `facts` are the kind, the quarter turns clockwise, and the facing."""
     dice = Dice(seed)
     page = Page(dice, _PAGE_PX, _noise(dice, _PAGE_PX + 3))
-    kind, is_close = dice.pick(figure=75, creature=12, nothing=13), dice.odds(0.65)
+    kind, is_close = dice.pick(figure=76, creature=10, nothing=14), dice.odds(0.72)
     size_px = _PAGE_PX * (dice(0.68, 0.95) if is_close else dice.size(0.2, 1))
     centre = _MIDDLE + dice.offset(0.04 * _PAGE_PX if is_close else 0.5 * (_PAGE_PX - size_px))
     turn = np.exp(1j * dice.gauss(0, dice.choice((0.05, 0.18))))
@@ -32,15 +32,15 @@ def example(seed: int) -> dict[str, np.ndarray]:
     how = medium(dice, size_px)
     points = np.concatenate([mark.points for mark in sketch.marks])
     low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
-    if dice.odds(0.42):
+    if dice.odds(0.36):
         how = _scenery(page, how, low, high, kind == "figure", 1.05 if is_close else 0.7)
     if kind != "nothing" or dice.odds(0.7):
         page.draw(sketch, how, kind != "nothing")
     elif dice.odds(0.7):
         _write(page, dice.randint(3, 25), how)
     picture = _photographed(page, low, high)
-    if kind == "nothing" and dice.odds(0.3):
-        picture = _snapshot(dice)
+    if kind == "nothing" and dice.odds(0.4):
+        picture = _snapshot(dice, has_sitter=dice.odds(0.35))
 
     joints = np.array([sketch.joints.get(name, np.nan) for name in JOINTS], complex) / _PAGE_PX
     labels = np.array(
@@ -143,37 +143,51 @@ def _write(page: Page, lines: int, how: Medium) -> None:
         cv2.putText(page.pixels, text, place, font, scale, how.pen, dice.randint(1, 2), cv2.LINE_AA)
 
 
-def _snapshot(dice: Dice) -> np.ndarray:
+def _sitter(dice: Dice) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The outlines and colours of someone's head and shoulders, as a webcam sees them."""
+    skin, hair = dice(0.35, 1) * np.array([235, 185, 155]), dice(0.05, 0.5) * np.array([200, 160, 120])
+    shapes = [(oval(4j, dice(1.8, 2.8), 2.6), np.array(dice.colour())), (box(1.2j, 0.55, 0.6), 0.8 * skin)]
+    shapes += [(blob(dice, dice(-0.5, 0) * 1j, 1.15, 1.3), hair), (oval(0.1j, 0.9, 1.15), skin)]
+    shapes += [(oval(eye, 0.2, 0.09), hair) for eye in (-0.4 - 0.1j, 0.4 - 0.1j)]
+    shapes.append((oval(0.7j, 0.3, 0.07), 0.6 * skin))
+    centre, size_px = SIDE_PX * (0.5 + 0.45j + dice.offset(0.15)), dice.size(16, 70)
+    return [(centre + size_px * outline, colour) for outline, colour in shapes]
+
+
+def _snapshot(dice: Dice, has_sitter: bool = False) -> np.ndarray:
     """Dead leaves (Lee, Mumford and Huang, 2001), which have the statistics of a photo of the world."""
     picture: np.ndarray = np.full((SIDE_PX, SIDE_PX, 3), dice.colour(), np.float32)
     tint = np.array(dice.colour())
-    for radius in sorted((dice.size(3, 140) for _ in range(dice.randint(6, 70))), reverse=True):
-        outline = blob(dice, SIDE_PX * complex(dice(), dice()), radius * dice.size(0.2, 2), radius)
-        colour = dice(0.2, 1.1) * (tint + dice(0, 0.8) * (dice.colour() - tint))
+    leaves = []
+    for radius in sorted((dice.size(3, 140) for _ in range(round(dice.size(4, 70)))), reverse=True):
+        centre, across = SIDE_PX * complex(dice(), dice()), radius * dice.size(0.05, 2)
+        outline = box(centre, across, radius) if dice.odds(0.4) else blob(dice, centre, across, radius)
+        leaves.append((outline, dice(0.2, 1.2) * (tint + dice(0, 0.8) * (dice.colour() - tint))))
+    for outline, colour in leaves + (_sitter(dice) if has_sitter else []):
         cv2.fillPoly(picture, [outline.view(float).reshape(-1, 2).astype(np.int32)], colour.tolist())
-    picture = cv2.GaussianBlur(picture, (0, 0), dice.size(0.5, 3))
+    picture = cv2.GaussianBlur(picture, (0, 0), dice.size(0.4, 3))
+    grain = dice.size(0.03, 0.2)
     return cv2.convertScaleAbs(
-        picture * (1 + sum(dice(0, 0.13) * _clouds(dice, cells) for cells in (4, 12, 40, 120)))
+        picture * (1 + sum(dice(0, grain) * _clouds(dice, cells) for cells in (4, 12, 40, 120)))
     )
+
+
+def _shrunk(pixels: np.ndarray) -> np.ndarray:
+    return cv2.resize(pixels, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA).astype(np.float32)
 
 
 def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
     dice, pixels = page.dice, page.pixels
-    picture: np.ndarray
-    paper: np.ndarray
-    is_photo, paper = dice.odds(0.55), np.full_like(pixels, 255)
-    if dice.odds(0.2):
-        _rule(dice, paper)
-    picture, paper = (
-        cv2.resize(each, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA).astype(np.float32)
-        for each in (pixels, paper)
-    )
+    is_photo, picture = dice.odds(0.55), _shrunk(pixels)
     if dice.odds(0.5):  # the paper's tooth shows through pencil and crayon
         tooth = dice(0, 0.3) * _clouds(dice, dice.randint(70, 160)) + dice(0, 0.2) * _clouds(
             dice, dice.randint(6, 30)
         )
         picture = 255 - (255 - picture) * (1 - np.abs(tooth)).clip(0.15, 1)
-    picture *= paper / 255
+    if dice.odds(0.17):
+        paper = np.full_like(pixels, 255)
+        _rule(dice, paper)
+        picture *= _shrunk(paper) / 255
     if dice.odds(0.12):
         picture *= 1 - dice(0.1, 0.7) * (1 - np.array(dice.colour(), np.float32) / 255)
     if dice.odds(0.08):  # digital art on a backdrop

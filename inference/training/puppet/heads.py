@@ -82,9 +82,12 @@ def _hair_behind(head: Sketch, colour: Colour) -> None:
 
 def _hair(head: Sketch, colour: Colour) -> None:
     dice = head.dice
-    kind, ink = dice.pick(spikes=3, curls=2.5, cap=2.5, strands=5, whiskers=0.4), dice.choice((None, colour))
+    kind, ink = (
+        dice.pick(spikes=3, curls=2.5, cap=2.5, strands=5, flicks=1.5, whiskers=0.4),
+        dice.choice((None, colour)),
+    )
     if kind in ("spikes", "whiskers"):
-        spread, length = dice(0.3, 1.7) if kind == "spikes" else 3, dice.size(0.2, 1.1)
+        spread, length = dice(0.3, 1.7) if kind == "spikes" else 3, dice.size(0.2, 1.6)
         for angle in np.linspace(-spread, spread, dice.randint(2, 14)):
             root = -1j * np.exp(1j * angle)
             head.line([0.92 * root, root * (1 + length) + dice.offset(0.3 * length)], ink)
@@ -94,14 +97,19 @@ def _hair(head: Sketch, colour: Colour) -> None:
     elif kind == "cap":
         fringe = np.linspace(0.9, -0.9, 7) - 0.5j + 0.2 * dice.scatter(7)
         head.shape(np.append(oval(0, dice(1, 1.25), dice(1, 1.4), 0.5, 1), fringe), colour)
+    elif kind == "flicks":
+        path = np.array([0.5 - 0.9j, 1.1 - 0.6j, dice(1.1, 1.5) + dice(0.3, 1.8) * 1j])
+        path = np.append(path, path[-1] + dice(0.4, 1.1) * np.array([0.7 + 0.1j, 1.1 - 0.7j]))
+        for out in (1, -1):
+            head.line(rounded(out * path.real + 1j * path.imag + 0.12 * dice.scatter(5)), ink)
     else:
-        end, count = complex(dice(1, 2.4), dice(-0.2, 3)), dice.choice((1, 1, 2, 3, 6))
+        end, count = complex(dice(1, 3), dice(-0.2, 3.4)), dice.choice((1, 1, 2, 3, 6))
         for out in (1, -1) * count:
             path = np.array(
                 [dice(0, 0.6) - 1j, dice(1, 1.4) - 1j, 0.8 * end.real + 0.3 + 0.5j * end.imag, end]
             )
             path[1:] += 0.25 * dice.scatter(3)
-            head.line(rounded(out * path.real + 1j * path.imag), ink, dice(0.8, 1.6))
+            head.line(rounded(out * path.real + 1j * path.imag), ink, dice.size(0.8, 2.5))
 
 
 def _hat(head: Sketch) -> None:

@@ -28,9 +28,16 @@ def draw_limb(sketch: Sketch, joints: np.ndarray, style: LimbStyle) -> None:
     radii = style.radius * np.array([1, sketch.dice(0.9, 1.15) * (1 + style.taper) / 2, style.taper])
     if style.radius:
         is_blunt = style.end != "none" or style.digits < 4
-        sketch.shape(tube(path, radii, is_blunt), style.cloth if style.clothed > 0.9 else style.skin)
+        outline, colour = tube(path, radii, is_blunt), style.cloth if style.clothed > 0.9 else style.skin
+        if style.digits % 2:  # no seam parts it from the body
+            sketch.shape(outline, colour, weight=0)
+            sketch.line(outline)
+        else:
+            sketch.shape(outline, colour)
     else:
-        sketch.line(path, weight=sketch.dice(0.9, 1.3))
+        sketch.line(path, style.skin if style.digits == 4 else None, sketch.dice(0.9, 1.3))
+        if style.taper > 1.2 and style.is_curved:  # gone over twice
+            sketch.line(path[::5] + 0.015 * sketch.dice.scatter(3))
     if 0.2 < style.clothed < 0.9:
         sleeve = path[: round(11 * style.clothed) + 1]
         sketch.shape(tube(sleeve, max(1.35 * style.radius, 0.025), True), style.cloth)
@@ -50,6 +57,11 @@ def draw_hand(sketch: Sketch, wrist: complex, onward: complex, style: LimbStyle)
         sketch.line([wrist, wrist + size * onward])
         for share in np.linspace(0, 0.6, style.digits // 2):
             sketch.line(wrist + size * onward * (share + np.array([-0.7j, 0.7j]) + 0.15 * dice.scatter(2)))
+    elif style.end == "fringe":  # fingers straight from the cuff
+        width = style.radius * style.taper
+        for across in np.linspace(-0.8, 0.8, style.digits):
+            finger = np.exp(0.5j * across * spread) * size * oval(0.25, 0.4, 0.14)[::2]
+            sketch.shape(wrist + onward * (1j * across * width + finger), style.skin)
     elif style.end == "glove":
         reaches = np.column_stack([np.full(len(ways), 0.4), np.full(len(ways), 1.1)])
         outline = (palm + size * ways[:, None] * reaches * [np.exp(-0.2j), 1]).ravel()

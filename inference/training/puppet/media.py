@@ -11,6 +11,8 @@ from inference.training.puppet.sketch import Colour, Dice, Mark, Sketch
 _SHIFT = 3  # OpenCV takes points in eighths of a pixel
 _STEP_PX = 7
 WHITE = (255.0, 255.0, 255.0)
+# Smooth noise, from which each line takes a stretch.
+_TREMOR = np.convolve(Dice(0).scatter(20_000), np.hanning(11) / 2.2)
 
 
 @dataclass(frozen=True)
@@ -28,19 +30,19 @@ class Medium:
 
 
 def medium(dice: Dice, size_px: float) -> Medium:
-    pen = dice.choice(((dice(0, 60),) * 3, (dice(0, 60),) * 3, (dice(70, 205),) * 3, dice.colour()))
-    fill = dice.pick(none=13, flat=4, crayon=4, hatched=3, speckled=1, shaded=1.3, inked=1.2)
+    pen = dice.choice(((dice(0, 60),) * 3, (dice(0, 90),) * 3, (dice(70, 205),) * 3, dice.colour()))
+    fill = dice.pick(none=13, flat=4, crayon=4, hatched=3, speckled=1, shaded=1.3, inked=1.5, patterned=1.3)
     outline = dice.pick(pen=7, own=1.5, merged=1.5, none=0 if fill in ("none", "hatched") else 1)
     return Medium(
         _paler(pen, 0.3) if dice.odds(0.1) else pen,
-        max(size_px * dice.size(0.0025, 0.022), 0.7),
-        size_px * dice.size(0.0005, 0.007),
+        max(size_px * dice.size(0.0025, 0.02), 0.7),
+        size_px * dice.size(0.0005, 0.008),
         fill,
         1 if outline == "none" else dice.choice((1, 1, 0.8, 0.5)),
         dice.choice((0, 0, dice(0, 0.5), dice(0.4, 0.8))),
         outline,
         dice.odds(0.65),
-        dice.choice((1, 1, 1, 1, 2, 3)),
+        dice.choice((1, 1, 1, 1, 1, 1, 2, 3)),
         dice.choice((0, 0, 0.2, 0.6)),
     )
 
@@ -56,7 +58,7 @@ def _fixed(points: np.ndarray) -> list[np.ndarray]:
 def placed(sketch: Sketch, centre: complex, size_px: float, turn: complex = 1) -> Sketch:
     """Bent out of true, and fitted to a square of that size. Lines are cut into short steps, to bend too."""
     dice = sketch.dice
-    waves, phases, pushes = 5 * dice.scatter(3), 3 * dice.scatter(3).real, dice(0, 0.035) * dice.scatter(3)
+    waves, phases, pushes = 5 * dice.scatter(3), 3 * dice.scatter(3).real, dice(0, 0.05) * dice.scatter(3)
     wide, shear = dice.size(0.8, 1.25), dice(-0.12, 0.12)
     paths = []
     for mark in sketch.marks:
@@ -69,7 +71,7 @@ def placed(sketch: Sketch, centre: complex, size_px: float, turn: complex = 1) -
     low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
     points = centre + (points - (low + high) / 2) * size_px / max((high - low).real, (high - low).imag)
     *paths, joints = np.split(points, np.cumsum([len(path) for path in paths]))
-    marks = [replace(mark, points=path) for mark, path in zip(sketch.marks, paths, strict=True)]
+    marks = [mark._replace(points=path) for mark, path in zip(sketch.marks, paths, strict=True)]
     return replace(sketch, marks=marks, joints=dict(zip(sketch.joints, joints, strict=True)))
 
 
@@ -82,7 +84,7 @@ class Page:
         self.labels = np.zeros((2, side_px, side_px), np.uint8)
 
     def draw(self, sketch: Sketch, how: Medium, is_labelled: bool = False) -> None:
-        marks = [replace(mark, points=self._shaken(mark.points, how.tremor_px)) for mark in sketch.marks]
+        marks = [mark._replace(points=self._shaken(mark.points, how.tremor_px)) for mark in sketch.marks]
         is_merged = how.outline == "merged"
         for mark in marks if is_merged else ():
             self._stroke(mark.points, how.pen, 2 * how.width_px * mark.weight)
@@ -97,10 +99,8 @@ class Page:
                 self._label(mark, how.width_px * mark.weight * (2 if is_merged else 1))
 
     def _shaken(self, points: np.ndarray, reach_px: float) -> np.ndarray:
-        steps, (first, second) = np.arange(len(points)), self.dice.scatter(2)
-        return points + reach_px * (
-            first * np.sin(0.9 * steps * second.real + 9 * first.imag) + second * np.cos(0.3 * steps)
-        )
+        start = self.dice.randrange(len(_TREMOR) - len(points))
+        return points + reach_px * _TREMOR[start : start + len(points)]
 
     def _stroke(self, points: np.ndarray, colour: Colour, width_px: float) -> None:
         colour = _paler(colour, max(1 - width_px / 1.3, 0))
@@ -109,6 +109,8 @@ class Page:
         )
 
     def _outline(self, mark: Mark, how: Medium) -> None:
+        if not mark.weight:
+            return
         dice, points = self.dice, mark.points
         has_own = how.outline == "own" or (not mark.is_shape and how.fill not in ("none", "inked"))
         colour = mark.colour if mark.colour and has_own and mark.colour != WHITE else how.pen
@@ -143,6 +145,10 @@ class Page:
             cv2.polylines(paint, _fixed(zigzag), False, colour, dice.randint(1, 3), cv2.LINE_8, _SHIFT)
         elif how.fill == "speckled":
             paint = cv2.add(paint, dice(10, 45) * self.noise[:height, :width], dtype=cv2.CV_8U)
+        elif how.fill == "patterned":  # spots, stripes or fur
+            cells = self.noise[: height // dice.randint(3, 30) + 1, : width // dice.randint(3, 30) + 1, 0]
+            is_marked = cv2.resize(cells, (width, height), interpolation=cv2.INTER_CUBIC) > dice(0, 1)
+            paint[is_marked] = dice.choice((how.pen, WHITE, dice.colour()))
         elif how.fill == "shaded":
             shade = cv2.resize(
                 self.noise[top : top + 3, left : left + 3, :1].repeat(3, axis=2), (width, height)

@@ -3,7 +3,7 @@
 import colorsys
 import random
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +15,7 @@ Colour = tuple[float, ...]
 
 class Dice(random.Random):
     def __call__(self, low: float = 0.0, high: float = 1.0) -> float:
-        return self.uniform(low, high)
+        return low + (high - low) * self.random()
 
     def odds(self, share: float) -> bool:
         return self.random() < share
@@ -34,7 +34,8 @@ class Dice(random.Random):
         return complex(self(-reach, reach), self(-reach, reach))
 
     def scatter(self, count: int) -> np.ndarray:
-        return np.array([self.offset(1) for _ in range(count)])
+        """That many points in the square from -1 - 1j to 1 + 1j."""
+        return (np.frombuffer(self.randbytes(4 * count), np.int16) / 2**15).view(complex)
 
     def colour(self) -> Colour:
         if self.odds(0.17):
@@ -43,8 +44,7 @@ class Dice(random.Random):
         return tuple(255 * each for each in colorsys.hsv_to_rgb(hue, self(0.15, 1), 1 - 0.7 * self() ** 2))
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     points: np.ndarray
     part: int
     is_shape: bool

@@ -9,15 +9,15 @@ from inference.training.puppet.sketch import Dice, Sketch, blob, box, oval, roun
 def creature(dice: Dice) -> Sketch:
     """A fish, a beast on four legs, a bird, a snake or a jellyfish, with its head to the right."""
     sketch, kind = Sketch(dice), dice.pick(fish=8, beast=4, bird=1, snake=1, jelly=1)
-    skin, trim, deep = dice.colour(), dice.colour(), dice(0.1, 0.36)
-    head, tail = 0.25 - 0.2j * deep, -0.35 - dice(0.15, 0.35) + dice(-0.1, 0.1) * 1j
+    skin, trim, deep = dice.colour(), dice.colour(), dice(0.1, 0.4)
+    head, tail = 0.25 - 0.2j * deep, -0.35 - dice(0.1, 0.35) + dice(-0.1, 0.1) * 1j
     body = blob(dice, 0, 0.38, deep) if dice.odds(0.3) else oval(0, 0.38, deep)
     if kind == "fish":
-        fan = dice(0.1, 0.28) * 1j
+        fan = dice(0.07, 0.28) * 1j
         fin = np.array([-0.28, tail - fan, tail + dice(-0.03, 0.15), tail + fan])
         sketch.shape(rounded(fin, True) if dice.odds(0.4) else fin, trim)
-        for _ in range(dice.randint(0, 4)):
-            root = dice(-0.2, 0.15) + 0.9j * deep * dice.side()
+        for _ in range(dice.randint(0, 6)):
+            root = dice(-0.25, 0.15) + 0.9j * deep * dice.side()
             sketch.shape(blob(dice, root, dice(0.05, 0.2), dice(0.06, 0.16)), dice.choice((skin, trim)))
     elif kind == "snake":
         path = rounded(np.linspace(0.4, -0.6, 6) + 0.2j * dice.scatter(6).real)
@@ -45,6 +45,9 @@ def creature(dice: Dice) -> Sketch:
             sketch.line(oval(across, 0.04, 0.75 * deep, -0.25, 0.25), dice.choice((None, trim)), dice(1, 3))
         else:
             sketch.shape(blob(dice, across + dice(-0.4, 0.4) * 1j * deep, 0.06, 0.4 * deep), dice.colour())
+    for _ in range(dice.choice((0, 0, 0, 6, 14)) if deep else 0):  # scales and patches
+        centre = dice(-0.22, 0.15) + dice(-0.55, 0.55) * 1j * deep
+        sketch.shape(blob(dice, centre, dice.size(0.02, 0.13), deep * dice.size(0.08, 0.4)), dice.colour())
     if kind in ("beast", "bird"):
         sketch.shape(blob(dice, head, size * dice(1, 1.4), size), skin)
     draw_face(sketch, head - 0.03, 0.13, 1 if kind == "fish" or dice.odds(0.5) else 0)
@@ -88,8 +91,9 @@ def thing(dice: Dice) -> Sketch:
     elif kind == "lump":
         sketch.shape(star(0, 0.5, 5, 0.45) if dice.odds(0.2) else blob(dice, 0, 0.5, dice(0.2, 0.5)), colour)
     elif kind == "scribble":
-        path = rounded(0.6 * dice.scatter(dice.randint(3, 30)))
-        sketch.line(scribble(dice, path, dice(0.03, 0.2)) if dice.odds(0.3) else path)
+        for _ in range(dice.randint(1, 3)):
+            path = rounded(dice.offset(0.2) + dice(0.2, 0.6) * dice.scatter(dice.randint(3, 24)))
+            sketch.line(scribble(dice, path, dice(0.03, 0.2)) if dice.odds(0.3) else path)
     elif kind == "car":
         sketch.shape(blob(dice, -0.15j, 0.25, 0.15), dice.colour())
         sketch.shape(box(0.05j, 0.5, 0.12), colour)
