@@ -30,7 +30,8 @@ def add_sheet_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def sheet_options(args: argparse.Namespace) -> SheetOptions:
-    pairs = [(name, text) for name in _OPTIONS if (text := getattr(args, f"sheet_{name}")) is not None]
+    typed = {name: getattr(args, f"sheet_{name}") for name in _OPTIONS}
+    pairs = [(name, text) for name, text in typed.items() if text is not None]
     try:
         return SheetOptions.from_pairs(pairs + [("tag", text) for text in args.sheet_tags or ()])
     except ValueError as error:

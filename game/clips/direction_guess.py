@@ -24,7 +24,8 @@ class Guess:
     directions_in: str
 
     def __str__(self) -> str:
-        return f"--directions {self.directions}" + " --directions-in columns" * (self.directions_in != "rows")
+        columns = " --directions-in columns" if self.directions_in == "columns" else ""
+        return f"--directions {self.directions}{columns}"
 
 
 def guess_directions(clip: Clip) -> Guess | None:

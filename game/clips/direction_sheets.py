@@ -1,6 +1,5 @@
 """Sheets that draw a character in several directions. Their cells become tags such as `walk_N`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -84,7 +83,7 @@ def cut_for_layout(path: Path, art: np.ndarray, options: SheetOptions) -> SheetO
     else:
         grid = (12, 8) if "$" not in path.name[:2] and _has_slots(art) else (3, 4)
     divides = 0 not in grid and not width % grid[0] and not height % grid[1]
-    fits = divides and _shape(grid) == _shape_of(options.layout)
+    fits = divides and _shape(grid) == options.layout.removesuffix("2000")
     if not fits or not (_is_one_figure_a_cell(art, grid) or is_whole_lpc(art)):
         raise _not_laid_out(path, options.layout, f"{width}x{height} px")
     return replace(options, grid=grid, margin=0, spacing=0)
@@ -114,33 +113,31 @@ def direction_tags(path: Path, cells: np.ndarray, options: SheetOptions) -> Tags
     sheet = _Cells(cells.reshape(-1, *cells.shape[2:]), np.arange(rows * columns).reshape(rows, columns))
     shape = _shape((columns, rows))
     if options.layout:
-        if shape != _shape_of(options.layout) or len(order) != ORDERS[options.layout].count(",") + 1:
+        if (
+            shape != options.layout.removesuffix("2000")
+            or len(order) != ORDERS[options.layout].count(",") + 1
+        ):
             raise _not_laid_out(path, options.layout, f"{columns}x{rows} cells in {len(order)} directions")
     elif not _is_standard(shape, sheet, order) or options.directions_in == "columns":
         shape = None
     if options.slot and (shape != "rpgmaker" or (options.slot > 1 and rows == 4)):
         raise InputError(f"{path}: only a 12x8 RPG Maker sheet has a choice of character; leave out the slot")
     if shape:
-        blocks = _rpgmaker(path, sheet, options.slot) if shape == "rpgmaker" else _BLOCKS[shape](sheet)
         named = {
             f"{action}_{point}" if len(block) > 1 else action: sheet.drawn(line)
-            for action, block in blocks.items()
+            for action, block in _blocks(path, sheet, shape, options.slot).items()
             for point, line in zip(order, block, strict=False)
             if point != SKIPPED
         }
     else:
         named = _by_order(_lines(path, sheet, len(order), options.directions_in), order)
-    if not (tags := {name: frames for name, frames in named.items() if frames}):
+    if not any(named.values()):
         raise InputError(f"{path}: the cells of those directions are all blank")
-    return tags
+    return {name: frames for name, frames in named.items() if frames}
 
 
 def is_four_beat(tags: Tags) -> bool:
     return {len(frames) for name, frames in tags.items() if name.startswith("walk")} == {4}
-
-
-def _shape_of(layout: str) -> str:
-    return layout.removesuffix("2000")
 
 
 def _shape(grid: tuple[int, int]) -> str | None:
@@ -205,11 +202,15 @@ def _lpc(sheet: _Cells) -> dict[str, np.ndarray]:
     return {"walk": walk[:, 1:], "idle": walk[:, :1], **drawn}
 
 
-def _flare(sheet: _Cells) -> dict[str, np.ndarray]:
-    return {"run": sheet.numbers[:, 4:12], "idle": sheet.numbers[:, :4], "attack": sheet.numbers[:, 12:16]}
-
-
-_BLOCKS = {"lpc": _lpc, "flare": _flare}
+def _blocks(path: Path, sheet: _Cells, shape: str, slot: int | None) -> dict[str, np.ndarray]:
+    """For each action of a usual layout, its cells as (directions, frames)."""
+    if shape == "flare":
+        return {
+            "run": sheet.numbers[:, 4:12],
+            "idle": sheet.numbers[:, :4],
+            "attack": sheet.numbers[:, 12:16],
+        }
+    return _lpc(sheet) if shape == "lpc" else _rpgmaker(path, sheet, slot)
 
 
 def _lines(path: Path, sheet: _Cells, count: int, lying_in: str | None) -> _Cells:
@@ -254,7 +255,7 @@ def _by_order(sheet: _Cells, order: list[str]) -> Tags:
 def _spread(sheet: _Cells, lines: list[list[int]], order: list[str]) -> list[str]:
     """The order for every line: each direction's lines lie together, or the whole order comes again."""
     times = len(lines) // len(order)
-    looks = np.array([_shown(sheet, line or [0]).mean(axis=0).ravel() for line in lines])
+    looks = np.array([premultiplied(sheet.pixels[line or [0]]).mean(axis=0).ravel() for line in lines])
     together = looks.reshape(len(order), times, -1).var(axis=1).sum()
     apart = looks.reshape(times, len(order), -1).var(axis=0).sum()
     return [point for point in order for _ in range(times)] if together < apart else order * times
@@ -278,7 +279,7 @@ def _walk_and_rest(sheet: _Cells, lines: Tags) -> dict[str, Tags]:
 
 def _stands_twice(sheet: _Cells, lines: list[list[int]]) -> bool:
     length = min(5, *map(len, lines))
-    frames = np.array([_shown(sheet, line[:length]) for line in lines])
+    frames = np.array([premultiplied(sheet.pixels[line[:length]]) for line in lines])
     changes = np.abs(frames[:, 1:] - frames[:, :1]).sum(axis=(0, 2, 3, 4))
     alike = (changes <= _RETOUCHED * changes[:1].sum()).tolist()
     return alike in ([False, True, False], [False, True, False, False])
@@ -286,15 +287,11 @@ def _stands_twice(sheet: _Cells, lines: list[list[int]]) -> bool:
 
 def _motion(sheet: _Cells, line: list[int]) -> tuple[float, float]:
     """How much the legs, and the whole figure, change from one frame to the next."""
-    frames = _shown(sheet, line)
+    frames = premultiplied(sheet.pixels[line])
     change = np.abs(frames - np.roll(frames, 1, axis=0)).mean(axis=(0, 2, 3))
     rows = np.flatnonzero((frames[..., 3].min(axis=0) > 0).any(axis=1))
     top, bottom = rows[[0, -1]] if len(rows) else (0, len(change))
     return float(change[round(bottom - _LEGS * (bottom - top)) :].sum()), float(change.sum())
-
-
-def _shown(sheet: _Cells, line: Sequence[int]) -> np.ndarray:
-    return premultiplied(sheet.pixels[list(line)])
 
 
 def premultiplied(rgba: np.ndarray) -> np.ndarray:

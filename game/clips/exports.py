@@ -120,12 +120,8 @@ def _reporting(frames: Sequence[Frame], progress: Callable[[float], None]) -> Ma
 
 
 def _timed_for(format: str, clip: Clip) -> Clip:
-    """Stored timing is kept wherever it will play as it does here; elsewhere the default is written out."""
+    """With the timing that it plays at, which is the default where it stores none."""
     if format == "gif" and clip.kind == "video" and not clip.tags and clip.playback_ms.mean() < SHORTEST_MS:
         return thinned(clip, SHORTEST_MS)
-    kept = Clip(clip.frames, clip.durations_ms, clip.tags, clip.width, clip.height, kind=format)
-    stores_untimed = format == "folder" or (format == clip.kind and format != "sheet")
-    if stores_untimed and (kept.playback_ms == clip.playback_ms).all():
-        return clip
     shortest_ms = BROWSER_SHORTEST_MS + 1 if format == "webp" else 0
     return replace(clip, durations_ms=whole_ms(clip.playback_ms.clip(shortest_ms)))

@@ -147,7 +147,8 @@ def _read_folder(folder: Path, options: SheetOptions) -> Clip:
     if clips:
         names = ", ".join(path.name for path in clips[:6]) + (" ..." if len(clips) > 6 else "")
         raise InputError(f"{folder}: it holds several clips and no numbered frames; choose one of {names}")
-    if not (frames := frame_files(folder)):
+    frames = frame_files(folder)
+    if not frames:
         raise InputError(f"{folder}: the folder holds no frames; put numbered PNG files in it")
     return read_strips(folder, frames) or read_frames(folder, frames, folder)
 
@@ -160,7 +161,8 @@ def _clip_files(folder: Path) -> list[Path]:
     atlases: list[Path] = []
     described: set[Path] = set()
     for path in filter(may_describe, files):
-        if path not in described and (needed := atlas_files(path)):
+        needed = [] if path in described else atlas_files(path)
+        if needed:
             atlases.append(path)
             described.update(needed)
     frames = [path for path in frame_files(folder) if path not in described]

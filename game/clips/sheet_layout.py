@@ -115,7 +115,9 @@ class SheetOptions:
 
     def to_fields(self) -> dict[str, Any]:
         """The options that are set, as they would be typed."""
-        saved = {name: _text(value) for name in _PARSERS if (value := getattr(self, name)) is not None}
+        saved = {
+            name: _text(value) for name, value in vars(self).items() if name in _PARSERS and value is not None
+        }
         tables = {name: {str(frame): each for frame, each in getattr(self, name)} for name in _BY_FRAME}
         tables["tags"] = {name: f"{first}-{last}" for name, first, last in self.tags}
         return saved | {name: table for name, table in tables.items() if table}
@@ -163,7 +165,8 @@ def _duration(name: str, text: str) -> int:
 
 
 def _rate(name: str, text: str) -> float:
-    if not re.fullmatch(r"\d*[.,]?\d+", text) or not 0.1 <= (rate := float(text.replace(",", "."))) <= 240:
+    rate = float(text.replace(",", ".")) if re.fullmatch(r"\d*[.,]?\d+", text) else 0
+    if not 0.1 <= rate <= 240:
         raise ValueError(f'{name} "{text}" must be a number from 0.1 to 240')
     return rate
 

@@ -31,9 +31,9 @@ def repeats_of(order: Sequence[int]) -> int:
 
 def played_once(order: Sequence[int]) -> list[int]:
     """Every frame that a tag shows before it stops. In a ping-pong, each way counts as one repeat."""
-    if not (times := repeats_of(order)):
+    length = repeats_of(order) * len(order)
+    if not length:
         return list(order)
-    length = times * len(order)
     if (direction_of(order) or "").startswith("pingpong"):
         length = length // 2 + 1
     return [order[step % len(order)] for step in range(min(length, max(_LONGEST_PLAYED, len(order))))]

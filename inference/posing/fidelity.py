@@ -44,5 +44,4 @@ def _parts(*pairs: Array) -> dict[str, Array]:
     return dict(zip(_LIMB_BONES, bones, strict=True)) | {
         "back": (shoulders - hips).mean(1),
         "shoulders": shoulders[:, 0] - shoulders[:, 1],
-        "hips": hips[:, 0] - hips[:, 1],
     }

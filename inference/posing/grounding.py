@@ -39,9 +39,9 @@ def up_axis(hips: Array, neck: Array, feet: Array, others: Array, rest_up: Array
         scores[name] = (
             head_start
             + standing @ axis
-            + grounded[name] * (_ON_THE_FLOOR + _STANDING_ON_IT * max(standing @ axis, 0))
+            + (_ON_THE_FLOOR + _STANDING_ON_IT * max(standing @ axis, 0) if grounded[name] else 0)
             + (_LYING_ON_IT if lying else _WANDERING * np.clip(high - low - 0.5, 0, 1))
-            + _AS_AT_REST * (rest_up @ axis > _UPRIGHT)
+            + (_AS_AT_REST if rest_up @ axis > _UPRIGHT else 0)
         )
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     doubt = None
@@ -68,7 +68,7 @@ def levelled(foot: Array, toes: Array, planted: np.ndarray, flat_at_rest: bool) 
     pitches = [np.median(np.arctan2(part[planted, 1, 2], part[planted, 1, 1])) for part in (foot, toes)]
     if flat_at_rest:
         shared = np.median([0, *pitches])
-        pitches = [shared * (_LEVEL < abs(shared) < _MOST_LEVELLED)] * 2
+        pitches = [shared, shared] if _LEVEL < abs(shared) < _MOST_LEVELLED else [0, 0]
     turns = from_rotation_vectors(np.clip(pitches, -_MOST_LEVELLED, _MOST_LEVELLED)[:, None] * LEFT)
     return foot @ turns[0], toes @ turns[1]
 

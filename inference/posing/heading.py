@@ -71,8 +71,8 @@ def enter_own_frame(body: Body) -> None:
 
 def _across_pairs(body: Body) -> Array:
     line = np.zeros((len(body), 3))
-    joints = next((found for pairs in _PAIRS if (found := list(filter(body.has_both, pairs)))), [])
-    for joint in joints:
+    pinned = ([joint for joint in joints if body.has_both(joint)] for joints in _PAIRS)
+    for joint in next(filter(None, pinned), []):
         line += body.goals[:, INDEX["l_" + joint]] - body.goals[:, INDEX["r_" + joint]]
     return direction_of(line @ _SQUARE, FORWARD)[:, ::2]
 

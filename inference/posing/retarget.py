@@ -92,9 +92,10 @@ def retarget(bvh: Bvh, skeleton: Skeleton, given: JointMap | None = None) -> Imp
     frames = {name: to_world @ rotations for name, rotations in source.rotations().items()}
     poses = _grounded(frames, points, source)
     errors = errors_deg(poses, points, body)
-    if body.doubts and not (given and given.limbs) and (off := misfits(errors)):
+    off = misfits(errors)
+    if body.doubts and off and not (given and given.limbs):
         raise NotABody(f": {off[0]} with the likeliest joints, {body.chosen}")
-    doubts = "; ".join(filter(None, [*body.doubts, *misfits(errors), up_doubt]))
+    doubts = "; ".join(filter(None, [*body.doubts, *off, up_doubt]))
     return Imported(
         poses, bvh.fps, errors, f"{doubts}. The joints chosen are {body.chosen}" if doubts else None
     )
@@ -174,7 +175,9 @@ class _Source:
             frames[name] = self._upright(back[at], child, self._bone(back[at], back[at + 1]), left)
         if self.standing is not None:
             frames["chest"] = self.bvh.frames[:, self.body.chest] @ self.standing
-        frames["pelvis"] = self._upright(self.body.pelvis, "chest", rising, self.hip_line)
+        pelvis = self._upright(self.body.pelvis, "chest", rising, self.hip_line)
+        # A cartoon's legs may slide on its pelvis. Ours are fixed, so the pelvis turns to put them there.
+        frames["pelvis"] = swing(pelvis[..., 0], self.hip_line) @ pelvis
         chest_up = frames["chest"][..., 1]
         neck = direction_of(points[:, skull] - points[:, head[0]], chest_up)
         crown = direction_of(points[:, head[-1]] - points[:, skull], neck)

@@ -56,8 +56,7 @@ def results():
     yield "xml-namesake-image", not load_clip(FAULTS / "xml-namesake-image/hero.xml").notes
     yield "xml-declared-encoding", "бег" in load_clip(FAULTS / "xml-declared-encoding/cp1251.xml").tags
     yield "bvh-arms-along-y", wide_shoulders()
-    doubt = read_bvh(FAULTS / "bvh-limbs-swapped/knight_run.bvh").warning
-    yield "bvh-limbs-swapped", not doubt or '"l_shoulder": "upperarm.l"' in doubt
+    yield "bvh-limbs-swapped", not read_bvh(FAULTS / "bvh-limbs-swapped/knight_run.bvh").warning
 
 
 if __name__ == "__main__":

@@ -41,9 +41,10 @@ def test_another_decoder_sees_the_same_frames(tmp_path, name):
     assert np.array_equal(frames * (frames[..., 3:] > 0), walker(4))
 
 
-def test_an_untimed_clip_is_exported_at_the_speed_it_plays(tmp_path):
-    export_clip(Clip.from_frames(walker(6)), tmp_path / "a.webp")
-    assert sum(load_clip(tmp_path / "a.webp").durations_ms) == 500
+@pytest.mark.parametrize("name", ["a.webp", "a.json", "folder"])
+def test_an_untimed_clip_is_exported_at_the_speed_it_plays(tmp_path, name):
+    export_clip(Clip.from_frames(walker(6)), tmp_path / name)
+    assert sum(load_clip(tmp_path / name).durations_ms) == 500
 
 
 def test_a_godot_resource_holds_each_tag_with_its_timing_and_pixels(tmp_path):

@@ -15,6 +15,7 @@ from inference.posing.bvh import parse_bvh
 from inference.posing.bvh_writer import bvh_text
 from inference.posing.geometry import UP
 from inference.posing.retarget import import_bvh, retarget
+from inference.posing.skeleton import HIPS
 from inference.support.errors import InputError
 from tests.posing import measures
 from tests.posing.samples import degrees_between, wave
@@ -101,6 +102,17 @@ def test_order_unit_up_axis_and_names_make_no_difference(poses, text, order, uni
 )
 def test_it_reads_however_the_text_was_saved(poses, text, saved):
     assert np.allclose(_imported(saved(text)).points, poses.rig_points, atol=1e-4)
+
+
+def test_legs_that_slide_on_the_pelvis_turn_it(text):
+    bvh = parse_bvh(text.encode())
+    tree = Tree(bvh.names, bvh.parents, bvh.points)
+    left, right = bvh.names.index("LeftUpLeg"), bvh.names.index("RightUpLeg")
+    bvh.points[:, [left, *tree.below(left)]] += 0.6 * tree.distance(left, right) * bvh.frames[:, :1, :, 2]
+    imported = retarget(bvh, Skeleton())
+    ours = np.subtract(*imported.poses.points[:, HIPS].swapaxes(0, 1))
+    assert imported.warning is None
+    assert max(map(degrees_between, ours, bvh.points[:, left] - bvh.points[:, right])) < 1
 
 
 def test_a_smaller_skeleton_takes_the_same_angles(poses, text):

@@ -76,7 +76,7 @@ def _with_saturation(colour: Values, model: Values) -> Values:
         r > g, np.where(g > b, 1, np.where(r > b, 2, 0)), np.where(g > b, np.where(b > r, 2, 0), 1)
     )
     low, mid, high = (np.take_along_axis(colour, rank, -1) for rank in (lowest, middle, highest))
-    saturation = np.ptp(model, axis=-1, keepdims=True) * (high > low)
+    saturation = np.where(high > low, np.ptp(model, axis=-1, keepdims=True), 0)
     result = colour.copy()
     np.put_along_axis(result, middle, (mid - low) * saturation / np.where(high > low, high - low, 1), -1)
     np.put_along_axis(result, highest, saturation, -1)

@@ -57,7 +57,7 @@ def _parse(data: bytes) -> tuple[int, int, list[_Patch], bytes]:
     patches: list[_Patch] = []
     comment = b""
     control = (0, 0, 0)
-    while (block := stream.number("B")) != _TRAILER:
+    for block in iter(lambda: stream.number("B"), _TRAILER):
         if block == _EXTENSION:
             label, body = stream.number("B"), b"".join(_sub_blocks(stream))
             if label == _CONTROL:

@@ -66,8 +66,8 @@ def _doubts_of_a_map(tree: Tree, limbs: Limbs) -> list[str]:
 
 def _named_sides(tree: Tree, limbs: Limbs) -> float:
     """Positive if the legs' names agree with their sides, and negative if they have them the other way."""
-    sides = tuple(meaning(tree.names[leg.middle]).side for leg in limbs[2:])
-    return _CLEARLY_MIRRORED * ((sides == ("l", "r")) - (sides == ("r", "l")))
+    sides = meaning(tree.names[limbs.l_leg.middle]).side, meaning(tree.names[limbs.r_leg.middle]).side
+    return {("l", "r"): _CLEARLY_MIRRORED, ("r", "l"): -_CLEARLY_MIRRORED}.get(sides, 0)
 
 
 def _sided(tree: Tree, limbs: Limbs, belief: float) -> Limbs:

@@ -84,7 +84,8 @@ def deformity(tree: Tree, limbs: Limbs) -> str | None:
             if not 1 / _MOST_UNEVEN_BONES < upper / lower < _MOST_UNEVEN_BONES:
                 return f"{root} to {middle} is {upper / lower:.1f} times as long as {middle} to {end}"
             for start, stop in itertools.pairwise(chain):
-                if (kink := tree.kink_deg(start, stop)) > _MOST_KINK_DEG:
+                kink = tree.kink_deg(start, stop)
+                if kink > _MOST_KINK_DEG:
                     return f"the bone from {tree.labels[start]} to {tree.labels[stop]} bends by {kink:.0f} degrees"
         shorter, longer = sorted(_size(tree, chain) for chain in pair)
         if longer / shorter > _MOST_UNEVEN_SIDES:
@@ -139,7 +140,7 @@ def _chain_cost(tree: Tree, chain: Chain) -> float:
     passed = [joint for bone in itertools.pairwise(chain) for joint in tree.span(*bone)[1:-1]]
     cost += _BRANCH_COST * sum(len(tree.children[joint]) > 1 for joint in passed)
     cost += sum((tree.kink_deg(*bone) / _KINK_SPREAD_DEG) ** 2 for bone in itertools.pairwise(chain))
-    return cost + _STIFF_COST * bool(tree.bend_deg(*chain).max() < _STIFF_DEG)
+    return cost + _STIFF_COST if tree.bend_deg(*chain).max() < _STIFF_DEG else cost
 
 
 def _pair_cost(tree: Tree, a: Chain, b: Chain) -> float:
@@ -158,5 +159,5 @@ def _body_cost(tree: Tree, arms: Pair, legs: Pair) -> float:
         + _unusual(trunk, leg, _TRUNK_TO_LEG)
         + _unusual(tree.distance(shoulder, other_shoulder), leg, _SHOULDERS_TO_LEG)
         + _unusual(max(tree.distance(hip, other_hip), leg / 10), leg, _HIPS_TO_LEG)
-        + _UPSIDE_DOWN_COST * tree.hangs_from(pelvis, chest)
+        + (_UPSIDE_DOWN_COST if tree.hangs_from(pelvis, chest) else 0)
     )

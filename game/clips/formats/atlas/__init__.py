@@ -67,9 +67,8 @@ def descriptor_of(image: Path) -> Path | None:
 
 def _mentions(descriptor: Path, image: Path) -> bool:
     try:
-        return bool(kind_of(descriptor)) and image.name.encode(
-            errors="replace"
-        ) in descriptor.read_bytes().replace(b"\0", b"")
+        name = image.name.encode(errors="replace")
+        return bool(kind_of(descriptor)) and name in descriptor.read_bytes().replace(b"\0", b"")
     except OSError:
         return False
 
@@ -84,11 +83,13 @@ def _notes(atlas: Atlas, pages: Pages) -> list[str]:
             else "frames of different sizes are padded to stand at the bottom centre"
         )
     for name, page in pages.items():
-        if name and folded(named := PureWindowsPath(name).name) != folded(page.name):
+        named = PureWindowsPath(name or page.name).name
+        if folded(named) != folded(page.name):
             notes.append(f"it names {named}, but {page.name} is used")
         # Stated sizes are often a little off, or a packer's upper limit; one far too small is of another sheet.
-        if (stated := atlas.image_sizes.get(name)) and (width := image_size(page)[0]) >= 1.5 * stated[0] > 0:
+        stated, width = atlas.image_widths.get(name, 0), image_size(page)[0]
+        if width >= 1.5 * stated > 0:
             notes.append(
-                f"{page.name} is {width} px wide, not {stated[0]} as stated, so it may be another sheet"
+                f"{page.name} is {width} px wide, not {stated} as stated, so it may be another sheet"
             )
     return notes

@@ -20,24 +20,21 @@ def parse_cocos(source: str | bytes) -> Atlas:
         raise ValueError('it has no "frames", so it is not a Cocos sprite sheet')
     check_region_count(len(fields["frames"]))
     metadata = fields.get("metadata", {})
-    image = metadata.get("realTextureFileName") or metadata.get("textureFileName")
-    image = image and str(image)
+    image = str(metadata.get("realTextureFileName") or metadata.get("textureFileName") or "") or None
     regions = []
     for name, frame in fields["frames"].items():
-        region = _region(str(name), image or None, frame)
+        region = _region(str(name), image, frame)
         region = replace(region, premultiplied=metadata.get("premultiplyAlpha") is True)
         regions += [region, *(replace(region, name=str(alias)) for alias in frame.get("aliases", ()))]
-    sizes = {image or None: pair("metadata", "size", _words(metadata["size"]))} if "size" in metadata else {}
-    return Atlas(regions, image_sizes=sizes)
+    width, _ = pair("metadata", "size", _words(metadata.get("size", "{0,0}")))
+    return Atlas(regions, image_widths={image: width})
 
 
 def _load(source: str | bytes) -> Any:
     try:
         if isinstance(source, bytes):
             return plistlib.loads(source, fmt=plistlib.FMT_BINARY)
-        return plistlib.loads(
-            without_declaration(source).encode(), fmt=plistlib.FMT_XML
-        )  # it refuses entities
+        return plistlib.loads(without_declaration(source).encode(), fmt=plistlib.FMT_XML)  # refuses entities
     except ExpatError as error:
         raise ValueError(xml_fault(error)) from error
     except (ValueError, LookupError, AttributeError, TypeError, RecursionError, MemoryError) as error:
@@ -62,10 +59,8 @@ def _region(name: str, image: str | None, frame: dict[str, Any]) -> Region:
     elif "frame" in frame:
         box, shift, whole = (_words(frame[key]) for key in ("frame", "offset", "sourceSize"))
     else:
-        box, shift = (
-            [frame[key] for key in ("x", "y", "width", "height")],
-            [frame["offsetX"], frame["offsetY"]],
-        )
+        box = [frame[key] for key in ("x", "y", "width", "height")]
+        shift = [frame["offsetX"], frame["offsetY"]]
         whole = [abs(frame.get("original" + side, frame[side.lower()])) for side in ("Width", "Height")]
     trimmed, size = pair(name, "size", box[2:]), pair(name, "source size", whole)
     pivot = None

@@ -106,7 +106,8 @@ def _other_pages(path: Path, kind: str, atlas: Atlas) -> dict[Path, Atlas]:
             ) from error
         numbers.add(alike[sibling] or 0)
         # One that has the same frames is another skin, or is left from an earlier export.
-        if not frames & (theirs := {region.stem for region in more.regions}):
+        theirs = {region.stem for region in more.regions}
+        if not frames & theirs:
             their_animations = {split_number(name)[0] for name in theirs}
             linked |= bool(animations & their_animations)
             found[sibling], frames, animations = more, frames | theirs, animations | their_animations

@@ -80,9 +80,9 @@ def _all_regions(path: Path, fields: Any) -> list[Region]:
     regions = _regions(fields)
     others = (fields.get("meta") or {}).get("related_multi_packs") or ()
     for name in sorted({PureWindowsPath(each).name for each in others} - {path.name}):
-        if not (page := path.parent / name).is_file():
+        if not (path.parent / name).is_file():
             raise InputError(f"{path}: its other page, {name}, is missing; export all the pages together")
-        regions += _regions(_read_json(page))
+        regions += _regions(_read_json(path.parent / name))
     return regions
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from game.clips.formats.atlas.regions import Atlas, Pair, Region, check_region_count, number, pair
+from game.clips.formats.atlas.regions import Atlas, Region, check_region_count, number, pair
 
 SIGNATURE = re.compile(r"^[ \t]*(xy|bounds)[ \t]*:[ \t]*\d+[ \t]*,", re.MULTILINE)
 # A region's name may hold a colon too, so a field has a known name or only numbers.
@@ -32,7 +32,7 @@ def parse_libgdx(text: str) -> Atlas:
     """Raises ValueError, naming the line."""
     check_region_count(len(SIGNATURE.findall(text)))
     regions = []
-    sizes: dict[str | None, Pair] = {}
+    widths: dict[str | None, int] = {}
     page, previous = None, None
     for block in _blocks(text):
         try:
@@ -41,15 +41,14 @@ def parse_libgdx(text: str) -> Atlas:
                 previous = block
             elif block.follows_a_gap or block.fields.keys() & {"filter", "format"}:
                 page = block
-                if all(size := pair(block.name, "size", block.fields.get("size", "00"))):
-                    sizes[block.name] = size
+                widths[block.name], _ = pair(block.name, "size", block.fields.get("size", "00"))
             else:
                 raise ValueError(f'"{block.name[:40]}" has no bounds or xy; the file may be cut off')
         except ValueError as error:
             raise ValueError(f"line {block.line}: {error}") from error
     if not regions:
         raise ValueError("it lists no regions, so it is not a libGDX or Spine atlas")
-    return Atlas(regions, image_sizes=sizes)
+    return Atlas(regions, image_widths=widths)
 
 
 def _blocks(text: str) -> Iterator[_Block]:
@@ -70,7 +69,8 @@ def _blocks(text: str) -> Iterator[_Block]:
 
 def _region(block: _Block, page: _Block | None, previous: _Block | None) -> Region:
     name, fields = block.name, dict(block.fields)
-    if previous and "xy" in fields and (lost := _OLD_FORM & previous.fields.keys() - fields.keys()):
+    lost = _OLD_FORM & previous.fields.keys() - fields.keys() if previous else set()
+    if lost and "xy" in fields:
         raise ValueError(f'"{name}" has no {min(lost)}; the file may be cut off')
     for joined, first, second in (("bounds", "xy", "size"), ("offsets", "offset", "orig")):
         if joined in fields:
@@ -79,10 +79,9 @@ def _region(block: _Block, page: _Block | None, previous: _Block | None) -> Regi
     size = pair(name, "original size", fields.get("orig", "00"))
     size = size if any(size) else trimmed
     left, bottom = pair(name, "offset", fields.get("offset", "00"), signed=True)
-    if (rotation := block.word("rotate", "false")) not in _QUARTER_TURNS:
-        raise ValueError(
-            f'"{name}" has rotate = {rotation!r:.40}, where true, false or a right angle is needed'
-        )
+    turn = block.word("rotate", "false")
+    if turn not in _QUARTER_TURNS:
+        raise ValueError(f'"{name}" has rotate = {turn!r:.40}, where true, false or a right angle is needed')
     index = round(number(name, "index", block.word("index", "-1"), signed=True))
     origin = pair(name, "origin", fields["origin"], signed=True) if "origin" in fields else None
     return Region(
@@ -92,7 +91,7 @@ def _region(block: _Block, page: _Block | None, previous: _Block | None) -> Regi
         trimmed,
         (left, size[1] - trimmed[1] - bottom),
         size,
-        _QUARTER_TURNS[rotation],
+        _QUARTER_TURNS[turn],
         pivot=(origin[0], size[1] - origin[1]) if origin else None,
         premultiplied=bool(page and page.word("pma", "") == "true"),
     )

@@ -14,36 +14,30 @@ _SUFFIXES = (".png", *sorted(IMAGE_SUFFIXES), "")
 
 def find_pages(descriptor: Path, regions: list[Region], kind: str) -> dict[str | None, Path]:
     """An only page may also be named like the descriptor."""
-    names = {region.image for region in regions}
+    names, own = {region.image for region in regions}, descriptor_stem(descriptor)
     beside = {folded(each.name): each for each in descriptor.parent.iterdir()}
 
     def alike(stem: str) -> list[Path]:
-        return [beside[name] for suffix in _SUFFIXES if (name := folded(stem + suffix)) in beside]
+        return [beside[folded(stem + suffix)] for suffix in _SUFFIXES if folded(stem + suffix) in beside]
 
-    namesakes = alike(descriptor_stem(descriptor)) if len(names) == 1 else []
+    namesakes = alike(own) if len(names) == 1 else []
     pages = {}
     for name in names:
-        wanted = PureWindowsPath(name or descriptor_stem(descriptor) + ".png")
+        wanted = PureWindowsPath(name or own + ".png")
         named = [] if wanted.anchor else [descriptor.parent.joinpath(*wanted.parts)]
         named += [beside[folded(wanted.name)]] if folded(wanted.name) in beside else []
         # A page for a graphics card, such as hero.pvr.ccz, may have its PNG beside it.
-        converted = (
-            alike(wanted.name.partition(".")[0]) if wanted.suffix.lower() not in IMAGE_SUFFIXES else []
-        )
+        converted = [] if wanted.suffix.lower() in IMAGE_SUFFIXES else alike(wanted.name.partition(".")[0])
         found = list(dict.fromkeys(filter(_is_image, named + namesakes + converted)))
-        page = found[0] if found else None
-        # Engines ignore the name in Sparrow XML, so a copy for another skin often keeps the original's.
-        if (
-            kind == "sparrow"
-            and len(found) > 1
-            and folded(wanted.stem) != folded(descriptor_stem(descriptor))
-        ):
-            page = max(found, key=lambda each: (_fit(each, regions), not _is_anothers(each, descriptor)))
-        if page is None:
-            is_texture = any(folded(each.name) == folded(wanted.name) for each in beside.values())
-            cause = "is not a kind of image that is read" if is_texture else "is missing"
+        if not found:
+            cause = "is not a kind of image that is read" if folded(wanted.name) in beside else "is missing"
             raise InputError(f"{descriptor}: {wanted.name} {cause}; export the sheet beside it as PNG")
-        pages[name] = page
+        pages[name] = found[0]
+        # Engines ignore the name in Sparrow XML, so a copy for another skin often keeps the original's.
+        if kind == "sparrow" and len(found) > 1 and folded(wanted.stem) != folded(own):
+            pages[name] = max(
+                found, key=lambda each: (_fit(each, regions), not _is_anothers(each, descriptor))
+            )
     return pages
 
 

@@ -37,12 +37,12 @@ class Region:
 
 @dataclass(frozen=True)
 class Atlas:
-    """`tags` is None where only the regions' names tell their order. `image_sizes` are as the file states them."""
+    """`tags` is None where only the regions' names tell their order. `image_widths` are as the file states them."""
 
     regions: list[Region]
     tags: dict[str, list[int]] | None = None
     notes: list[str] = field(default_factory=list)
-    image_sizes: dict[str | None, Pair] = field(default_factory=dict)
+    image_widths: dict[str | None, int] = field(default_factory=dict)
     marks: Marks = ()
     hitbox: Box | None = None
 

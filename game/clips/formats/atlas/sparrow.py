@@ -19,7 +19,7 @@ def parse_sparrow(text: str) -> Atlas:
     check_region_count(len(_SUBTEXTURE.findall(text)))
     regions: list[Region] = []
     images: list[str | None] = []
-    sizes: dict[str | None, Pair] = {}
+    widths: dict[str | None, int] = {}
     parser = expat.ParserCreate()
 
     def start(tag: str, attributes: dict[str, str]) -> None:
@@ -27,8 +27,7 @@ def parse_sparrow(text: str) -> Atlas:
         fields = {key.rpartition(":")[2].lower(): value.strip() for key, value in attributes.items()}
         if tag == "textureatlas":
             images.append(fields.get("imagepath") or None)
-            if fields.get("width") and fields.get("height"):
-                sizes[images[-1]] = _pair("TextureAtlas", fields, "width", "height")
+            widths[images[-1]] = round(number("TextureAtlas", "width", fields.get("width") or 0))
         elif tag == "subtexture" and images:
             regions.append(_region(fields, images[-1]))
 
@@ -44,7 +43,7 @@ def parse_sparrow(text: str) -> Atlas:
         raise ValueError(f"line {parser.CurrentLineNumber}: {error}") from error
     if not regions:
         raise ValueError("it has no TextureAtlas of SubTextures; export it as Sparrow or Starling XML")
-    return Atlas(_with_shared_pivots(_numbered_apart(regions)), image_sizes=sizes)
+    return Atlas(_with_shared_pivots(_numbered_apart(regions)), image_widths=widths)
 
 
 def without_declaration(text: str) -> str:
@@ -61,27 +60,24 @@ def xml_fault(error: expat.ExpatError) -> str:
 
 
 def _region(fields: dict[str, str], image: str | None) -> Region:
-    if not (name := fields.get("name")):
+    name = fields.get("name")
+    if not name:
         raise ValueError("a SubTexture has no name")
     rotated = _flag(name, fields, "rotated")
     width, height = _pair(name, fields, "width", "height")
     trimmed = (height, width) if rotated else (width, height)
     size, offset = trimmed, (0, 0)
-    if fields.keys() & {"framewidth", "frameheight"} and all(
-        frame := _pair(name, fields, "frameWidth", "frameHeight")
-    ):
+    is_framed = fields.keys() & {"framewidth", "frameheight"}
+    if is_framed and all(_pair(name, fields, "frameWidth", "frameHeight")):
         left, top = _pair(name, {"framex": "0", "framey": "0"} | fields, "frameX", "frameY", signed=True)
-        size, offset = frame, (-left, -top)
+        size, offset = _pair(name, fields, "frameWidth", "frameHeight"), (-left, -top)
     pivot = None
     if fields.keys() & {"pivotx", "pivoty"}:
-        across, down = (
-            number(name, key, fields.get(key.lower(), 0), signed=True) for key in ("pivotX", "pivotY")
-        )
-        pivot = (across, down)
+        across, down = fields.get("pivotx", 0), fields.get("pivoty", 0)
+        pivot = number(name, "pivotX", across, signed=True), number(name, "pivotY", down, signed=True)
     flipped = _flag(name, fields, "flipX"), _flag(name, fields, "flipY")
-    return Region(
-        name, image, _pair(name, fields, "x", "y"), trimmed, offset, size, int(rotated), pivot, flipped
-    )
+    corner = _pair(name, fields, "x", "y")
+    return Region(name, image, corner, trimmed, offset, size, int(rotated), pivot, flipped)
 
 
 def _pair(name: str, fields: dict[str, str], *keys: str, signed: bool = False) -> Pair:
@@ -92,7 +88,8 @@ def _pair(name: str, fields: dict[str, str], *keys: str, signed: bool = False) -
 
 
 def _flag(name: str, fields: dict[str, str], key: str) -> bool:
-    if (written := fields.get(key.lower(), "").lower()) not in _FLAGS:
+    written = fields.get(key.lower(), "").lower()
+    if written not in _FLAGS:
         raise ValueError(f'"{name}" has {key} = {written!r:.40}, where true or false is needed')
     return _FLAGS[written]
 
