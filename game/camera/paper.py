@@ -37,9 +37,8 @@ def find_sheet(frame: np.ndarray) -> Paper | None:
         for outline in outlines:
             # Holes run the other way round, and so have a positive area.
             area = -cv2.contourArea(outline, True)
-            if area < _SMALLEST * grey.size or (fit := _fitted(outline, area, grey)) is None:
-                continue
-            if fit[1] > best_worth:
+            fit = _fitted(outline, area, grey) if area >= _SMALLEST * grey.size else None
+            if fit and fit[1] > best_worth:
                 best, best_worth = Paper((fit[0] + 0.5) / scale, (outline[:, 0] + 0.5) / scale), fit[1]
     return best
 

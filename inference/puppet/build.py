@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import ndimage
 
 from inference.posing.body import STANDARD
 from inference.posing.skeleton import Skeleton
-from inference.puppet.masks import at, box_of, points_of
+from inference.puppet.masks import at, box_of, eroded, points_of
 from inference.puppet.parts import Limb, Parts
 from inference.puppet.puppet import Puppet
 
@@ -55,7 +54,7 @@ def measure(puppet: Puppet, parts: Parts) -> Build:
     own = {
         limb.name: points_of(mask & (parts.labels == label))[::3] for label, limb in enumerate(parts.limbs, 1)
     }
-    face = None if parts.is_face is None else points_of(ndimage.minimum_filter(parts.is_face, 21))[::9]
+    face = None if parts.is_face is None else points_of(eroded(parts.is_face, 21))[::9]
     arms = [_arm(limb, own[limb.name], body, face) for limb in parts.limbs if limb.name.endswith("arm")]
     limbs = [limb for limb in parts.limbs if limb.name.endswith("leg")]
     hips = complex(np.mean([limb.joints[0] for limb in limbs])) if len(limbs) == 2 else joints["pelvis"]

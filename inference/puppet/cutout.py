@@ -7,7 +7,7 @@ from PIL import Image
 from scipy import ndimage
 
 from inference.puppet.ink import Ink, find_ink
-from inference.puppet.masks import box_of, depth, filled, pieces
+from inference.puppet.masks import box_of, depth, dilated, eroded, filled, pieces
 from inference.puppet.network import Sight
 
 # The figure is kept at this size, with a margin for the brush.
@@ -70,13 +70,13 @@ def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -
         # Outlines alone get white insides, like those on paper. Art that is coloured in keeps its holes.
         on_paper = bool(solid[mask].mean() < 0.62 or depth(solid & mask).max() < 0.02 * _FIGURE_PX)
         on_paper = on_paper and bool(rgba[solid, :3].mean() < 0.9)
-        alpha = _soft(mask) if on_paper else rgba[..., 3] * ndimage.maximum_filter(mask, 5)
+        alpha = _soft(mask) if on_paper else rgba[..., 3] * dilated(mask, 5)
         rgb = rgb if on_paper else np.where(rgba[..., 3:] > 0, rgba[..., :3], 1)
     else:
         ink = find_ink(rgb, (gaps > 2 * _BLUR_PX) & (cover < 0.1))
         band, ground = (gaps > _BLUR_PX) & (gaps < 5 * _BLUR_PX), _ground(ink.marked, seen)
         if ink.is_textured or ink.marked[band].sum() >= _BUSY * band.sum():
-            mask = _without_specks(ndimage.minimum_filter(seen, 5) | (seen & ink.marked & (cover > 0.7)))
+            mask = _without_specks(eroded(seen, 5) | (seen & ink.marked & (cover > 0.7)))
             left_out = 0.0
         else:
             mask, left_out = _edged(seen, gaps, cover * ~ground, ink.marked & ~ground)
@@ -88,7 +88,7 @@ def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -
 def _main_pieces(seen: np.ndarray) -> np.ndarray:
     """The largest piece, and those that stop a little short of it."""
     seen = _without_specks(seen)
-    groups, _ = pieces(ndimage.maximum_filter(seen, 2 * _STRAY_PX))
+    groups, _ = pieces(dilated(seen, 2 * _STRAY_PX + 1))
     return seen & (groups == np.bincount(groups[seen]).argmax())
 
 
@@ -101,7 +101,7 @@ def _edged(
     leads_away = np.bincount(labels[(gaps > _STRAY_PX) & (cover < 0.1)], minlength=len(areas)) > 0
     is_near[0] = False
     foreign = (is_near & leads_away)[labels]
-    fringe = (gaps <= _BLUR_PX) & ~ndimage.maximum_filter(foreign, 2 * _BLUR_PX + 1)
+    fringe = (gaps <= _BLUR_PX) & ~dilated(foreign, 2 * _BLUR_PX + 1)
     ink = (marked & (seen | fringe)) | (is_near & ~leads_away)[labels]
     mask = ink | _insides(ink, cover)
     holes, sizes = pieces(filled(mask) & ~mask)
@@ -124,12 +124,12 @@ def _ground(marked: np.ndarray, seen: np.ndarray) -> np.ndarray:
 
 def _insides(ink: np.ndarray, cover: np.ndarray) -> np.ndarray:
     """Paper is kept or dropped a room at a time, so that a face is whole and no web hangs under an arm."""
-    kept = ndimage.minimum_filter(cover > _SURE, 5)
+    kept = eroded(cover > _SURE, 5)
     for door_px in _DOORS_PX:
-        rooms, areas = pieces(~ndimage.maximum_filter(ink, door_px))
+        rooms, areas = pieces(~dilated(ink, door_px))
         is_inside = np.bincount(rooms.ravel(), cover.ravel()) > 0.5 * areas
         is_inside[0] = False
-        kept |= ndimage.maximum_filter(is_inside[rooms], door_px + 2) & (is_inside[rooms] | (cover > 0.25))
+        kept |= dilated(is_inside[rooms], door_px + 2) & (is_inside[rooms] | (cover > 0.25))
     return kept
 
 

@@ -3,7 +3,17 @@
 import numpy as np
 from scipy import ndimage
 
-from inference.puppet.masks import at, box_of, depth, from_nearest, grown, pieces, points_of
+from inference.puppet.masks import (
+    at,
+    box_of,
+    depth,
+    dilated,
+    from_nearest,
+    grown,
+    opened,
+    points_of,
+    touching,
+)
 from inference.puppet.medial import along, arc_lengths
 from inference.puppet.network import BODY, HEAD, LEG_PARTS
 from inference.puppet.parts import Limb, Parts
@@ -53,8 +63,8 @@ def seen_parts(puppet: Puppet) -> Parts | None:
     )
     arm_count = sum(limb.name.endswith("arm") for limb in limbs)
     is_arm = mask & (labels > 0) & (labels <= arm_count)
-    is_hidden = is_arm & ndimage.grey_opening(mask & np.where(is_arm, under > 0, True), _BROAD_PX)
-    is_hidden &= _touching(is_hidden, ndimage.grey_opening(mask & ~is_arm, _BROAD_PX))
+    is_hidden = is_arm & opened(mask & np.where(is_arm, under > 0, True), _BROAD_PX)
+    is_hidden &= touching(is_hidden, opened(mask & ~is_arm, _BROAD_PX))
     behind = np.where(is_hidden, 0, -1).astype(np.int8)
     for label, limb in enumerate(limbs[arm_count:], arm_count + 1):
         behind[is_hidden & seen[limb.name]] = label
@@ -77,7 +87,7 @@ def _limb(name: str, own: np.ndarray, joints: np.ndarray) -> Limb:
     rows, columns = box = box_of(own, 12)
     bones = along(joints, _SAMPLES) - complex(columns.start, rows.start)
     thickness = depth(own[box])
-    first = min(int(at(ndimage.maximum_filter(own[box], 9), bones).argmax()), 28)
+    first = min(int(at(dilated(own[box], 9), bones).argmax()), 28)
     radius = max(float(np.median(at(ndimage.maximum_filter(thickness, 21), bones[first:]))), 1.5)
     lengths = arc_lengths(joints)
     start = _SAMPLES[first]
@@ -93,13 +103,7 @@ def _near_bones(own: np.ndarray, is_end: np.ndarray, joints: np.ndarray, radius:
         (gaps.min(axis=1) < 2 * radius + 12) | (gaps[:, -4:].min(axis=1) <= gaps.min(axis=1)) | is_end[own]
     )
     on_bones[own] = gaps.min(axis=1) < radius + 6
-    return near & _touching(ndimage.maximum_filter(near, 7), on_bones)
-
-
-def _touching(mask: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """The pieces of `mask` that touch `other`."""
-    labels, areas = pieces(mask)
-    return mask & (np.bincount(labels[ndimage.maximum_filter(other, 3)], minlength=len(areas)) > 0)[labels]
+    return near & touching(dilated(near, 7), on_bones)
 
 
 def _without_scraps(labels: np.ndarray, mask: np.ndarray, under: np.ndarray, spine: np.ndarray) -> np.ndarray:
@@ -108,13 +112,11 @@ def _without_scraps(labels: np.ndarray, mask: np.ndarray, under: np.ndarray, spi
     near_spine[
         spine.imag.clip(0, len(mask) - 1).astype(int), spine.real.clip(0, mask.shape[1] - 1).astype(int)
     ] = True
-    near_spine = ndimage.maximum_filter(near_spine, 25)
-    is_sure = ndimage.maximum_filter(ndimage.grey_opening(body, _BROAD_PX), 5) | near_spine
-    is_head = (under == HEAD) & ndimage.maximum_filter(ndimage.grey_opening(body & (under == HEAD), 3), 3)
-    kept = body & (is_sure | is_head | ~ndimage.maximum_filter(labels > 0, 2 * _BROAD_PX))
-    kept &= _touching(kept, near_spine | ndimage.grey_opening(body & is_head, _BROAD_PX)) | ~_touching(
-        body, labels > 0
-    )
+    near_spine = dilated(near_spine, 25)
+    is_sure = dilated(opened(body, _BROAD_PX), 5) | near_spine
+    is_head = (under == HEAD) & dilated(opened(body & (under == HEAD), 3), 3)
+    kept = body & (is_sure | is_head | ~dilated(labels > 0, 2 * _BROAD_PX + 1))
+    kept &= touching(kept, near_spine | opened(body & is_head, _BROAD_PX)) | ~touching(body, labels > 0)
     return from_nearest(labels, kept | (labels > 0)) * mask
 
 

@@ -4,8 +4,6 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-EIGHT_WAYS = np.ones((3, 3), bool)
-
 
 def resized(plane: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """One channel as floats, at another height and width."""
@@ -22,6 +20,33 @@ def grown(mask: np.ndarray, radius_px: float) -> np.ndarray:
     return ndimage.distance_transform_edt(~mask) <= radius_px if mask.any() else mask
 
 
+def dilated(mask: np.ndarray, side_px: int) -> np.ndarray:
+    """By a square with that odd side. Shifts that double in length are many times as quick as a maximum filter."""
+    mask, reach_px = mask.copy(), 0
+    while reach_px < side_px // 2:
+        step = min(reach_px + 1, side_px // 2 - reach_px)
+        for view in (mask, mask.T):
+            view[step:] |= view[:-step]
+            view[:-step] |= view[step:]
+        reach_px += step
+    return mask
+
+
+def eroded(mask: np.ndarray, side_px: int) -> np.ndarray:
+    return ~dilated(~mask, side_px)
+
+
+def opened(mask: np.ndarray, side_px: int) -> np.ndarray:
+    """Without what is narrower than that."""
+    return dilated(eroded(mask, side_px), side_px)
+
+
+def touching(mask: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The pieces of `mask` that touch `other`."""
+    labels, areas = pieces(mask)
+    return mask & (np.bincount(labels[dilated(other, 3)], minlength=len(areas)) > 0)[labels]
+
+
 def filled(mask: np.ndarray) -> np.ndarray:
     """With its holes filled. Labelling is several times as quick as `binary_fill_holes`."""
     labels, _ = ndimage.label(np.pad(~mask, 1, constant_values=True))
@@ -30,7 +55,7 @@ def filled(mask: np.ndarray) -> np.ndarray:
 
 def pieces(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Labels from 1, and each label's area; that of label 0 counts as nothing."""
-    labels, count = ndimage.label(mask, EIGHT_WAYS)
+    labels, count = ndimage.label(mask, np.ones((3, 3)))
     return labels, np.bincount(labels[mask], minlength=count + 1)
 
 
@@ -71,9 +96,9 @@ def from_nearest(picture: np.ndarray, known: np.ndarray) -> np.ndarray:
 def joined(mask: np.ndarray) -> np.ndarray:
     """In one piece: a head or a leg that floats is tied to the rest where it is nearest."""
     whole = largest(mask)
-    while (loose := mask & ~whole).any():
+    while (mask != whole).any():
         gaps, (rows, columns) = ndimage.distance_transform_edt(~whole, return_indices=True)
-        labels, areas = pieces(loose)
+        labels, areas = pieces(mask & ~whole)
         places = ndimage.minimum_position(gaps, labels, range(1, len(areas)))
         nearest_px = min(gaps[place] for place in places)
         mask = mask.copy()

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from inference.puppet.arap import Arap
-from inference.puppet.masks import at, box_of, grown, span
+from inference.puppet.masks import at, box_of, dilated, eroded, grown, span
 from inference.puppet.parts import Limb, Parts
 from inference.puppet.puppet import Puppet
 
@@ -91,7 +91,7 @@ def figure_mesh(puppet: Puppet, parts: Parts) -> Mesh:
         for label in range(len(own)):
             if label and parts.limbs[label - 1].name.endswith("arm"):
                 # An arm that lies against the body shares a line with it, and takes a copy.
-                own[label] |= ndimage.maximum_filter(own[label] & puppet.mask, 5) & (parts.labels == 0)
+                own[label] |= dilated(own[label] & puppet.mask, 5) & (parts.labels == 0)
             else:
                 own[label] |= parts.behind == label
                 pictures[label] = parts.without_arms
@@ -111,13 +111,12 @@ def figure_mesh(puppet: Puppet, parts: Parts) -> Mesh:
         added = grid.add(pictures[label], own[label], welded if is_thick else None)
         bone, firmness = _bound(limb, grid.places(added), grid.cell_px, is_thick)
         if parts.is_hand is not None and limb.name.endswith("arm"):
-            is_held = at(
-                ndimage.maximum_filter(parts.is_hand & own[label] & puppet.mask, 2 * grid.cell_px),
+            hand, places = (
+                dilated(parts.is_hand & own[label] & puppet.mask, 2 * grid.cell_px + 1),
                 grid.places(added),
             )
-            is_held &= np.abs(grid.places(added) - limb.joints[0]) > 0.6 * abs(
-                limb.joints[2] - limb.joints[0]
-            )
+            pivot, _, wrist = limb.joints
+            is_held = at(hand, places) & (np.abs(places - pivot) > 0.6 * abs(wrist - pivot))
             bone, firmness = np.where(is_held, LIMB_BONES - 1, bone), np.where(is_held, _HELD, firmness)
         owners.append(first + bone)
         pins.append(firmness)
@@ -187,7 +186,7 @@ class _Grid:
         rim = ((self._rim_px + 1 - gaps).clip(0, 1) * 255).astype(np.uint8) if self._rim_px else None
         shown = (gaps <= self._rim_px + 3) | (picture[..., 3] > 0)
         down, across = np.nonzero(shown.reshape(len(gaps) // cell, cell, -1, cell).any(axis=(1, 3)))
-        opaque = ndimage.minimum_filter(picture[..., 3] > 250, 9)
+        opaque = eroded(picture[..., 3] > 250, 9)
         is_solid = opaque.reshape(len(gaps) // cell, cell, -1, cell).all(axis=(1, 3))[down, across]
         corners = corner + cell * ((across + 1j * down)[:, None] + [0, 1, 1 + 1j, 1j])
         places, cells = np.unique(corners, return_inverse=True)

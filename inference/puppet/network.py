@@ -68,7 +68,7 @@ class Sight:
         """Where it is in the picture, and the chance that it is thereabouts."""
         heat = self.heat[JOINTS.index(name)].ravel()
         cells = points_of(np.ones(self.heat.shape[1:], bool))
-        near = heat * (np.abs(cells - cells[heat.argmax()]) <= _PEAK_CELLS)
+        near = np.where(np.abs(cells - cells[heat.argmax()]) <= _PEAK_CELLS, heat, 0)
         place = near @ cells / near.sum() / self.heat.shape[-1]
         return complex(self.corner + self.side_px * place), float(near.sum())
 
@@ -77,9 +77,7 @@ class Sight:
     ) -> np.ndarray:
         """Its (N, SIDE_PX, SIDE_PX) planes on a grid whose pixel p is `corner + zoom * p` in the picture."""
         step, start = zoom * SIDE_PX / self.side_px, (corner - self.corner) * SIDE_PX / self.side_px
-        matrix = step, 0, start.real, 0, step, start.imag
-        how = (shape[1], shape[0]), Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR
-        return np.array([Image.fromarray(plane).transform(*how) for plane in planes])
+        return _tent(start.imag, step, shape[0]) @ planes @ _tent(start.real, step, shape[1]).T
 
     def bounds(self) -> tuple[complex, float]:
         """The middle and the size, in the picture, of the likeliest figure."""
@@ -95,6 +93,12 @@ class Sight:
             self.side_px / SIDE_PX,
         )
         return self.corner + scale * middle, scale * max(span(box), 12)
+
+
+def _tent(start: float, step: float, count: int) -> np.ndarray:
+    """(count, SIDE_PX): the weights of linear interpolation at evenly spaced pixels."""
+    places = start + step * (np.arange(count)[:, None] + 0.5) - 0.5
+    return np.maximum(1 - np.abs(places - np.arange(SIDE_PX)), 0).astype(np.float32)
 
 
 @cache

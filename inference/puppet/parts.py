@@ -93,9 +93,8 @@ def _limb(shape: Silhouette, name: str, joints: np.ndarray, spine: np.ndarray) -
     bones = along(joints, _SAMPLES)
     radii = at(ndimage.maximum_filter(shape.depth, 3), _on_mask(shape, bones))
     radius = float(np.median(radii[len(radii) // 3 :]))
-    is_clear = radii <= max(
-        1.7 * radius + 0.6, 0.5 * at(shape.depth, spine[len(spine) // 2 :]).max() * (radius > 4)
-    )
+    half_trunk = 0.5 * at(shape.depth, spine[len(spine) // 2 :]).max() if radius > 4 else 0
+    is_clear = radii <= max(1.7 * radius + 0.6, half_trunk)
     first = min(int(is_clear.argmax()), 24)
     radius = max(radius, float(np.median(radii[first : first + 16])))
     start = max(_SAMPLES[first] - 0.5 * radius / arc_lengths(joints)[-1], 0)

@@ -9,7 +9,14 @@ from scipy import ndimage
 from inference.puppet.cutout import cut_out, on_backdrop
 from inference.puppet.ink import without_shadows
 from inference.puppet.layers import limb_pixels
-from inference.puppet.masks import box_of, from_nearest, pieces, points_of, span
+from inference.puppet.masks import (
+    box_of,
+    dilated,
+    from_nearest,
+    pieces,
+    points_of,
+    span,
+)
 from inference.puppet.network import KINDS, PLANE_LABELS, Sight, look, search
 from inference.puppet.puppet import FEWEST_PIXELS, JOINTS_OF, LIMBS, Puppet, standing_joints
 from inference.support.errors import InputError
@@ -155,7 +162,7 @@ def _read(puppet: Puppet, sight: Sight, kind: str, corner: complex = 0, zoom: fl
 
 def _piece_at(pixels: np.ndarray, place: complex) -> np.ndarray:
     """The points of the piece that is nearest, across small gaps."""
-    points, labels = points_of(pixels), pieces(ndimage.maximum_filter(pixels, 21))[0][pixels]
+    points, labels = points_of(pixels), pieces(dilated(pixels, 21))[0][pixels]
     return points[labels == labels[np.abs(points - place).argmin()]] if points.size else points
 
 
@@ -178,7 +185,7 @@ def _parts(sight: Sight, picture: np.ndarray, corner: complex, zoom: float) -> n
     mask, grey = picture[..., 3] > 127, picture[..., :3].mean(axis=2)
     planes = sight.over(sight.parts.reshape(-1, *sight.cover.shape), mask.shape, corner, zoom)
     is_line = ndimage.grey_closing(grey, 13) - grey > _LINE_DEPTH
-    rooms, chances = pieces(mask & ~ndimage.maximum_filter(is_line, 3))[0][mask], planes[:, mask]
+    rooms, chances = pieces(mask & ~dilated(is_line, 3))[0][mask], planes[:, mask]
     means = np.array([np.bincount(rooms, each) for each in chances]) / np.maximum(np.bincount(rooms), 1)
     chest, pelvis = ((sight.joint(name)[0] - corner) / zoom for name in ("chest", "pelvis"))
     is_sleeve = means[PLANE_LABELS] < _SLEEVE

@@ -49,7 +49,7 @@ def figure(dice: Dice) -> Sketch:
     has_head, is_bare = trunk.kind != "blob", dice.odds(0.2)
     skin = dice.colour()
     shirt, trousers = (skin, skin) if is_bare else (dice.colour(), dice.colour())
-    profile = dice.side() if dice.odds(0.14) else 0
+    profile = dice.side() if dice.odds(0.17) else 0
     sketch.facing = profile or (dice.side() if dice.odds(0.12) else 0)
     is_thick = dice.odds({"stick": 0.06, "person": 0.95, "hero": 0.9, "blob": 0.4}.get(trunk.kind, 0.55))
     head_radius, neck = dice.size(0.06, 0.25), dice.choice((-0.02, -0.01, 0, dice.size(0.01, 0.14)))
@@ -229,7 +229,7 @@ def _arms(sketch: Sketch, trunk: _Trunk, is_thick: bool, skin: Colour, shirt: Co
                 )
             path = np.array([root, elbow, wrist])
         else:
-            way = profile if profile and dice.odds(0.6) else out
+            way = profile if profile and dice.odds(0.4) else out
             angles = (
                 raised + dice(-0.25, 0.25) + np.array([0, dice.choice((0, dice(-0.6, 0.6), dice(-0.8, 1.6)))])
             )
@@ -243,7 +243,7 @@ def _arms(sketch: Sketch, trunk: _Trunk, is_thick: bool, skin: Colour, shirt: Co
         paths.append(path)
     paths.sort(key=lambda path: -(path.real @ (2, 1, 0.5)))
     for (side, out), path, arm, hand_part in zip(_SIDES, paths, ARM_PARTS, HAND_PARTS, strict=True):
-        if is_armless or dice.odds(0.25 if profile else 0.02):
+        if is_armless or dice.odds(0.15 if profile else 0.02):
             continue
         onward, sketch.part = (path[2] - path[1]) / abs(path[2] - path[1]), arm
         draw_limb(sketch, path, style)
@@ -314,7 +314,7 @@ def _name(sketch: Sketch, limb: str, path: np.ndarray, style: LimbStyle) -> None
 def _extras(sketch: Sketch, trunk: _Trunk, skin: Colour, profile: int) -> None:
     """What lies behind the body, and is no limb."""
     dice = sketch.dice
-    kind, back = dice.pick(none=16, wings=1, cape=1, tail=10 if profile else 1.3), -profile or dice.side()
+    kind, back = dice.pick(none=16, wings=1, cape=1, tail=7 if profile else 1.3), -profile or dice.side()
     colour, reach = dice.colour(), dice(0.12, 0.35)
     if kind == "wings":
         wing = blob(dice, 0.55 * reach, 0.6 * reach, dice(0.3, 0.5) * reach)

@@ -38,7 +38,8 @@ def draw_head(sketch: Sketch, centre: complex, radius: float, skin: Colour, prof
 def draw_face(sketch: Sketch, centre: complex, radius: float, profile: int = 0) -> None:
     dice = sketch.dice
     size, apart, is_open = radius * dice.size(0.04, 0.27), dice(0.25, 0.5), dice.odds(0.5)
-    for across in (0.5 * profile,) if profile else (-apart, apart):
+    sidelong = profile * np.array(dice.choice(([0.5], [0.5], [0.15, 0.7])))
+    for across in sidelong if profile else (-apart, apart):
         eye = centre + radius * (across - 0.22j + dice.offset(0.07))
         if is_open:
             sketch.shape(oval(eye, 1.2 * size, size * dice(0.8, 1.5)), (255, 255, 255), 0.8)

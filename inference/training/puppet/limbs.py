@@ -126,6 +126,7 @@ def draw_held(sketch: Sketch, grip: complex, out: int) -> None:
     elif kind == "lump":
         sketch.shape(blob(dice, grip + 0.5 * size * way, size * dice(0.4, 1), size), colour)
     else:
-        sketch.line([grip - dice.choice((0, 0.04, 0.3)) * way * (kind == "wand"), tip], weight=dice(0.6, 1.6))
+        butt = dice.choice((0, 0.04, 0.3)) if kind == "wand" else 0
+        sketch.line([grip - butt * way, tip], weight=dice(0.6, 1.6))
         tops = {"wand": star(0, 0.6 * size, 5, dice(0.3, 0.8)), "balloon": oval(0.8 * size, size, 0.8 * size)}
         sketch.shape(tip + way * tops.get(kind, oval(0, size, 2 * size, -0.25, 0.25)), colour)

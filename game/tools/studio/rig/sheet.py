@@ -23,7 +23,7 @@ _OUTSIDE, _OUTSIDE_SHARE = (92, 128, 152), 0.68
 _COLOURS = {"l_": (30, 150, 220), "r_": (226, 84, 128)}
 _TRUNK, _FIXED = (240, 180, 40), (150, 150, 150)
 _PICK_UNITS = 16
-_MOST_ZOOM = 6.0
+_WHEEL_ZOOM, _MOST_ZOOM = 1.15, 6.0
 
 
 class Sheet:
@@ -64,13 +64,14 @@ class Sheet:
             self._drag(puppet, self._mouse)
             return True
         elif event.type == pygame.MOUSEWHEEL and self.rect.collidepoint(self._mouse.real, self._mouse.imag):
-            zoom, about = (
-                float(np.clip(self._zoom * 1.15**event.y, 1, _MOST_ZOOM)),
-                self._mouse - complex(*self.rect.center),
-            )
-            self._zoom, self._pan = zoom, (about + (self._pan - about) * zoom / self._zoom) * (zoom > 1)
+            self._zoom_about_mouse(float(np.clip(self._zoom * _WHEEL_ZOOM**event.y, 1, _MOST_ZOOM)))
             return True
         return False
+
+    def _zoom_about_mouse(self, zoom: float) -> None:
+        about = self._mouse - complex(*self.rect.center)
+        self._pan = about + (self._pan - about) * zoom / self._zoom if zoom > 1 else 0j
+        self._zoom = zoom
 
     def _grabbed(self, puppet: Puppet, button: int) -> str:
         if button == pygame.BUTTON_MIDDLE:
@@ -91,8 +92,8 @@ class Sheet:
     def _drag(self, puppet: Puppet, mouse: complex) -> None:
         corner, scale = self.placement(puppet)
         start, end = (self._mouse - corner) / scale, (mouse - corner) / scale
-        if self._held == "pan":
-            self._pan += (mouse - self._mouse) * (self._zoom > 1)
+        if self._held == "pan" and self._zoom > 1:
+            self._pan += mouse - self._mouse
         elif self._held in ("add", "erase"):
             self._session.edit(brushed(puppet, start, end, self.brush_px, self._held == "add"), "brush")
         elif self._held in puppet.joints and start != end:
@@ -102,13 +103,9 @@ class Sheet:
     def draw(self, canvas: Canvas, puppet: Puppet) -> None:
         look = self._app.look
         corner, scale = self.placement(puppet)
-        joint = (
-            self._held
-            if self._held in puppet.joints
-            else self._hovered(puppet)
-            if self.tool == "joints"
-            else None
-        )
+        joint = self._hovered(puppet) if self.tool == "joints" else None
+        if self._held in puppet.joints:
+            joint = self._held
         with canvas.clipped(self.rect):
             canvas.fill(_OUTSIDE, self.rect)
             picture = self._picture(puppet)
