@@ -61,10 +61,11 @@ def reading(*paths: Path | None) -> None:
 
 
 @contextmanager
-def writing(path: Path, force: bool) -> Iterator[Path]:
+def writing(path: Path, force: bool, asked: bool = True) -> Iterator[Path]:
     """Yields a scratch path of the same name. If the block succeeds, it and any files made beside it move in.
 
     With `force`, `path` is replaced. Any other file in the way is set aside, unless it is as we wrote it.
+    So is `path` itself, if the force is ours and the user has not `asked` for it.
     """
     guard_outputs([path], force)
     accepted = _run.get(_Run()).first_seen.pop(_real(path), _state(path))
@@ -74,7 +75,8 @@ def writing(path: Path, force: bool) -> Iterator[Path]:
             flush(staged)
         with one_writer():
             # The user did not ask to replace what has been put there since.
-            _move_in(stage, path.parent, force, named=path if _state(path) == accepted else None)
+            may_be_lost = asked and _state(path) == accepted
+            _move_in(stage, path.parent, force, named=path if may_be_lost else None)
 
 
 @contextmanager
@@ -143,8 +145,8 @@ def _move_in(
         raise InputError(f"{folders[0]}: it is a folder; choose another name")
     if in_the_way and not force:
         raise _already_there(in_the_way)
-    # A lone file is always the one that was named, so no later export needs its hash.
-    digests = {target: digest_of(source) for target, source in staged.items()} if len(staged) > 1 else {}
+    # A lone file that was named will be named again, so no later export needs its hash.
+    digests = {} if list(staged) == [named] else {target: digest_of(new) for target, new in staged.items()}
     ours, discarded, set_aside = recorded(folder), [], []
     for index, old in enumerate(path for path in in_the_way if path != named):
         digest = digest_of(old)
