@@ -4,9 +4,8 @@ from collections.abc import Callable, Hashable
 from functools import partial
 
 import numpy as np
-import pygame
 
-from game.calibration.mirror import MirrorStep, framed_preview
+from game.calibration.mirror import Mirror, MirrorStep
 from game.camera.devices import Camera, possible_cameras
 from game.camera.faults import Fault
 from game.camera.survey import Survey
@@ -27,8 +26,7 @@ class CameraCard(Widget):
     def __init__(self, camera: Camera, preview: np.ndarray | None, on_press: Callable[[], object]) -> None:
         super().__init__()
         self.camera, self._preview, self._on_press = camera, preview, on_press
-        self._picture: pygame.Surface | None = None
-        self._room = (0, 0)
+        self._mirror = Mirror()
 
     def choose(self, part: Hashable = None) -> None:
         self._on_press()
@@ -36,12 +34,7 @@ class CameraCard(Widget):
     def draw(self, canvas: Canvas, look: Look) -> None:
         look.panel(canvas, self.rect, "panel", 14, 255, "gold" if self.hover > 0.5 else "line", 2)
         room = self.rect.inflate(-look.px(12), -look.px(38)).move(0, -look.px(13))
-        if self._preview is None:
-            look.text(canvas, "No picture", room.center, 17, "muted", "center")
-        else:
-            if self._picture is None or self._room != room.size:
-                self._picture, self._room = framed_preview(self._preview, room, look.px(9)), room.size
-            canvas.draw(self._picture, room.center, "center")
+        self._mirror.show(canvas, look, room, self._preview)
         name = self.camera.name or f"Camera {self.camera.number}"
         place = self.rect.centerx, self.rect.bottom - look.px(17)
         look.text(canvas, name, place, 15, anchor="center", width=room.width)
@@ -78,12 +71,11 @@ class CameraPicker:
             self._show(camera, self._survey.found[camera])
 
     def layout(self) -> None:
-        look = self._step.app.look
         for index, widget in enumerate((*self.cards, self._button)):
             column, row = divmod(index % _MOST_CARDS, _MOST_CARDS // 2)
             height = 50 if widget is self._button else _CARD[1]
-            widget.rect = pygame.Rect(0, 0, look.px(_CARD[0]), look.px(height))
-            widget.rect.center = self._step.at(-_COLUMN_X if column else _COLUMN_X, _FIRST_Y + row * _PITCH)
+            x = -_COLUMN_X if column else _COLUMN_X
+            widget.rect = self._step.box((_CARD[0], height), x, _FIRST_Y + row * _PITCH)
 
     @property
     def _others(self) -> list[Camera]:

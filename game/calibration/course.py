@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from game.core.easing import ease_in_out
+from game.pointer.source import Point
 from inference.gaze import Calibration, Eyes
 from inference.gaze.gains import Gains
-
-Point = tuple[float, float]
 
 # Between the fitted targets, and far enough out that a fixed stare at the middle scores as poor.
 CHECK_POINTS: tuple[Point, ...] = ((0.7, 0.8), (0.7, 0.2), (0.1, 0.4))
@@ -35,9 +34,6 @@ class TargetCourse:
         self._stops = [_Stop(place, True) for place in places] + [_Stop(place, False) for place in checks]
         self._age_s = 0.0
         self.index = 0
-
-    def __len__(self) -> int:
-        return len(self._stops)
 
     @property
     def done(self) -> bool:

@@ -2,14 +2,19 @@
 
 import logging
 from collections.abc import Callable
+from pathlib import Path
 
 import pygame
 
 from game.calibration.moving_choices import MovingChoices
 from game.pointer.gaze import GazePointer, Point
-from game.pointer.gaze_profiles import DEFAULT_PROFILE, read_profile, require_profile
+from game.pointer.gaze_profiles import DEFAULT_PROFILE, read_profile, require_profile, save_profile
 from game.pointer.source import Miss, PointerSample
 from game.window import App, Scene
+from inference.gaze.calibration import verdict
+from inference.support.errors import InputError
+
+_log = logging.getLogger("gazeling")
 
 # A calibrated point this far past the display's edge, plus twice its error, is a look at something else.
 _PAST_THE_EDGE = 0.25
@@ -21,7 +26,7 @@ _KEYS = {"C, F2": "Recentre with one look", "G, F4": "Calibrate your gaze"}
 class WindowGaze:
     def __init__(self, app: App, calibrate: Callable[[App], Scene], recentre: Callable[[App], Scene]) -> None:
         options = app.options
-        self._app, self._calibrate, self._recentre = app, calibrate, recentre
+        self._app, self._screens = app, {pygame.K_F2: recentre, pygame.K_F4: calibrate}
         self.profile = options.profile or DEFAULT_PROFILE
         self.pointer = GazePointer(
             options.camera,
@@ -38,13 +43,14 @@ class WindowGaze:
             self.pointer.use(require_profile(self.profile, self.pointer.tracker))
         else:
             self.pointer.use(read_profile(self.profile).get(self.pointer.tracker))
-        self.calibration_put_off = self.centring_put_off = False
+        self.put_off: Callable[[App], Scene] | None = None  # the screen to open once eyes are seen
+        self.saves_learning = False  # not for a booth's visitors
         self.monitored = False
         self._frames_with_eyes = 0
         self._greeted = False
         app.on_event.append(self._shortcut)
         self.moving_choices = MovingChoices(app, self.pointer)
-        app.on_tick += [self._offer, self._move_choices]
+        app.on_tick += [self._offer, self.moving_choices.update]
         app.overlays.append(self.moving_choices.draw)
         app.chrome.extra_keys |= _KEYS
         self.pointer.link.start()
@@ -58,8 +64,8 @@ class WindowGaze:
 
     def read(self, time_s: float) -> PointerSample | None:
         gaze, display = self.pointer, self._app.display
-        gaze.preview(self.monitored or getattr(self._app.scene, "shows_camera", False))
-        gaze.read_eye(self._app.settings.eye)
+        shown = self.monitored or getattr(self._app.scene, "shows_camera", False)
+        gaze.link.set_up(previewing=shown, eye=self._app.settings.eye)
         gaze.head_range_deg = self._app.settings.head_range_deg
         gaze.update(time_s)
         # A locked booth has no mouse to fall back on, so there a fault pauses as looking away does.
@@ -75,16 +81,31 @@ class WindowGaze:
         return PointerSample(position, error_px, False, gaze.device, bool(eyes and eyes.blinking))
 
     def confirm(self, point: Point) -> None:
-        self.pointer.confirm(self._app.display.to_screen(point))
+        target = self._app.display.to_screen(point)
+        self.moving_choices.note_choice(target)
+        self.pointer.confirm(target)
 
     def close(self) -> None:
         self.pointer.close()
+        self._save_learning()
         self._app.on_event.remove(self._shortcut)
         self._app.on_tick.remove(self._offer)
-        self._app.on_tick.remove(self._move_choices)
+        self._app.on_tick.remove(self.moving_choices.update)
         self._app.overlays.remove(self.moving_choices.draw)
         for key in _KEYS:
             self._app.chrome.extra_keys.pop(key, None)
+
+    def _save_learning(self) -> None:
+        """Into a profile that exists, if the map is still good."""
+        options, learned = self._app.options, self.pointer.calibration
+        if not self.saves_learning or options.headless or isinstance(options.camera, Path):
+            return
+        try:
+            saved = read_profile(self.profile).get(self.pointer.tracker)
+            if saved and verdict(learned.error).good and learned.evidence.adds_to(saved.evidence):
+                save_profile(self.profile, learned)
+        except (OSError, InputError) as error:
+            _log.warning("What the gaze learned in play could not be saved: %s", error)
 
     def _looks_away(self, point: Point) -> bool:
         gaze = self.pointer
@@ -96,40 +117,26 @@ class WindowGaze:
     def _may_interrupt(self) -> bool:
         return not self._app.locked and getattr(self._app.scene, "gaze_steers", True)
 
-    def _move_choices(self) -> None:
-        app = self._app
-        self.moving_choices.update(
-            app.pointer.device == "gaze" and app.scene.ready and not app.chrome.helping
-        )
-
     def _shortcut(self, event: pygame.event.Event) -> bool:
-        if (
-            event.type != pygame.KEYDOWN
-            or event.key not in (pygame.K_F2, pygame.K_F4)
-            or not self._may_interrupt
-        ):
-            return False
-        self._app.push((self._recentre if event.key == pygame.K_F2 else self._calibrate)(self._app))
-        return True
+        opens = self._screens.get(event.key) if event.type == pygame.KEYDOWN and self._may_interrupt else None
+        if opens:
+            self._app.push(opens(self._app))
+        return opens is not None
 
     def _offer(self) -> None:
-        gaze = self.pointer
-        if not (self._may_interrupt and gaze.latest) or gaze.fault or self._app.chrome.corners.resting:
+        app, gaze = self._app, self.pointer
+        if not (self._may_interrupt and gaze.latest) or gaze.fault or app.chrome.corners.resting:
             return
-        if not self._greeted:
+        if gaze.latest.notice and not self._greeted:
             self._greeted = True
-            if gaze.latest.notice:
-                self._app.notify(gaze.latest.notice, seconds=6)
-            if gaze.latest.notice and self._app.options.headless:
-                logging.getLogger("gazeling").warning(gaze.latest.notice)
-            if not self._app.options.headless:
-                self._app.notify("C recentres with one look. G calibrates your gaze.")
-        calibrates = self.calibration_put_off and gaze.device == "gaze"
-        if calibrates or self.centring_put_off:
+            app.notify(gaze.latest.notice, seconds=6)
+            if app.options.headless:
+                _log.warning(gaze.latest.notice)
+        if self.put_off:
             self._frames_with_eyes += len(gaze.fresh)
             if self._frames_with_eyes >= _FRAMES_BEFORE_CALIBRATING:
                 self._frames_with_eyes = 0
-                self._app.push((self._calibrate if calibrates else self._recentre)(self._app))
+                app.push(self.put_off(app))
 
 
 def window_gaze(app: App) -> WindowGaze:

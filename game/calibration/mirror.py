@@ -52,8 +52,7 @@ class MirrorStep(Step):
         look, gaze, sight = self.app.look, self.gaze, self.gaze.sight
         self.app.backdrop(canvas)
         self.say(canvas, self.heading, -300, 36, bold=True)
-        frame = pygame.Rect(0, 0, look.px(500), look.px(375))
-        frame.center = self.at(0, -70)
+        frame = self.box((500, 375), 0, -70)
         self._mirror.draw(canvas, look, frame, None if gaze.fault else gaze.latest, self.readiness)
         checks = {
             "Distance": bool(sight and sight.distance_ok),
@@ -61,17 +60,32 @@ class MirrorStep(Step):
             "Light": bool(sight and sight.light_ok),
         }
         for index, (name, ok) in enumerate(checks.items()):
-            _draw_check(canvas, look, self.at((index - 1) * 170, 158), name, ok)
+            _draw_check(canvas, look, self.box((158, 44), (index - 1) * 170, 158), name, ok)
         advice = sight.advice if sight else gaze.status
         self.say(canvas, advice or self.all_set, 220, 22, "gold" if advice else "text")
 
 
 class Mirror:
-    """Draws the camera's preview, scaled once for each camera frame."""
+    """Draws a camera's preview, scaled once for each camera frame."""
 
     def __init__(self) -> None:
-        self._made_for: tuple[CameraReport, tuple[int, int]] | None = None
-        self._picture: pygame.Surface | None = None
+        self._preview: np.ndarray | None = None
+        self._picture = pygame.Surface((0, 0))
+
+    def show(
+        self, canvas: Canvas, look: Look, room: pygame.Rect, preview: np.ndarray | None, alpha: float = 255
+    ) -> pygame.Rect:
+        """The picture alone. Returns the part of `room` that it fills."""
+        radius = min(room.width / look.scale / 22, 22)
+        if preview is None:
+            look.panel(canvas, room, "deep", radius, outline="line")
+            look.text(canvas, "No picture", room.center, 20, "muted", "center")
+            return room
+        frame = pygame.Rect((0, 0), preview.shape[1::-1]).fit(room)
+        if preview is not self._preview or frame.size != self._picture.size:
+            scaled = pygame.transform.smoothscale(to_surface(preview), frame.size)
+            self._preview, self._picture = preview, round_corners(scaled, look.px(radius))
+        return canvas.draw(self._picture, frame, alpha=alpha)
 
     def draw(
         self,
@@ -81,17 +95,10 @@ class Mirror:
         reading: CameraReport | None,
         readiness: float | None,
     ) -> None:
-        """With a `readiness`, it also shows where the face belongs."""
+        """With the pupils ringed. With a `readiness`, it also shows where the face belongs."""
+        frame = self.show(canvas, look, room, reading.preview if reading else None)
         if reading is None or reading.preview is None:
-            look.panel(canvas, room, colour=look.palette.deep, radius=22, outline=look.palette.line)
-            look.text(canvas, "No picture", room.center, size=22, colour=look.palette.muted, anchor="center")
             return
-        height, width = reading.preview.shape[:2]
-        frame = pygame.Rect(0, 0, width, height).fit(room)
-        if self._picture is None or self._made_for != (reading, frame.size):
-            self._made_for = reading, frame.size
-            self._picture = framed_preview(reading.preview, room, look.px(22))
-        canvas.draw(self._picture, frame)
         if readiness is not None:
             radius = round(0.4 * min(frame.size))
             # Dark under light, so that the ring shows against a white wall and a dark room alike.
@@ -105,23 +112,15 @@ class Mirror:
                     canvas.circle(look.palette.accent, centre, look.px(9), max(1, look.px(2)))
 
 
-def framed_preview(preview: np.ndarray, room: pygame.Rect, radius_px: int) -> pygame.Surface:
-    picture = to_surface(preview)
-    return round_corners(pygame.transform.smoothscale(picture, picture.get_rect().fit(room).size), radius_px)
-
-
 def round_corners(picture: pygame.Surface, radius_px: int) -> pygame.Surface:
     card = pygame.Surface(picture.size, pygame.SRCALPHA)
     card.blit(picture)
-    card.blit(
-        rounded(picture.size, radius_px, (255, 255, 255), 255, None, 0), special_flags=pygame.BLEND_RGBA_MIN
-    )
+    mask = rounded(picture.size, radius_px, (255, 255, 255), 255, None, 0)
+    card.blit(mask, special_flags=pygame.BLEND_RGBA_MIN)
     return card
 
 
-def _draw_check(canvas: Canvas, look: Look, centre: tuple[int, int], name: str, ok: bool) -> None:
-    chip = pygame.Rect(0, 0, look.px(158), look.px(44))
-    chip.center = centre
+def _draw_check(canvas: Canvas, look: Look, chip: pygame.Rect, name: str, ok: bool) -> None:
     look.panel(canvas, chip, radius=22)
     x, y, r = chip.left + look.px(24), chip.centery, look.px(12)
     if ok:
@@ -130,5 +129,4 @@ def _draw_check(canvas: Canvas, look: Look, centre: tuple[int, int], name: str, 
         canvas.lines(look.palette.deep, tick, max(2, look.px(3)))
     else:
         canvas.circle(look.palette.muted, (x, y), r, max(1, look.px(2)))
-    colour = look.palette.text if ok else look.palette.muted
-    look.text(canvas, name, (x + look.px(22), y), size=19, colour=colour, anchor="midleft")
+    look.text(canvas, name, (x + look.px(22), y), 19, "text" if ok else "muted", "midleft")

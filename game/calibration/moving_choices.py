@@ -7,6 +7,7 @@ import pygame
 
 from game.calibration.drift import DriftWatch
 from game.pointer.gaze import GazePointer
+from game.pointer.source import Point
 from game.render.canvas import Canvas
 from game.ui.root import Ui
 from game.ui.tiles import Tile
@@ -26,6 +27,8 @@ _STARE_IN_PLAY_S = 10.0
 _OFFERED_WINDOWS, _FIRST_WAIT_S, _LONGEST_WAIT_S = 5, 8.0, 60.0
 # Waking takes this many times as long as another choice.
 _DELIBERATE = 1.6
+# Half the widest column, as a fraction of the display: a map that is further off to the side picks neighbours.
+_SLIPPED = 0.12
 
 
 class MovingChoices:
@@ -38,9 +41,11 @@ class MovingChoices:
         self._page = 0
         self._clock_s = self._ends_s = self._quiet_until_s = 0.0
         self._wait_s = _FIRST_WAIT_S
+        self._has_slipped = False
 
-    def update(self, eyes_steer: bool) -> None:
+    def update(self) -> None:
         app, choices = self._app, self._screen_choices()
+        eyes_steer = app.pointer.device == "gaze" and app.scene.ready and not app.chrome.helping
         if not eyes_steer or choices != self._choices:
             self.tiles, self._choices, self._page = [], choices, 0
             self._drift.reset()
@@ -53,6 +58,11 @@ class MovingChoices:
             app.scene.ui.front.reset()
             if self.tiles or not app.scene.in_play:  # but Pause does no harm
                 app.chrome.corners.ui.reset()
+
+    def note_choice(self, target: Point) -> None:
+        """A tile at the edge is also chosen from far beyond it, by a map that takes others for their neighbours."""
+        point, limit = self._gaze.gaze_point, _SLIPPED + 2 * self._gaze.miss.across
+        self._has_slipped = point is not None and abs(point[0] - target[0]) > limit
 
     def places_px(self) -> np.ndarray:
         return orbit(len(self.tiles), self._clock_s) * self._app.size
@@ -100,6 +110,8 @@ class MovingChoices:
         self._drift.update(TICK_S, np.reshape(prizes, (-1, 2)), on_widget, scene.seeks_prizes)
         if prizes and scene.seeks_prizes:
             return self._drift.astray_s * app.settings.target_speed > _ASTRAY_S
+        if self._has_slipped and self._choices and not scene.in_play:
+            return True
         patience_s = _STARE_IN_PLAY_S if scene.in_play or corners.resting else _STARE_S + app.settings.dwell_s
         return bool(self._choices or scene.in_play) and self._drift.stare_s > patience_s
 
@@ -113,7 +125,7 @@ class MovingChoices:
             self._page = self._page + 1 if first + _MOST_MOVING - 1 < len(tiles) else 0
             tiles = [*tiles[first : first + _MOST_MOVING - 1], Tile("plus", "Next", self._offer)]
         window_s = WINDOW_S * max(app.settings.dwell_s, _DELIBERATE if app.chrome.corners.resting else 1)
-        self.tiles, self._pursuit = tiles, SmoothPursuit(len(tiles), window_s)
+        self.tiles, self._pursuit, self._has_slipped = tiles, SmoothPursuit(len(tiles), window_s), False
         self._ends_s = self._clock_s + _OFFERED_WINDOWS * window_s
 
     def _follow(self) -> None:

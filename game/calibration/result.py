@@ -10,7 +10,6 @@ from game.calibration.targets import NIGHT
 from game.pointer.gaze_profiles import profile_path, save_profile
 from game.render.canvas import Canvas
 from game.ui.dialogs import ask_text
-from game.ui.widgets import Button
 from game.window import App
 from inference.gaze.calibration import Calibration, verdict
 
@@ -62,7 +61,7 @@ class ResultStep(Step):
             self._choices[_HEAD] = on_head
         self._default = go_on if self._good else self._after_a_poor_one()
         for name, action in self._choices.items():
-            self.add_buttons(Button(partial(self._label, name), action, name == self._default, size=18))
+            self.add_button(partial(self._label, name), action, name == self._default)
 
     def _after_a_poor_one(self) -> str | None:
         """What happens by itself. A player whose gaze cannot choose may have no other way to ask for the head."""
@@ -94,34 +93,24 @@ class ResultStep(Step):
             self.source.profile = self._sitting.profile
 
     def draw(self, canvas: Canvas) -> None:
-        look = self.app.look
+        look, display, point = self.app.look, self.app.display, self.gaze.gaze_point
         canvas.fill(NIGHT)
         if self._measured is None:
             self.say(canvas, "That did not work", -60, 40, bold=True)
-            self.say(canvas, self._words, 0, 18, colour=look.palette.gold)
+            self.say(canvas, self._words, 0, 18, "gold")
             return
-        if (point := self.gaze.gaze_point) is not None:
-            centre = self.app.display.from_screen(point)
-            radius_px = min(self._measured.error, 0.2) * sum(self.app.display.screen_size_px) / 2
-            canvas.circle(look.palette.accent, centre, max(radius_px, look.px(30)), look.px(2))
+        if point:
+            radius_px = max(min(self._measured.error, 0.2) * sum(display.screen_size_px) / 2, look.px(30))
+            canvas.circle(look.palette.accent, display.from_screen(point), radius_px, look.px(2))
         self.say(canvas, self._words, -60, 40, bold=True)
-        self.say(
-            canvas,
-            "Measured on targets that the calibration did not learn from.",
-            0,
-            colour=look.palette.muted,
-        )
         if self._good:
-            self.say(
-                canvas,
-                f'Look around: the ring follows. It is saved as the profile "{self._sitting.profile}".',
-                38,
-            )
-        else:
-            advice = "Light your face from the front, keep your head still and move only your eyes."
-            self.say(canvas, advice, 38, colour=look.palette.gold)
-            if _HEAD in self._choices:
-                self.say(canvas, "Or point with your nose, which works where eyes are hard to read.", 76)
+            self.say(canvas, "Look around: the ring follows.", 0)
+            self.say(canvas, f'It is saved as the profile "{self._sitting.profile}".', 38, colour="muted")
+            return
+        advice = "Light your face from the front, keep your head still and move only your eyes."
+        self.say(canvas, advice, 0, colour="gold")
+        if _HEAD in self._choices:
+            self.say(canvas, "Or point with your nose, which works where eyes are hard to read.", 38)
 
     @property
     def _seconds_left(self) -> float:

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 from game.calibration.course import TargetCourse
 from game.calibration.gaze_source import WindowGaze, window_gaze
 from game.calibration.mirror import BRISK
@@ -11,7 +13,6 @@ from game.calibration.setup import SetupStep
 from game.calibration.targets import NOSE_WORDS, OneLookStep, TargetStep
 from game.pointer.gaze_profiles import profile_names, require_profile
 from game.ui.dialogs import choose
-from game.ui.widgets import Button
 from game.window import App
 from inference.gaze.calibration import FIVE_POINTS, NINE_POINTS, Calibration
 from inference.gaze.face_models import missing_bytes
@@ -19,6 +20,7 @@ from inference.support.errors import InputError
 
 # Targets in a window smaller than this share of the display turn the eyes too little to measure.
 _SMALLEST_WINDOW = 0.85
+_FOLLOW_WORDS = "Follow the light with your eyes"
 
 
 def use_gaze(app: App) -> WindowGaze:
@@ -29,7 +31,8 @@ def use_gaze(app: App) -> WindowGaze:
 
 def steer_by(app: App, device: str) -> None:
     """Starts "gaze" or "head": with one look, or with the whole calibration for eyes that have no profile."""
-    gaze = use_gaze(app).pointer
+    source = use_gaze(app)
+    source.saves_learning, gaze = not app.locked, source.pointer
     if device == "gaze" and not gaze.calibrated:
         app.push(CalibrationScene(app))
     else:
@@ -44,19 +47,18 @@ class OneLookScene(SetupStep):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.source.centring_put_off = False
         if self.gaze.device == "head":
             self.heading, self.all_set = "Let the camera see your face", "That's it. Sit as you like to."
-        self.add_buttons(Button("Skip", app.pop, size=18))
+        self.add_button("Skip", app.pop)
         if self.gaze.device == "gaze":
-            self.add_buttons(Button("Calibrate", lambda: app.replace(CalibrationScene(app)), size=18))
+            self.add_button("Calibrate", lambda: app.replace(CalibrationScene(app)))
 
     def go_on(self) -> None:
         self.app.replace(RecentreScene(self.app))
 
     def make_way(self) -> None:
         """macOS fails to open the camera for as long as its permission prompt is up, so the look is only put off."""
-        self.source.centring_put_off = True
+        self.source.put_off = RecentreScene
         super().make_way()
 
 
@@ -71,17 +73,12 @@ class CalibrationScene(SetupStep):
         self._sitting = sitting or Sitting(self.source.profile)
         options = app.options
         self._offer = offer and options.tracker != "classic" and not options.headless and missing_bytes() > 0
-        self.source.calibration_put_off = self.source.centring_put_off = False
-        self.add_buttons(
-            Button("Cancel" if insist or self._can_steer else "Use the mouse", self._decline, size=18)
-        )
+        self.add_button("Cancel" if insist or self._can_steer else "Use the mouse", self._decline)
         if not insist:
-            self.add_buttons(
-                Button("Start with one look", partial(self._look_once, "gaze"), size=18),
-                Button("Use your head", partial(self._look_once, "head"), size=18),
-            )
-        if not insist and profile_names():
-            self.add_buttons(Button("Use a saved profile", self._choose_profile, size=18))
+            self.add_button("Start with one look", partial(self._look_once, "gaze"))
+            self.add_button("Use your head", partial(self._look_once, "head"))
+            if profile_names():
+                self.add_button("Use a saved profile", self._choose_profile)
 
     def update(self, dt_s: float) -> None:
         if self._offer:
@@ -91,13 +88,11 @@ class CalibrationScene(SetupStep):
 
     def go_on(self) -> None:
         course = TargetCourse(NINE_POINTS if self._sitting.points == 9 else FIVE_POINTS)
-        self.app.replace(
-            _WholeDisplay(self.app, course, "Follow the light with your eyes", self._show_result)
-        )
+        self.app.replace(_WholeDisplay(self.app, course, _FOLLOW_WORDS, self._show_result))
 
     def make_way(self) -> None:
         self._sitting.outcome = self.gaze.status
-        self.source.calibration_put_off = not self._can_steer
+        self.source.put_off = None if self._can_steer else CalibrationScene
         super().make_way()
 
     @property
@@ -146,12 +141,8 @@ class _WholeDisplay(TargetStep):
     def update(self, dt_s: float) -> None:
         display = self.app.display
         if self.age_s == 0 and not display.fullscreen and not self.app.options.record:
-            share = min(
-                mine / whole for mine, whole in zip(self.app.size, display.screen_size_px, strict=True)
-            )
-            if share < _SMALLEST_WINDOW:
-                self._widened = True
-                display.set_fullscreen(True)
+            self._widened = bool(np.divide(self.app.size, display.screen_size_px).min() < _SMALLEST_WINDOW)
+            display.set_fullscreen(self._widened)
         super().update(dt_s)
 
     def close(self) -> None:
@@ -165,7 +156,6 @@ class RecentreScene(OneLookStep):
     def __init__(self, app: App) -> None:
         by_head = use_gaze(app).pointer.device == "head"
         super().__init__(app, NOSE_WORDS if by_head else "Look at the light", self._recentre)
-        self.source.centring_put_off = False
 
     def _recentre(self, course: TargetCourse) -> None:
         look, points = course.recorded()

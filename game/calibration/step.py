@@ -1,15 +1,20 @@
 """What the screens that set gaze up have in common."""
 
+from collections.abc import Callable
+from typing import Any
+
 import pygame
 
 from game.calibration.gaze_source import window_gaze
 from game.render.canvas import Canvas
-from game.ui.look import Paint
+from game.ui.look import DESIGN_SIZE, Paint
+from game.ui.tiles import stage_point
+from game.ui.widget import Live
 from game.ui.widgets import Button
 from game.window import App, Scene
 from game.window.clock import TICK_S
 
-_BUTTON_HEIGHT, _BUTTON_GAP = 50, 16
+_BUTTON, _BUTTON_PITCH = (230, 64), 246
 
 
 class Step(Scene):
@@ -25,7 +30,7 @@ class Step(Scene):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.source = window_gaze(app)
-        self.gaze = self.source.pointer
+        self.gaze, self.source.put_off = self.source.pointer, None
         self.buttons: list[Button] = []
         self.age_s = 0.0
         self.untouched_s = 0.0
@@ -45,23 +50,20 @@ class Step(Scene):
             self.app.chrome.update(TICK_S)
         self.update(TICK_S)
 
-    def add_buttons(self, *buttons: Button) -> None:
-        self.buttons += [self.ui.add(button) for button in buttons]
+    def add_button(self, text: Live[str], on_press: Callable[[], object], primary: bool = False) -> None:
+        self.buttons.append(self.ui.add(Button(text, on_press, primary, size=18)))
 
     def at(self, x: float, y: float) -> tuple[int, int]:
         """A place given in design units from the window's centre."""
-        width, height = self.app.size
-        return round(width / 2 + x * self.unit), round(height / 2 + y * self.unit)
+        return stage_point(self.app.look, self.app.size, DESIGN_SIZE[0] / 2 + x, DESIGN_SIZE[1] / 2 + y)
 
-    @property
-    def unit(self) -> float:
-        return float(self.app.look.scale)
+    def box(self, size: tuple[float, float], x: float, y: float) -> pygame.Rect:
+        """A rectangle of `size` design units around such a place."""
+        return pygame.Rect(0, 0, *map(self.app.look.px, size)).move_to(center=self.at(x, y))
 
     def layout(self) -> None:
-        width = 230
         for index, button in enumerate(self.buttons):
-            button.rect = pygame.Rect(0, 0, round(width * self.unit), round(_BUTTON_HEIGHT * self.unit))
-            button.rect.center = self.at((index - (len(self.buttons) - 1) / 2) * (width + _BUTTON_GAP), 295)
+            button.rect = self.box(_BUTTON, (index - (len(self.buttons) - 1) / 2) * _BUTTON_PITCH, 295)
 
     def handle(self, event: pygame.event.Event) -> bool:
         if event.type == pygame.KEYDOWN:
@@ -76,16 +78,7 @@ class Step(Scene):
         self.untouched_s = 0.0 if touched else self.untouched_s + dt_s
 
     def say(
-        self,
-        canvas: Canvas,
-        text: str,
-        y: float,
-        size: int = 22,
-        colour: Paint = None,
-        bold: bool = False,
-        alpha: int = 255,
+        self, canvas: Canvas, text: str, y: float, size: int = 22, colour: Paint = None, **style: Any
     ) -> None:
-        """One centred line, `y` design units below the window's centre."""
-        self.app.look.text(
-            canvas, text, self.at(0, y), size, colour, "center", bold, canvas.width, alpha=alpha
-        )
+        """One centred line, `y` design units below the window's centre. `style` is as for `Look.text`."""
+        self.app.look.text(canvas, text, self.at(0, y), size, colour, "center", width=canvas.width, **style)

@@ -47,7 +47,9 @@ class TargetStep(Step):
         if self.course.update(dt_s, self.gaze.fresh, self.app.display.to_screen(target)):
             self.app.sound.play("pop", pitch=self.course.index)
             if not self.app.settings.reduced_motion:
-                self._sparks.burst(target, self.app.look.palette.gold, count=26, speed_px_s=260 * self.unit)
+                self._sparks.burst(
+                    target, self.app.look.palette.gold, count=26, speed_px_s=self.app.look.px(260)
+                )
         if self.course.done or self.gaze.fault:
             self._on_done(self.course)
 
@@ -63,19 +65,17 @@ class TargetStep(Step):
             self.say(canvas, self._words, 96, 28, alpha=round(255 * fade))
         elif self.gaze.status:
             side = 1 if self.course.place[1] < 0.7 else -1
-            self.say(canvas, self.gaze.status, side * 160, colour=look.palette.gold)
+            self.say(canvas, self.gaze.status, side * 160, colour="gold")
         self._sparks.draw(canvas)
-        halo = glow(look.px(60), look.palette.gold, 46)
-        canvas.draw(halo, (x, y), "center")
+        canvas.draw(glow(look.px(60), look.palette.gold, 46), (x, y), "center")
         fraction = self.course.fraction
         radius_px = look.px(56 - 2 * round(15 * fraction))
-        bubble = _bubble(radius_px)
-        canvas.draw(bubble, (round(x), round(y)), "center")
+        canvas.draw(_bubble(radius_px), (round(x), round(y)), "center")
         look.ring(canvas, (x, y), radius_px, fraction, width=4)
         beat = 0.0 if self.app.settings.reduced_motion else math.sin(9 * self.age_s)
-        canvas.circle(look.palette.gold, (x, y), (11 + 1.5 * beat) * self.unit)
+        canvas.circle(look.palette.gold, (x, y), (11 + 1.5 * beat) * look.scale)
         # The eyes hold stiller on a small dark centre than on a plain disc.
-        canvas.circle(NIGHT, (x, y), max(1.5, 3 * self.unit))
+        canvas.circle(NIGHT, (x, y), max(1.5, 3 * look.scale))
 
 
 class OneLookStep(TargetStep):

@@ -1,6 +1,5 @@
 """The window's end of the camera: starts the worker, collects its readings and restarts it when it dies."""
 
-import dataclasses
 import logging
 import math
 import os
@@ -10,9 +9,11 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from game.camera.faults import Fault
-from game.camera.messages import CameraReport, LastWords, Order, Setup
+from game.camera.messages import CameraReport, Order, Setup
 from game.camera.options import Rotation
 from game.camera.sources import OPENCV_SETTINGS, Source
 from game.core.interpreter import start_module
@@ -64,11 +65,13 @@ class _Worker:
     def _collect(self) -> None:
         assert self.process.stdout
         with self.process.stdout as replies, suppress(EOFError, OSError, pickle.UnpicklingError):
-            while not isinstance(message := pickle.load(replies), LastWords):
+            message = pickle.load(replies)
+            while isinstance(message, CameraReport):
                 with self._change:
                     self._readings.append(message)
                     self._change.notify()
-            _log.error("The camera's worker failed:\n%s", message.text)
+                message = pickle.load(replies)
+            _log.error("The camera's worker failed:\n%s", message)
         with self._change:
             self.dead = True
             self._change.notify()
@@ -91,7 +94,6 @@ class CameraLink:
         self._wall_clock = wall_clock
         self._worker: _Worker | None = None
         self._started = False
-        self._previewing = False
         self._heard_s = 0.0
         self._due_s = -math.inf
         self._restart_at_s = 0.0
@@ -109,32 +111,24 @@ class CameraLink:
             self.fault = Fault.OPENING
             self._spawn()
 
-    def close(self) -> None:
+    def close(self, wait_s: float = 5.0) -> None:
         self._started = False
         if self._worker:
-            self._worker.stop(wait_s=5.0)
+            self._worker.stop(wait_s)
             self._worker = None
 
     def switch(self, source: Source) -> None:
-        self._setup = dataclasses.replace(
-            self._setup, source=source, lockstep=self._setup.lockstep and source.recorded
-        )
-        if self._worker:
-            self._worker.stop()
-        self._worker, self._started = None, False
+        self._setup = replace(self._setup, source=source, lockstep=self._setup.lockstep and source.recorded)
+        self.close(wait_s=0.0)
         self.start()
 
-    def read_eye(self, eye: str) -> None:
-        if eye != self._setup.eye:
-            self._setup = dataclasses.replace(self._setup, eye=eye)
-            if self._worker:
-                self._worker.send(self._setup)
+    def set_up(self, **changes: Any) -> None:
+        """Changes fields of the worker's `Setup`, now and after a restart."""
+        before, self._setup = self._setup, replace(self._setup, **changes)
+        if self._worker and self._setup != before:
+            self._worker.send(self._setup)
 
     def order(self, order: Order) -> None:
-        if order in (Order.PREVIEW_ON, Order.PREVIEW_OFF):
-            if self._previewing == (order is Order.PREVIEW_ON):
-                return
-            self._previewing = not self._previewing
         if self._worker:
             self._worker.send(order)
 
@@ -183,8 +177,6 @@ class CameraLink:
     def _spawn(self) -> None:
         self._worker = _Worker(self._setup)
         self._heard_s, self._due_s = self._wall_clock(), -math.inf
-        if self._previewing:
-            self._worker.send(Order.PREVIEW_ON)
 
     def _bury(self, now_s: float, cause: str) -> None:
         _log.warning("The camera's worker %s; it restarts in %.1f s", cause, self._restart_pause_s)

@@ -16,18 +16,17 @@ from inference.gaze.sight import Sight
 
 @dataclass(frozen=True)
 class Setup:
-    """The worker's first message. In `lockstep` it reads a frame only when it is sent a time."""
+    """The worker's first message. A later one changes `eye` or `previewing`."""
 
     source: Source
     tracker: str
-    lockstep: bool
+    lockstep: bool = False  # it reads a frame only when it is sent a time
     rotation: Rotation = "auto"
     eye: str = "both"
+    previewing: bool = False
 
 
 class Order(Enum):
-    PREVIEW_ON = auto()
-    PREVIEW_OFF = auto()
     FORGET_PERSON = auto()
     RELOAD_TRACKER = auto()
     NOTICE_PAPER = auto()
@@ -45,17 +44,8 @@ class CameraReport:
     fault: Fault | None = None
     eyes: Eyes | None = None
     sight: Sight | None = None
-    tracker: str | None = None
     notice: str | None = None
     preview: np.ndarray | None = None  # (height, width, 3) RGB, mirrored
     cost_ms: float = 0.0
-    rotation: int = 0  # degrees by which the frame was turned clockwise
     showing: Showing | None = None  # only between an order about paper and IGNORE_PAPER
     close_up: CloseUp | None = None
-
-
-@dataclass(frozen=True)
-class LastWords:
-    """The traceback of a worker that is about to die."""
-
-    text: str

@@ -2,7 +2,6 @@
 
 import math
 import time
-from functools import partial
 from typing import TYPE_CHECKING
 
 import cv2
@@ -10,8 +9,7 @@ import numpy as np
 
 from game.camera.faults import CameraError, Fault
 from game.camera.messages import CameraReport, Order, Setup
-from game.camera.options import Rotation
-from game.camera.sources import Feed, Source
+from game.camera.sources import Feed
 from inference.gaze import EyeTracker
 from inference.gaze.orientation import upright
 from inference.gaze.workings import close_up_of
@@ -28,40 +26,35 @@ _CLOSE_UPS = 10
 
 
 class Station:
-    def __init__(self, source: Source, tracker: str, rotation: Rotation = "auto", eye: str = "both") -> None:
-        self._source = source
-        self._new_tracker = partial(EyeTracker, tracker, rotation=rotation)
-        self._tracker = self._new_tracker(eye=eye)
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._tracker = EyeTracker(setup.tracker, setup.rotation, setup.eye)
         self._feed: Feed | None = None
         self._paper: PaperWatch | None = None
-        self._previewing = False
         self._close_ups_due = 0
         self._unplugged = False
 
     def obey(self, order: Order | Setup) -> None:
-        """A later `Setup` changes the eye."""
         if isinstance(order, Setup):
-            self._tracker.eye = order.eye
+            self._setup, self._tracker.eye = order, order.eye
         elif order is Order.FORGET_PERSON:
             self._tracker.reset()
         elif order is Order.RELOAD_TRACKER:
-            self._tracker = self._new_tracker(eye=self._tracker.eye)
+            self._tracker = EyeTracker(self._setup.tracker, self._setup.rotation, self._setup.eye)
         elif order is Order.CLOSE_UP:
             self._close_ups_due = _CLOSE_UPS
         elif order is Order.IGNORE_PAPER:
             self._paper = None
-        elif order in (Order.NOTICE_PAPER, Order.TAKE_DRAWING):
+        else:
             from game.camera.paper_watch import PaperWatch
 
             self._paper = self._paper or PaperWatch()
             self._paper.takes = order is Order.TAKE_DRAWING
-        else:
-            self._previewing = order is Order.PREVIEW_ON
 
     def step(self, time_s: float) -> CameraReport:
         try:
             if self._feed is None:
-                self._feed = self._source.open()
+                self._feed = self._setup.source.open()
             frame, next_s = self._feed.read(time_s)
         except CameraError as error:
             return self._lose_feed(error.fault, time_s)
@@ -70,22 +63,18 @@ class Station:
             return CameraReport(time_s, next_s, Fault.BLACK)
         started_s = time.perf_counter()
         eyes = self._tracker.process(frame, time_s)
+        frame = upright(frame, self._tracker.rotation)
         self._close_ups_due -= 1
-        close_up = None
-        if eyes and self._close_ups_due >= 0:
-            close_up = close_up_of(upright(frame, self._tracker.rotation), eyes)
         return CameraReport(
             time_s,
             next_s,
-            close_up=close_up,
             eyes=eyes,
             sight=self._tracker.sight,
-            tracker=self._tracker.kind,
             notice=self._tracker.notice,
+            close_up=close_up_of(frame, eyes) if eyes and self._close_ups_due >= 0 else None,
             cost_ms=1000 * (time.perf_counter() - started_s),
-            preview=preview_of(frame, self._tracker.rotation) if self._previewing else None,
-            rotation=self._tracker.rotation,
-            showing=self._paper.see(upright(frame, self._tracker.rotation), time_s) if self._paper else None,
+            preview=preview_of(frame) if self._setup.previewing else None,
+            showing=self._paper.see(frame, time_s) if self._paper else None,
         )
 
     def _lose_feed(self, fault: Fault, time_s: float) -> CameraReport:
@@ -99,9 +88,9 @@ class Station:
         return CameraReport(time_s, math.inf if fault is Fault.ENDED else time_s + _RETRY_S, fault)
 
 
-def preview_of(frame: np.ndarray, rotation: int) -> np.ndarray:
-    """Small, upright, mirrored and RGB."""
+def preview_of(frame: np.ndarray) -> np.ndarray:
+    """Small, mirrored and RGB."""
     height, width = frame.shape[:2]
     scale = min(1.0, _PREVIEW_PX / max(width, height))
     small = cv2.resize(frame, (max(1, round(width * scale)), max(1, round(height * scale))))
-    return cv2.cvtColor(cv2.flip(upright(small, rotation), 1), cv2.COLOR_BGR2RGB)
+    return cv2.cvtColor(cv2.flip(small, 1), cv2.COLOR_BGR2RGB)

@@ -30,6 +30,7 @@ def try_camera(source: Source, rotation: Rotation = "auto") -> Trial | Fault:
     os.environ.update(OPENCV_SETTINGS | os.environ)
     from game.camera.station import preview_of
     from inference.gaze import EyeTracker
+    from inference.gaze.orientation import upright
 
     try:
         frame, rate_hz = _settled_frame(source)
@@ -37,14 +38,8 @@ def try_camera(source: Source, rotation: Rotation = "auto") -> Trial | Fault:
         return error.fault
     tracker = EyeTracker(rotation=rotation)
     tracker.process(frame)
-    return Trial(
-        (frame.shape[1], frame.shape[0]),
-        rate_hz,
-        tracker.sight,
-        tracker.kind,
-        tracker.rotation,
-        preview_of(frame, tracker.rotation),
-    )
+    size, preview = (frame.shape[1], frame.shape[0]), preview_of(upright(frame, tracker.rotation))
+    return Trial(size, rate_hz, tracker.sight, tracker.kind, tracker.rotation, preview)
 
 
 def _settled_frame(source: Source) -> tuple[np.ndarray, float]:

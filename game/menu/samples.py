@@ -32,20 +32,16 @@ class SampleTile(Widget):
 
     def update(self, dt_s: float) -> None:
         super().update(dt_s)
-        self._time_s += dt_s * self._moves
+        if self._moves:
+            self._time_s += dt_s
 
     def _show(self, marionette: Marionette) -> None:
         self._preview = Preview(marionette)
 
     def draw(self, canvas: Canvas, look: Look) -> None:
         rect = self.rect
-        look.panel(
-            canvas,
-            rect,
-            "raised" if self.hover > 0.5 else None,
-            24,
-            outline="gold" if self.hover > 0.5 else None,
-        )
+        face, edge = ("raised", "gold") if self.hover > 0.5 else (None, None)
+        look.panel(canvas, rect, face, 24, outline=edge)
         if self._preview:
             with canvas.clipped(rect):
                 feet = rect.centerx, rect.bottom - 0.11 * rect.height

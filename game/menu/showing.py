@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pygame
 
-from game.calibration.mirror import framed_preview
+from game.calibration.mirror import Mirror
 from game.camera.messages import CameraReport, Order
 from game.camera.showing import Hint, Showing
 from game.character.puppets.preview import Preview, warm_up
@@ -43,7 +43,7 @@ class ShowingScene(Scene):
         self._showing = Showing(Hint.NO_PAPER)
         self._meshed: Marionette | None = None
         self._preview: Preview | None = None
-        self._mirror: pygame.Surface | None = None
+        self._mirror = Mirror()
         self._alive_s = 0.0
         camera.link.order(Order.TAKE_DRAWING)
 
@@ -56,8 +56,9 @@ class ShowingScene(Scene):
         self._loading.wait()
 
     def layout(self) -> None:
-        self._room = pygame.Rect(0, 0, *map(self.app.look.px, _MIRROR))
-        self._room.center = self.at(640, _MIRROR_Y)
+        self._room = pygame.Rect(0, 0, *map(self.app.look.px, _MIRROR)).move_to(
+            center=self.at(640, _MIRROR_Y)
+        )
 
     def update(self, dt_s: float) -> None:
         if not self.is_taken:
@@ -73,10 +74,8 @@ class ShowingScene(Scene):
     def _watch(self, dt_s: float) -> None:
         report = None if self.camera.fault else self.camera.latest
         if report is not self._report:
-            self._report, self._mirror = report, None
+            self._report = report
             self._showing = (report and report.showing) or Showing(Hint.NO_PAPER)
-            if report and report.preview is not None:
-                self._mirror = framed_preview(report.preview, self._room, self.app.look.px(22))
             if report and not report.showing:  # a worker that has started again
                 self.camera.link.order(Order.TAKE_DRAWING)
         self.unseen_s = self.unseen_s + dt_s if self._showing.corners is None else 0.0
@@ -98,12 +97,9 @@ class ShowingScene(Scene):
         heading = "It's alive!" if self._preview else self.heading
         look.text(canvas, heading, self.at(640, 62), 36, anchor="center", bold=True)
         flown = 1.0 if self.app.settings.reduced_motion and self._preview else clamp(self._alive_s / _JUMP_S)
-        frame = self._room
-        if self._mirror:
-            frame = canvas.draw(self._mirror, frame.center, "center", alpha=255 * (1 - flown))
-        elif not self.is_taken:
-            look.panel(canvas, frame, "deep", 22, outline="line")
-            look.text(canvas, "No picture", frame.center, 22, "muted", "center")
+        frame, picture = self._room, self._report.preview if self._report else None
+        if picture is not None or not self.is_taken:
+            frame = self._mirror.show(canvas, look, frame, picture, alpha=255 * (1 - flown))
         if self._preview:
             x, y, height = showing.place
             start = np.array([frame.x + x * frame.width, frame.y + y * frame.height, height * frame.height])
@@ -119,9 +115,8 @@ class ShowingScene(Scene):
         if self.character or not self.is_taken:
             look.text(canvas, self.advice, self.at(640, 594), 22, "gold", "center", width=canvas.width)
         if self._preview and showing.puppet:
-            look.text(
-                canvas, showing.puppet.warning, self.at(640, 104), 18, "muted", "center", width=canvas.width
-            )
+            warning = showing.puppet.warning
+            look.text(canvas, warning, self.at(640, 104), 18, "muted", "center", width=canvas.width)
 
     def _draw_outline(self, canvas: Canvas, corners: np.ndarray, stillness: float) -> None:
         """Green runs round the sheet for as long as it is still."""

@@ -28,9 +28,4 @@ def studio(app: App, path: Path | None = None, character: "Character | Marionett
 def rig_editor(app: App, path: Path | None = None, puppet: "Puppet | None" = None) -> Scene:
     from game.tools.studio.rig.scene import RigScene
 
-    return RigScene(
-        app,
-        lambda character: app.replace(studio(app, None, character)),
-        path,
-        puppet,
-    )
+    return RigScene(app, lambda character: app.replace(studio(app, None, character)), path, puppet)

@@ -22,7 +22,8 @@ class Dwell:
         step = dt_s / dwell_s
         self.target = target
         charge = min(1.0, self._charges.get(target, 0.0) + step)
-        self._charges = {key: left for key, was in self._charges.items() if (left := was - _DRAIN * step) > 0}
+        drain = _DRAIN * step
+        self._charges = {key: was - drain for key, was in self._charges.items() if was > drain}
         if target is not None:
             self._charges[target] = charge
         if self._charges.get(self._spent, 0.0) < 0.5:

@@ -1,10 +1,10 @@
 """Where the player looks: a camera in its own process, a calibration and smoothing behind one point."""
 
-import dataclasses
 import math
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import pygame
@@ -16,6 +16,7 @@ from game.camera.messages import CameraReport, Order
 from game.camera.options import Rotation
 from game.camera.sources import Source, parse_source
 from game.core.settings import OPTIONS, default_camera, load_settings
+from game.pointer.desktop import to_window
 from game.pointer.gaze_profiles import DEFAULT_PROFILE, read_profile, require_profile
 from game.pointer.head import HEAD_MISS, USUAL_RANGE_DEG, HeadPointer
 from game.pointer.source import Miss, Point
@@ -68,23 +69,22 @@ class GazePointer:
         self.camera = camera = default_camera() if camera is None else camera
         source = camera if isinstance(camera, Source) else parse_source(camera, loop_camera)
         self.link = CameraLink(source, tracker, simulated_clock, rotation=rotation)
-        self.read_eye(load_settings().eye if eye is None else eye)
+        eye = load_settings().eye if eye is None else eye
+        self.link.set_up(eye=arguments.choice("eye", eye, OPTIONS["eye"]))
         self.head_range_deg: float = USUAL_RANGE_DEG
         self.latest: CameraReport | None = None
         self.fresh: list[Eyes] = []
         self.admits: Callable[[CameraReport], bool] | None = None
-        self._smoother = Smoother()
         self._recent: deque[Eyes] = deque(maxlen=64)
         self._head: HeadPointer | None = None
         self._time_s = 0.0
         self.gaze_point: Point | None = None  # where the eyes look, even while the head steers
         self._searched_s = -math.inf
         self._driven = False
-        self.calibration = Calibration.direct()
         if profile == DEFAULT_PROFILE:
             self.use(read_profile(profile).get(self.tracker))
-        elif profile is not None:
-            self.use(require_profile(profile, self.tracker))
+        else:
+            self.use(None if profile is None else require_profile(profile, self.tracker))
 
     def __enter__(self) -> "GazePointer":
         self.link.start()
@@ -107,8 +107,6 @@ class GazePointer:
     @property
     def position(self) -> Point | None:
         """`point` in the pixels of pygame's window, or of the display where no window is open."""
-        from game.pointer.desktop import to_window  # loads pygame
-
         point = self.point
         return None if point is None else to_window(point, self._window)
 
@@ -142,11 +140,9 @@ class GazePointer:
     @property
     def status(self) -> str:
         """Why there is no point, for the screen. Empty while there is one."""
-        if self.point is not None:
-            return ""
-        if self.fault:
-            return self.fault.value
-        return (self.sight.advice or "") if self.sight and self.sight.trouble else ""
+        if self.point is None and self.sight and self.sight.trouble:
+            return self.sight.advice or ""
+        return self.fault.value if self.fault else ""
 
     def update(self, time_s: float) -> None:
         self._advance(arguments.number("time_s", time_s))
@@ -155,10 +151,8 @@ class GazePointer:
     def use(self, calibration: Calibration | None) -> None:
         """Steers by this from now on, or by the direct mapping for None."""
         self.calibration = calibration or Calibration.direct()
-        self._start_smoothing()
-
-    def read_eye(self, eye: str) -> None:
-        self.link.read_eye(arguments.choice("eye", eye, OPTIONS["eye"]))
+        self._smoother = Smoother()
+        self._recent.clear()
 
     def steer_by(self, device: str) -> None:
         """Changes between "gaze" and "head". The gaze's calibration waits meanwhile."""
@@ -197,7 +191,7 @@ class GazePointer:
 
     def preview(self, wanted: bool) -> None:
         """Whether `latest.preview` holds a small mirrored picture."""
-        self.link.order(Order.PREVIEW_ON if wanted else Order.PREVIEW_OFF)
+        self.link.set_up(previewing=wanted)
 
     def reload_tracker(self) -> None:
         """Picks up face models that have arrived since the start."""
@@ -216,13 +210,9 @@ class GazePointer:
             )
         return "classic"
 
-    def _start_smoothing(self) -> None:
-        self._smoother.reset()
-        self._recent.clear()
-
     def _lose_point(self) -> None:
         self.gaze_point = None
-        self._start_smoothing()
+        self.use(self.calibration)
         if self._head:
             self._head.lose()
 
@@ -243,7 +233,7 @@ class GazePointer:
         if reading.time_s - self._searched_s >= _SEARCH_AGAIN_S:
             self._searched_s = reading.time_s
             self.link.order(Order.FORGET_PERSON)
-        return dataclasses.replace(reading, eyes=None, sight=Sight(light=reading.sight.light))
+        return replace(reading, eyes=None, sight=Sight(light=reading.sight.light))
 
     def _follow(self, reading: CameraReport) -> None:
         eyes = reading.eyes
@@ -254,10 +244,9 @@ class GazePointer:
             self.gaze_point = self._smoother.update(None, reading.time_s)
             return
         self.fresh.append(eyes)
-        raw = self.calibration.point(eyes)
         if not eyes.lids_down:
             self._recent.append(eyes)
-        self.gaze_point = self._smoother.update(raw, reading.time_s, eyes.lids_down)
+        self.gaze_point = self._smoother.update(self.calibration.point(eyes), reading.time_s, eyes.lids_down)
 
 
 def _eyes_optional(reading: CameraReport) -> CameraReport:
@@ -265,6 +254,4 @@ def _eyes_optional(reading: CameraReport) -> CameraReport:
     sight = reading.sight
     if sight is None or sight.hidden_eyes is None:
         return reading
-    return dataclasses.replace(
-        reading, eyes=sight.hidden_eyes, sight=dataclasses.replace(sight, trouble=None)
-    )
+    return replace(reading, eyes=sight.hidden_eyes, sight=replace(sight, trouble=None))

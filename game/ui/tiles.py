@@ -57,9 +57,8 @@ class Tile(Widget):
         rect = self.rect.inflate((-look.px(4),) * 2) if self.held else self.rect
         floats = self.floating and not look.high_contrast
         face = mix(palette.panel, palette.raised, hover * 0.8)
-        edge = mix(
-            palette.line if look.high_contrast else palette.raised, palette.gold, hover * (not self.focused)
-        )
+        plain_edge = palette.line if look.high_contrast else palette.raised
+        edge = plain_edge if self.focused else mix(plain_edge, palette.gold, hover)
         if floats:
             shade = shadow(rect.inflate(look.px(30), look.px(30)).size, palette.deep)
             canvas.draw(shade, (rect.centerx, rect.centery + rect.height // 7), "center")
@@ -68,14 +67,9 @@ class Tile(Widget):
         centre, radius = self._disc(look)
         usable = read(self.enabled)
         lit = usable and (self.primary or bool(self.on is not None and read(self.on)))
-        disc = pygame.Rect(0, 0, 2 * look.px(radius), 2 * look.px(radius))
-        disc.center = centre
-        fill = (
-            mix(palette.accent, palette.gold, hover / 2)
-            if lit
-            else mix(palette.raised, palette.line, hover / 2)
-        )
-        look.panel(canvas, disc, fill, 99, 255, "line" if floats and not lit else None)
+        disc = pygame.Rect(centre, (0, 0)).inflate(2 * look.px(radius), 2 * look.px(radius))
+        fills = (palette.accent, palette.gold) if lit else (palette.raised, palette.line)
+        look.panel(canvas, disc, mix(*fills, hover / 2), 99, 255, "line" if floats and not lit else None)
         if floats:
             look.ring(canvas, centre, look.px(radius + 6), 1, "text", 1.5, round(220 * self.hover))
         ink = "on_accent" if lit else "gold" if usable else "line"

@@ -53,6 +53,10 @@ class Looks:
     def __getitem__(self, kept: np.ndarray) -> "Looks":
         return Looks(self.by_eye[kept], self.points[kept], self.gradients[kept])
 
+    def adds_to(self, older: "Looks") -> bool:
+        """Whether there are at least as many, and some are new."""
+        return len(self) >= len(older) and not np.array_equal(self.points, older.points)
+
     def by_one_eye(self, side: int | None) -> "Looks":
         """Without the other eye's readings. None keeps both."""
         if side is None:

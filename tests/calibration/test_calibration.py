@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from dataclasses import replace
 
 import pygame
 import pytest
@@ -238,3 +239,18 @@ def test_the_head_is_centred_once_the_permission_prompt_is_answered(app, link):
     run_until(app, lambda: app.depth == 1, 4)
     app.step(200)
     assert app.depth == 1 and app.pointer.position == pytest.approx((160, 90), abs=4)
+
+
+@pytest.mark.parametrize(("case", "looks"), [("home", 7), ("booth", 5), ("headless", 5), ("poor", 5)])
+def test_what_the_map_learns_in_play_is_saved_only_for_a_good_map_at_home(app, link, case, looks):
+    save_profile("default", Calibration.fit(map(link.player.look, FIVE_POINTS), FIVE_POINTS))
+    app.locked = case == "booth"
+    steer_by(app, "gaze")
+    gaze = app.pointer.gaze.pointer
+    for point in ((0.3, 0.3), (0.7, 0.6)):
+        gaze.learn([link.player.look(point)], point)
+    if case == "poor":
+        gaze.use(replace(gaze.calibration, error=0.3))
+    app.options = replace(app.options, headless=case == "headless")
+    app.stop_gaze()
+    assert read_profile("default")["classic"].looks == looks

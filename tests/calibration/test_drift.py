@@ -9,6 +9,8 @@ import pytest
 
 from game.calibration import use_gaze
 from game.camera.showing import Hint, Showing
+from game.menu.living_pond import LivingPond
+from game.menu.preferences import SettingsScene
 from game.menu.your_drawing import YourDrawingScene
 from game.ui.tiles import Tile
 from game.window import App, Scene, WindowOptions
@@ -98,3 +100,17 @@ def test_a_rectangle_on_the_wall_does_not_switch_gaze_off_for_good(app, link, mo
     app.push(YourDrawingScene(app))
     link.look = (0.06, 0.09)
     assert run_until(app, lambda: app.depth == 1, 10) > 6
+
+
+@pytest.mark.parametrize("slip", [0.25, -0.25])
+def test_after_a_sideways_slip_going_back_brings_the_moving_choices_and_the_meant_tile(app, link, slip):
+    app.push(SettingsScene(app, LivingPond(app, 1, pygame.Rect(200, 200, 800, 200))))
+    choices, before = app.pointer.gaze.moving_choices, app.settings
+    app.scene.ui.widgets[0].choose()
+    link.look = lambda: following(app, "Back", (slip, 0)) if choices.tiles else (0.07 + slip, 0.1)
+    run_until(app, lambda: app.scene.ui.widgets[0].title == "Pace", 9)
+    if slip < 0:
+        link.look = lambda: following(app, "Picture", (slip, 0)) if choices.tiles else (0.7 + slip, 0.66)
+        run_until(app, lambda: app.scene.ui.widgets[0].title != "Pace", 4)
+        assert app.scene.ui.widgets[0].title == "Fullscreen"
+    assert miss(app, link, np.array([slip, 0])) < 0.04 and app.settings == before

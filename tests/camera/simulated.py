@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from game.camera.messages import CameraReport, Order
+from game.camera.messages import CameraReport
 from game.games.game import FieldView
 from inference.gaze.sight import Sight, Trouble
 from tests.gaze.geometry import SimulatedPlayer
@@ -48,14 +48,11 @@ class SimulatedLink:
     def switch(self, source):
         self.source = source
 
-    def read_eye(self, eye):
-        self.eye = eye
+    def set_up(self, **changes):
+        vars(self).update(changes)
 
     def order(self, order):
-        if order in (Order.PREVIEW_ON, Order.PREVIEW_OFF):
-            self.previewing = order is Order.PREVIEW_ON
-        else:
-            self.orders.append(order)
+        self.orders.append(order)
 
     def poll(self, time_s):
         if self.fault or not self.running or time_s < self._due_s - 1e-6:
@@ -72,7 +69,7 @@ class SimulatedLink:
                 hidden = replace(eyes, usable=np.zeros(2, bool))
                 eyes, sight = None, replace(sight, trouble=Trouble.EYES_HIDDEN, hidden_eyes=hidden)
         preview = np.full((30, 40, 3), 90, np.uint8) if self.previewing else None
-        return [CameraReport(time_s, self._due_s, None, eyes, sight, "classic", preview=preview)]
+        return [CameraReport(time_s, self._due_s, None, eyes, sight, preview=preview)]
 
 
 def nose_at(point):

@@ -8,6 +8,7 @@ from PIL import Image
 
 from game.camera import capture
 from game.camera.faults import CameraError, Fault
+from game.camera.messages import Setup
 from game.camera.sources import DeviceSource, parse_source
 from game.camera.station import Station
 from inference.support.errors import InputError
@@ -121,7 +122,7 @@ def test_device_that_opens_but_never_delivers_is_busy(device):
 
 def test_camera_held_by_another_program_is_busy_and_is_opened_again(device, monkeypatch):
     monkeypatch.setattr(capture, "_FAILING_S", -1)
-    station = Station(DeviceSource(0), "classic")
+    station = Station(Setup(DeviceSource(0), "classic"))
     device.frames.put(None)
     assert station.step(0.0).fault is Fault.BUSY
     assert not device.opened and device.handed_over.qsize() == 1
@@ -140,7 +141,7 @@ def test_a_metadata_node_is_not_called_busy(device, tmp_path, monkeypatch, flags
     device.opened = False
     (tmp_path / "video1").touch()
     assert fault_of(DeviceSource(str(tmp_path / "video1")).open) is fault
-    assert capture.v4l2.describe(tmp_path / "video1")[0] == "Webcam"
+    assert capture.describe_node(tmp_path / "video1")[0] == "Webcam"
 
 
 def test_device_that_stays_closed_says_why(device, tmp_path, monkeypatch):

@@ -11,7 +11,6 @@ import pytest
 
 from game.camera.faults import Fault
 from game.camera.link import CameraLink
-from game.camera.messages import Order
 from inference.gaze.sight import Trouble
 from tests.camera.stand_in import Director
 from tests.camera.videos import write_steps
@@ -43,7 +42,7 @@ def test_each_fault_is_named_and_the_camera_is_picked_up_again(director, caplog)
 
     with closing(CameraLink(director.source, "classic", simulated_clock=True)) as link:
         link.start()
-        link.order(Order.PREVIEW_ON)
+        link.set_up(previewing=True)
         assert after(0.2, fault="BUSY")[0] is Fault.BUSY
         fault, readings = after(1.1, room=True)
         assert fault is None and readings[-1].sight.trouble is Trouble.NO_FACE

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from game.camera.messages import Order
+from game.camera.messages import Setup
 from game.camera.sources import VideoSource
 from game.camera.station import Station
 from game.cli import doctor, main
@@ -26,15 +26,13 @@ def test_gaze_gives_a_sideways_cameras_pupils_in_its_own_pixels(rotation, capsys
 @pytest.mark.parametrize(("degrees", "rotation"), [(90, "auto"), (180, "auto"), (270, 270)])
 def test_the_mirror_shows_a_turned_camera_upright(tmp_path, degrees, rotation):
     def report(path, rotation):
-        station = Station(VideoSource(path), "classic", rotation)
-        station.obey(Order.PREVIEW_ON)
-        return station.step(0.0)
+        return Station(Setup(VideoSource(path), "classic", rotation=rotation, previewing=True)).step(0.0)
 
     portrait = DATA / "gaze" / "bioid" / "img" / "BioID_0016.jpg"
     with Image.open(portrait) as picture:
         picture.rotate(degrees, expand=True).save(tmp_path / "turned.png")
     turned, upright = report(tmp_path / "turned.png", rotation), report(portrait, 0)
-    assert turned.rotation == degrees and np.abs(turned.preview.astype(int) - upright.preview).mean() < 2
+    assert np.abs(turned.preview.astype(int) - upright.preview).mean() < 2
     assert turned.eyes.pupils == pytest.approx(upright.eyes.pupils, abs=1)
 
 
