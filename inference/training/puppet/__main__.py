@@ -20,9 +20,10 @@ from inference.training.puppet.unet import UNet, export
 
 Batch = dict[str, Tensor]
 # Drawing an example takes longer than learning from it, so each is used this often, mirrored and recoloured.
-_USES, _KEPT_BATCHES = 8, 800
-_PACE, _WARM_STEPS, _SAVE_EVERY_S = 2.0, 60, 30
+_USES, _KEPT_BATCHES = 4, 400
+_PACE, _WARM_STEPS, _SAVE_EVERY_S = 1.8, 60, 60
 _SPREAD_CELLS = 1.1  # of a joint's heat
+_EDGE_WEIGHT = 4.0
 _LIMB_ENDS = [JOINTS.index(joints[-1]) for joints in LIMBS.values()]
 
 
@@ -52,18 +53,22 @@ def _recoloured(pictures: Tensor) -> Tensor:
     return torch.lerp(rgb.mean(1, True), rgb, (3 * vividness - 0.3).clamp(0, 1)) ** (0.7 + 0.7 * gamma)
 
 
+def _weights(labels: Tensor) -> Tensor:
+    """(N, S, S). Edges count for more: a limb of one stroke has few pixels, and all of them are at an edge."""
+    is_edge = torch.zeros_like(labels, dtype=torch.bool)
+    for step in (-2, -1, 1, 2):
+        for axis in (1, 2):
+            is_edge |= labels != labels.roll(step, axis)
+    return torch.where(is_edge, _EDGE_WEIGHT, 1.0)
+
+
 def _losses(network: UNet, batch: Batch) -> dict[str, Tensor]:
     rgb = _recoloured(batch["picture"])
-    with torch.autocast(rgb.device.type, torch.bfloat16, enabled=rgb.is_cuda):
+    with torch.autocast(rgb.device.type, torch.bfloat16):
         parts, heat, facts = network(rgb)
     labels = batch["labels"].flatten(0, 1)
-    chances = parts.contiguous().unflatten(1, (2, PLANE_LABELS)).flatten(0, 1).log_softmax(1, torch.float32)
-    surprise = -chances.gather(1, labels[:, None].long())[:, 0]
-    # A limb of one stroke has few pixels, and all of them are at an edge.
-    planes = labels[:, None].float()
-    is_edge = (F.max_pool2d(planes, 5, 1, 2) != planes)[:, 0] | (F.max_pool2d(-planes, 5, 1, 2) != -planes)[
-        :, 0
-    ]
+    planes = parts.contiguous().unflatten(1, (2, PLANE_LABELS)).flatten(0, 1)
+    surprise = F.cross_entropy(planes.float(), labels.long(), reduction="none")
 
     side, is_drawn = heat.shape[-1], batch["joints"][..., 0].isfinite()
     gaps = torch.arange(side, device=rgb.device) + 0.5 - side * batch["joints"].nan_to_num()[..., None]
@@ -80,10 +85,10 @@ def _losses(network: UNet, batch: Batch) -> dict[str, Tensor]:
         limbs, is_drawn[:, _LIMB_ENDS].float(), reduction="none"
     ).sum(1)
     return {
-        "parts": 10 * (surprise * (1 + 2 * is_edge)).mean(),
-        "joints": 2 * (misplaced * is_drawn).mean(),
+        "parts": 10 * (surprise * _weights(labels)).mean(),
+        "joints": 2 * misplaced.where(is_drawn, 0).mean(),
         "kind": 0.5 * F.cross_entropy(kind, true_kind),
-        "facts": 0.3 * (of_figures * (true_kind == KINDS.index("figure"))).mean(),
+        "facts": 0.3 * of_figures.where(true_kind == KINDS.index("figure"), 0).mean(),
     }
 
 
@@ -114,7 +119,8 @@ def train(folder: Path, minutes: float, size: int, first_seed: int, start: Path 
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
         spent_s = time.monotonic() - began_s
         left = 1 - spent_s / (60 * minutes)
-        optimiser.step(_PACE * max(min((step + 1) / _WARM_STEPS, 1.2 * left, 1), 0))
+        with torch.autocast(device, torch.bfloat16):
+            optimiser.step(_PACE * max(min((step + 1) / _WARM_STEPS, 1.2 * left, 1), 0))
         if step % 200 == 0 or left <= 0:
             print(
                 f"{spent_s:4.0f} s, step {step}:",
@@ -134,7 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for drawing.onnx, and the checkpoint drawing.pt")
     parser.add_argument("--minutes", type=float, default=40)
-    parser.add_argument("--batch", type=int, default=16, help="256 suits a graphics card")
+    parser.add_argument("--batch", type=int, default=32, help="128 suits a graphics card")
     parser.add_argument(
         "--seed", type=int, default=10**6, help="of the first example; those below are kept for tests"
     )

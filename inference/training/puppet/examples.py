@@ -22,7 +22,7 @@ def example(seed: int) -> dict[str, np.ndarray]:
     """`joints` are NaN where there is none. `facts` are the kind, the quarter turns clockwise, and the facing."""
     dice = Dice(seed)
     page = Page(dice, _PAGE_PX, _noise(dice, _PAGE_PX + 3))
-    kind, is_close = dice.pick(figure=76, creature=10, nothing=14), dice.odds(0.72)
+    kind, is_close = dice.pick(figure=76, creature=10, nothing=14), dice.odds(0.75)
     size_px = _PAGE_PX * (dice(0.68, 0.95) if is_close else dice.size(0.2, 1))
     centre = _MIDDLE + dice.offset(0.04 * _PAGE_PX if is_close else 0.5 * (_PAGE_PX - size_px))
     turn = np.exp(1j * dice.gauss(0, dice.choice((0.05, 0.18))))
@@ -32,7 +32,7 @@ def example(seed: int) -> dict[str, np.ndarray]:
     how = medium(dice, size_px)
     points = np.concatenate([mark.points for mark in sketch.marks])
     low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
-    if dice.odds(0.36):
+    if dice.odds(0.3):
         how = _scenery(page, how, low, high, kind == "figure", 1.05 if is_close else 0.7)
     if kind != "nothing" or dice.odds(0.7):
         page.draw(sketch, how, kind != "nothing")
@@ -49,7 +49,7 @@ def example(seed: int) -> dict[str, np.ndarray]:
             for plane in page.labels
         ]
     )
-    turns = dice.randint(1, 3) if dice.odds(0.12) else 0
+    turns = dice.randint(1, 3) if dice.odds(0.1) else 0
     joints = (joints - 0.5 - 0.5j) * 1j**turns + 0.5 + 0.5j
     return {
         "picture": np.rot90(picture, -turns).copy(),
@@ -178,13 +178,13 @@ def _shrunk(pixels: np.ndarray) -> np.ndarray:
 
 def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
     dice, pixels = page.dice, page.pixels
-    is_photo, picture = dice.odds(0.55), _shrunk(pixels)
+    is_photo, picture = dice.odds(0.45), _shrunk(pixels)
     if dice.odds(0.5):  # the paper's tooth shows through pencil and crayon
         tooth = dice(0, 0.3) * _clouds(dice, dice.randint(70, 160)) + dice(0, 0.2) * _clouds(
             dice, dice.randint(6, 30)
         )
         picture = 255 - (255 - picture) * (1 - np.abs(tooth)).clip(0.15, 1)
-    if dice.odds(0.17):
+    if dice.odds(0.13):
         paper = np.full_like(pixels, 255)
         _rule(dice, paper)
         picture *= _shrunk(paper) / 255

@@ -30,7 +30,7 @@ class Medium:
 
 
 def medium(dice: Dice, size_px: float) -> Medium:
-    pen = dice.choice(((dice(0, 60),) * 3, (dice(0, 90),) * 3, (dice(70, 205),) * 3, dice.colour()))
+    pen = dice.choice(((dice(0, 60),) * 3, (dice(0, 90),) * 3, (dice(70, 190),) * 3, dice.colour()))
     fill = dice.pick(none=13, flat=4, crayon=4, hatched=3, speckled=1, shaded=1.3, inked=1.5, patterned=1.3)
     outline = dice.pick(pen=7, own=1.5, merged=1.5, none=0 if fill in ("none", "hatched") else 1)
     return Medium(

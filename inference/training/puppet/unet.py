@@ -14,8 +14,8 @@ from torch.nn import functional as F
 from inference.puppet.network import FACTS, JOINTS, PLANE_LABELS, SIDE_PX
 from inference.support.atomic import atomic_path
 
-_WIDTHS = (32, 48, 96, 160)
-_STAGES, _ATTENTION_HEADS = 4, 5
+_WIDTHS = (16, 32, 64, 128)
+_STAGES, _ATTENTION_HEADS = 3, 4
 
 
 def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Module:
@@ -60,8 +60,8 @@ class UNet(nn.Module):
         self.places = nn.Parameter(0.2 * torch.randn(coarse, SIDE_PX // 16, SIDE_PX // 16))
         self.middle = nn.Sequential(*(_stage(coarse) for _ in range(_STAGES)), nn.BatchNorm2d(coarse))
         self.narrow = nn.ModuleList(_conv(b, a, 1) for a, b in steps[::-1])
-        self.up = nn.ModuleList(_block(a) if a > fine else _conv(a, a) for a, _ in steps[::-1])
-        self.parts_head = nn.Conv2d(fine, 4 * 2 * PLANE_LABELS, 1)
+        self.up = nn.ModuleList(_block(a) if a > fine else _conv(a, 2 * a) for a, _ in steps[::-1])
+        self.parts_head = nn.Conv2d(2 * fine, 4 * 2 * PLANE_LABELS, 1)
         self.joints_head = nn.Conv2d(_WIDTHS[1], len(JOINTS), 1)
         self.facts_head = nn.Sequential(nn.Linear(coarse, coarse), nn.ReLU(), nn.Linear(coarse, sum(FACTS)))
 
