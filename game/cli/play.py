@@ -56,6 +56,6 @@ def _feel(args: argparse.Namespace) -> Feel:
     tuned = args.clip is not None and feel_path(args.clip).exists()
     darts = args.input == "gaze" and args.motion != "ground"
     feel = load_feel(args.clip) if tuned else Feel("distance" if darts else "lookahead")
-    given = {name: value for name in _FEEL_OPTIONS if (value := getattr(args, name)) is not None}
+    given = {name: getattr(args, name) for name in _FEEL_OPTIONS if getattr(args, name) is not None}
     given |= subject_changes(args, feel.subject)
     return replace(feel, **given, sheet=feel.sheet.overridden_by(sheet_options(args)))

@@ -33,7 +33,8 @@ def subject_changes(args: argparse.Namespace, saved: SubjectChoice) -> dict[str,
     trim = None if args.trim is None else _parse_trim(args.trim)
     if args.subject is None:
         return {"cutout": "subject", "subject": replace(saved, trim=trim)}
-    if not 0 <= (frame := args.subject_frame or 0) < MAX_FRAMES:
+    frame = args.subject_frame or 0
+    if not 0 <= frame < MAX_FRAMES:
         raise InputError(f"--subject-frame must be one of the clip's frames, counted from 0, not {frame}")
     return {"cutout": "subject", "subject": SubjectChoice((Mark(frame, parse_box(args.subject)),), trim)}
 

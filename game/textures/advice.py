@@ -79,9 +79,6 @@ def _for_cycle(texture: Texture, feel: Feel) -> Iterator[str]:
     gaits = find_gaits(texture, feel)
     run = gaits.cycle(RUN)
     name = f'"{gaits.tags[RUN]}"' if gaits.tags[RUN] else "the cycle"
-    if texture.cutout == "subject":
-        yield from _for_filmed_gait(texture, gaits)
-        return
     if len(texture) == 1:
         yield "There is only one frame. Open the whole folder, or give the sheet's cell size."
         return
@@ -114,15 +111,6 @@ def _for_cycle(texture: Texture, feel: Feel) -> Iterator[str]:
             yield "Stopping pops. No frame of the run is close to the idle; draw a passing pose, or blend longer."
     if texture.view == "side" and not gaits.has(TURN) and not gaits.points:
         yield 'No frames turn round. The sprite is mirrored instead; a few frames tagged "turn" would be used.'
-
-
-def _for_filmed_gait(texture: Texture, gaits: Gaits) -> Iterator[str]:
-    run = gaits.cycle(RUN)
-    steps = texture.frame_distance.between(run, np.roll(run, -1))
-    if steps.max() > _ROUGH * np.median(steps):
-        yield "The loop shows. The subject turns or changes its step; trim to a steady walk, seen from the side."
-    if len(gaits.cycle(IDLE)) == 1:
-        yield "It never stands still. The sprite rests on one frame; film a second of standing too."
 
 
 def _for_footage(texture: Texture, feel: Feel) -> Iterator[str]:

@@ -17,7 +17,7 @@ from inference.support.caches import trim_cache
 from inference.support.folders import cache_dir
 
 # Part of every key. Raise it when analysis gives other results, and build the shipped textures again.
-VERSION = 5
+VERSION = 6
 # Beyond this, the textures that were used longest ago are deleted.
 _MOST_BYTES = 2e9
 _PLAIN = ("key", "name", "kind", "view", "cutout", "length_px", "tags", "shortfall")

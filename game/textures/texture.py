@@ -56,7 +56,7 @@ class SideView:
     rests: (
         np.ndarray
     )  # (n, 2): first and last frames to rest in, to and fro; none if it can rest in the graph
-    push_px_s: float = 0.0  # a slide that is added to the steps of a walker that only shuffles
+    push_px_s: float = 0.0  # a slide that is added to the steps of a very slow walker
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,8 @@ def _clicked(network: Network, seen: Seen, point: Point, sign: int) -> Seen:
 
     def score(which: int) -> float:
         changed = np.sum((rivals.logits[which] > 0) & (logits < 0)) / max(np.sum(seen.mask.logits > 0), 1)
-        return _quality(rivals, which) - _PART_COST * changed - (changed > _LARGEST_PART[sign])
+        last_resort = 1.0 if changed > _LARGEST_PART[sign] else 0.0
+        return _quality(rivals, which) - _PART_COST * changed - last_resort
 
     part = rivals.logits[max(range(4), key=score)].clip(-SURE, SURE)
     # Two masks that meet are both in doubt along their border, which would leave a hairline.

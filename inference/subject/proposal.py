@@ -30,6 +30,9 @@ _SLACKS = (0.02, 0.12, 0.06, 0.03)
 _LEAST_AREA, _MOST_AREA = 0.001, 0.7
 # Below this score, what moves is not a thing with an outline: water, leaves, or nothing at all.
 _LEAST_SCORE = 0.2
+# From close up, a score under the first may be of a part, and the other moments are searched too. Under the second
+# it is of a floor or a wall.
+_CONVINCING, _LEAST_FINAL_SCORE = 0.18, 0.07
 # By how many of the picture's edges it comes this near, as a share of its side.
 _EDGE_WEIGHTS, _AT_EDGE = (1.0, 0.7, 0.45, 0.25, 0.1), 0.012
 _SMALL = 0.008
@@ -59,18 +62,26 @@ def propose(network: Network, moments: list[Moment], report: Callable[[float], N
     """The likeliest subject, if there is one. Any others that are likely follow, and take longer to find."""
     saliencies = {each: motion_saliency(each.greys) for each in moments if len(each.greys) > 1}
     clearest_first = sorted(saliencies, key=lambda moment: -_clearness(saliencies[moment]))
-    best, found = _likeliest(network, {each: saliencies[each] for each in clearest_first[:_CLEAREST]}, report)
-    if best and best.sureness < _LEAST_SURE and is_handheld(moments):
+    clearest, others = clearest_first[:_CLEAREST], clearest_first[_CLEAREST:]
+    handheld = is_handheld(moments)
+    finalists, found = _finalists(network, {each: saliencies[each] for each in clearest}, report)
+    if finalists and max(each.score for each in finalists) < _CONVINCING:
+        more, candidates = _finalists(network, {each: saliencies[each] for each in others}, report)
+        finalists += [each for each in more if each.sureness >= _SURE]
+        found, others = found + candidates, []
+    least_sure = _LEAST_SURE if handheld else _LEAST_SURE_WHEN_STILL
+    likely = [each for each in finalists if each.sureness >= least_sure and each.score >= _LEAST_FINAL_SCORE]
+    if finalists and handheld and not likely:
         # Water or leaves move more than the subject does, so it is whatever the camera is kept on.
-        framed = {each: _central(saliencies[each].shape) ** _FRAMING for each in clearest_first[:_CLEAREST]}
-        best, found = _likeliest(network, framed, report)
-        best = best if best and best.sureness >= _SURE else None
-    if not best or best.sureness < (_LEAST_SURE if is_handheld(moments) else _LEAST_SURE_WHEN_STILL):
+        framed = {each: _central(saliencies[each].shape) ** _FRAMING for each in clearest}
+        finalists, found = _finalists(network, framed, report)
+        likely = [each for each in finalists if each.sureness >= _SURE]
+    if not likely:
         return
-    chosen = [best]
-    yield best
+    chosen = [max(likely, key=lambda each: each.score)]
+    yield chosen[0]
 
-    for moment in clearest_first[_CLEAREST:]:
+    for moment in others:
         found += _candidates(network, moment, saliencies[moment])
     whole_things = [each for each in found if each.score >= _LEAST_RIVAL_SCORE and not _edges_met(each)]
     for candidate in sorted(whole_things, key=lambda each: -each.score):
@@ -81,10 +92,10 @@ def propose(network: Network, moments: list[Moment], report: Callable[[float], N
                 yield chosen[-1]
 
 
-def _likeliest(
+def _finalists(
     network: Network, saliencies: dict[Moment, np.ndarray], report: Callable[[float], None]
-) -> tuple[Proposal | None, list[Proposal]]:
-    """From close up, and every candidate that there was."""
+) -> tuple[list[Proposal], list[Proposal]]:
+    """The leaders from close up, as far as the first that is sure, and every candidate that there was."""
     found, leaders = [], []
     for done, (moment, saliency) in enumerate(saliencies.items()):
         report(done / len(saliencies))
@@ -98,7 +109,7 @@ def _likeliest(
     for leader in sorted(backed, key=lambda each: -each.score):
         if all(each.sureness < _SURE for each in finalists):
             finalists.append(_close_up(network, leader))
-    return max(finalists, key=lambda each: (each.sureness >= _LEAST_SURE, each.score), default=None), found
+    return finalists, found
 
 
 def _whole_of(part: Proposal, others: list[Proposal]) -> Proposal:

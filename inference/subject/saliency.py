@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from inference.subject.marks import Box
 from inference.subject.masks import grey_crop, whole
 from inference.support.flow import COARSE, dense_flow, tracked_corners, warp_extended
 
@@ -26,6 +27,7 @@ class Moment:
     at: int
     frame: np.ndarray  # perhaps reduced
     greys: list[np.ndarray]  # `small_grey` of it and of a few that follow
+    window: Box  # the part of the clip's frame that it shows, which leaves out any black bars
 
 
 def small_grey(frame: np.ndarray) -> np.ndarray:

@@ -52,8 +52,9 @@ def creature(x, ground, facing, stride, wag, lift=0.0, size=1.0, wing=None):
 def texture_of(frames):
     cuts = [cropped(frame) for frame in frames]
     packed, count = tuple(pack(cut.rgba) for cut in cuts), len(cuts)
-    seen = Sightings(packed, extraction.measure(cuts), np.ones(count, bool), CameraMotion.fixed(count), 1.0)
-    return side_texture(Clip(frames, [40] * count, {}, *SIZE), "key", seen, "subject")
+    clip, clear = Clip(frames, [40] * count, {}, *SIZE), np.ones(count, bool)
+    shapes, camera = extraction.measure(cuts), CameraMotion.fixed(count)
+    return side_texture(Sightings(clip, "key", "subject", packed, shapes, clear, camera))
 
 
 @cache
@@ -130,6 +131,15 @@ def test_a_leap_is_played_on_request_or_for_a_target_just_above():
     assert crowd.playing == "leap"
 
 
+@pytest.mark.parametrize("moving", [False, True])
+def test_an_action_played_on_the_move_heads_for_the_target(moving):
+    crowd = Crowd(playful(), room=ROOM)
+    crowd.play("leap", moving=moving)
+    frames = steered(crowd, (400, 380), 0.3)[0]
+    assert np.isin(frames, playful().tags["leap"]).all() and len(set(frames)) > 5
+    assert (crowd.positions[0, 1] > 220) == moving
+
+
 def test_a_walk_toward_the_camera_is_kept_at_one_size():
     grounds = np.linspace(140, 290, 40)
     sizes = (grounds - HORIZON) / 160
@@ -167,6 +177,30 @@ def test_a_sitter_fidgets_and_glides_head_first_but_has_no_walk():
     assert (texture.side.moves, list(texture.tags)) == ("sits", ["idle"])
     assert len(set(frames)) > 10 and np.abs(np.diff(frames)).max() == 1 and mirrors[-1]
     assert abs(crowd.positions[0, 0] - 100) < 5
+
+
+def test_one_on_a_treadmill_goes_at_the_speed_of_its_planted_feet():
+    def frame(at):
+        picture, swing = creature(300, 220, 1, 0, 0, wing=0), at % 10
+        foot = (320 - 5 * swing, 217) if swing < 7 else (285 + 12 * (swing - 7), 217)
+        return cv2.line(picture, (300, 190), foot, (150, 90, 40, 255), 8)
+
+    texture = texture_of([frame(at) for at in range(40)])
+    assert texture.side.moves == "walks" and texture.track.cruise_px_s == pytest.approx(125, rel=0.2)
+
+
+def test_a_very_slow_walker_is_slid_on_but_not_hurried():
+    texture = texture_of([creature(300 + 0.42 * at, 220, 1, np.sin(at * np.pi / 8), 0) for at in range(80)])
+    xs = steered(Crowd(texture, room=ROOM), (750, 200), 2)[2]
+    assert texture.side.hurry < 1.2 and xs[-1] - xs[0] > 1.2 * texture.length_px
+
+
+def test_a_runner_that_never_stood_stays_put_at_rest():
+    texture = texture_of([creature(80 + 12 * at, 220, 1, np.sin(at * np.pi / 4), 0) for at in range(40)])
+    crowd = Crowd(texture, room=ROOM)
+    steered(crowd, (550, 200), 2)
+    frames, _, xs, *_ = steered(crowd, (550, 200), 3)
+    assert len(set(frames)) >= 3 and np.ptp(xs) < 0.12 * texture.length_px
 
 
 def test_an_in_between_for_a_mirrored_cut_starts_from_the_mirror_image():

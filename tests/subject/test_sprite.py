@@ -11,12 +11,13 @@ from game.clips.subject.cutter import Cutter
 from game.textures import Crowd, analyse
 from game.textures.analysis.cached import texture_for
 from game.textures.analysis.matted import matted_clip
+from game.textures.analysis.props import colour_roots, strays
 from game.textures.analysis.triage import why_the_model
 from game.textures.cutout_clip import cutout_clip
 from game.textures.feel import Feel
 from inference.subject.marks import Mark
 from tests.shared_data import DATA, needs_shared
-from tests.subject.filming import FRAME_MS, PERIOD, RED, STEP_PX, boxed, filmed, overlap
+from tests.subject.filming import BLUE, FRAME_MS, PERIOD, RED, STEP_PX, boxed, filmed, overlap
 
 pytestmark = pytest.mark.usefixtures("network")
 STRIDE_PX_S = STEP_PX * 1000 / FRAME_MS
@@ -75,6 +76,13 @@ def test_frames_behind_a_post_or_over_the_edge_are_not_played():
     at_edge = [at for at, alpha in enumerate(alphas) if alpha[:, -1].max() > 0.5]
     assert at_edge and not texture.track.present[at_edge].any() and not texture.track.present[:30].any()
     assert min(texture.tags["walk"]) >= 30 and max(texture.tags["walk"]) < at_edge[0]
+
+
+def test_frames_in_which_the_mask_strays_to_other_colours_are_not_played():
+    roots = np.array(
+        [colour_roots(np.full((4, 4, 4), (*each, 255), np.uint8)) for each in [RED] * 5 + [BLUE] * 3]
+    )
+    assert strays(roots).tolist() == [False] * 5 + [True] * 3
 
 
 def test_the_matte_is_soft_and_has_no_rim_of_background():

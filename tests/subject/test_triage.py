@@ -61,6 +61,21 @@ def test_real_clips_that_fooled_a_plain_cut_out_need_the_model(name):
     assert why_the_model(Cutter(load_clip(DATA / name)))
 
 
+def test_black_bars_are_not_keyed_and_cut_the_subject_off_as_the_frame_does(network):
+    clip, alphas = filmed(count=56, follows=0.0)
+    barred = [np.pad(frame[..., :3], ((30, 30), (20, 20), (0, 0))) for frame in clip.frames]
+    texture = analyse(Clip.from_frames(barred, FRAME_MS))
+    at_edge = [at for at, alpha in enumerate(alphas) if (alpha[:, -1] > 0.5).sum() > 12]
+    assert (texture.cutout, texture.side.moves) == ("subject", "walks") and texture.length_px < 80
+    assert at_edge and not texture.track.present[at_edge].any()
+
+
+def test_a_clip_that_opens_on_black_still_needs_the_model():
+    frames = list(filmed(shake_px=2.0)[0].frames)
+    black = frames[0] * np.array([0, 0, 0, 1], np.uint8)
+    assert why_the_model(Cutter(Clip.from_frames([black, *frames], FRAME_MS)))
+
+
 def test_a_piece_of_wall_lines_its_box_and_a_creature_does_not():
     alpha = filmed(count=7)[1][0] > 0.5
     assert boxiness(alpha) == 0 and boxiness(~alpha[60:140, 80:160]) == 1

@@ -34,9 +34,9 @@ class SubjectChoice:
 
     def with_mark(self, mark: Mark) -> "SubjectChoice":
         """In place of its frame's. One that points at nothing removes that."""
-        marks = [each for each in self.marks if each.frame != mark.frame] + [mark] * bool(
-            mark.box or mark.keep
-        )
+        marks = [each for each in self.marks if each.frame != mark.frame]
+        if mark.box or mark.keep:
+            marks.append(mark)
         return replace(self, marks=tuple(sorted(marks, key=lambda each: each.frame)))
 
     def check(self, clip: Clip) -> None:
@@ -48,7 +48,7 @@ class SubjectChoice:
             if mark.frame not in frames:
                 raise InputError(
                     f"{name}: the subject is marked in frame {mark.frame}, "
-                    f"but the frames{' kept' * bool(self.trim)} are {frames[0]} to {frames[-1]}"
+                    f"but the frames{' kept' if self.trim else ''} are {frames[0]} to {frames[-1]}"
                 )
             if not _fits(mark, clip.width, clip.height):
                 raise InputError(

@@ -10,8 +10,8 @@ import numpy as np
 from game.clips.clip import Clip, Frame
 from game.clips.subject.choice import SMALLEST_BOX_PX, SubjectChoice
 from game.clips.subject.store import Store
-from game.clips.subject.survey import SURVEYED_PX, shrunk_frames, survey
-from inference.subject.marks import Mark, scaled_box
+from game.clips.subject.survey import shrunk_frames, survey
+from inference.subject.marks import Box, Mark, scaled_box
 from inference.subject.mask_tracking import track_masks
 from inference.subject.masks import Mask, as_box, crop
 from inference.subject.network import Network
@@ -63,13 +63,15 @@ class Cutter:
     def outline(self, mark: Mark) -> Mask:
         return outline(self._network, self.clip.frames[mark.frame], mark)
 
-    def glance(self, at: int) -> Frame:
-        return shrunk_frames(self.clip, max(self.clip.width, self.clip.height) / SURVEYED_PX)[at]
-
     def survey(self, frames: range) -> list[Moment]:
         if frames not in self._surveys:
             self._surveys[frames] = survey(self.clip, frames, self.frame_s)
         return self._surveys[frames]
+
+    @cached_property
+    def picture(self) -> Box:
+        """The part of each frame that lies between any black bars."""
+        return self.survey(range(len(self.clip.frames)))[0].window
 
     def proposal(self, frames: range, progress: Progress) -> Mark:
         """The likeliest subject."""
@@ -97,12 +99,14 @@ class Cutter:
                 found = list(islice(propose(self._network, moments, report), most))
             marks = []
             for number, each in enumerate(found):
-                box = scaled_box(each.mask.box, self.clip.width / each.moment.frame.shape[1])
-                marks.append([each.moment.at, *box[:2], *np.maximum(box[2:], SMALLEST_BOX_PX)])
+                window = each.moment.window
+                box = scaled_box(each.mask.box, window[2] / each.moment.frame.shape[1])
+                marks.append(
+                    [each.moment.at, *np.add(box[:2], window[:2]), *np.maximum(box[2:], SMALLEST_BOX_PX)]
+                )
                 stored[str(number)] = _glimpse(each.moment.frame, each.mask)
             stored["marks"] = np.array(marks)
             self._store.remember((frames, most), **stored)
-        self._surveys.clear()
         return [
             (Mark(int(row[0]), as_box(row[1:3], row[3:])), stored[str(n)])
             for n, row in enumerate(stored["marks"])

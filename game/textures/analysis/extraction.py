@@ -28,6 +28,11 @@ class Silhouettes:
     lengths: np.ndarray  # (N,), along the long axis
     boxes: np.ndarray  # (N, 4): left, top, right, bottom
 
+    @property
+    def sizes(self) -> np.ndarray:
+        """(N, 2): each box's width and height."""
+        return self.boxes[:, 2:] - self.boxes[:, :2]
+
 
 def measure(foregrounds: list[Foreground | None]) -> Silhouettes:
     return gather([measured(foreground) for foreground in foregrounds])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import binary_dilation, maximum_filter, percentile_filter
+from scipy.ndimage import binary_dilation, binary_opening, maximum_filter, percentile_filter
 
 from game.clips import Clip
 from game.clips.subject.choice import SubjectChoice
@@ -12,10 +12,12 @@ from game.clips.subject.cutter import Cutter, NoSubject
 from game.textures.analysis import extraction, tracking
 from game.textures.analysis.builder import Sightings, tracked_texture
 from game.textures.analysis.mattes import Foreground
+from game.textures.analysis.props import colour_roots, strays
 from game.textures.analysis.side_view import side_texture
-from game.textures.cutouts import pack
+from game.textures.cutouts import pack, unpack
 from game.textures.texture import Texture
 from inference.subject.camera import CameraMotion, ground_step, tracked_grey
+from inference.subject.marks import Box, scaled_box
 from inference.subject.masks import Mask, largest_piece_share, without_scraps
 from inference.subject.matting import matte
 
@@ -23,13 +25,15 @@ Progress = Callable[[float, str], None]
 
 # The first sprite is made of this much of the clip, and each later one of this many times as much, until
 # this share has been found.
-_FIRST_S, _GROWTH, _NEARLY_DONE = 0.6, 2.0, 0.85
+_FIRST_S, _GROWTH, _NEARLY_DONE = 0.4, 2.0, 0.85
 # With fewer clear frames in a row than this, those that are partly hidden or cut off must be played too.
 _LEAST_RUN = 5
 # So must those that are cut off, if no more than this share of the unhidden frames is whole.
 _LEAST_WHOLE = 0.25
+# Beside far longer runs, a shorter glimpse than this is more often a mask that went wrong.
+_GLIMPSE_S = 0.2
 # A toe or the tip of a tail may meet the picture's edge: for this share of the root of the subject's area.
-_CONTACT = 0.16
+_CONTACT, _EDGE_PX = 0.16, 2
 # Something stands before a subject whose largest piece is less than the first share of it. Below the second, that
 # thing's edge may bite into it for this long before and after.
 _IN_ONE_PIECE, _SPLIT, _BITTEN_S = 0.93, 0.85, 0.12
@@ -63,11 +67,12 @@ def filmed_texture(
     clip = cutter.clip
     choice = cutter.marked(choice, progress)
     count, zoom = len(clip.frames), cutter.zoom_for(choice)
+    picture = scaled_box(cutter.picture, 1 / zoom)
     found: dict[int, Sighting] = {}
     camera, before, whole = CameraMotion.fixed(count), None, 0
     due, total = max(_LEAST_RUN, _FIRST_S / cutter.frame_s), len(choice.frames(count))
     for at, frame, mask in cutter.tracked(choice, progress):
-        found[at], now = _sighting(frame, mask), (at, tracked_grey(frame), mask)
+        found[at], now = _sighting(frame, mask, picture), (at, tracked_grey(frame), mask)
         if before and abs(before[0] - at) == 1:
             earlier, later = (before, now) if before[0] < at else (now, before)
             camera.shifts[later[0]], camera.twists[later[0]] = ground_step(*earlier[1:], later[1], frame)
@@ -94,27 +99,23 @@ def texture_of(
         raise NoSubject(f"{clip.source or clip.name}: the subject is too small to cut out; draw a larger box")
     frame_s = max(float(np.median(clip.playback_ms)), 1) / 1000
     clear, shortfall = _clear(rows, shapes.areas / camera.zooms**2, frame_s)
-    seen = Sightings(tuple(row.packed for row in rows), shapes, clear, camera, zoom)
-    if view != "side" and (top := _top_texture(clip, key, seen, view == "top", shortfall)):
-        return top
-    return side_texture(clip, key, seen, "subject", shortfall)
+    packed = tuple(row.packed for row in rows)
+    seen = Sightings(clip, key, "subject", packed, shapes, clear, camera, zoom, shortfall)
+    top = None if view == "side" else _top_texture(seen, insist=view == "top")
+    return top or side_texture(seen)
 
 
-def _sighting(frame: np.ndarray, mask: Mask) -> Sighting:
+def _sighting(frame: np.ndarray, mask: Mask, picture: Box) -> Sighting:
     in_one_piece, mask = largest_piece_share(mask), without_scraps(mask)
     matted = matte(frame, mask)
     if matted is None:
         return Sighting(pack(extraction.NOTHING), extraction.measured(None), 1.0, False)
     rgba, (left, top) = matted
     solid = rgba[..., 3] > 127
-    ends = (left, top, frame.shape[1] - left - rgba.shape[1], frame.shape[0] - top - rgba.shape[0])
-    rims = (
-        solid[:, :2].any(axis=1),
-        solid[:2].any(axis=0),
-        solid[:, -2:].any(axis=1),
-        solid[-2:].any(axis=0),
-    )
-    contact_px = sum(rim.sum() for rim, gap in zip(rims, ends, strict=True) if gap < 1)
+    rows, columns = np.nonzero(solid)
+    places = np.column_stack([columns + left, rows + top]) - picture[:2]
+    at_edge = ((places < _EDGE_PX) | (places >= np.subtract(picture[2:], _EDGE_PX))).any(axis=1)
+    contact_px = at_edge.sum() / _EDGE_PX
     cut_off = bool(contact_px > _CONTACT * solid.sum() ** 0.5)
     return Sighting(pack(rgba), extraction.measured(Foreground(*matted)), in_one_piece, cut_off)
 
@@ -133,19 +134,23 @@ def _clear(rows: list[Sighting], areas: np.ndarray, frame_s: float) -> tuple[np.
     hidden |= (pieces < _IN_ONE_PIECE) | (shown < _LEAST_SHOWN) | (shown > _MOST_SHOWN)
     for run in tracking.runs(shown < _SHRUNK):
         # A subject that turns shrinks too, but stays in one piece.
-        hidden[run] |= (pieces[max(0, run.start - 1) : run.stop + 1] < _SPLIT).any() or shown[
-            run
-        ].min() < _LEAST_SHOWN
+        splits = (pieces[max(0, run.start - 1) : run.stop + 1] < _SPLIT).any()
+        hidden[run] |= splits or shown[run].min() < _LEAST_SHOWN
+    whole = np.flatnonzero(shows & ~hidden)
+    if len(whole):
+        hidden[whole] = strays(np.array([colour_roots(unpack(rows[at].packed)) for at in whole]))
     for clear, shortfall in ((shows & ~hidden & ~cut_off, ""), (shows & ~hidden, "cut_off")):
         longest = max((run.stop - run.start for run in tracking.runs(clear)), default=0)
         if longest >= min(_LEAST_RUN, shows.sum()) and clear.sum() > _LEAST_WHOLE * (shows & ~hidden).sum():
-            return clear, shortfall
+            return binary_opening(
+                clear, np.ones(min(round(_GLIMPSE_S / frame_s), longest // 4) + 1)
+            ), shortfall
     return shows, "hidden"
 
 
-def _top_texture(clip: Clip, key: str, seen: Sightings, insist: bool, shortfall: str) -> Texture | None:
+def _top_texture(seen: Sightings, insist: bool) -> Texture | None:
     """Of a subject that roams beneath the camera, if it does."""
-    durations_s, shapes, clear = np.maximum(clip.playback_ms, 1) / 1000, seen.shapes, seen.clear
+    durations_s, shapes, clear = seen.durations_s, seen.shapes, seen.clear
     ground = np.cumsum(seen.camera.shifts)
     camera = np.column_stack([ground.real, ground.imag])
     walked = replace(shapes, centroids=shapes.centroids - camera, boxes=shapes.boxes - np.tile(camera, 2))
@@ -154,9 +159,6 @@ def _top_texture(clip: Clip, key: str, seen: Sightings, insist: bool, shortfall:
     small, large = np.percentile(shapes.areas[clear], [10, 90])
     if not ((insist or (ample and small > _SAME_SIZE * large)) and tracking.travels(walked)):
         return None
-    track = tracking.follow(walked, clear, durations_s, seen.zoom)
-    if not insist and tracking.guess_view(walked, track) != "top":
+    if not insist and tracking.guess_view(walked, clear, durations_s) != "top":
         return None
-    return tracked_texture(
-        clip, key, replace(seen, shapes=walked), track, "footage", "top", "subject", shortfall
-    )
+    return tracked_texture(replace(seen, shapes=walked), "footage", "top")

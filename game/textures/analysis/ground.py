@@ -8,9 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import grey_closing, median_filter
 
-from game.textures.analysis.extraction import Silhouettes
+from game.textures.analysis.builder import Sightings
 from game.textures.analysis.tracking import runs, smoothed
-from inference.subject.camera import CameraMotion
 
 # The sprite's centre follows the body this slowly, so that the sway of a step or a wingbeat stays in the picture.
 _SWAY_S, _BOB_S = 0.08, 0.25
@@ -45,18 +44,15 @@ class Footing:
 
     anchors: np.ndarray  # complex, in the frame
     steadying: np.ndarray  # complex: the scale and the turn that undo distance, zoom and roll
-    steps: (
-        np.ndarray
-    )  # complex: how far it goes over the room's floor before the next frame, at its usual size
+    steps: np.ndarray  # complex: its way over the room's floor to the next frame, at its usual size
     actions: dict[str, list[slice]]  # the leaps and rolls
     sole_px: float  # how far the ground lies below the sprite's centre
     flies: bool
 
 
-def find_footing(
-    shapes: Silhouettes, clear: np.ndarray, camera: CameraMotion, size: tuple[int, int], frame_s: float
-) -> Footing:
-    """`clear` (N,) marks the frames that show the whole subject, and `size` is the picture's."""
+def find_footing(seen: Sightings) -> Footing:
+    shapes, clear, camera, frame_s = seen.shapes, seen.clear, seen.camera, seen.frame_s
+    size = seen.clip.width / seen.zoom, seen.clip.height / seen.zoom
     zooms, rolls = camera.zooms, camera.rolls
     centres = _bridged(shapes.centroids @ np.array([1, 1j]), shapes.areas > 0)
     body = np.cumsum((np.diff(centres, prepend=centres[0]) - camera.shifts) / zooms)

@@ -20,7 +20,9 @@ _STANDS_S = 0.6
 # Standing is played through the graph if its cuts are no rougher than this.
 _UNSEEN = 3.2
 # With no standing filmed, it shifts its weight through this much of a step, at the moments when it is most planted.
-_SHIFT_S, _STEP_S = 0.16, 0.3
+_SHIFT_S, _SHIFT_LENGTHS, _STEP_S = 0.16, 0.08, 0.3
+# A body that is this many times as tall as it is wide stands on two legs.
+_UPRIGHT = 1.5
 # A flyer's frames are a stunt where they are this many times as unlike all others as is usual.
 _STUNT, _STUNT_ENDS, _STUNT_S, _OTHER_S = 1.8, 1.4, 0.3, 1.0
 _WINGBEAT_S, _POSE_S = 0.3, 0.5
@@ -115,21 +117,39 @@ def loops_calmly(graph: Graph, calm: np.ndarray, sits: bool, frame_s: float) -> 
     return bool(np.bincount(circuits(kept)).max() > max(1, calm.sum() / 2 if sits else _STANDS_S / frame_s))
 
 
-def rest_spans(calm: np.ndarray, usable: np.ndarray, soles: np.ndarray, frame_s: float) -> np.ndarray:
-    """(n, 2): the first and last frames of stretches to rest in, to and fro. `soles` is how planted each frame is."""
-    if stood := [
-        (run.start, run.stop - 1) for run in runs(calm) if run.stop - run.start > _STANDS_S / frame_s
-    ]:
+def stances(thumbnails: np.ndarray) -> np.ndarray:
+    """(n,) in 0..1: how much each frame looks like standing. Two legs are then together, and four are all down."""
+    mass = thumbnails[..., 3].astype(np.float32)
+    widths = mass.sum(axis=(0, 2))
+    rows = np.flatnonzero(widths >= 0.05 * widths.max())
+    if len(rows) > _UPRIGHT * np.median((mass.max(axis=1) > 127).sum(axis=1)):
+        shins = mass[:, rows[-1] - len(rows) // 3 :]
+        merits = 1 / (shins.max(axis=1).sum(axis=1) + 1)
+    else:
+        merits = mass[:, rows[-1] - len(rows) // 16 :].sum(axis=(1, 2))
+    return merits / max(merits.max(), 1e-9)
+
+
+def rest_spans(
+    calm: np.ndarray, usable: np.ndarray, stance: np.ndarray, pace: float, frame_s: float
+) -> np.ndarray:
+    """(n, 2): the first and last frames of stretches to rest in, to and fro.
+
+    `stance` (N,) is from `stances`, and `pace` is the cruising speed in lengths a second.
+    """
+    stood = [(run.start, run.stop - 1) for run in runs(calm) if run.stop - run.start > _STANDS_S / frame_s]
+    if stood:
         return np.array(stood)
     spans, step = [], max(1, round(_STEP_S / frame_s))
+    shift_s = min(_SHIFT_S, _SHIFT_LENGTHS / pace)
     for run in runs(usable):
-        length = min(max(2, round(_SHIFT_S / frame_s)), run.stop - run.start - 1)
-        planted = np.convolve(soles[run], np.ones(length + 1) / (length + 1), "valid")
+        length = min(max(2, round(shift_s / frame_s)), run.stop - run.start - 1)
+        planted = np.convolve(stance[run], np.ones(length + 1) / (length + 1), "valid")
         for at, score in enumerate(planted):
             if score >= planted[max(0, at - step) : at + step + 1].max():
                 spans.append((length > 1, score, run.start + at, run.start + at + length))
     best = max(spans)
-    return np.array([span[2:] for span in spans if span[0] == best[0] and span[1] >= 0.6 * best[1]])
+    return np.array([span[2:] for span in spans if span[0] == best[0] and span[1] >= 0.8 * best[1]])
 
 
 def best_loop(graph: Graph, durations_s: np.ndarray, merits: np.ndarray) -> list[int]:

@@ -29,7 +29,8 @@ def choose_matte(name: str, samples: Samples, wanted: str) -> Matte:
         raise InputError(f"{name}: the clip has no transparency; choose the cut-out 'key' or 'background'")
     if wanted in ("auto", "alpha") and has_alpha:
         return AlphaMatte()
-    if wanted != "background" and (matte := _key_matte(frames, insist=wanted == "key")):
+    matte = None if wanted == "background" else _key_matte(frames, insist=wanted == "key")
+    if matte:
         return matte
     if wanted == "key":
         raise InputError(f"{name}: no one colour surrounds the subject; choose the cut-out 'background'")

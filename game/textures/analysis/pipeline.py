@@ -16,7 +16,7 @@ from game.textures.analysis.mattes import Matte, WholeMatte
 from game.textures.analysis.reel import Reel
 from game.textures.analysis.side_view import side_texture
 from game.textures.analysis.triage import why_the_model
-from game.textures.texture import Texture, Track
+from game.textures.texture import Texture
 from inference.subject.camera import CameraMotion
 from inference.subject.weights import ModelMissing
 
@@ -42,7 +42,6 @@ def build_texture(
     if cutout == "subject":
         return filmed_texture(cutter, key, subject, view, progress, on_growth)
     count, name = len(clip.frames), str(clip.source or clip.name)
-    durations_s = np.maximum(clip.playback_ms, 1) / 1000
 
     def stage(start: float, end: float, text: str, steps: int) -> Callable[[float], None]:
         return lambda done: progress(start + (end - start) * done / steps, text)
@@ -62,18 +61,16 @@ def build_texture(
     if not shapes.areas.any():
         raise no_subject(name)
     kind = _kind(clip, matte, shapes)
-    track = _track(clip, kind, reel, shapes, durations_s)
-    if not track.present.any():
+    clear = shapes.areas > 0 if kind == "cycle" else tracking.whole_frames(shapes, reel.size)
+    if not clear.any():
         raise no_subject(name)
-    if view == "auto":
-        view = tracking.guess_view(shapes, track) if kind == "footage" else "side"
     plate = matte.plate[..., :3].copy() if isinstance(matte, BackgroundMatte) else None
-    seen = Sightings(packed, shapes, track.present, CameraMotion.fixed(count), reel.zoom)
+    camera = CameraMotion.fixed(count)
+    seen = Sightings(clip, key, matte.name, packed, shapes, clear, camera, reel.zoom, shortfall, plate)
+    if view == "auto":
+        view = tracking.guess_view(shapes, clear, seen.durations_s) if kind == "footage" else "side"
     progress(0.8, "Comparing frames")
-    if kind == "footage" and view == "side":
-        texture = side_texture(clip, key, seen, matte.name, shortfall, plate)
-    else:
-        texture = tracked_texture(clip, key, seen, track, kind, view, matte.name, shortfall, plate)
+    texture = side_texture(seen) if (kind, view) == ("footage", "side") else tracked_texture(seen, kind, view)
     progress(1.0, "Ready")
     return texture
 
@@ -107,12 +104,3 @@ def _kind(clip: Clip, matte: Matte, shapes: extraction.Silhouettes) -> str:
         return "footage"
     drawn = clip.tags or clip.kind in ("sheet", "atlas", "aseprite") or len(clip.frames) <= _LONGEST_CYCLE
     return "cycle" if drawn and matte.name != "background" else "loop"
-
-
-def _track(
-    clip: Clip, kind: str, reel: Reel, shapes: extraction.Silhouettes, durations_s: np.ndarray
-) -> Track:
-    present = shapes.areas > 0 if kind == "cycle" else tracking.whole_frames(shapes, reel.size)
-    if kind == "footage":
-        return tracking.follow(shapes, present, durations_s, reel.zoom)
-    return tracking.stand(np.median(shapes.centroids[shapes.areas > 0], axis=0).round() * reel.zoom, present)

@@ -96,7 +96,8 @@ class Reel:
                     yield self._reduced(frames.to_rgba(frame))
                     continue
                 as_shown = not frames.quarter_turns and (frame.width, frame.height) == self.size
-                if as_shown and (planar := PlanarFrame.of(frame)):
+                planar = PlanarFrame.of(frame) if as_shown else None
+                if planar:
                     yield planar
                     continue
                 # FFmpeg makes BGRA so much faster than RGBA that swapping afterwards is a gain.

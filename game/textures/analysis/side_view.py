@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from scipy.ndimage import white_tophat
 
-from game.clips import Clip
 from game.textures.analysis import extraction, habits, tracking
-from game.textures.analysis.builder import MOVING, Sightings, assemble_texture
+from game.textures.analysis.builder import MOVING, Sightings, assembled
 from game.textures.analysis.ground import Footing, find_footing
 from game.textures.analysis.mattes import Foreground, cropped
 from game.textures.analysis.mirror_graph import has_turns, mirror_graph
+from game.textures.analysis.props import colour_roots, prop_features
+from game.textures.analysis.strides import foot_speeds
+from game.textures.controllers.planning import FASTEST_RATE, with_flips
 from game.textures.cutouts import Cutouts, pack, unpack
 from game.textures.frame_distance import FrameDistance, frame_distance_of
 from game.textures.texture import Graph, SideView, Texture, Track
@@ -25,112 +26,88 @@ _RANGES, _WALKS_LENGTHS_S = 0.25, 0.1
 # A flyer that crosses this many of its lengths a second goes head first. A slower one may be drifting.
 _FLIES_ON_LENGTHS_S = 0.35
 _GLIDE_LENGTHS_S = 1.6
-# A slow walk is hurried to this many lengths a second, but to no more than this many times the usual rate.
-_BRISK_LENGTHS_S, _MOST_HURRY = 0.55, 1.7
+# By its lengths a second, how many times the usual rate a walk is played at. A slow one, as in slow motion, is
+# hurried. One that hardly crosses the picture is coming at the camera, and hurrying would only make it frantic.
+_HURRIES = (0.12, 0.25, 0.32, 0.55), (1.0, 1.7, 1.7, 1.0)
 # A subject that was filmed turning walks a crooked path by itself. From the first number of lengths a second
 # to the second, that gets quick enough for it to need only this share of the help.
 _LIVELY = (0.3, 1.1)
 _TURNERS_SLIP, _LEAST_SLIP = 0.16, np.radians(11)
-# The usual change of colours from frame to frame counts as this much roughness, so that a ball counts as far more.
-_PROP_ROUGHNESS = 0.45
-# No limb reaches out by this share of the length and back in this long, while the body is slower than this.
-_FLASH_LENGTHS, _FLASH_S, _FLASH_LENGTHS_S = 0.06, 0.1, 0.3
+# However slowly it was filmed to go, as when it comes at the camera, it is slid on to this many lengths a second.
+_SLOWEST_LENGTHS_S = 0.75
 # An action starts this long before the body rises, with its crouch.
 _WIND_UP_S = 0.07
 
 
-def side_texture(
-    clip: Clip, key: str, seen: Sightings, cutout: str, shortfall: str = "", plate: np.ndarray | None = None
-) -> Texture:
-    durations_s = np.maximum(clip.playback_ms, 1) / 1000
-    frame_s, clear = float(np.median(durations_s)), seen.clear
-    size = round(clip.width / seen.zoom), round(clip.height / seen.zoom)
-    footing = find_footing(seen.shapes, clear, seen.camera, size, frame_s)
-    sides = (seen.shapes.boxes[:, 2:] - seen.shapes.boxes[:, :2]).max(axis=1) * np.abs(footing.steadying)
-    length_px = float(np.percentile(sides[clear], 65)) * seen.zoom
-    velocities = footing.steps * seen.zoom / durations_s
+def side_texture(seen: Sightings) -> Texture:
+    clear, frame_s, own_tags = seen.clear, seen.frame_s, seen.clip.tags
+    footing = find_footing(seen)
+    sizes_px = seen.shapes.sizes * np.abs(footing.steadying)[:, None] * seen.zoom
+    length_px = float(np.percentile(sizes_px[clear].max(axis=1), 65))
     cutouts = _steadied(seen, footing)
-    if cutout == "subject" and not footing.flies:
-        cutouts = _without_flashes(
-            cutouts, clear & (np.abs(velocities) < _FLASH_LENGTHS_S * length_px), length_px, frame_s
-        )
     pictures = _thumbnails(cutouts, clear, length_px)
-
-    actions = dict(footing.actions)
+    actions = footing.actions
     usable = _without(clear, actions, frame_s)
-    moves = _way_of_moving(footing, velocities * durations_s / length_px, usable, frame_s)
+    velocities = footing.steps * seen.zoom / seen.durations_s
+    if not footing.flies and not _walks(velocities[usable] / length_px, frame_s):
+        # The ground does not pass on a treadmill, or where it is too plain to follow, but planted feet still do.
+        velocities = foot_speeds(cutouts, clear, seen.durations_s).astype(complex)
+    moves = (
+        "flies" if footing.flies else "walks" if _walks(velocities[usable] / length_px, frame_s) else "sits"
+    )
     cruise_px_s = tracking.cruising_speed(np.abs(velocities[usable]))
     moving = usable & (np.abs(velocities) >= MOVING * cruise_px_s)
-    rows = np.linspace(_BACK_WEIGHT if moves == "walks" else 1, 1, pictures.shape[1])[:, None, None]
-    distance = _frame_distance(
-        (pictures * rows).astype(np.uint8), clear, moving if moves == "walks" else clear
-    )
-    if moves == "flies":
-        stunts = habits.stunts(distance, clear, frame_s)
-        usable = _without(clear, {"": stunts}, frame_s)
-        actions = {"roll": sorted(stunts, key=lambda span: clear[span].sum())[-1:]}
-    if own := [at for tag in ("walk", "idle") if "walk" in clip.tags for at in clip.tags.get(tag, ())]:
-        usable = _only(usable, clear & np.isin(np.arange(len(clear)), own))
+    hints = np.clip(velocities.real / cruise_px_s, -1, 1)
 
-    hints = np.clip(velocities.real / cruise_px_s, -1, 1) * clear
     if moves == "walks":
-        breadths = np.maximum(seen.shapes.boxes[:, 2] - seen.shapes.boxes[:, 0], 1) * np.abs(
-            footing.steadying
-        )
-        facings = habits.walking_facings(distance, hints, breadths, clear, frame_s)
+        weights = np.linspace(_BACK_WEIGHT, 1, pictures.shape[1])[:, None, None]
+        distance = _frame_distance((pictures * weights).astype(np.uint8), clear, moving)
+        facings = habits.walking_facings(distance, hints, np.maximum(sizes_px[:, 0], 1), clear, frame_s)
     elif moves == "flies":
+        distance = _frame_distance(pictures, clear, clear)
+        stunts = habits.stunts(distance, clear, frame_s)
+        usable = _without(clear, {"roll": stunts}, frame_s)
+        actions = {"roll": sorted(stunts, key=lambda span: clear[span].sum())[-1:]}
         drifts = abs(velocities.real[usable].mean()) < _FLIES_ON_LENGTHS_S * length_px
-        facings = habits.flying_facings(
-            distance, habits.headward(pictures) if drifts else hints[clear], clear, frame_s
-        )
+        votes = habits.headward(pictures) if drifts else hints[clear]
+        facings = habits.flying_facings(distance, votes, clear, frame_s)
     else:
+        distance = _frame_distance(pictures, clear, clear)
         facings = _spread(habits.sitting_facings(pictures, frame_s), clear)
     if moves != "walks":
         velocities, cruise_px_s = 0 * velocities, _GLIDE_LENGTHS_S * length_px
+    if "walk" in own_tags:
+        tagged = np.isin(np.arange(len(clear)), [*own_tags["walk"], *own_tags.get("idle", ())])
+        usable = _only(usable, clear & tagged)
     places = _pairs(footing.anchors) * seen.zoom
     headings = np.copysign(np.arccos(facings), velocities.imag)
     track = Track(places, _pairs(velocities), headings, 0 * headings, places, clear, cruise_px_s)
 
-    graph = mirror_graph(distance, _props(cutouts, clear), track, usable, length_px, frame_s)
+    props = prop_features(np.array([colour_roots(cutouts[at]) for at in np.flatnonzero(clear)]))
+    graph = mirror_graph(distance, _spread(props, clear), track, usable, length_px, frame_s)
     calm = habits.calm_frames(track, usable, length_px, frame_s)
     rests = np.zeros((0, 2), int)
     if moves != "flies" and not habits.loops_calmly(graph, calm, moves == "sits", frame_s):
-        rests = habits.rest_spans(calm, usable, _soles(pictures, clear), frame_s)
-    turns = moves == "walks" and has_turns(graph)
-    slip = _slip(velocities[moving & graph.alive], cruise_px_s)
-    slip *= float(np.interp(cruise_px_s / length_px, _LIVELY, (1, _TURNERS_SLIP))) if turns else 1
-    slip = max(slip, _LEAST_SLIP)
-    hurry = float(np.clip(_BRISK_LENGTHS_S * length_px / cruise_px_s, 1, _MOST_HURRY))
-    side = SideView(moves, turns, slip, hurry, footing.sole_px * seen.zoom, rests)
-    if turns and cruise_px_s < _LIVELY[0] * length_px:
-        # It only shuffles about, and would take for ever to cross the room.
-        side = replace(side, push_px_s=_BRISK_LENGTHS_S * length_px)
-    return assemble_texture(
-        clip,
-        key,
-        kind="footage",
-        view="side",
-        cutout=cutout,
-        length_px=length_px,
-        tags=_tags(graph, track, side, calm, actions, durations_s) | clip.tags,
-        cutouts=cutouts,
-        track=track,
-        frame_distance=distance,
-        strides={},
-        shortfall=shortfall or ("no_gait" if moves == "sits" else ""),
-        plate=plate,
-        graph=graph,
-        side=side,
+        stance = _spread(habits.stances(pictures), clear)
+        rests = habits.rest_spans(calm, usable, stance, cruise_px_s / length_px, frame_s)
+    turns, pace = moves == "walks" and has_turns(graph), cruise_px_s / length_px
+    hurry = float(np.interp(pace, *_HURRIES))
+    push_px_s = max(0.0, _SLOWEST_LENGTHS_S - pace * hurry * FASTEST_RATE) * length_px
+    slip = _slip(velocities[moving & graph.alive] / cruise_px_s, pace, turns)
+    side = SideView(moves, turns, slip, hurry, footing.sole_px * seen.zoom, rests, push_px_s)
+    tags = _tags(graph, track, side, calm, actions, seen.durations_s) | own_tags
+    if moves == "sits":
+        seen = replace(seen, shortfall=seen.shortfall or "no_gait")
+    return assembled(
+        seen, "footage", "side", length_px, tags, cutouts, track, distance, with_flips(graph), side
     )
 
 
-def _way_of_moving(footing: Footing, steps: np.ndarray, usable: np.ndarray, frame_s: float) -> str:
-    """`steps` are in the body's lengths."""
-    if footing.flies:
-        return "flies"
-    across = tracking.smoothed(steps.real[usable], 0.3 / frame_s)
-    brisk = np.percentile(np.abs(across), 80) / frame_s
-    return "walks" if np.ptp(np.cumsum(across)) > _RANGES and brisk > _WALKS_LENGTHS_S else "sits"
+def _walks(paces: np.ndarray, frame_s: float) -> bool:
+    """`paces` are complex, in the body's lengths a second."""
+    across = tracking.smoothed(paces.real, 0.3 / frame_s)
+    ranges = np.ptp(np.cumsum(across)) * frame_s > _RANGES
+    return bool(ranges and np.percentile(np.abs(across), 80) > _WALKS_LENGTHS_S)
 
 
 def _wound_up(span: slice, clear: np.ndarray, frame_s: float) -> list[int]:
@@ -176,11 +153,17 @@ def _tags(
     return tags
 
 
-def _slip(velocities: np.ndarray, cruise_px_s: float) -> float:
-    """Half of the widest angle in which neither the subject nor its mirror image was filmed to go."""
-    brisk = velocities[np.abs(velocities) >= 0.5 * cruise_px_s]
+def _slip(velocities: np.ndarray, pace: float, turns: bool) -> float:
+    """Half of the widest angle in which neither the subject nor its mirror image was filmed to go.
+
+    `velocities` are complex shares of the cruising speed, which is `pace` lengths a second.
+    """
+    brisk = velocities[np.abs(velocities) >= 0.5]
     courses = np.sort(np.angle(np.append(brisk, -brisk.conj())))
-    return float(np.diff(courses, append=courses[0] + 2 * np.pi).max() / 2) if len(brisk) else np.pi
+    slip = np.diff(courses, append=courses[0] + 2 * np.pi).max() / 2 if len(brisk) else np.pi
+    if turns:
+        slip *= np.interp(pace, _LIVELY, (1, _TURNERS_SLIP))
+    return float(max(slip, _LEAST_SLIP))
 
 
 def _steadied(seen: Sightings, footing: Footing) -> Cutouts:
@@ -192,7 +175,8 @@ def _steadied(seen: Sightings, footing: Footing) -> Cutouts:
             turned = _turned(unpack(packed[at]), corners[at], footing.steadying[at])
             packed[at] = pack(turned.rgba if turned else extraction.NOTHING)
             corners[at] = complex(*turned.corner) if turned else 0
-    return Cutouts(tuple(packed), _pairs(corners * (seen.shapes.areas > 0)) * seen.zoom, seen.zoom)
+    corners[seen.shapes.areas == 0] = 0
+    return Cutouts(tuple(packed), _pairs(corners) * seen.zoom, seen.zoom)
 
 
 def _turned(rgba: np.ndarray, corner: complex, turn: complex) -> Foreground | None:
@@ -211,21 +195,6 @@ def _turned(rgba: np.ndarray, corner: complex, turn: complex) -> Foreground | No
     return found and replace(found, corner=(found.corner[0] + int(start[0]), found.corner[1] + int(start[1])))
 
 
-def _without_flashes(cutouts: Cutouts, slow: np.ndarray, length_px: float, frame_s: float) -> Cutouts:
-    """Trims off a ball or a hand that the mask of a `slow` frame takes in for an instant."""
-    packed, lefts = list(cutouts.packed), cutouts.corners[:, 0] / cutouts.zoom
-    for run in tracking.runs(slow):
-        widths = np.array([cutouts[at].shape[1] for at in range(run.start, run.stop)])
-        reaches = np.column_stack([-lefts[run], lefts[run] + widths])
-        spikes = white_tophat(reaches, (round(_FLASH_S / frame_s) + 1, 1), mode="nearest").astype(int)
-        spikes[spikes < _FLASH_LENGTHS * length_px / cutouts.zoom] = 0
-        for row in np.flatnonzero(spikes.any(axis=1)).tolist():
-            rgba = cutouts[run.start + row]
-            rgba[:, : spikes[row, 0]] = rgba[:, widths[row] - spikes[row, 1] :] = 0
-            packed[run.start + row] = pack(rgba)
-    return replace(cutouts, packed=tuple(packed))
-
-
 def _thumbnails(cutouts: Cutouts, clear: np.ndarray, length_px: float) -> np.ndarray:
     """Of the clear frames alone."""
     packed = tuple(cutouts.packed[at] for at in np.flatnonzero(clear))
@@ -238,27 +207,6 @@ def _frame_distance(pictures: np.ndarray, clear: np.ndarray, moving: np.ndarray)
     neighbours = (moving & np.append(clear[1:], False))[clear]
     features = frame_distance_of(both, np.tile(neighbours, 2)).features
     return FrameDistance(*(_spread(half, clear) for half in np.split(features, 2)))
-
-
-def _props(cutouts: Cutouts, clear: np.ndarray) -> np.ndarray:
-    """(N, 64): how much of each colour shows. Its root makes a small ball count, where the pixels' sum misses it."""
-    shares = []
-    for at in np.flatnonzero(clear).tolist():
-        rgba = cutouts[at]
-        step = max(rgba.shape) // 96 + 1
-        small = np.ascontiguousarray(rgba[::step, ::step])
-        counts = cv2.calcHist([small], [0, 1, 2], small[..., 3] // 200, [4] * 3, [0, 256] * 3).ravel()
-        shares.append(np.sqrt(counts / max(counts.sum(), 1)))
-    roots = np.array(shares)
-    usual = np.median(np.linalg.norm(np.diff(roots, axis=0), axis=1)) if len(roots) > 1 else 1
-    return _spread((roots - roots.mean(axis=0)) * (_PROP_ROUGHNESS / max(usual, 0.03)), clear)
-
-
-def _soles(pictures: np.ndarray, clear: np.ndarray) -> np.ndarray:
-    """(N,): how much of the body is on the ground."""
-    widths = pictures[..., 3].sum(axis=2, dtype=np.float32)
-    rows = np.flatnonzero(widths.mean(axis=0) >= 0.05 * widths.mean(axis=0).max())
-    return _spread(widths[:, rows[-1] - len(rows) // 16 :].sum(axis=1), clear)
 
 
 def _spread(rows: np.ndarray, clear: np.ndarray) -> np.ndarray:

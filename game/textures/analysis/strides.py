@@ -1,6 +1,7 @@
-"""How fast a cycle drawn in place should travel, read from how its feet slide along the ground."""
+"""How fast a figure that walks in place should travel, read from how its feet slide along the ground."""
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from game.textures.cutouts import Cutouts
 from game.textures.texture import Stride
@@ -12,6 +13,7 @@ _HEIGHTS_PER_S = 1.5
 # Outside this range of heights a second, what was followed was no foot.
 _BELIEVABLE = (0.25, 6.0)
 _MOST_FRAMES = 120
+_STRIDE_S = 0.8
 # Hair or a hat can put the head this share of the height off the hips without any lean.
 _CLEAR_LEAN = 0.08
 
@@ -19,9 +21,8 @@ _CLEAR_LEAN = 0.08
 def measure_stride(cutouts: Cutouts, frames: list[int], durations_s: np.ndarray) -> Stride:
     frames = frames[:_MOST_FRAMES]
     alphas = [cutouts[frame][..., 3] / 255 for frame in frames]
-    corners = np.round(cutouts.corners[frames] / cutouts.zoom).astype(int)
     height = float(np.median([len(alpha) for alpha in alphas]))
-    soles = _soles(alphas, corners, height)
+    soles = _soles(alphas, cutouts.corners[frames] / cutouts.zoom, height)
     shifts, fits = np.array(
         [_shift(sole, after, height) for sole, after in zip(soles, np.roll(soles, -1, axis=0), strict=True)]
     ).T
@@ -40,6 +41,18 @@ def measure_stride(cutouts: Cutouts, frames: list[int], durations_s: np.ndarray)
     return Stride(_HEIGHTS_PER_S * height * cutouts.zoom, "right")
 
 
+def foot_speeds(cutouts: Cutouts, clear: np.ndarray, durations_s: np.ndarray) -> np.ndarray:
+    """(N,): in px/s to the right, the speed at which filmed feet would stay planted."""
+    speeds = np.zeros(len(clear))
+    for at in np.flatnonzero(clear[:-1] & clear[1:]).tolist():
+        alphas = [cutouts[frame][..., 3] / 255 for frame in (at, at + 1)]
+        sole, after = _soles(alphas, cutouts.corners[at : at + 2] / cutouts.zoom, len(alphas[0]))
+        speeds[at] = -_shift(sole, after, len(alphas[0]))[0] * cutouts.zoom / durations_s[at]
+    # A foot is planted for longer than it skims forward.
+    speeds[clear] = median_filter(speeds[clear], round(_STRIDE_S / np.median(durations_s)) | 1)
+    return np.where(clear, speeds, 0)
+
+
 def _lean(alphas: list[np.ndarray]) -> float:
     """How far the head usually is to the right of the hips."""
 
@@ -52,6 +65,7 @@ def _lean(alphas: list[np.ndarray]) -> float:
 
 def _soles(alphas: list[np.ndarray], corners: np.ndarray, height: float) -> np.ndarray:
     """(frames, width): how much of each column stands on the ground."""
+    corners = np.round(corners).astype(int)
     left = corners[:, 0].min()
     width = max(corner[0] + alpha.shape[1] for alpha, corner in zip(alphas, corners, strict=True)) - left
     ground = np.percentile(
@@ -69,10 +83,9 @@ def _shift(sole: np.ndarray, after: np.ndarray, height: float) -> tuple[float, f
     match = np.correlate(after, sole, "full")
     shifts = np.arange(len(match)) - (len(sole) - 1)
     # Of two feet that fit alike, the nearer is the same one.
-    match *= (np.abs(shifts) <= 0.45 * height) * (1 - 0.3 * np.abs(shifts) / height)
+    match *= np.where(np.abs(shifts) <= 0.45 * height, 1 - 0.3 * np.abs(shifts) / height, 0)
     if match.max() <= 0:
         return 0.0, 0.0
-    peak = np.clip(match - 0.9 * match.max(), 0, None) * (
-        np.abs(shifts - shifts[match.argmax()]) < 0.1 * height + 1
-    )
+    peak = np.clip(match - 0.9 * match.max(), 0, None)
+    peak[np.abs(shifts - shifts[match.argmax()]) >= 0.1 * height + 1] = 0
     return float(peak @ shifts / peak.sum()), float(2 * match.max() / (sole @ sole + after @ after))

@@ -91,9 +91,9 @@ def motion_centroids(thumbnails: np.ndarray, centres: np.ndarray, cell_px: float
     return result
 
 
-def guess_view(shapes: Silhouettes, track: Track) -> str:
+def guess_view(shapes: Silhouettes, present: np.ndarray, durations_s: np.ndarray) -> str:
     """Seen from above, a body turns with its course; seen from the side it stays upright."""
-    axes, velocities = shapes.axes[track.present], track.velocities[track.present]
+    axes, velocities = shapes.axes[present], follow(shapes, present, durations_s, 1.0).velocities[present]
     across, down = np.abs(velocities).sum(axis=0)
     upright = np.median(np.abs(axes)) > _ELONGATED and abs(axes.sum()) > 0.85 * np.abs(axes).sum()
     level = down < 0.25 * across
@@ -116,7 +116,7 @@ def _axis_headings(axes: np.ndarray, course: np.ndarray) -> np.ndarray:
     lead = smoothed((course * np.exp(-1j * angles)).real, 20)
     sure = np.flatnonzero(np.abs(lead) >= 0.1 * np.abs(lead).max())
     lead = np.interp(np.arange(len(lead)), sure, lead[sure])
-    return np.unwrap(angles + np.pi * (lead < 0))
+    return np.unwrap(np.where(lead < 0, angles + np.pi, angles))
 
 
 def _course_headings(course: np.ndarray, cruise_px_s: float) -> np.ndarray:

@@ -1,15 +1,16 @@
 """The transition graph of Schödl et al.: filtered distances, pruning, future cost and probabilities."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from game.textures.analysis.tracking import runs
 from game.textures.frame_distance import FrameDistance, squared_distances
 from game.textures.texture import Graph, Track
 
-# The dynamics filter: a cut must match over these neighbouring frames too, so that motion keeps its way.
-TAPS = (-2, -1, 0, 1)
-TAP_WEIGHTS = np.array([1, 3, 3, 1]) / 8
+# The dynamics filter: a cut must match over the two frames on either side, so that motion keeps its way.
+_TAP_WEIGHTS = (1 / 8, 3 / 8, 3 / 8, 1 / 8)
 _FILTER_COMPONENTS = 40
 # A change of velocity by the cruising speed counts as this much roughness.
 _VELOCITY_ROUGHNESS = 2.0
@@ -29,63 +30,82 @@ _BLOCK_FRAMES = 512
 _FORESIGHT = 0.995
 
 
+class Cuts(NamedTuple):
+    """(N, K) each: the frames that each one may cut to, or -1, and the filtered distance of each cut."""
+
+    landings: np.ndarray
+    costs: np.ndarray
+
+
 def authored_graph(count: int, tags: dict[str, list[int]]) -> Graph:
     """Pixels hardly tell drawn frames apart, so a cycle keeps the order that it was drawn in."""
     following = (np.arange(count) + 1) % count
     for frames in tags.values():
         following[frames] = np.roll(frames, -1)
-    roughness, chances, alive = np.zeros((count, 1)), np.ones((count, 1)), np.ones(count, bool)
-    no_swerves = np.zeros((count, 0), np.int32), np.zeros((count, 0), np.float32)
-    return Graph(following[:, None], roughness, chances, alive, *no_swerves, np.zeros((count, 1), bool))
+    return _plain_graph(following[:, None], np.zeros((count, 1)), np.ones((count, 1)), np.ones(count, bool))
 
 
-def build_graph(frame_distance: FrameDistance, track: Track, durations_s: np.ndarray, steered: bool) -> Graph:
+def build_graph(distance: FrameDistance, track: Track, durations_s: np.ndarray, steered: bool) -> Graph:
     count, frame_s = len(durations_s), float(np.median(durations_s))
     shortest = int(np.clip(round(_SHORTEST_LOOP_S / frame_s), 1, max(1, count // 3)))
-    frames = np.arange(count)
-    continues = np.append(track.present[1:], False) & track.present
-    filtered = _filtered_features(frame_distance, track)
+    motion = track.velocities * (_VELOCITY_ROUGHNESS / max(track.cruise_px_s, 1.0))
+    filtered = dynamics_filter(np.hstack([distance.features[:, :_FILTER_COMPONENTS], motion]), track.present)
     # A landing must have a few frames to play before the subject leaves.
-    ahead = np.minimum(frames[:, None] + np.arange(min(4, shortest)), count - 1)
-    landings = np.flatnonzero(continues[ahead].all(axis=1))
-    landings = landings if len(landings) else np.flatnonzero(track.present)
+    left = frames_left(track.present)
+    landings = np.flatnonzero(left >= min(4, shortest, left.max()))
     if steered:
         groups, directions = _intents(track, durations_s, landings)
     else:
         groups = np.array_split(_thinned(landings, _MOST_LANDINGS), min(_LOOP_CUTS, len(landings)))
         directions = []
-    best, costs = _best_of_groups(filtered, groups + directions, shortest)
-    options = np.column_stack([np.where(continues, frames + 1, -1), best[:, : len(groups)]])
-    costs, swerve_costs = np.column_stack([np.zeros(count), costs[:, : len(groups)]]), costs[:, len(groups) :]
-    seen = np.column_stack(
-        [np.zeros(count), *(frame_distance.between(frames, cuts) for cuts in options.T[1:])]
-    )
-    options[~track.present] = -1
+    cuts, swerves = (_best_of_groups(filtered, each, shortest) for each in (groups, directions))
+    seen = np.column_stack([distance.between(np.arange(count), each) for each in cuts.landings.T])
     if not steered:
-        options[:, 1:][_reverses(frame_distance, options[:, 1:])] = -1
-    roughness = np.maximum(seen, costs)
-    options, alive = pruned(options, roughness, track.present)
+        cuts.landings[_reverses(distance, cuts.landings)] = -1
+    graph = graph_of(cuts, np.maximum(seen, cuts.costs), track.present, track.present, distance.sigma)
+    kept = np.where(graph.alive[swerves.landings], swerves.landings, -1).astype(np.int32)
+    return replace(graph, swerves=kept, swerve_roughness=swerves.costs)
+
+
+def graph_of(cuts: Cuts, roughness: np.ndarray, usable: np.ndarray, worth: np.ndarray, sigma: float) -> Graph:
+    """Of the `usable` frames in their order, and the smoothest `cuts` that keep most of their `worth` alive."""
+    frames = np.arange(len(usable))
+    following = np.where(frames_left(usable) > 0, frames + 1, -1)
+    options = np.column_stack([following, cuts.landings])
+    options[~usable] = -1
+    roughness, costs = (np.pad(each, ((0, 0), (1, 0))).astype(np.float32) for each in (roughness, cuts.costs))
+    options, alive = _pruned(options, roughness, worth)
     if not alive.any():
-        return _closed_loop(track.present)
-    chances = probabilities(options, costs, frame_distance.sigma)
-    swerves = best[:, len(groups) :]
-    swerves = np.where(alive[swerves] & (swerves >= 0), swerves, -1).astype(np.int32)
-    mirrors = np.zeros(options.shape, bool)
-    return Graph(
-        options.astype(np.int32), roughness.astype(np.float32), chances, alive, swerves, swerve_costs, mirrors
-    )
+        # With no cut to be had, the frames play round in order.
+        options[:, 0], alive = following, usable
+        options[usable, 1] = np.where(following[usable] < 0, np.roll(frames[usable], -1), -1)
+    return _plain_graph(options.astype(np.int32), roughness, probabilities(options, costs, sigma), alive)
 
 
-def _filtered_features(frame_distance: FrameDistance, track: Track) -> tuple[np.ndarray, np.ndarray]:
-    """Rows and columns whose distance is the filtered D[i + 1, j] of a cut from i to j."""
-    count = len(frame_distance.features)
-    motion = track.velocities * (_VELOCITY_ROUGHNESS / max(track.cruise_px_s, 1.0))
-    features = np.column_stack([frame_distance.features[:, :_FILTER_COMPONENTS], motion]).astype(np.float32)
-    # Past an end the clip is continued straight, which keeps the direction of its motion.
-    padded = np.pad(features, ((2, 2), (0, 0)), mode="reflect", reflect_type="odd")
-    weights = np.sqrt(TAP_WEIGHTS).astype(np.float32)
-    stacked = np.hstack([w * padded[2 + tap : 3 + tap + count] for tap, w in zip(TAPS, weights, strict=True)])
-    return stacked[1:], stacked[:-1]
+def _plain_graph(options: np.ndarray, roughness: np.ndarray, chances: np.ndarray, alive: np.ndarray) -> Graph:
+    """With no swerves and no mirror images."""
+    no_swerves = np.zeros((len(alive), 0), np.int32), np.zeros((len(alive), 0), np.float32)
+    return Graph(options, roughness, chances, alive, *no_swerves, np.zeros(options.shape, bool))
+
+
+def dynamics_filter(features: np.ndarray, usable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rows for leaving each frame and for landing on it, whose distance is the filtered D[i + 1, j] of a cut."""
+    leaving, landing = np.zeros((2, len(features), len(_TAP_WEIGHTS) * features.shape[1]), np.float32)
+    for run in runs(usable):
+        # Past an end the run is continued straight, which keeps the direction of its motion.
+        padded = np.pad(features[run], ((2, 2), (0, 0)), mode="reflect", reflect_type="odd")
+        count = run.stop - run.start + 1
+        taps = np.hstack([weight**0.5 * padded[at : at + count] for at, weight in enumerate(_TAP_WEIGHTS)])
+        leaving[run], landing[run] = taps[1:], taps[:-1]
+    return leaving, landing
+
+
+def frames_left(usable: np.ndarray) -> np.ndarray:
+    """(N,): how many usable frames follow each one without a break, or -1 if it is not usable itself."""
+    left = np.full(len(usable), -1)
+    for run in runs(usable):
+        left[run] = np.arange(run.stop - run.start)[::-1]
+    return left
 
 
 def _intents(
@@ -119,10 +139,8 @@ def _thinned(frames: np.ndarray, most: int) -> np.ndarray:
     return frames[np.linspace(0, len(frames) - 1, min(most, len(frames))).astype(int)]
 
 
-def _best_of_groups(
-    filtered: tuple[np.ndarray, np.ndarray], groups: list[np.ndarray], shortest: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """(N, groups) each: from every frame, the best landing of every group, and its filtered distance."""
+def _best_of_groups(filtered: tuple[np.ndarray, np.ndarray], groups: list[np.ndarray], shortest: int) -> Cuts:
+    """From every frame, to the best landing of every group."""
     rows, columns = filtered
     best = np.zeros((len(rows), len(groups)), np.int64)
     costs = np.zeros(best.shape, np.float32)
@@ -136,7 +154,7 @@ def _best_of_groups(
             choice = distances.argmin(axis=1)
             best[block, column] = group[choice]
             costs[block, column] = np.sqrt(distances[block - start, choice])
-    return np.where(np.isfinite(costs), best, -1), np.where(np.isfinite(costs), costs, 0)
+    return Cuts(np.where(np.isfinite(costs), best, -1), np.nan_to_num(costs, posinf=0))
 
 
 def _reverses(frame_distance: FrameDistance, cuts: np.ndarray) -> np.ndarray:
@@ -147,13 +165,13 @@ def _reverses(frame_distance: FrameDistance, cuts: np.ndarray) -> np.ndarray:
     return np.column_stack([np.einsum("ij,ij->i", change, change[column]) < 0 for column in cuts.T])
 
 
-def pruned(options: np.ndarray, roughness: np.ndarray, worth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _pruned(options: np.ndarray, roughness: np.ndarray, worth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The smoothest cuts that let playback come back to most of the frames' `worth`, and the frames that it can."""
     limit, kept, alive = _ROUGHEST, np.full_like(options, -1), np.zeros(len(options), bool)
     while True:
         smooth = np.where(roughness <= limit, options, -1)
         labels = circuits(smooth)
-        circuit = labels == np.argmax(np.bincount(labels, worth) * (np.bincount(labels) > 1))
+        circuit = labels == np.argmax(np.where(np.bincount(labels) > 1, np.bincount(labels, worth), 0))
         # A rougher limit has to earn its place with much more of the clip.
         if circuit.sum() > 1 and worth[circuit].sum() > 1.5 * worth[alive].sum():
             kept, alive = np.where(circuit[:, None] & circuit[smooth], smooth, -1), circuit
@@ -182,11 +200,5 @@ def probabilities(options: np.ndarray, costs: np.ndarray, sigma: float) -> np.nd
     for _ in range(min(len(options), 120)):
         future = np.where(dead, 0, (immediate + _FORESIGHT * future[options]).min(axis=1))
     total = np.where(dead[:, None], 0, immediate + _FORESIGHT * future[options])
-    weights = np.exp((total.min(axis=1, keepdims=True) - total) / sigma) * (options >= 0)
+    weights = np.where(options >= 0, np.exp((total.min(axis=1, keepdims=True) - total) / sigma), 0)
     return (weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-30)).astype(np.float32)
-
-
-def _closed_loop(present: np.ndarray) -> Graph:
-    """With no cut to be had, the frames that show the subject play round in order."""
-    graph = authored_graph(len(present), {"": np.flatnonzero(present).tolist()})
-    return replace(graph, options=np.where(present[:, None], graph.options, -1), alive=present)

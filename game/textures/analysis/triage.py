@@ -17,6 +17,7 @@ _LEAST_SIDE_PX = 160
 _RIVAL, _LARGEST, _CRISP = 0.2, 0.15, 0.6
 _FAINT, _STRONG, _NOISE_LEVELS = 0.25, 0.55, 8
 _PROVEN_SHARE = 0.7
+_SLACK_PX = 4  # the rounding of a shrunken frame
 
 
 def why_the_model(cutter: Cutter) -> str:
@@ -24,9 +25,12 @@ def why_the_model(cutter: Cutter) -> str:
     clip, count = cutter.clip, len(cutter.clip.frames)
     if clip.kind in _DRAWN_KINDS or count < 2 or min(clip.width, clip.height) < _LEAST_SIDE_PX:
         return ""
-    if is_parted(cutter.glance(0)):
-        return ""
     moments = cutter.survey(range(count))
+    if not np.allclose(cutter.picture, (0, 0, clip.width, clip.height), atol=_SLACK_PX):
+        return "scene"  # a plain cut-out would key the black bars
+    # One frame would not tell, since a video may open on black or on a title.
+    if np.mean([is_parted(each.frame) for each in moments]) >= 0.5:
+        return ""
     if is_handheld(moments):
         return "camera"
     return "" if clip.tags or count > MAX_SUBJECT_FRAMES or _one_thing_moves(moments) else "scene"

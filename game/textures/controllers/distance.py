@@ -22,9 +22,8 @@ class Distance(Controller):
         if texture.side:
             # The camera went with it, so a frame's place is a stride on from the sprite, the way that it faces.
             ahead = np.cos(texture.track.headings[options])
-            return distance_cost(
-                offsets - ahead, texture.graph.roughness[frames] + (options != frames[:, None] + 1)
-            )
+            roughness = np.where(options == frames[:, None] + 1, 0, texture.graph.roughness[frames] + 1)
+            return distance_cost(offsets - ahead, roughness)
         return distance_cost(offsets, texture.frame_distance.between(frames[:, None], options))
 
     def direction_costs(self, ways: np.ndarray, away: np.ndarray) -> np.ndarray:

@@ -22,7 +22,7 @@ _HORIZON_S = 1.2
 # Within this many strides the sprite has arrived, and nearer is no better.
 _ARRIVED = 0.4
 # Playback runs from the first rate at the target to the second far from it.
-_RATES = (0.75, 1.5)
+_SLOWEST_RATE, FASTEST_RATE = 0.75, 1.5
 # A cut costs as much as being a stride away for this long, and more the rougher it is.
 _CUT_S = 0.3
 _CUT_S_PER_ROUGHNESS_SQUARED = 0.05
@@ -54,10 +54,10 @@ def stride_px(texture: Texture) -> float:
 
 def playback_rate(strides: np.ndarray, side: SideView | None = None) -> np.ndarray:
     if side is None:
-        return np.interp(strides, (0.5, 4.0), _RATES)
+        return np.interp(strides, (0.5, 4.0), (_SLOWEST_RATE, FASTEST_RATE))
     if side.moves != "walks":
         return np.ones_like(strides)
-    return np.interp(strides, (0.0, 2.0), (_RATES[0], _RATES[1] * side.hurry))
+    return np.interp(strides, (0.0, 2.0), (_SLOWEST_RATE, FASTEST_RATE * side.hurry))
 
 
 def turning_share(strides: np.ndarray, pace: np.ndarray) -> np.ndarray:
@@ -100,6 +100,11 @@ def with_flips(graph: Graph) -> Graph:
     )
 
 
+def glide(offsets: np.ndarray, texture: Texture, speed: float) -> np.ndarray:
+    """The velocity of one that goes straight to its target at the cruising speed, and slows to arrive."""
+    return offsets / np.maximum(np.abs(offsets), _GLIDE_BRAKES) * texture.track.cruise_px_s * speed
+
+
 def helped(
     own: np.ndarray, facings: np.ndarray, offsets: np.ndarray, texture: Texture, speed: float = 1.0
 ) -> np.ndarray:
@@ -109,12 +114,12 @@ def helped(
     strides = np.abs(offsets)
     if texture.side.moves == "walks":
         error, slip = np.angle(offsets * np.conj(own)), texture.side.slip
-        share = np.clip(2 * strides, 0, 1) * (np.abs(error) < slip + np.pi / 3)
+        share = np.where(np.abs(error) < slip + np.pi / 3, np.clip(2 * strides, 0, 1), 0)
         velocities = own * np.exp(1j * np.clip(error, -slip, slip) * share)
         stepping = np.minimum(np.abs(own) / texture.track.cruise_px_s, 1)
         velocities = velocities + offsets / np.maximum(strides, 1) * stepping * texture.side.push_px_s * speed
     else:
-        velocities = offsets / np.maximum(strides, _GLIDE_BRAKES) * texture.track.cruise_px_s * speed
+        velocities = glide(offsets, texture, speed)
     tail_first = (velocities.real * facings < 0) & (np.abs(facings) > FACES) & (own.real * facings >= 0)
     return np.where(tail_first, 1j * velocities.imag, velocities)
 
@@ -137,11 +142,10 @@ def solve(texture: Texture) -> np.ndarray:
     onward = csr_matrix((weights.ravel(), columns.ravel(), starts), shape=(count * places,) * 2)
     # Landings are rows of the plan, with those of its mirror image below them.
     landings = (np.cumsum(graph.alive) - 1)[graph.options[frames]] + count * graph.mirrors[frames]
-    moves = [
-        (rows, landings[rows, column], costs[rows, None])
-        for column, costs in enumerate(transition_costs(texture)[frames].T)
-        if len(rows := np.flatnonzero(graph.options[frames, column] >= 0))
-    ]
+    moves = []
+    for column, costs in enumerate(transition_costs(texture)[frames].T):
+        rows = np.flatnonzero(graph.options[frames, column] >= 0)
+        moves.append((rows, landings[rows, column], costs[rows, None]))
     mirrored = (np.arange(places) // BEARINGS) * BEARINGS + (BEARINGS // 2 - np.arange(places)) % BEARINGS
     plan = step_costs
     for _ in range(int(np.clip(2.0 * horizon_s / np.median(durations_s), 20, 140))):

@@ -18,6 +18,8 @@ _ARRIVED, _SET_OFF = 0.45, 1.1
 _REST_HEED = 0.7
 # To and fro, a short stretch is slowed to take this long each way.
 _SWAY_S = 0.9
+# It rocks by at most this many lengths a second, as any more would look like walking tail first.
+_SWAY_LENGTHS_S = 0.07
 _DART_HALF_LIFE_S = 0.03
 # Few of its frames stand, and under way any boredom would put a turn off for ever.
 _REST_BOREDOM = 0.1
@@ -30,7 +32,7 @@ _LEAP_AGAIN_S, _LEAP_FROM_REST_S = 4.0, 0.4
 
 class Doings(Rows):
     def __init__(self, count: int) -> None:
-        self.step = np.zeros(count, int)  # its place in that action's frames
+        self.step = np.zeros(count, int)  # its place in its action's frames
         self.since_action_s = np.full(count, LONG_AGO_S)
         self.since_rest_s = np.full(count, LONG_AGO_S)
         self.sway = np.zeros(count, int)  # 1 or -1 while it rests to and fro: the way that the frames run
@@ -89,7 +91,7 @@ class SideViewPlayback(GraphWalk):
         mirrors = self._facings[self.cursor.frames[sprites]] * self._facings[frames].mean() < 0
         self.cut_to(sprites, np.full(len(sprites), frames[0]), mirrors)
         self.once.action[sprites], doings.step[sprites], doings.sway[sprites] = self._tags.index(tag), 0, 0
-        self.once.holds[sprites] = holds
+        self.once.travels[sprites], self.once.holds[sprites] = travels, holds
 
     def travel(self, goals: np.ndarray, dt_s: float) -> None:
         context, cursor, moving, side = self.context, self.cursor, self.locomotion, self._side
@@ -102,20 +104,31 @@ class SideViewPlayback(GraphWalk):
         moving.resting[:] = strides < np.where(moving.resting & (side.moves == "walks"), _SET_OFF, _ARRIVED)
         rates = planning.playback_rate(np.where(moving.resting, 0, strides), side)
         rates = np.where(self.doings.sway != 0, self._sway_rates[cursor.frames], rates)
-        rates = np.where(self.acting, 1.0, np.minimum(rates, self._fastest_rate)) * context.feel.speed
+        playing = self.once.action >= 0
+        rates = (
+            np.where(playing, 1.0, np.minimum(rates, self._fastest_rate * side.hurry)) * context.feel.speed
+        )
         for due in cursor.advance(rates * dt_s, texture.durations_s):
             self._choose(due, (moving.to_frame(away) / (stride_px * sizes))[due])
 
-        own = self._velocities[cursor.frames] * np.where(self.doings.sway < 0, -1, 1)
-        own[self.acting & self.once.holds & (self.doings.step >= self._tag_lengths[self.once.action])] = 0
+        own, sway = self._velocities[cursor.frames], self.doings.sway
+        rocking = np.maximum(
+            np.abs(own) * self._sway_rates[cursor.frames] / (_SWAY_LENGTHS_S * texture.length_px), 1
+        )
+        own = np.where(sway == 0, own, own * sway / rocking)
+        own[playing & self.once.holds & (self.doings.step >= self._tag_lengths[self.once.action])] = 0
         facings = self._facings[cursor.frames]
         unhelped = self.acting | (moving.resting & (side.moves == "walks"))
         offsets = np.where(unhelped, 0, moving.to_frame(away) / (stride_px * sizes))
         velocities = planning.helped(own * rates, facings, offsets, texture, context.feel.speed)
+        # An action's own steps do not lead to the target, so one that is played on the move glides there.
+        gliding = playing & self.once.travels
+        velocities[gliding] = planning.glide(offsets[gliding], texture, context.feel.speed)
         moving.root_motion = moving.to_room(own) * (rates * sizes * dt_s)
         moving.points += self._as_guessed(moving.to_room(velocities)) * (sizes * dt_s)
         if context.controller.approach is Approach.DART:
-            moving.points += self._as_guessed(away) * ~self.acting * damp(0, 1, _DART_HALF_LIFE_S, dt_s)
+            darts = np.where(self.acting, 0, self._as_guessed(away))
+            moving.points += darts * damp(0, 1, _DART_HALF_LIFE_S, dt_s)
         moving.headings = self._as_guessed(moving.to_room(np.exp(1j * texture.track.headings[cursor.frames])))
 
     def rejoin(self, sprites: np.ndarray, among: np.ndarray | None = None) -> None:
@@ -149,15 +162,16 @@ class SideViewPlayback(GraphWalk):
                 self.play("leap", np.flatnonzero(above & ready))
 
     def _choose(self, due: np.ndarray, offsets: np.ndarray) -> None:
-        acting, resting = self.acting[due], self.locomotion.resting[due]
+        acting, resting = self.once.action[due] >= 0, self.locomotion.resting[due]
         self._act(due[acting])
         sways = ~acting & (resting | (self._side.moves == "sits")) & bool(len(self._side.rests))
         self._sway(due[sways])
-        # A sitter never leaves its rest, so it turns here.
+        # A sitter never leaves its rest, nor does an action on the move cut, so they turn here.
+        flips = sways | (acting & self.once.travels[due])
         behind = (
             self._facings[self.cursor.frames[due]] * np.clip(offsets.real / _ARRIVED, -1, 1) < -planning.FACES
         )
-        self.locomotion.facing[due[sways & ~resting & behind]] *= -1
+        self.locomotion.facing[due[flips & ~resting & behind]] *= -1
         free = ~acting & ~sways
         self.doings.sway[due[free]] = 0
         lost = free & ~self.context.texture.graph.alive[self.cursor.frames[due]]
@@ -187,7 +201,7 @@ class SideViewPlayback(GraphWalk):
     def _sway(self, sprites: np.ndarray) -> None:
         """To and fro through a rest. It is slow, so each frame fades into the next."""
         cursor, sway = self.cursor, self.doings.sway
-        sway[sprites] += sway[sprites] == 0
+        sway[sprites[sway[sprites] == 0]] = 1
         swaying = sprites[self._spans[cursor.frames[sprites], 0] >= 0]
         self.rejoin(sprites, self._spans[:, 0] >= 0)
         frames = cursor.frames[swaying]

@@ -38,7 +38,8 @@ class SubjectVisit:
             self._explain()
 
     def _explain(self) -> None:
-        if (texture := self._session.texture) and texture.shortfall:
+        texture = self._session.texture
+        if texture and texture.shortfall:
             self._session.app.notify(shortfall_text(texture), 8)
 
     def _keep(self, choice: SubjectChoice) -> None:

@@ -153,7 +153,8 @@ class PlayScene(Scene):
         pointer = self.app.pointer
         if not self._greeted:
             self._greet(self.crowd.texture)
-        if pointer.pressed and not self.app.exact and (tag := self._bar.action_at(pointer.last)):
+        tag = self._bar.action_at(pointer.last) if pointer.pressed and not self.app.exact else None
+        if tag:
             self.crowd.play(tag)
         if not self.keys_steer:
             self._hands.update(pointer.position, dt_s)

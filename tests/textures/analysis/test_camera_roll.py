@@ -1,6 +1,8 @@
 import cv2
 import numpy as np
 
+from game.clips import Clip
+from game.textures.analysis.builder import Sightings
 from game.textures.analysis.extraction import Silhouettes
 from game.textures.analysis.ground import find_footing
 from inference.subject.camera import CameraMotion, ground_step, tracked_grey
@@ -22,7 +24,10 @@ def test_a_hand_held_cameras_shaking_roll_is_undone():
     rows = [np.tile(row, (COUNT, 1)).squeeze() for row in (1600, (160, 120), 1j, 40, (140, 100, 180, 140))]
 
     camera = CameraMotion(*np.array(steps, complex).T)
-    footing = find_footing(Silhouettes(*rows), np.ones(COUNT, bool), camera, SIZE, 1 / 30)
+    clip = Clip.from_frames(frames, 1000 / 30)
+    footing = find_footing(
+        Sightings(clip, "", "subject", (), Silhouettes(*rows), np.ones(COUNT, bool), camera)
+    )
 
     horizons = np.array([complex(turn[0, 0], turn[1, 0]) for turn in turns])
     shake_deg = np.diff(np.angle(horizons * footing.steadying, deg=True))

@@ -96,8 +96,9 @@ class Choosing:
             raise InputError("The start must come before the end")
         marks = tuple(mark for mark in self.choice.marks if first <= mark.frame <= last)
         if self.choice.marks and not marks:
-            known = (Mark(at, box) for at in range(first, last + 1) if (box := _usable_box(self.overlay(at))))
-            if (moved := next(known, None)) is None:
+            known = (Mark(at, _usable_box(self.overlay(at))) for at in range(first, last + 1))
+            moved = next((mark for mark in known if mark.box), None)
+            if moved is None:
                 raise InputError("That would cut away the box. Drag one in the part to keep, and then trim")
             marks = (moved,)
         self._change(SubjectChoice(marks, None if (first, last) == (0, self.count - 1) else (first, last)))
@@ -151,7 +152,8 @@ class Choosing:
         before, self.choice = self.choice, choice
         if choice.trim != before.trim:
             self.proposed = None
-        if (mark := choice.mark_at(self.frame)) and not self.overlay(self.frame):
+        mark = choice.mark_at(self.frame)
+        if mark and not self.overlay(self.frame):
             outline = partial(work.outline, self._source, mark)
             self.outlining = self._jobs.start(outline, self._keep, self._fail, worker=self._cutter)
         return before

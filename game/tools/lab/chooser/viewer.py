@@ -62,6 +62,7 @@ class Viewer:
         if picture.frame not in choosing.kept:
             canvas.fill(look.palette.deep, place, 170)
             look.text(canvas, "Trimmed away", place.center, 22, anchor="center", shadow=True)
+        mark = choosing.mark_for(picture.frame)
         with canvas.clipped(place):
             if overlay := choosing.overlay(picture.frame):
                 window = self._shown(picture, overlay.window)
@@ -70,7 +71,7 @@ class Viewer:
                 canvas.outline(
                     look.palette.text, self._shown(picture, self._box(picture, *self._drag)), look.px(2)
                 )
-            elif (mark := choosing.mark_for(picture.frame)) and mark.frame == picture.frame:
+            elif mark and mark.frame == picture.frame:
                 self._draw_mark(canvas, look, picture, mark)
 
     def _draw_mark(self, canvas: Canvas, look: Look, picture: ShownFrame, mark: Mark) -> None:
