@@ -21,6 +21,7 @@ class ClipLoading:
         self.opening = self.baking = Job()
         self._jobs = jobs
         self._glimpse: Frame | None = None
+        self._grew = False
 
     @property
     def busy(self) -> bool:
@@ -32,9 +33,14 @@ class ClipLoading:
         return self.baking if self.baking.running else self.opening
 
     @property
+    def growing(self) -> bool:
+        """Whether the latest texture is of part of the clip, and more is to come."""
+        return self._grew and self.opening.running
+
+    @property
     def glimpse(self) -> Frame | None:
-        """The latest cut-out of a subject that is being followed."""
-        return self._glimpse if self.opening.running else None
+        """The latest cut-out of a subject that is being followed, until there is a texture to play."""
+        return self._glimpse if self.opening.running and not self._grew else None
 
     def open(
         self,
@@ -50,10 +56,11 @@ class ClipLoading:
             if isinstance(found, np.ndarray):
                 self._glimpse = found
             else:
+                self._grew = self._grew or isinstance(found, Texture)
                 on_found(found)
 
         self.opening.cancel()
-        self._glimpse = None
+        self._glimpse, self._grew = None, False
         self.opening = self._jobs.start(work, on_opened, on_error, note, worker)
 
     def bake(
