@@ -104,7 +104,7 @@ class SheetOptions:
         pairs = []
         for name, value in saved.items():
             if name not in ("tags", *_BY_FRAME):
-                pairs += [] if value is None else [(name, str(value))]
+                pairs += [] if value is None else [(name, _text(value))]
             elif isinstance(value, dict) and all(
                 isinstance(each, str | int | float) for each in value.values()
             ):
@@ -145,7 +145,7 @@ def _pair(name: str, text: str) -> tuple[int, int]:
 
 
 def _whole(name: str, text: str) -> int:
-    least = int(name == "frames")
+    least = 1 if name == "frames" else 0
     if not re.fullmatch(r"\d{1,9}", text) or int(text) < least:
         raise ValueError(f'{name} "{text}" must be a whole number, {least} or more')
     return int(text)
@@ -187,7 +187,7 @@ def _key(name: str, text: str) -> Colour | str:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, tuple) and isinstance(value[0], int):
+    if isinstance(value, tuple) and value and isinstance(value[0], int):
         return bytes(value).hex() if len(value) == 3 else "{}x{}".format(*value)
     return f"{value:g}" if isinstance(value, float) else str(value)
 

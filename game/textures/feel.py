@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from game.clips import SheetOptions, load_clip
+from game.clips import Clip, SheetOptions, load_clip
+from game.clips.formats.sheet import likely_cuts
 from game.clips.images import is_picture
 from game.clips.limits import MAX_FRAMES, MAX_SIDE_PX
 from game.clips.loading import files_of
@@ -160,24 +161,38 @@ def load_feel(clip_path: Path) -> Feel:
 
 
 def _with_frames_of_version_1(clip_path: Path, feel: Feel) -> Feel:
-    """Version 1 numbered and tagged a plain sheet's cells as only a grid that the user gives does now."""
-    sheet = replace(feel.sheet, tags=())
-    names_tags = feel.idle_tag or feel.run_tag or feel.rates or feel.strides
-    names_frames = feel.sheet.tags or feel.banned or feel.subject != SubjectChoice()
-    if not (names_tags or names_frames) or sheet.cell or sheet.grid or sheet.layout or sheet.directions:
+    """Version 1 always cut a plain sheet on a grid, and numbered its cells as only the user's own grid does now.
+
+    It did not store that grid, so this pins the likeliest one that has all the frames that it names.
+    """
+    sheet, files = feel.sheet, files_of(clip_path)
+    if sheet.cell or sheet.grid or sheet.layout or len(files) != 1 or not is_picture(files[0]):
         return feel
-    with suppress(InputError, OSError):  # opening the clip will say why
-        files = files_of(clip_path)
-        found = load_clip(clip_path, sheet) if len(files) == 1 and is_picture(files[0]) else None
-        if found and found.layout and not found.layout.boxes:
-            # A cell lets the sheet grow, but only a grid keeps the gutters that were found beside given ones.
-            cell, grid = found.layout.cell, found.layout.grid
-            has_gutters = sheet.margin is not None or sheet.spacing is not None
-            sheet = replace(sheet, grid=grid) if has_gutters else replace(sheet, cell=cell)
-            given = load_clip(clip_path, sheet)
-            if (len(given.frames), given.tags) != (len(found.frames), found.tags):
-                return replace(feel, sheet=replace(sheet, tags=feel.sheet.tags))
+    names_tags = feel.idle_tag or feel.run_tag or feel.rates or feel.strides
+    names_frames = sheet.tags or feel.banned or feel.subject != SubjectChoice()
+    found = _cut_as(clip_path, sheet)
+    if found and not (found.layout and (names_tags or names_frames)):
+        return feel
+    if found and found.layout and sheet.directions and not found.layout.boxes:
+        return feel
+    with suppress(InputError):
+        for options in likely_cuts(files[0], sheet):
+            given = _cut_as(clip_path, options)
+            if given and all(max(cut) < len(given.frames) for cut in feel.banned):
+                return (
+                    feel if found and _numbering(found) == _numbering(given) else replace(feel, sheet=options)
+                )
     return feel
+
+
+def _numbering(clip: Clip) -> tuple[object, ...]:
+    return clip.layout, len(clip.frames), clip.tags
+
+
+def _cut_as(clip_path: Path, options: SheetOptions) -> Clip | None:
+    with suppress(InputError):  # opening the clip will say why
+        return load_clip(clip_path, options)
+    return None
 
 
 def save_feel(clip_path: Path, feel: Feel) -> None:
@@ -226,4 +241,7 @@ def _merged_fields(base: Fields, before: Fields, after: Fields) -> Fields:
 
 
 def _frozen(value: Any) -> Any:
+    """With tuples for lists, and 3 for 3.0."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -45,6 +46,13 @@ def test_another_decoder_sees_the_same_frames(tmp_path, name):
 def test_an_untimed_clip_is_exported_at_the_speed_it_plays(tmp_path, name):
     export_clip(Clip.from_frames(walker(6)), tmp_path / name)
     assert sum(load_clip(tmp_path / name).durations_ms) == 500
+
+
+def test_a_sheet_keeps_its_marks_and_hitbox(tmp_path):
+    clip = replace(walker_clip(), marks=((1, "hit"), (1, "step"), (3, "step")), hitbox=(4, 2, 20, 36))
+    export_clip(clip, tmp_path / "a.json")
+    back = load_clip(tmp_path / "a.json")
+    assert (back.marks, back.hitbox) == (clip.marks, clip.hitbox)
 
 
 def test_a_godot_resource_holds_each_tag_with_its_timing_and_pixels(tmp_path):

@@ -58,6 +58,28 @@ def test_the_grid_is_still_detected_where_no_frame_would_move(tmp_path, rows, fi
     assert not load_feel(saved_sheet(tmp_path, rows, **fields)).sheet.cuts
 
 
+@pytest.mark.parametrize("fields", [{"banned": [[1, 5]]}, {"sheet": {"tags": {"run": "1-5"}}}])
+def test_sprites_that_now_count_as_loose_stay_on_their_grid(tmp_path, fields):
+    path, image = saved_sheet(tmp_path, ["#"], **fields), Image.new("RGBA", (6 * 67, 45))
+    for column, shift in enumerate([2, 38, 10, 30, 1, 36]):
+        ImageDraw.Draw(image).ellipse((67 * column + shift, 4, 67 * column + shift + 24, 40), "red")
+    image.save(path)
+    assert load_clip(path).layout.boxes
+    assert load_clip(path, load_feel(path).sheet).layout.cuts == [
+        (67 * n, 0, 67 * n + 67, 45) for n in range(6)
+    ]
+
+
+@pytest.mark.parametrize(("fields", "count"), [({"speed": 2}, 1), ({"sheet": {"tags": {"run": "0-2"}}}, 3)])
+def test_a_sheet_that_is_now_unclear_opens_with_the_frames_that_were_named(
+    tmp_path, monkeypatch, fields, count
+):
+    path = saved_sheet(tmp_path, ["#"], **fields)
+    Image.new("RGBA", (141, 47), "red").save(path)
+    monkeypatch.setattr("game.clips.formats.sheet.search._SURE", 2)
+    assert len(load_clip(path, load_feel(path).sheet).frames) == count
+
+
 def test_it_opens_without_its_sheet(tmp_path):
     path = saved_sheet(tmp_path, GAPS, banned=[[3, 14]])
     path.unlink()
@@ -71,3 +93,9 @@ def test_the_faint_end_of_a_fade_is_still_a_frame(tmp_path, grid):
     pixels[:, -64:, 3] //= 50
     Image.fromarray(pixels).save(path)
     assert cells_named(path) == [(0, 4), (0, 5)]
+
+
+def test_whole_numbers_may_be_written_with_a_point(tmp_path):
+    fields = {"air_jumps": 1.0, "banned": [[1.0, 3.0]], "sheet": {"margin": 1.0}}
+    feel = load_feel(saved_sheet(tmp_path, GAPS, 2.0, **fields))
+    assert (feel.air_jumps, feel.banned, feel.sheet.margin) == (1, ((1, 3),), 1)

@@ -100,6 +100,12 @@ def aseprite_json(clip: Clip, sheet: Frame, placements: list[Placement], image_n
         "scale": "1",
         "frameTags": tags,
     }
+    if clip.marks:
+        cels = [{"frame": frame, "data": encodable(name)} for frame, name in clip.marks]
+        meta["layers"] = [{"name": "marks", "cels": cels}]
+    if clip.hitbox:
+        bounds = dict(zip("xywh", clip.hitbox, strict=True))
+        meta["slices"] = [{"name": "hitbox", "keys": [{"frame": 0, "bounds": bounds}]}]
     rows = ",\n".join("  " + json.dumps(frame) for frame in frames)
     return f'{{"frames": [\n{rows}\n],\n"meta": {json.dumps(meta, indent=1)}}}\n'
 

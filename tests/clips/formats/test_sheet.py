@@ -181,3 +181,31 @@ def test_blank_cells_are_no_frames_unless_the_grid_is_the_users(tmp_path):
     path = save(tmp_path / "s.png", sheet_of([*frames[:3], frames[0] * 0, *frames[3:]], 8))
     assert same_frames(load_clip(path), frames)
     assert len(load_clip(path, SheetOptions(cell=(32, 40))).frames) == 8
+
+
+def test_a_caption_in_a_cell_leaves_the_key_colour_transparent(tmp_path):
+    cells = [np.pad(frame, ((24, 0), (16, 16), (0, 0))) for frame in walker(8)]
+    image = Image.fromarray(sheet_of(cells, 4, backdrop=(255, 0, 255)))
+    ImageDraw.Draw(image).text((4, 1), "walking", "white", font_size=11)
+    assert same_frames(load_clip(save(tmp_path / "s.png", np.asarray(image))), cells)
+
+
+def test_sparks_in_the_sprites_own_colour_are_no_caption(tmp_path):
+    sheet = set_out([(24 + 64 * n, 22) for n in range(5)], (320, 64))
+    for x in range(148, 172, 3):
+        sheet[3 + x % 2 : 11, x : x + 2] = (200, 40, 40, 255)
+    assert sum(areas(load_clip(save(tmp_path / "s.png", sheet)).frames)) == areas([sheet])[0]
+
+
+def test_a_jumble_of_unlike_sprites_is_asked_about(tmp_path):
+    sheet = set_out(UNEVEN, (400, 230))
+    sheet[130:220, 10:390] = (30, 90, 30, 255)
+    with pytest.raises(UnclearSheet):
+        load_clip(save(tmp_path / "s.png", sheet))
+
+
+def test_the_pixels_of_an_enlarged_picture_are_not_tiles(tmp_path):
+    picture = np.random.default_rng(0).integers(0, 4, (12, 12, 4), np.uint8) * 80 | (0, 0, 0, 255)
+    with suppress(UnclearSheet):
+        enlarged = picture.astype(np.uint8).repeat(12, 0).repeat(12, 1)
+        assert len(load_clip(save(tmp_path / "s.png", enlarged)).frames) == 1

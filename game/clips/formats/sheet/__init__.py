@@ -1,5 +1,6 @@
 """Plain sheets and strips: one image that is cut into frames, with nothing beside it to say how."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from game.clips.direction_sheets import (
 )
 from game.clips.formats.sheet.art import Pieces, art_of, backdrop_of, captions, keyed, noise_of, usual_key
 from game.clips.formats.sheet.loose import LooseSprites
-from game.clips.formats.sheet.search import Explanation, best_explanation
+from game.clips.formats.sheet.search import Explanation, clear_explanation, ranked_explanations
 from game.clips.images import open_image, read_image
 from game.clips.limits import check_count, check_held
 from game.clips.sheet_layout import Colour, Layout, SheetOptions
@@ -30,14 +31,8 @@ class UnclearSheet(InputError):
 
 
 def read_sheet(path: Path, options: SheetOptions) -> Clip:
-    sheet = read_image(path)
-    if not sheet[..., 3].any():
-        raise InputError(f"{path}: the image is wholly transparent")
-    with open_image(path) as image:
-        noise = noise_of(sheet, image.format == "JPEG")
-    backdrop = backdrop_of(sheet, options.key, noise)
-    art, size, notes = _art(keyed(sheet, backdrop, noise), options), (sheet.shape[1], sheet.shape[0]), []
-    art = art if art.any() else art_of(sheet)
+    sheet, backdrop, noise, art = _opened(path, options)
+    size, notes = (sheet.shape[1], sheet.shape[0]), []
     if not replace(options, key=None).cuts and is_whole_lpc(art):
         options, notes = replace(options, layout="lpc"), ["it is an LPC sheet, so --layout lpc applies"]
     options = cut_for_layout(path, art, options)
@@ -47,9 +42,11 @@ def read_sheet(path: Path, options: SheetOptions) -> Clip:
         pieces = Pieces.of(art)
         lettering = captions(sheet, pieces)
         pieces = Pieces.of(art & ~lettering) if lettering.any() else pieces
-        found = best_explanation(sheet, art & ~lettering, pieces)
+        ranked = ranked_explanations(sheet, art & ~lettering, pieces)
+        found = clear_explanation(ranked) if is_detected else next(each for each in ranked if each.grid)
         if is_detected and found.frames > 1 and lettering.any():
-            sheet, notes = np.where(lettering[..., None], 0, sheet), ["its captions are left out"]
+            blank = np.array((*backdrop, 255) if backdrop else (0, 0, 0, 0), np.uint8)
+            sheet, notes = np.where(lettering[..., None], blank, sheet), ["its captions are left out"]
     if options.directions and not (found.grid or found.loose):
         found = Explanation(1, {}, Layout(size, (1, 1)))  # the directions may yet tell its grid
     if found.loose and is_detected:
@@ -61,11 +58,34 @@ def read_sheet(path: Path, options: SheetOptions) -> Clip:
         cells = _cut(keyed(sheet, key, noise), layout)
     layout = replace(layout, key=key)
     frames, tags = _in_order(path, cells, options, bool(layout.boxes))
-    duration_ms = FOUR_BEAT_MS * is_four_beat(tags)
+    duration_ms = FOUR_BEAT_MS if is_four_beat(tags) else 0
     kind = "image" if layout.grid == (1, 1) else "sheet"
     notes = [f"cut as {layout}", *notes] if kind == "sheet" or layout.key else []
     clip = Clip.from_frames(frames, duration_ms, tags, path.stem, source=path, kind=kind, notes=notes)
     return replace(clip, layout=layout)
+
+
+def likely_cuts(path: Path, options: SheetOptions) -> Iterator[SheetOptions]:
+    """The options with each grid that the sheet might have, the likeliest first."""
+    sheet, _, _, art = _opened(path, options)
+    for each in ranked_explanations(sheet, art, Pieces.of(art)):
+        if each.grid and options.margin is None and options.spacing is None:
+            margin, spacing = each.grid.margin or None, each.grid.spacing or None
+            yield replace(options, cell=each.grid.cell, margin=margin, spacing=spacing)
+        elif each.grid:
+            yield replace(options, grid=each.grid.grid)
+
+
+def _opened(path: Path, options: SheetOptions) -> tuple[Frame, Colour | None, int, np.ndarray]:
+    """The sheet, its backdrop, the levels by which that varies, and where it is drawn on."""
+    sheet = read_image(path)
+    if not sheet[..., 3].any():
+        raise InputError(f"{path}: the image is wholly transparent")
+    with open_image(path) as image:
+        noise = noise_of(sheet, image.format == "JPEG")
+    backdrop = backdrop_of(sheet, options.key, noise)
+    art = _art(keyed(sheet, backdrop, noise), options)
+    return sheet, backdrop, noise, art if art.any() else art_of(sheet)
 
 
 def _art(pixels: Frame, options: SheetOptions) -> np.ndarray:

@@ -16,6 +16,7 @@ _PIXELS_SAMPLED = 500_000
 # A piece with less than this share of a usual one's pixels is a part of a sprite, or a speck.
 _PART_SHARE = 0.2
 _LETTER_PX = (5, 48)
+_GREY_LEVELS = 24  # between the channels of a colour that looks grey
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Pieces:
     @property
     def bodies(self) -> int:
         """How many are large enough to be sprites. The roots keep one large picture from setting the size."""
-        running = np.cumsum(np.sqrt(self.masses) * (self.masses > self.masses[0] / 100))
+        running = np.cumsum(np.sqrt(self.masses[self.masses > self.masses[0] / 100]))
         usual = self.masses[np.searchsorted(running, running[-1] / 3)]
         return int(
             np.clip((self.masses >= max(_PART_SHARE * usual, _LIGHTEST_SPRITE_PX)).sum(), 1, MOST_SPRITES)
@@ -61,8 +62,9 @@ def noise_of(sheet: Frame, is_jpeg: bool) -> int:
 
 
 def backdrop_of(sheet: Frame, key: Colour | str | None, noise: int) -> Colour | None:
-    """The colour that lies between the frames of an opaque sheet."""
-    if (sheet[..., 3] > 0).mean() < 0.98:
+    """The colour that lies between the frames of a sheet that is opaque, or whose sprites are on clear cards."""
+    is_opaque = sheet[..., 3] > 0
+    if is_opaque.mean() < 0.98 and (is_opaque.mean() < 0.7 or _rim(is_opaque).mean() < 0.9):
         return None
     flat = np.concatenate(
         [lines[np.ptp(lines, axis=1).max(1) <= 2 * noise, 0] for lines in (sheet, sheet.swapaxes(0, 1))]
@@ -127,7 +129,10 @@ def captions(sheet: Frame, pieces: Pieces) -> np.ndarray:
         is_clear = not (pieces.labels[box].astype(bool) & ~low[box]).any()
         is_dense = letters.sum() > 0.12 * width * height  # unlike a shower of sparks
         if is_clear and is_dense and _is_writing(sheet[box], letters, space_px):
-            found[box] |= letters
+            # Sparks are in the sprites' own colours. Black, white and grey tell nothing.
+            ink = _commonest(sheet[box][letters])
+            if np.ptp(ink) < _GREY_LEVELS or not _matches(sheet[(pieces.labels > 0) & ~low], ink, 0).any():
+                found[box] |= letters
     return found
 
 
@@ -144,12 +149,13 @@ def _is_writing(patch: Frame, letters: np.ndarray, letter_px: int) -> bool:
 
     behind = patch[0, 0].astype(int)
     contrast = np.abs(patch - behind).max(axis=2) if behind[3] else patch[..., 3]
-    ink = letters & (contrast > contrast[letters].max() / 2)
+    ink = letters & (contrast >= contrast[letters].max() / 2)
     strokes = np.sort((np.diff(ink, axis=1, prepend=False) & ink).sum(1))[-max(2, len(ink) // 4)]
     is_thin = ndimage.minimum_filter(ink, max(3, round(0.45 * letter_px))).sum() < 0.04 * ink.sum()
     # Smoothed letters have only the blends of their ink and what is behind it, which lie on one line.
     is_one_ink = np.linalg.eigvalsh(np.cov(patch[letters, :3].T))[1] < 8**2
-    return bool(strokes >= max(4, ink.shape[1] / letter_px - 1) and is_thin and is_one_ink)
+    is_close_set = np.trim_zeros(ink.any(0)).mean() > 0.65  # unlike the frames of a thin effect
+    return bool(strokes >= max(4, ink.shape[1] / letter_px - 1) and is_thin and is_one_ink and is_close_set)
 
 
 def _rim(picture: np.ndarray) -> np.ndarray:

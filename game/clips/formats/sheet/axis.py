@@ -11,6 +11,7 @@ _SMALLEST_TILE_PX = 12  # finer seams are JPEG's blocks, or enlarged pixels
 _PIXELS_COMPARED = 150_000
 _SPARE_PITCHES = 10  # of those that leave room to spare, so many are weighed
 _ALIKE = 0.05  # mismatches below this are all as good as none
+_MOST_DRIFT = 0.6  # the logarithm of a ratio of unsteadiness, beyond which more tells nothing
 _OUTLINE_LEVEL = 64  # two outlines that touch do not join their sprites
 
 
@@ -27,8 +28,8 @@ class Axis:
         self._fills_joined = _joins(art[rows] & (colours.max(2) > _OUTLINE_LEVEL))
         looks = (colours - colours[drawn[..., 0]].mean(0, dtype=np.float32)) / 128 * drawn
         looks = looks if drawn.mean() > 0.98 else np.dstack([looks, drawn])
-        is_tiled = drawn.mean() > 0.45  # in a lone figure, seams are only its own lines
-        self._seams = np.r_[0, (np.abs(np.diff(looks, axis=1)).sum(2) > 0.25).mean(0)] * is_tiled
+        self._is_tiled = drawn.mean() > 0.45  # in a lone figure, seams are only its own lines
+        self._seams = np.r_[0, (np.abs(np.diff(looks, axis=1)).sum(2) > 0.25).mean(0)]
         self._differences, self._energies = _shifted_differences(looks[:, self.begin : self.end])
 
     def count(self, start: int, pitch: int) -> int:
@@ -89,24 +90,36 @@ class Axis:
         crossing, valley = self._crossing(start, pitch), bands.mean(0).min() / self.ink[self.ink > 0].mean()
         halfway = mismatch.take(range(pitch * 3 // 10, pitch * 7 // 10), mode="clip").mean()
         steadiest = min(map(self._unsteadiness, range(pitch - 3, pitch + 4)))
-        usual_seam = max(self._seams.mean(), self._seams[cuts - pitch // 2].mean())
-        seams_z = (self._seams[cuts].mean() - usual_seam) / (self._seams.std() + 0.01) * len(cuts) ** 0.5
+        drift = min(np.log(self._unsteadiness(pitch) / steadiest), _MOST_DRIFT)
         is_inexact = not has_gutters and self.length % pitch > 0
         overshoots = (len(cuts) + 1) * pitch > self.length
         return found | {
             "divided": 1,
             "count": np.log(len(bands)),
             "blank lines": 1 - len(bands) / (len(cuts) + 1),
+            "clean": crossing == 0,
             "crossing": crossing**0.5,
+            "crossing many": crossing * np.log(len(bands)),
             "crossing fills": min(1, self._fills_joined[cuts].mean()) ** 0.5,
             "cuts off the valley": max(0, crossing - valley) ** 0.5,
-            "seams across art": crossing * np.clip(seams_z, 0, 6) / 3 * (pitch >= _SMALLEST_TILE_PX),
+            "seams across art": crossing * self._seams_at(cuts, pitch),
             "repeats": np.log(halfway / mismatch.take(pitch, mode="clip")),
             "unlike profiles": np.clip(1 - likeness, 0, 0.3) ** 0.5,
-            "drift": np.log(self._unsteadiness(pitch) / steadiest) ** 0.5,
+            "drift": drift**0.5,
+            "drift of many": drift**0.5 * np.log(len(bands)),
+            "much drift": drift,
             "inexact": is_inexact,
             "inexact, of no power of two": is_inexact and (self.length.bit_count() > 1 or overshoots),
         }
+
+    def _seams_at(self, cuts: np.ndarray, pitch: int) -> float:
+        """From 0 to 2: how far the edges along the cuts stand out. Lines inside an enlarged pixel do not count."""
+        edges = self._seams[self._seams > 0]
+        if not self._is_tiled or pitch < _SMALLEST_TILE_PX or not len(edges):
+            return 0
+        usual = max(edges.mean(), self._seams[cuts - pitch // 2].mean())
+        standard_errors = (self._seams[cuts].mean() - usual) / (edges.std() + 0.01) * len(cuts) ** 0.5
+        return float(np.clip(standard_errors / 3, 0, 2))
 
     def _unsteadiness(self, pitch: int) -> float:
         """How much all cells differ from one another. A pitch that is a pixel out makes them drift apart."""

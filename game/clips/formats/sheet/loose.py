@@ -29,7 +29,7 @@ class LooseSprites:
         for top, height in zip(bodies[:, 1], sizes[:, 1], strict=True):
             covered[top + height // 4 + 1 : top + height - height // 4 + 1] = 1
         rows = np.cumsum(np.diff(covered, prepend=0) > 0)[bodies[:, 3] - sizes[:, 1] // 4]
-        owners = np.full(len(pieces.boxes), -1)
+        owners, reach_px = np.full(len(pieces.boxes), -1), _REACH * np.median(sizes.max(1))
         for at, box in enumerate(pieces.boxes):
             gaps = np.maximum(bodies[:at, :2] - box[2:], box[:2] - bodies[:at, 2:])
             if at < len(bodies):
@@ -41,8 +41,8 @@ class LooseSprites:
                 )
                 near &= gaps[:, 1] + sizes[:at, 1] + sizes[at, 1] <= 1.1 * sizes[rows == rows[at], 1].max()
                 owners[at] = owners[near.argmax()] if near.any() else at
-            elif (apart := gaps.clip(0).sum(1)).min() <= _REACH * np.median(sizes.max(1)):
-                owners[at] = owners[apart.argmin()]
+            elif gaps.clip(0).sum(1).min() <= reach_px:
+                owners[at] = owners[gaps.clip(0).sum(1).argmin()]
         order = sorted(set(owners[: len(bodies)]), key=lambda at: (rows[at], bodies[at, 0] + bodies[at, 2]))
         parts = [pieces.boxes[owners == at] for at in order]
         boxes = np.array([(*each[:, :2].min(0), *each[:, 2:].max(0)) for each in parts])
@@ -52,7 +52,7 @@ class LooseSprites:
 
     def evidence(self, sheet: Frame, pieces: Pieces) -> Evidence:
         """What tells frames that were set out by hand from a packer's page, or from the parts of one picture."""
-        boxes = self.boxes
+        boxes, sizes = self.boxes, self.boxes[:, 2:] - self.boxes[:, :2]
         colours = [
             sheet[y0:y1, x0:x1][pieces.labels[y0:y1, x0:x1] > 0, :3].mean(0) for x0, y0, x1, y1 in boxes
         ]
@@ -64,8 +64,10 @@ class LooseSprites:
         return {
             "sprites": np.log(len(boxes)),
             "pair": len(boxes) == 2,
-            "unlike sizes": np.median(np.abs(np.diff(np.log(boxes[:, 2:] - boxes[:, :2]), axis=0)).sum(1))
-            ** 0.5,
+            "unlike sizes": np.median(np.abs(np.diff(np.log(sizes), axis=0)).sum(1)) ** 0.5,
+            "outsized": np.log(sizes.max(0) / np.median(sizes, axis=0)).max(),
+            "left out": (pieces.masses[self.owners[1:] < 0].sum() / pieces.masses.sum()) ** 0.5,
+            "overlapping": ((apart < 0).all(2).sum(1) > 1).mean() ** 0.5,
             "unlike colours": np.median(np.abs(np.diff(colours, axis=0)).mean(1)) / 64,
             "out of rows": (in_a_row & (apart[1:, :-1, 1].diagonal() >= 0)).mean() ** 0.5,
             "snug": (between <= _WIDEST_PADDING_PX).all(1).mean(),

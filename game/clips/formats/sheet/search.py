@@ -1,4 +1,4 @@
-"""Explains a plain sheet: as one picture, a grid, sprites set out by hand, or a packer's page.
+"""Explains a plain sheet: as one picture, a grid, sprites set out by hand, a packer's page, or none of these.
 
 Every explanation is scored by the same weighted sum of its evidence, which is the logarithm of its odds.
 """
@@ -20,33 +20,40 @@ from game.clips.sheet_layout import Layout
 
 _WIDEST_GUTTER_PX = 16
 _PITCHES_PAIRED = 5
+_FIGURE_PX = 100  # a piece of so many pixels could be a sprite, however large the others are
 _MOST_CELLS = 10_000
-_SURE = 0.7  # below this, the best explanation is wrong about as often as it is right
-_MOST_ABREAST = 1.0  # the logarithm of the whole figures side by side in a cell: three are no frame
+_SURE = 0.75  # asking any more often than this spared no further wrong cuts
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """With neither a grid nor loose sprites, it is a packer's page, whose order and pivots are lost."""
+    """With neither a grid nor loose sprites, it gives no way to cut the sheet."""
 
     frames: int
     evidence: Evidence
     grid: Layout | None = None
     loose: LooseSprites | None = None
 
+    def agrees_with(self, other: "Explanation") -> bool:
+        if self.grid and other.grid and self.grid.grid != other.grid.grid:
+            return False
+        return self.frames == other.frames and bool(other.grid or other.loose)
+
 
 def score(evidence: Evidence) -> float:
     return sum(WEIGHTS.get(name, 0) * value for name, value in evidence.items())
 
 
-def best_explanation(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Explanation:
-    """If others that count its frames differently are nearly as likely, it explains nothing."""
-    found = list(explanations(sheet, art, pieces))
-    scores = np.array([score(each.evidence) for each in found])
-    best, odds = found[scores.argmax()], np.exp(scores - scores.max())
-    agreeing = [each.frames == best.frames and bool(each.grid or each.loose) for each in found]
-    if odds[agreeing].sum() < _SURE * odds.sum() or best.evidence.get("abreast", 0) > _MOST_ABREAST:
-        return Explanation(max(found[at].frames for at in np.argsort(scores)[-2:]), {})
+def ranked_explanations(sheet: Frame, art: np.ndarray, pieces: Pieces) -> list[Explanation]:
+    return sorted(explanations(sheet, art, pieces), key=lambda each: -score(each.evidence))
+
+
+def clear_explanation(ranked: list[Explanation]) -> Explanation:
+    """The best, unless others that cut the sheet differently are nearly as likely. Then it explains nothing."""
+    best, scores = ranked[0], np.array([score(each.evidence) for each in ranked])
+    odds = np.exp(scores - scores[0])
+    if odds[[best.agrees_with(each) for each in ranked]].sum() < _SURE * odds.sum():
+        return Explanation(max(each.frames for each in ranked[:3]), {})
     return best
 
 
@@ -66,10 +73,9 @@ def explanations(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Iterator[Expl
         Layout((across, down), (axes[0].count(0, across), axes[1].count(0, down)))
         for across, down in itertools.product(likeliest(0), likeliest(1))
     ]
-    bodies = pieces.boxes[: pieces.bodies]
     for grid in [*plain, *_guttered(axes)]:
         if grid.grid[0] * grid.grid[1] <= _MOST_CELLS:
-            frames, found = _cell_evidence(grid, axes, totals, bodies)
+            frames, found = _cell_evidence(grid, axes, totals, pieces)
             if frames == 1 and grid.grid != (1, 1):
                 continue
             summed, has_gutters = Counter(found), bool(grid.margin or grid.spacing)
@@ -77,40 +83,48 @@ def explanations(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Iterator[Expl
                 summed.update(along[axis](grid.margin, grid.cell[axis] + grid.spacing, has_gutters))
             yield Explanation(frames, dict(summed), grid)
     loose = LooseSprites.of(pieces)
+    yield Explanation(len(loose.boxes), {"unclear": 1, "unclear: sprites": np.log(len(loose.boxes))})
     if len(loose.boxes) > 1:
         found = loose.evidence(sheet, pieces)
-        for kind, kept in (("loose", loose if len(bodies) < MOST_SPRITES else None), ("packed", None)):
+        for kind, kept in (("loose", loose if pieces.bodies < MOST_SPRITES else None), ("packed", None)):
             named = {f"{kind}: {name}": value for name, value in found.items()}
             yield Explanation(len(loose.boxes), {kind: 1, **named}, loose=kept)
 
 
 def _cell_evidence(
-    grid: Layout, axes: tuple[Axis, Axis], totals: np.ndarray, bodies: np.ndarray
+    grid: Layout, axes: tuple[Axis, Axis], totals: np.ndarray, pieces: Pieces
 ) -> tuple[int, Evidence]:
     pitch = np.add(grid.cell, grid.spacing)
     xs, ys = (
         np.minimum(grid.margin + pitch[n] * np.arange(grid.grid[n] + 1), axes[n].length) for n in (0, 1)
     )
     cells = np.diff(np.diff(totals[np.ix_(ys, xs)], axis=0), axis=1)
-    masses = cells[cells > 0]
+    masses, bodies = cells[cells > 0], pieces.boxes[: pieces.bodies]
     starts, ends = bodies[:, :2] - grid.margin, bodies[:, 2:] - grid.margin
     homes = (starts + ends) // 2 // pitch
     overhang = np.maximum(homes * pitch - starts, ends - (homes + 1) * pitch) / pitch
     cell_of = homes @ (1, _MOST_CELLS)
     whole = cell_of[(ends - starts).prod(1) > np.median((ends - starts).prod(1)) * 0.7]
     crowding = np.log(len(whole) / len(np.unique(whole)))
+    if len(masses) <= 1:
+        width, height = (axis.end - axis.begin for axis in axes)
+        return 1, {
+            "picture": 1,
+            "picture: crowding": crowding,
+            "picture: pieces": np.log(1 + (pieces.masses[1:] > _FIGURE_PX).sum()),
+            "picture: oblong": abs(np.log(width / height)),
+        }
     # A figure may have a shadow under it or a head of its own, but seldom another figure beside it.
     order = np.lexsort((starts[:, 0], cell_of))
     is_beside = (np.diff(cell_of[order]) == 0) & (starts[order[1:], 0] >= ends[order[:-1], 0])
-    side_by_side = min(1, is_beside.sum() / max(len(masses), 1))
-    if len(masses) <= 1:
-        return 1, {"picture": 1, "picture: crowding": crowding, "side by side": side_by_side}
-    lines = np.array([row[row > 0].mean() for row in cells if row.any()])
+    side_by_side = min(1, is_beside.sum() / len(masses))
+    rows = np.array([row[row > 0].mean() for row in cells if row.any()])
     extents = [len(np.trim_zeros(axes[n].bands(grid.margin, pitch[n]).sum(0))) for n in (0, 1)]
     return len(masses), {
-        "shadows": np.log(lines.max() / lines.min()) ** 2 if len(lines) == 2 else 0,
+        "shadows": np.log(rows.max() / rows.min()) ** 2 if len(rows) == 2 and cells.all() else 0,
+        "two lengths": len(rows) == 2 and not cells.all(),
+        "one each": len(masses) == len(bodies),
         "side by side": side_by_side,
-        "abreast": crowding * side_by_side,
         "stacked": max(0, crowding - 0.4) * (1 - side_by_side),  # a cloud of sparks is both
         "severed": ((overhang > 0.1).any(1) & (ends - starts <= 1.2 * pitch).all(1)).mean(),
         "blanks": 1 - len(masses) / cells.size,
@@ -118,7 +132,9 @@ def _cell_evidence(
         "square": grid.cell[0] == grid.cell[1],
         "oblong": abs(np.log(extents[0] / extents[1])),
         "round": all(side % 8 == 0 for side in grid.cell),
+        "rounder": all(side % 16 == 0 for side in grid.cell),
         "gutters": bool(grid.margin or grid.spacing),
+        "even gutters": grid.margin == grid.spacing > 0,
         "unlike gutters": grid.margin not in (0, grid.spacing),
     }
 
