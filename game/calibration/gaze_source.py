@@ -77,8 +77,7 @@ class WindowGaze:
             return PointerSample(None, error_px, True, gaze.device)
         (x, y), (width, height) = display.from_screen(point), self._app.size
         position = min(max(x, 0.0), width - 1.0), min(max(y, 0.0), height - 1.0)
-        eyes = gaze.latest.eyes if gaze.latest else None
-        return PointerSample(position, error_px, False, gaze.device, bool(eyes and eyes.blinking))
+        return PointerSample(position, error_px, False, gaze.device, gaze.eyes_shut)
 
     def confirm(self, point: Point) -> None:
         target = self._app.display.to_screen(point)

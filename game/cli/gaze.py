@@ -23,6 +23,7 @@ from game.core.settings import load_settings
 from game.pointer.gaze_profiles import require_profile
 from inference.gaze import Calibration, Eyes
 from inference.gaze.annotation import annotated
+from inference.gaze.eyes import Point
 from inference.gaze.orientation import to_camera, upright
 from inference.gaze.smoothing import Smoother
 from inference.gaze.tracker import KINDS, EyeTracker
@@ -31,8 +32,6 @@ from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs, reading, writing
 
 _COLUMNS = "frame time_s left_x left_y right_x right_y blinking x y smooth_x smooth_y status".split()  # noqa: SIM905
-
-Point = tuple[float, float]
 
 
 class _Shot(NamedTuple):
@@ -48,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--annotate",
         type=Path,
         metavar="FILE",
-        help="also write what was seen, as .mp4, .webm, .gif, .webp or .png",
+        help="also write what was seen: .mp4, .webm, .gif, .webp, .png",
     )
     parser.add_argument("--tracker", choices=KINDS, default="auto")
     add_rotation_argument(parser, "auto")
@@ -70,8 +69,7 @@ def run(args: argparse.Namespace) -> int:
     calibration = require_profile(args.profile, tracker.kind) if args.profile else Calibration.direct()
     _check_outputs(args)
     smoother = Smoother()
-    frames = seen = blinks = 0
-    was_blinking = False
+    blinking: list[bool | None] = []  # in each frame, or None without eyes
     with ExitStack() as stack:
         stack.enter_context(closing(shots))
         first = next(shots, None)
@@ -83,29 +81,27 @@ def run(args: argparse.Namespace) -> int:
         record = args.annotate and stack.enter_context(_video_output(args.annotate, args.force, first.frame))
         table.writerow(_COLUMNS)
         try:
-            for shot in itertools.takewhile(
-                lambda shot: shot.time_s < args.seconds, itertools.chain([first], shots)
-            ):
+            for shot in itertools.chain([first], shots):
+                if shot.time_s >= args.seconds:
+                    break
                 eyes = tracker.process(shot.frame, shot.time_s)
                 point, lids_down = calibration.point(eyes) if eyes else None, bool(eyes and eyes.lids_down)
                 smooth = smoother.update(point, shot.time_s, lids_down)
                 status = tracker.sight.trouble.value if tracker.sight.trouble else "ok"
                 cells = _cells(eyes, tracker.rotation, None if lids_down else point, smooth)
                 with naming(args.output or Path("standard output")):
-                    table.writerow([frames, f"{shot.time_s:.3f}", *cells, status])
+                    table.writerow([len(blinking), f"{shot.time_s:.3f}", *cells, status])
                 if record:
                     marked = annotated(upright(shot.frame, tracker.rotation), eyes, tracker.sight, smooth)
                     record(upright(marked, -tracker.rotation % 360), shot.duration_s)
-                blinking = bool(eyes and eyes.blinking)
-                frames, seen, blinks = frames + 1, seen + bool(eyes), blinks + (blinking and not was_blinking)
-                was_blinking = blinking
+                blinking.append(eyes.blinking if eyes else None)
         except KeyboardInterrupt:
             print("Stopped. What was read so far is kept.", file=sys.stderr)
     if tracker.rotation:
-        print(
-            f"The picture was turned by {tracker.rotation} degrees; pupils are in its own pixels",
-            file=sys.stderr,
-        )
+        turned = f"The picture was turned by {tracker.rotation} degrees; pupils are in its own pixels"
+        print(turned, file=sys.stderr)
+    frames, seen = len(blinking), len(blinking) - blinking.count(None)
+    blinks = [shut for shut, _ in itertools.groupby(blinking)].count(True)
     print(f"Frames: {frames}, with eyes: {seen}, blinks: {blinks} ({tracker.kind} tracker)", file=sys.stderr)
     return 0
 

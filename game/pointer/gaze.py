@@ -31,6 +31,9 @@ from inference.support.errors import InputError
 _DWELT_S = 0.4
 # While a stranger is tracked in place of the admitted player, the tracker searches again this often.
 _SEARCH_AGAIN_S = 0.5
+# The tracker takes lightly closed lids for a look down. If the map puts that look this far below the display, they
+# are shut, for up to this long: a look at the keyboard must still come to pause the game.
+_BELOW_DISPLAY, _LIGHTLY_SHUT_S = 1.25, 4.0
 
 
 class GazePointer:
@@ -79,7 +82,8 @@ class GazePointer:
         self._head: HeadPointer | None = None
         self._time_s = 0.0
         self.gaze_point: Point | None = None  # where the eyes look, even while the head steers
-        self._searched_s = -math.inf
+        self.eyes_shut = False
+        self._searched_s = self._shut_s = -math.inf
         self._driven = False
         if profile == DEFAULT_PROFILE:
             self.use(read_profile(profile).get(self.tracker))
@@ -241,12 +245,19 @@ class GazePointer:
             self._head.range_deg = self.head_range_deg
             self._head.follow(eyes, reading.time_s)
         if eyes is None:
-            self.gaze_point = self._smoother.update(None, reading.time_s)
+            self.gaze_point, self.eyes_shut = self._smoother.update(None, reading.time_s), False
             return
         self.fresh.append(eyes)
-        if not eyes.lids_down:
+        point = self.calibration.point(eyes)
+        if eyes.blinking:
+            self._shut_s = reading.time_s
+        elif point[1] < _BELOW_DISPLAY or not self.calibrated:
+            self._shut_s = -math.inf
+        self.eyes_shut = reading.time_s - self._shut_s < _LIGHTLY_SHUT_S
+        unread = eyes.lids_down or self.eyes_shut
+        if not unread:
             self._recent.append(eyes)
-        self.gaze_point = self._smoother.update(self.calibration.point(eyes), reading.time_s, eyes.lids_down)
+        self.gaze_point = self._smoother.update(point, reading.time_s, unread)
 
 
 def _eyes_optional(reading: CameraReport) -> CameraReport:

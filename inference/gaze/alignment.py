@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from inference.gaze.eyes import rotation
-from inference.gaze.patches import Patch, roll_of
+from inference.gaze.eyes import roll_of, rotation
+from inference.gaze.patches import Patch
 
 _SPAN_PX = 32
 _Y, _X = np.mgrid[-18:29, -30:31].astype(np.float32) / _SPAN_PX
@@ -32,9 +32,8 @@ def _relief() -> np.ndarray:
 _Z = _relief()
 _POINTS = np.stack([_X, _Y, _Z], axis=-1)
 # The eyes move with the gaze, and the lower corners often lie outside the face.
-_RIGID = (1 - np.exp(-((((np.abs(_X) - 0.5) / 0.27) ** 2 + ((_Y + 0.02) / 0.17) ** 2) ** 3))).astype(
-    np.float32
-)
+_FROM_EYE = np.hypot((np.abs(_X) - 0.5) / 0.27, (_Y + 0.02) / 0.17)
+_RIGID = 1 - np.exp(-(_FROM_EYE**6))
 _RIGID *= np.clip((1.0 - np.abs(_X) - 0.25 * np.maximum(_Y - 0.3, 0)) / 0.15, 0, 1)
 # The blurs, in pixels, at which a frame is aligned in turn: the first only after a jump.
 _COARSE_PX, _FINE_PX = 2.0, 0.8
@@ -176,9 +175,8 @@ class _Key:
         """(6,) one Gauss-Newton step of the pose in which `seen` was unwrapped."""
         difference = (self.picture - seen).ravel()
         weighted = self._changes * (_RIGID.ravel() / (1 + (difference / _OUTLIER) ** 2))
-        return np.clip(
-            np.linalg.solve(weighted @ self._changes.T + np.eye(6), weighted @ difference), -0.2, 0.2
-        )
+        step = np.linalg.solve(weighted @ self._changes.T + np.eye(6), weighted @ difference)
+        return np.clip(step, -0.2, 0.2)
 
     def likeness(self, seen: np.ndarray) -> float:
         ours, theirs = (self.picture * _RIGID).ravel(), (seen * _RIGID).ravel()

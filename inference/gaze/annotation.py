@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from inference.gaze.eyes import Eyes
+from inference.gaze.eyes import Eyes, Point
 from inference.gaze.sight import Sight
 
 # BGR.
@@ -11,9 +11,7 @@ _TEAL, _AMBER, _WHITE, _INK = (200, 220, 70), (60, 180, 255), (245, 245, 245), (
 _FRACTION_BITS = 4
 
 
-def annotated(
-    frame: np.ndarray, eyes: Eyes | None, sight: Sight, point: tuple[float, float] | None
-) -> np.ndarray:
+def annotated(frame: np.ndarray, eyes: Eyes | None, sight: Sight, point: Point | None) -> np.ndarray:
     """The face's box, a ring on each iris, a line of status, and the point on a small map of the display."""
     image = frame.copy()
     height, width = image.shape[:2]
@@ -29,34 +27,22 @@ def annotated(
                 _circle(image, pupil, unit, _TEAL, cv2.FILLED)
 
     status = sight.trouble.value if sight.trouble else "blink" if eyes and eyes.blinking else "tracking"
-    size = max(0.35, 0.55 * unit)
-    (text_width, text_height), _ = cv2.getTextSize(status, cv2.FONT_HERSHEY_SIMPLEX, size, line)
-    cv2.rectangle(image, (0, 0), (text_width + 2 * text_height, 3 * text_height), _INK, cv2.FILLED)
+    font, size = cv2.FONT_HERSHEY_SIMPLEX, max(0.35, 0.55 * unit)
+    (text_px, letter_px), _ = cv2.getTextSize(status, font, size, line)
+    cv2.rectangle(image, (0, 0), (text_px + 2 * letter_px, 3 * letter_px), _INK, cv2.FILLED)
     colour = _TEAL if status == "tracking" else _AMBER
-    cv2.putText(
-        image,
-        status,
-        (text_height, 2 * text_height),
-        cv2.FONT_HERSHEY_SIMPLEX,
-        size,
-        colour,
-        line,
-        cv2.LINE_AA,
-    )
+    cv2.putText(image, status, (letter_px, 2 * letter_px), font, size, colour, line, cv2.LINE_AA)
 
     extent = np.array([128, 72]) * unit
     corner = np.array([width, height]) - extent - 10 * unit
-    for colour, thickness in ((_INK, cv2.FILLED), (_WHITE, line)):
-        cv2.rectangle(
-            image, corner.astype(int).tolist(), (corner + extent).astype(int).tolist(), colour, thickness
-        )
+    box = np.append(corner, extent).astype(int).tolist()
+    cv2.rectangle(image, box, _INK, cv2.FILLED)
+    cv2.rectangle(image, box, _WHITE, line)
     if point:
         _circle(image, corner + extent * np.clip(point, 0, 1), 4 * unit, _TEAL, cv2.FILLED)
     return image
 
 
-def _circle(
-    image: np.ndarray, centre: np.ndarray, radius_px: float, colour: tuple[int, int, int], thickness: int
-) -> None:
+def _circle(image: np.ndarray, centre: np.ndarray, radius_px: float, bgr: tuple[int, ...], line: int) -> None:
     x, y, radius = (round(float(value) * 2**_FRACTION_BITS) for value in (*centre, radius_px))
-    cv2.circle(image, (x, y), radius, colour, thickness, cv2.LINE_AA, _FRACTION_BITS)
+    cv2.circle(image, (x, y), radius, bgr, line, cv2.LINE_AA, _FRACTION_BITS)

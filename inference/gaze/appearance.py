@@ -5,9 +5,11 @@ import math
 import cv2
 import numpy as np
 
+from inference.gaze.eyes import roll_of
 from inference.gaze.face_models import GAZE_GRAPH, GAZE_WEIGHTS, read_model
+from inference.gaze.measurement import Measurement
 from inference.gaze.openvino import to_onnx
-from inference.gaze.patches import Patch, roll_of
+from inference.gaze.patches import Patch
 from inference.support.sessions import open_session
 
 _SIDE_PX, _SIDE_SPANS = 60, 0.75
@@ -32,13 +34,12 @@ class AppearanceModel:
         self._view = 0
         self._by_view = np.full((2, 2), np.inf)
 
-    def read(
-        self, frame: np.ndarray, anchors: np.ndarray, usable: np.ndarray, yaw: float, gain: float
-    ) -> np.ndarray:
+    def read(self, frame: np.ndarray, reading: Measurement, usable: np.ndarray) -> np.ndarray:
         """(2, 2) as `Eyes.appearance`. An eye that alone is `usable` is shown in place of the other too."""
+        anchors, yaw = reading.anchors, reading.turn[0]
         scale, roll = _SIDE_SPANS * math.dist(*anchors) / _SIDE_PX, roll_of(anchors)
         cuts = [Patch(anchor, scale, roll, (_SIDE_PX, _SIDE_PX)).cut(frame) for anchor in anchors]
-        eyes = cv2.dnn.blobFromImages([_sharpened(cut, _EXPOSURE * gain) for cut in cuts])
+        eyes = cv2.dnn.blobFromImages([_sharpened(cut, _EXPOSURE * reading.gain) for cut in cuts])
         if usable[0] != usable[1]:
             side = int(usable.argmax())
             self._run(eyes[[side, side]], yaw, 1 - side)

@@ -4,18 +4,18 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from inference.gaze.cues import APPEARANCE, COUNT, HEAD_X, HEAD_Y, LANDMARKS, mean_present, read_cues
-from inference.gaze.eyes import Eyes
+from inference.gaze.eyes import Eyes, Point
 from inference.gaze.fields import Fields, numbers, tracker_name
 from inference.gaze.fusion import Prior, fit_response, mapped
 from inference.gaze.gains import Gains
 from inference.gaze.head import LYING_ROLL, Posture
 from inference.gaze.looks import (
     Looks,
-    Point,
     Samples,
     checked_target,
     settled_look,
@@ -33,7 +33,7 @@ NINE_POINTS: tuple[Point, ...] = (*FIVE_POINTS, (0.1, 0.5), (0.5, 0.1), (0.9, 0.
 # What the direct mapping is taken to miss by, as a fraction of the display.
 ROUGH_ERROR = 0.2
 # An error's shares across and down, where a map does not say: as on `freehead`.
-_ACROSS, _DOWN = 0.4, 0.85
+_AXIS_SHARES = np.array([0.4, 0.85])
 # There is a map for both eyes, the image's left and its right: by the landmarks alone, and then by every cue.
 _SIDES = (None, 0, 1)
 _VERSION_2_MAPS = [[1, 2, 3], [0, 2, 3]]
@@ -41,22 +41,20 @@ _VERSION_2_MAPS = [[1, 2, 3], [0, 2, 3]]
 _DIRECT_WEIGHTS = np.array([[-1 / 0.6, 0.0], [0.0, 0.5 / 0.45], [0.0, 0.5 / 0.45], [0.5, 0.5]])
 # The share of a head's turn that the weights of a version 1 profile were fitted with.
 _VERSION_1_PARALLAX = 0.62
-# Lowered lids hide some of the iris's travel, so the map is a trapezium. It widens by about this much.
-_KEYSTONE_SPREAD = 0.15
 # A look is a stray if it is missed by this many mean misses, and by this much. One stray was a look elsewhere,
 # but two running that are missed alike, to this share of that limit, show that the map has slipped.
 _STRAY_MISSES, _LEAST_STRAY, _ALIKE = 5.0, 0.2, 0.5
-# The share of a catch's miss that goes into the shift, and into the running error.
-_DRIFT_SHARE, _ERROR_SHARE = 0.1, 0.15
-# A map that came without its looks is only shifted, by this share, until play has given it this many.
-_BARE_DRIFT_SHARE, _LOOKS_TO_REFIT = 0.3, 8
+# The share of a catch's miss that goes into the running error.
+_ERROR_SHARE = 0.15
+# A map that came without its looks is kept until play has given it this many.
+_LOOKS_TO_REFIT = 8
 # A head on a pillow is looked for if the targets are missed by this much, and believed if that cures this share.
 _MISFIT, _CURED_SHARE = 0.1, 0.5
-_NOT_SEEN = "The eyes were not seen; face the camera in good light and try again"
+
+_Seen = TypeVar("_Seen")
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     words: str
     good: bool
 
@@ -75,9 +73,9 @@ class Calibration:
     posture: Posture | None  # None in the direct mapping
     tracker: str | None = None
     error: float = ROUGH_ERROR  # the mean miss on looks that were not fitted, or the one to expect
-    keystone: float = 0.0  # how much wider the bottom of the map is than its top
+    keystone: float = 0.0  # how much wider the bottom of a stored map of version 1 or 2 is than its top
     shift: Point = (0.0, 0.0)
-    error_xy: Point = (_ACROSS * ROUGH_ERROR, _DOWN * ROUGH_ERROR)  # the same miss, across and down
+    error_xy: Point = tuple((_AXIS_SHARES * ROUGH_ERROR).tolist())  # the same miss, across and down
     evidence: Looks = field(default_factory=Looks.none)
     gains: Gains | None = None  # the prior of the fit; None while the weights do not come from `evidence`
     side: int | None = None  # of the image: the one eye that is worth reading
@@ -112,8 +110,7 @@ class Calibration:
         cls, samples: Samples, point: Point = (0.5, 0.5), gains: Gains | None = None
     ) -> "Calibration":
         """From the frames of one look at `point`, and the gains of earlier players or else the usual ones."""
-        if not (look := settled_look(samples)):
-            raise InputError(_NOT_SEEN)
+        look = _seen(settled_look(samples))
         posture, gains = _start(look, gains)
         if abs(posture.roll) > LYING_ROLL:
             posture = replace(posture, roll=0.0)
@@ -135,7 +132,8 @@ class Calibration:
             eyes = replace(eyes, usable=np.arange(2) == self.side)
         side = None if eyes.usable[0] == eyes.usable[1] else int(eyes.usable.argmax())
         weights = self.weights[int(eyes.appearance is not None), _SIDES.index(side)]
-        flat = self._unskewed(mapped(mean_present(read_cues(eyes, posture)), weights))
+        flat = mapped(mean_present(read_cues(eyes, posture)), weights)
+        flat[0] += self.keystone * np.clip(flat - 0.5, -0.6, 0.6).prod()
         if self._residuals:
             flat = self._residuals.corrected(usable_gradients(eyes), flat)
         x, y = posture.moved(flat, eyes) + self.shift
@@ -143,9 +141,8 @@ class Calibration:
 
     def recentred(self, samples: Samples, point: Point = (0.5, 0.5)) -> "Calibration":
         """Shifted so that one look, given as its frames, lands on `point`."""
-        if not (look := settled_look(samples)):
-            raise InputError(_NOT_SEEN)
-        return self.shifted(np.subtract(arguments.point("point", point), self._mean_point(look)))
+        landed = self._mean_point(_seen(settled_look(samples)))
+        return self.shifted(np.subtract(arguments.point("point", point), landed))
 
     def refined(self, samples: Samples, point: Point) -> "Calibration":
         """Fitted again with the frames of one more look at `point`. A look that was elsewhere does no harm."""
@@ -159,11 +156,10 @@ class Calibration:
         # A stray counts as an error at the limit, so a map that has gone wrong says so and comes to learn.
         latest = self.erring((usual + _ERROR_SHARE * (np.minimum(np.abs(miss), limit) - usual))[None])
         if self.stray and (np.abs(miss - self.stray) < _ALIKE * limit).all():
-            slip = (miss + self.stray) / 2
-            return replace(self.shifted(slip)._learned(look, target, miss - slip), stray=None)
+            return self.shifted((miss + self.stray) / 2)._learned(look, target)
         if (np.abs(miss) > limit).any():
             return replace(latest, stray=_pair(miss))
-        return replace(latest._learned(look, target, miss), stray=None)
+        return latest._learned(look, target)
 
     def added_to(self, gains: Gains) -> Gains:
         """`gains` with this player as one more visitor, unless there are no looks or the tracker differs."""
@@ -196,11 +192,7 @@ class Calibration:
             if posture.distance_cm < 0.1:
                 raise ValueError('"distance_cm" must be above zero')
         error = ROUGH_ERROR if fields["error"] is None else abs(float(numbers(fields, "error")))
-        error_xy = (
-            numbers(fields, "error_xy", (2,))
-            if fields.get("error_xy")
-            else error * np.array([_ACROSS, _DOWN])
-        )
+        error_xy = numbers(fields, "error_xy", (2,)) if fields.get("error_xy") else error * _AXIS_SHARES
         keystone, shift = float(numbers(fields, "keystone")), _pair(numbers(fields, "shift", (2,)))
         bare = cls(_stored_weights(fields), posture, tracker, error, keystone, shift, _pair(np.abs(error_xy)))
         if "looks" not in fields:
@@ -212,22 +204,16 @@ class Calibration:
     @classmethod
     def _fitted(cls, looks: Looks, posture: Posture, gains: Gains) -> "Calibration":
         prior = gains.prior(posture)
-        side = better_eye(looks, prior)
         weights = np.empty((2, 3, COUNT + 1, 2))
         for way, each in enumerate(_SIDES):
             cues = looks.by_one_eye(each).cues
             cues = cues if np.isfinite(cues).any() else looks.cues
             response, known = fit_response(cues, looks.points, prior), np.isfinite(cues).any(axis=0)
-            weights[:, way] = (
-                response.weights(known & ~np.isin(range(COUNT), APPEARANCE)),
-                response.weights(known),
-            )
-            if each == side:
-                flat = mapped(np.where(np.isnan(cues), response.offsets, cues), weights[1, way])
-                pull, misses = _corner_pull(flat), (looks.points - flat)[:, 0]
-                doubt = (response.expected_miss()[0] / _KEYSTONE_SPREAD) ** 2
-                keystone = float(pull @ misses / (pull @ pull + doubt))
-        return cls(weights, posture, gains.tracker, keystone=keystone, evidence=looks, gains=gains, side=side)
+            weights[0, way] = response.weights(known & ~np.isin(range(COUNT), APPEARANCE))
+            weights[1, way] = response.weights(known)
+        return cls(
+            weights, posture, gains.tracker, evidence=looks, gains=gains, side=better_eye(looks, prior)
+        )
 
     @cached_property
     def _residuals(self) -> Residuals | None:
@@ -236,24 +222,18 @@ class Calibration:
         looks = self.evidence.by_one_eye(self.side)
         cues, (plain, full) = looks.cues, self.weights[:, _SIDES.index(self.side)]
         flat = np.where(np.isnan(cues[:, APPEARANCE]), mapped(cues, plain), mapped(cues, full))
-        return Residuals.fit(looks.gradients, self._unskewed(flat), looks.points)
+        return Residuals.fit(looks.gradients, flat, looks.points)
 
-    def _unskewed(self, flat: np.ndarray) -> np.ndarray:
-        return flat + self.keystone * _corner_pull(flat)[..., None] * (1, 0)
-
-    def _learned(self, look: list[Eyes], target: Point, miss: np.ndarray) -> "Calibration":
+    def _learned(self, look: list[Eyes], target: Point) -> "Calibration":
         # The direct mapping has no posture to hold its weights to, so its first catch is its one look.
         if self.posture is None:
             return Calibration.from_look(look, target)
-        shifted = self.shifted(miss * (_DRIFT_SHARE if self.gains else _BARE_DRIFT_SHARE))
         # The looks from before a shift still hold in the unshifted map, so new ones join them there.
-        unshifted = _pair(np.subtract(target, shifted.shift if self.gains else (0, 0)))
-        looks = self.evidence.joined(Looks.of({unshifted: look}, self.posture))
+        looks = self.evidence.joined(Looks.of({_pair(np.subtract(target, self.shift)): look}, self.posture))
         if not self.gains and len(looks) < _LOOKS_TO_REFIT:
-            return replace(shifted, evidence=looks)
+            return replace(self, evidence=looks, stray=None)
         fitted = Calibration._fitted(looks, self.posture, self.gains or Gains.usual(look[0].tracker))
-        shift = shifted.shift if self.gains else (0.0, 0.0)
-        return replace(fitted, shift=shift, error=self.error, error_xy=self.error_xy)
+        return replace(fitted, shift=self.shift, error=self.error, error_xy=self.error_xy)
 
     def erring(self, misses: np.ndarray) -> "Calibration":
         """With the error of (N, 2) misses."""
@@ -261,8 +241,7 @@ class Calibration:
 
     def misses_on(self, samples: Samples, points: Iterable[Sequence[float]]) -> np.ndarray:
         """(N, 2) at each of some other targets, as fractions of the display."""
-        if not (frames := settled_looks(samples, points)):
-            raise InputError(_NOT_SEEN)
+        frames = _seen(settled_looks(samples, points))
         return np.array([self._mean_point(look) - point for point, look in frames.items()])
 
     def _mean_point(self, look: list[Eyes]) -> np.ndarray:
@@ -270,6 +249,12 @@ class Calibration:
 
     def shifted(self, by: np.ndarray) -> "Calibration":
         return replace(self, shift=_pair(by + self.shift))
+
+
+def _seen(frames: _Seen) -> _Seen:
+    if not frames:
+        raise InputError("The eyes were not seen; face the camera in good light and try again")
+    return frames
 
 
 def _start(frames: list[Eyes], gains: Gains | None) -> tuple[Posture, Gains]:
@@ -305,10 +290,6 @@ def _from_landmark_weights(weights: np.ndarray) -> np.ndarray:
     full[:, HEAD_X] = (_VERSION_1_PARALLAX - 1) * weights[:, 0]
     full[:, HEAD_Y] = (_VERSION_1_PARALLAX - 1) * (weights[:, 1] + weights[:, 2])
     return np.stack([full, full])
-
-
-def _corner_pull(points: np.ndarray) -> np.ndarray:
-    return np.clip(points - 0.5, -0.6, 0.6).prod(axis=-1)
 
 
 def _pair(values: np.ndarray) -> Point:

@@ -5,12 +5,11 @@ import math
 import numpy as np
 
 from inference.gaze.alignment import FaceAlignment, HeadPose, symmetric_pose
-from inference.gaze.eyes import rotation
+from inference.gaze.eyes import roll_of, rotation
 from inference.gaze.faces import Face
 from inference.gaze.haar_eyes import haar_eyes
 from inference.gaze.measurement import Measurement
 from inference.gaze.occlusion import visible_eyes
-from inference.gaze.patches import roll_of
 from inference.gaze.pupils import EYE_SIZE, eye_patches, find_pupils, opening, shadow_row, without_glints
 
 # The eyes' place on a new face is the mean of this many runs of the cascades. It is then fixed, since the
@@ -49,7 +48,8 @@ class ClassicReader:
         self._misses = 0
         pose = symmetric_pose(grey, eyes)
         # A player who was lost for a moment keeps their frame of reference, and so their calibration.
-        if self._alignment and (again := self._alignment.follow(grey, pose)):
+        again = self._alignment.follow(grey, pose) if self._alignment else None
+        if again:
             self._pose = again
             return self._read(grey, None)
         self._alignment, self._pose = FaceAlignment(grey, pose), pose
@@ -74,18 +74,14 @@ class ClassicReader:
         eyes, votes = haar_eyes(grey, expected)
         sure = votes.min() >= _SURE_VOTES
         facing = abs(pose.turn[0]) < _FACING
-        astray = (
-            sure and facing and np.linalg.norm(eyes - expected, axis=1).max() > _ASTRAY_SPANS * pose.span_px
-        )
+        apart_spans = np.linalg.norm(eyes - expected, axis=1).max() / pose.span_px
+        astray = sure and facing and apart_spans > _ASTRAY_SPANS
         self._misses = self._misses + 1 if astray or not votes.any() else 0
         if self._misses >= _MOST_MISSES:
             if astray:
                 self.forget()
             return None
         return self._read(grey, eyes if settling and sure else None)
-
-    def appearance(self, frame: np.ndarray, reading: Measurement, usable: np.ndarray) -> None:
-        return None
 
     def forget(self) -> None:
         self._alignment = None

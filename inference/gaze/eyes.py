@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+Point = tuple[float, float]  # as fractions of the display
+
 # The adult mean distance between the eyes. Lengths on the face are measured in these "spans".
 _SPAN_CM = 6.3
 # Focal length over the frame's longer side, for the 60 degrees that most webcams see.
@@ -43,8 +45,7 @@ class Eyes:
     @property
     def roll(self) -> float:
         """The head's clockwise tilt in the image, in radians."""
-        across = self.anchors[1] - self.anchors[0]
-        return math.atan2(across[1], across[0])
+        return roll_of(self.anchors)
 
     @property
     def distance_cm(self) -> float:
@@ -70,3 +71,8 @@ def rotation(angle: float) -> np.ndarray:
     """(2, 2) turns column vectors clockwise in an image, whose y points down."""
     cos, sin = math.cos(angle), math.sin(angle)
     return np.array([[cos, -sin], [sin, cos]])
+
+
+def roll_of(pair: np.ndarray) -> float:
+    """The slope of the line from the first of two points to the second."""
+    return math.atan2(pair[1, 1] - pair[0, 1], pair[1, 0] - pair[0, 0])

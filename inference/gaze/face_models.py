@@ -52,12 +52,12 @@ def model_fault(model: PinnedFile) -> str | None:
 
 def model_faults() -> dict[Path, str | None]:
     """For every file, what is wrong with it and what that costs, or None."""
-    costs = dict.fromkeys(LANDMARK_FILES, "the classic tracker is used")
-    costs |= dict.fromkeys(GAZE_FILES, "the precise tracker is less exact")
-    return {
-        models_dir() / file.name: (fault := model_fault(file)) and f"{fault}, so {cost}"
-        for file, cost in costs.items()
-    }
+    faults = {}
+    for file in (*LANDMARK_FILES, *GAZE_FILES):
+        fault = model_fault(file)
+        cost = "the precise tracker is less exact" if file in GAZE_FILES else "the classic tracker is used"
+        faults[models_dir() / file.name] = fault and f"{fault}, so {cost}"
+    return faults
 
 
 def models_present() -> bool:

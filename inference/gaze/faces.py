@@ -12,8 +12,8 @@ import cv2
 import dlib
 import numpy as np
 
-from inference.gaze.eyes import rotation
-from inference.gaze.patches import Patch, roll_of
+from inference.gaze.eyes import roll_of, rotation
+from inference.gaze.patches import Patch
 
 # Faces are searched for at this size of the frame's longer side, where one at 2 m is still 24 px wide.
 _SEARCH_PX = 320

@@ -73,14 +73,7 @@ class Gains:
         )
 
     def to_fields(self) -> Fields:
-        return {
-            "tracker": self.tracker,
-            "count": self.count,
-            "slopes": self.slopes.tolist(),
-            "noise": self.noise.tolist(),
-            "offsets": self.offsets.tolist(),
-            "offset_spread": self.offset_spread.tolist(),
-        }
+        return {name: np.asarray(value).tolist() for name, value in vars(self).items()}
 
     @classmethod
     def from_fields(cls, fields: Fields) -> "Gains":

@@ -5,8 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from inference.gaze.eyes import GRADIENT_BINS, GRADIENT_CELLS
-from inference.gaze.patches import Patch, roll_of
+from inference.gaze.eyes import GRADIENT_BINS, GRADIENT_CELLS, roll_of
+from inference.gaze.patches import Patch
 
 # The cut holds the eye alone, since a brow or a spectacle frame says more about the head than the gaze.
 _SPAN_PX, _SIZE, _BLUR_PX = 96, (48, 28), 1.5

@@ -5,8 +5,9 @@ import math
 import cv2
 import numpy as np
 
+from inference.gaze.eyes import roll_of
 from inference.gaze.faces import cascade
-from inference.gaze.patches import Patch, roll_of
+from inference.gaze.patches import Patch
 from inference.gaze.pupils import SPAN_PX
 
 # Named from the face's own side. These cascades take in the brow, and hardly follow the pupil.
@@ -19,16 +20,23 @@ _SEARCH_PX = 72
 _AGREEING_PX = 5
 
 
+def haar_windows(grey: np.ndarray, expected: np.ndarray, side: int) -> tuple[Patch, np.ndarray]:
+    """The patch around one of the (2, 2) eyes, and (N, 4) left, top, width and height of the windows in it."""
+    scale, roll = math.dist(*expected) / SPAN_PX, roll_of(expected)
+    centre = expected[side] + 3 * scale * np.array([math.sin(roll), -math.cos(roll)])
+    patch = Patch(centre, scale, roll, (_SEARCH_PX, _SEARCH_PX))
+    cut = cv2.normalize(patch.cut(grey), np.empty(0), 0, 255, cv2.NORM_MINMAX)
+    # Every raw window is kept: their mean is good to a fraction of a pixel, and a grouped box is not.
+    return patch, np.reshape(
+        cascade(_EYE_CASCADES[side]).detectMultiScale(cut, 1.12, 0, 0, *_WINDOW_PX), (-1, 4)
+    )
+
+
 def haar_eyes(grey: np.ndarray, expected: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(2, 2) the eyes' middles near where they are expected, and (2,) how many windows agree on each."""
     eyes, votes = expected.copy(), np.zeros(2, int)
-    scale, roll = math.dist(*expected) / SPAN_PX, roll_of(expected)
-    for side, name in enumerate(_EYE_CASCADES):
-        centre = expected[side] + 3 * scale * np.array([math.sin(roll), -math.cos(roll)])
-        patch = Patch(centre, scale, roll, (_SEARCH_PX, _SEARCH_PX))
-        cut = cv2.normalize(patch.cut(grey), np.empty(0), 0, 255, cv2.NORM_MINMAX)
-        # Every raw window is kept: their mean is good to a fraction of a pixel, and a grouped box is not.
-        windows = np.array(cascade(name).detectMultiScale(cut, 1.12, 0, 0, *_WINDOW_PX)).reshape(-1, 4)
+    for side in (0, 1):
+        patch, windows = haar_windows(grey, expected, side)
         if len(windows):
             middles = windows[:, :2] + (windows[:, 2:] - 1) / 2
             strays = np.linalg.norm(middles - np.median(middles, axis=0), axis=1)

@@ -7,13 +7,12 @@ from dataclasses import astuple, dataclass, replace
 import numpy as np
 
 from inference.gaze.cues import COUNT, LANDMARKS, mean_present, read_cues
-from inference.gaze.eyes import GRADIENT_COUNT, Eyes
+from inference.gaze.eyes import GRADIENT_COUNT, Eyes, Point
 from inference.gaze.fields import Fields, numbers
 from inference.gaze.head import Posture
 from inference.support import arguments
 from inference.support.errors import InputError
 
-Point = tuple[float, float]
 Samples = Iterable[Eyes | None]
 
 # A sample this many deviations from where the eyes settled is a glance, a half blink or a miss.
@@ -86,7 +85,8 @@ class Looks:
 
     @classmethod
     def from_fields(cls, fields: Fields) -> "Looks":
-        if not (count := len(fields["points"])):
+        count = len(fields["points"])
+        if not count:
             return cls.none()
         gradients = np.full((count, 2, GRADIENT_COUNT), np.nan)  # version 2 has none
         if "gradients" in fields:

@@ -18,6 +18,7 @@ class Measurement:
     openings: np.ndarray  # (cues, 2) about 1 for a usual open eye, and falls as it shuts; the surest first
     visible: np.ndarray  # (2,) False behind glare or a hand, True for an eye that is merely shut
     turn: np.ndarray
+    gain: float = 1.0  # exposes the face well
 
 
 class Reader(Protocol):
@@ -26,9 +27,6 @@ class Reader(Protocol):
 
     def follow(self, frame: np.ndarray, grey: np.ndarray) -> Measurement | None:
         """Reads the face near where it last was. None when it is lost."""
-
-    def appearance(self, frame: np.ndarray, reading: Measurement, usable: np.ndarray) -> np.ndarray | None:
-        """As in `Eyes`, for the frame that was just read."""
 
     def forget(self) -> None:
         """Drops what was learned about the person."""

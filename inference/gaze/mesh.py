@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from inference.gaze.eyes import rotation
-from inference.gaze.face_models import FACE
+from inference.gaze.eyes import roll_of, rotation
+from inference.gaze.face_models import FACE, read_model
 from inference.gaze.faces import Face
-from inference.gaze.landmark_model import LandmarkModel
-from inference.gaze.patches import Patch, roll_of
+from inference.gaze.patches import Patch
+from inference.gaze.tflite import to_onnx
+from inference.support.downloads import PinnedFile
+from inference.support.sessions import open_session
 
 _SIDE_PX = 192
 # The model was trained on cuts of this many face lengths.
@@ -35,6 +37,18 @@ class FaceMesh:
     eye_corners: np.ndarray  # (2, 2, 2) frame pixels
     turn: np.ndarray  # as in `Eyes`
     gain: float  # exposes the face well
+
+
+class LandmarkModel:
+    """One of Google's two, ready to run on a cut from a camera frame."""
+
+    def __init__(self, model: PinnedFile) -> None:
+        self._session = open_session(to_onnx(read_model(model)))
+
+    def run(self, bgr: np.ndarray, gain: float) -> list[np.ndarray]:
+        """The flat outputs. In them the first pixel's centre lies at (0.5, 0.5)."""
+        image = cv2.dnn.blobFromImage(cv2.convertScaleAbs(bgr, alpha=gain), 1 / 255, swapRB=True)
+        return [output.ravel() for output in self._session.run(None, {"image": image})]
 
 
 class MeshFollower:

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from inference.gaze.patches import Patch, roll_of
+from inference.gaze.eyes import roll_of
+from inference.gaze.patches import Patch
 
 # Open or shut, an eye has lashes or an iris darker than the skin around it, by at least this share.
 _LEAST_CONTRAST = 0.1

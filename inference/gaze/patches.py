@@ -1,6 +1,5 @@
 """Upright, fixed-size cuts from a frame, and the way back to the frame's pixels."""
 
-import math
 from dataclasses import dataclass
 
 import cv2
@@ -42,11 +41,6 @@ class Patch:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         cut = cv2.warpAffine(frame, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
         return cut if fine == 1 else cv2.resize(cut, self.size, interpolation=cv2.INTER_AREA)
-
-
-def roll_of(pair: np.ndarray) -> float:
-    """The slope of the line from the first of two points to the second."""
-    return math.atan2(pair[1, 1] - pair[0, 1], pair[1, 0] - pair[0, 0])
 
 
 def peak_near(values: np.ndarray, index: int, reach: int) -> float:

@@ -1,19 +1,17 @@
-"""The precise method: Google's face mesh places each eye, and their iris model and Intel's read it."""
+"""The precise method: Google's face mesh places each eye, and their iris model reads it."""
 
 import math
 
 import cv2
 import numpy as np
 
-from inference.gaze.appearance import AppearanceModel
-from inference.gaze.eyes import rotation
-from inference.gaze.face_models import IRIS, gaze_model_present
+from inference.gaze.eyes import roll_of, rotation
+from inference.gaze.face_models import IRIS
 from inference.gaze.faces import Face
-from inference.gaze.landmark_model import LandmarkModel
 from inference.gaze.measurement import Measurement
-from inference.gaze.mesh import FaceMesh, MeshFollower
+from inference.gaze.mesh import FaceMesh, LandmarkModel, MeshFollower
 from inference.gaze.occlusion import visible_eyes
-from inference.gaze.patches import Patch, roll_of
+from inference.gaze.patches import Patch
 from inference.gaze.pupils import eye_patches, opening, without_glints
 
 _SIDE_PX = 64
@@ -32,12 +30,11 @@ _MEANS = np.array(
 _USUAL_OPENING = 0.13
 # The model's biases in spans, measured on BioID: it puts pupils a little high, and as the opening narrows
 # through this range it draws them toward the nose.
-_IRIS_DROP, _SHUT_OUTWARD, _SHUTTING = 0.005, 0.028, (0.85, 0.3)
+_IRIS_DROP, _SHUT_OUTWARD, _SHUTTING = 0.005, 0.028, (0.3, 0.85)
 
 
 class PreciseReader:
     _margin: int
-    _gain: float
     _anchor_offsets: np.ndarray
     # For each eye and margin: the pupil and both lids from the eye's middle, in spans, upright.
     _shapes: np.ndarray
@@ -45,7 +42,6 @@ class PreciseReader:
     def __init__(self) -> None:
         self._mesh = MeshFollower()
         self._model = LandmarkModel(IRIS)
-        self._appearance = AppearanceModel() if gaze_model_present() else None
         self.forget()
 
     def acquire(self, frame: np.ndarray, grey: np.ndarray, face: Face) -> Measurement | None:
@@ -74,25 +70,17 @@ class PreciseReader:
         anchors = middles + self._anchor_offsets
         pupils, upper, lower = self._shapes.mean(axis=1).transpose(1, 0, 2)
         openings = (lower - upper)[:, 1] / _USUAL_OPENING
-        shut = min(1.0, max(0.0, (_SHUTTING[0] - openings.mean()) / (_SHUTTING[0] - _SHUTTING[1])))
+        shut = np.interp(openings.mean(), _SHUTTING, (1, 0))
         pupils = pupils + [[-shut * _SHUT_OUTWARD, _IRIS_DROP], [shut * _SHUT_OUTWARD, _IRIS_DROP]]
         # The model can paint a half-open eye over a shut one, which the iris's own shading gives away.
         cues = np.array([openings, [opening(without_glints(cut)) for cut in cuts]])
-        self._gain = mesh.gain
-        return Measurement(
-            anchors + span_px * pupils @ axes.T, anchors, -upper[:, 1], cues, visible, mesh.turn
-        )
-
-    def appearance(self, frame: np.ndarray, reading: Measurement, usable: np.ndarray) -> np.ndarray | None:
-        model = self._appearance
-        return model.read(frame, reading.anchors, usable, reading.turn[0], self._gain) if model else None
+        pupils_px = anchors + span_px * pupils @ axes.T
+        return Measurement(pupils_px, anchors, -upper[:, 1], cues, visible, mesh.turn, mesh.gain)
 
     def forget(self) -> None:
         self._margin = 0
         self._anchor_offsets = np.zeros((2, 2))
         self._shapes = np.full((2, len(_MARGINS), 3, 2), np.inf)
-        if self._appearance:
-            self._appearance.forget()
 
     def _read_eye(self, frame: np.ndarray, mesh: FaceMesh, side: int, margin: int) -> np.ndarray:
         """Notes the eye's shape, and returns its middle in frame pixels."""

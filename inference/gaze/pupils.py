@@ -5,8 +5,9 @@ import math
 import cv2
 import numpy as np
 
+from inference.gaze.eyes import roll_of
 from inference.gaze.hough import dark_circles
-from inference.gaze.patches import Patch, peak_near, roll_of
+from inference.gaze.patches import Patch, peak_near
 
 # Patches have this many pixels between the eyes, which makes an iris about 11 px across.
 SPAN_PX = 64

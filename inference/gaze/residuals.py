@@ -23,9 +23,7 @@ _PAST_EDGE = 0.7
 
 @dataclass(frozen=True, eq=False)
 class Residuals:
-    mean: (
-        np.ndarray
-    )  # (2, GRADIENT_COUNT) of the looks' gradients, which stands in for an eye that was not read
+    mean: np.ndarray  # (2, GRADIENT_COUNT) of the looks; it stands in for an eye that was not read
     features: np.ndarray  # (N, 2 * GRADIENT_COUNT) each look's, from that mean
     places: np.ndarray  # (N, 2) where the linear map put them, from the display's middle
     usual: float  # the median squared distance between two looks

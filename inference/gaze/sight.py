@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum
 
+import numpy as np
+
 from inference.gaze.eyes import Eyes
 
 # Nearer than this a face is cropped by small movements; further, the pupils hardly move in the image.
@@ -11,6 +13,12 @@ _NEAREST_CM, _FURTHEST_CM = 28.0, 75.0
 _OFF_CENTRE = (0.2, 0.25)
 # Mean brightness of the face. Dark skin in good light lies above the lower bound.
 _DIMMEST, _BRIGHTEST = 0.16, 0.88
+# Dark skin in good light is as dim as a backlit face, so the room must also be burnt out: this white, over
+# this share of the frame. On BioID that picks out the sitters with an office window behind them.
+_WHITE, _WHITE_SHARE = 0.9, 0.08
+_SHADED_FACE = 0.3
+# With no face found, a middle of the frame this dark may be somebody's silhouette.
+_SILHOUETTE = 0.15
 _BACKLIT = "Too much light behind you: turn away from the window or lamp, or cover it"
 
 
@@ -80,3 +88,14 @@ class Sight:
         if self.light < _DIMMEST:
             return "Put more light on your face"
         return "Your face is too brightly lit" if self.light > _BRIGHTEST else None
+
+
+def backlit(grey: np.ndarray, face_light: float | None) -> bool:
+    """Whether the camera exposes for a window or a lamp. `face_light` is as in `Sight`, or None with no face."""
+    levels = grey[::8, ::8] / 255
+    if np.mean(levels > _WHITE) < _WHITE_SHARE:
+        return False
+    if face_light is not None:
+        return face_light < _SHADED_FACE
+    top, left = (side // 3 for side in levels.shape)
+    return bool(np.median(levels[top : 2 * top + 1, left : 2 * left + 1]) < _SILHOUETTE)

@@ -5,29 +5,32 @@ A wrong offset or gain changes where the eyes seem to be, but not how well their
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from inference.gaze.calibration import Calibration
-from inference.gaze.eyes import Eyes
-from inference.gaze.looks import Point
+from inference.gaze.cues import AXIS, read_cues
+from inference.gaze.eyes import Eyes, Point, rotation
 
 # Things go round an ellipse, evenly spaced, so that they never cross. On a laptop that is about 20 degrees a second.
 _LAP_S, _RADII = 2.6, np.array([0.38, 0.32])
-# The eyes are judged over this long, of which this share must have been seen.
-WINDOW_S, _LEAST_SEEN = 1.8, 0.6
+# The eyes are judged over this long, of which this share and this many frames must have been seen.
+WINDOW_S, _LEAST_SEEN, _LEAST_FRAMES = 1.8, 0.6, 6
 # The camera's delay and the eyes' own: the usual one, and those that are tried once a thing is chosen.
 _LAG_S, _LAGS_S = 0.1, np.linspace(0, 0.3, 7)
 # Across counts for more, since it is read twice as well.
 _AXIS_SHARES = np.array([0.65, 0.35])
+# Each cue's say, with the sign that it has on the display. Intel's model and the lid suffer least from glare.
+_VOTES = np.eye(2)[AXIS] * np.array([[-0.5, -1.0, -0.5, 0.3, 0.7, 1.0, 0.3]]).T
+# A cue that moves by less than this many radians is mostly noise, and its vote fades.
+_NOISE = 0.02
 # The correlation that chooses, and its lead over the next thing's.
-_LEAST_FIT, _LEAST_LEAD = 0.6, 0.2
+_LEAST_FIT, _LEAST_LEAD = 0.66, 0.2
 # Eyes that go only this share of the way may be drifting, and their correlation counts for this much less.
 _GAINS, _DOUBTS = (0.11, 0.12, 0.35), (1.0, 0.25, 0.0)
-# Eyes that dart about can fit the whole path by chance, but do not keep this share of the pace in each third.
-_LEAST_PACE = 0.1
 # A map that misses a followed path by less than this, once shifted, had only slipped.
 _ONLY_SLIPPED = 0.12
 _LOOKS_A_PATH = 8
@@ -45,40 +48,46 @@ class Followed(NamedTuple):
     places: np.ndarray  # (frames, 2) where it was at each, as fractions of the window
 
 
+class _Frame(NamedTuple):
+    time_s: float
+    eyes: Eyes
+    cues: np.ndarray  # (2, COUNT)
+    rough_point: Point
+
+
 class SmoothPursuit:
     """Times are those of the `orbit`. A slower orbit is given a slower clock."""
 
     def __init__(self, count: int, window_s: float = WINDOW_S) -> None:
         self._count, self._window_s = count, window_s
+        self._frames: deque[_Frame] = deque()
         self._map: Calibration | None = None
-        self._frames: deque[tuple[float, Eyes, Point | None]] = deque()
         self.progress = np.zeros(count)  # toward choosing each, from 0 to 1
 
     def see(self, eyes: Eyes, time_s: float) -> Followed | None:
-        self._frames.append((time_s, eyes, None if eyes.lids_down else self._rough_point(eyes)))
-        span_s = time_s - self._frames[0][0]
-        while time_s - self._frames[0][0] > self._window_s:
+        # Both eyes are read throughout, since glare that passes from one to the other would put steps in the path.
+        both = replace(eyes, usable=np.ones(2, bool))
+        self._map = self._map or Calibration.from_look([both])
+        assert self._map.posture
+        self._frames.append(_Frame(time_s, eyes, read_cues(both, self._map.posture), self._map.point(both)))
+        span_s = time_s - self._frames[0].time_s
+        while time_s - self._frames[0].time_s > self._window_s:
             self._frames.popleft()
-        seen = [frame for frame in self._frames if frame[2]]
+        seen = [frame for frame in self._frames if not frame.eyes.lids_down]
         self.progress[:] = 0
-        if len(seen) < max(_LEAST_SEEN * len(self._frames), 6):
+        if len(seen) < max(_LEAST_SEEN * len(self._frames), _LEAST_FRAMES):
             return None
-        times_s, frames, points = zip(*seen, strict=True)
-        paths = orbit(self._count, np.array(times_s) - _LAG_S)
-        fits = _fits(np.array(points), paths)
+        times_s, frames, cues, rough_points = zip(*seen, strict=True)
+        points, paths = _voted(np.array(cues), frames), orbit(self._count, np.subtract(times_s, _LAG_S))
+        doubts = np.interp(_travel_shares(np.array(rough_points), paths), _GAINS, _DOUBTS)
+        fits = _correlations(points, paths) - doubts
         best, rival = int(fits.argmax()), float(np.sort([0, *fits])[-2])
         sure = min(fits[best] / _LEAST_FIT, (fits[best] - rival) / _LEAST_LEAD, span_s / self._window_s)
         self.progress[best] = min(max(sure, 0), 1) ** 2
         if sure < 1:
             return None
         delayed = orbit(self._count, np.subtract(times_s, _LAGS_S[:, None]))[best]
-        return Followed(best, list(frames), delayed[_compared(np.array(points), delayed)[0].argmax()])
-
-    def _rough_point(self, eyes: Eyes) -> Point:
-        """By both eyes throughout, since glare that passes from one to the other would put steps in the path."""
-        both = replace(eyes, usable=np.ones(2, bool))
-        self._map = self._map or Calibration.from_look([both])
-        return self._map.point(both)
+        return Followed(best, list(frames), delayed[_correlations(points, delayed).argmax()])
 
 
 def mended(calibration: Calibration, frames: list[Eyes], places: np.ndarray) -> Calibration:
@@ -95,17 +104,20 @@ def mended(calibration: Calibration, frames: list[Eyes], places: np.ndarray) -> 
     return calibration if calibration.posture and calibration.error < fresh.error else fresh
 
 
-def _fits(points: np.ndarray, paths: np.ndarray) -> np.ndarray:
-    """(count,) from (frames, 2) points and (count, frames, 2) paths."""
-    correlations, gains = _compared(points, paths)
-    thirds = np.array_split(np.arange(len(points)), 3)
-    paces = np.min([_compared(points[part], paths[:, part])[1] for part in thirds], axis=0)
-    return np.where(paces > _LEAST_PACE * gains, correlations - np.interp(gains, _GAINS, _DOUBTS), 0)
+def _voted(cues: np.ndarray, frames: Sequence[Eyes]) -> np.ndarray:
+    """(frames, 2) from (frames, 2, COUNT) cues. Each is scaled by its own spread, so none can drown the rest."""
+    cues = np.nan_to_num(cues[:, np.any([eyes.usable for eyes in frames], axis=0)])
+    scaled = (cues - cues.mean(axis=0)) / (cues.std(axis=0) + _NOISE)
+    # The display faces the camera's subject, so a tilt in the image is the opposite one on it.
+    return scaled.sum(axis=1) @ _VOTES @ rotation(-frames[0].roll).T
 
 
-def _compared(points: np.ndarray, paths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each path, the points' correlation with it, and the share of its travel that they make."""
-    points, paths = points - points.mean(axis=0), paths - paths.mean(axis=1, keepdims=True)
-    shared, travel = (points * paths).mean(axis=1), np.square(paths).mean(axis=1) + 1e-9
-    correlations = shared / np.sqrt(travel * np.square(points).mean(axis=0) + 1e-12)
-    return correlations @ _AXIS_SHARES, shared.sum(axis=1) / travel.sum(axis=1)
+def _correlations(points: np.ndarray, paths: np.ndarray) -> np.ndarray:
+    """(count,) of (frames, 2) points, whose mean is zero, with (count, frames, 2) paths."""
+    return (points * paths).mean(axis=1) / (points.std(axis=0) * paths.std(axis=1) + 1e-9) @ _AXIS_SHARES
+
+
+def _travel_shares(points: np.ndarray, paths: np.ndarray) -> np.ndarray:
+    """(count,) how much of each path's travel the points make."""
+    paths = paths - paths.mean(axis=1, keepdims=True)
+    return (points * paths).sum(axis=(1, 2)) / (np.square(paths).sum(axis=(1, 2)) + 1e-9)

@@ -6,7 +6,7 @@ from collections import deque
 
 import numpy as np
 
-Point = tuple[float, float]
+from inference.gaze.eyes import Point
 
 # A fixation is the mean of its last points. Independent noise falls to a fifth over this many at 30 Hz.
 _FIXATION_S = 0.9
@@ -39,14 +39,7 @@ class Smoother:
     def __init__(self) -> None:
         self._fixation: deque[tuple[float, np.ndarray]] = deque(maxlen=240)
         self._strays: list[tuple[float, np.ndarray]] = []
-        self._steps: deque[np.ndarray] = deque(maxlen=_NOISE_FRAMES)
-        self.reset()
-
-    def reset(self) -> None:
-        self._fixation.clear()
-        self._strays.clear()
-        self._steps.clear()
-        self._steps.extend([np.full(2, _FIRST_NOISE * _MEDIAN_STEP)] * 3)
+        self._steps = deque([np.full(2, _FIRST_NOISE * _MEDIAN_STEP)] * 3, maxlen=_NOISE_FRAMES)
         self._last: np.ndarray | None = None
         self._seen_s = -math.inf
         self._shown: Point | None = None

@@ -20,11 +20,11 @@ def to_onnx(tflite: bytes) -> bytes:
     model = _Table(tflite, struct.unpack_from("<I", tflite)[0])
     codes = [code.number(0, "b") for code in model.tables(1)]
     source, buffers = model.tables(2)[0], model.tables(4)
-    constants = {
-        index: data.view(_DTYPES[tensor.number(1, "b")]).reshape(tensor.array(0))
-        for index, tensor in enumerate(source.tables(0))
-        if (data := buffers[tensor.number(2, "I")].array(0, "u1")).size
-    }
+    constants = {}
+    for index, tensor in enumerate(source.tables(0)):
+        data = buffers[tensor.number(2, "I")].array(0, "u1")
+        if data.size:
+            constants[index] = data.view(_DTYPES[tensor.number(1, "b")]).reshape(tensor.array(0))
     graph = GraphBuilder()
     names = {source.array(1)[0]: "image"}
     for operator in source.tables(3):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from inference.gaze.backlight import backlit
+from inference.gaze.appearance import AppearanceModel
 from inference.gaze.blinks import BlinkDetector
 from inference.gaze.classic import ClassicReader
 from inference.gaze.eyes import Eyes, distance_cm
@@ -18,9 +18,9 @@ from inference.gaze.lock import PersonLock
 from inference.gaze.measurement import Measurement, Reader
 from inference.gaze.occlusion import TintWatch
 from inference.gaze.orientation import Orientation, upright
-from inference.gaze.patches import roll_of
-from inference.gaze.sight import Sight, Trouble
-from inference.gaze.still_eye import EyeSweeps
+from inference.gaze.precise import PreciseReader
+from inference.gaze.sight import Sight, Trouble, backlit
+from inference.gaze.still_eye import EyeMovement
 from inference.support import arguments
 from inference.support.errors import InputError
 from inference.support.sessions import load_runtime
@@ -52,25 +52,26 @@ class EyeTracker:
         self.kind = "classic"
         self.notice: str | None = None
         self._reader: Reader = ClassicReader()
+        self._appearance: AppearanceModel | None = None
         if kind != "classic":
-            from inference.gaze.precise import PreciseReader
-
-            load_runtime()  # first, since without it fetching the models is no cure
-            try:
-                self._reader, self.kind = PreciseReader(), "precise"
-                if not gaze_model_present():
-                    self.notice = (
-                        "'gazeling models' fetches a third model (4 MB), which makes gaze more exact"
-                    )
-            except InputError as error:
-                if kind == "precise":
-                    raise InputError(f"{error}; run 'gazeling models' to fetch it") from error
-                self.notice = (
-                    "Using the classic eye tracker; 'gazeling models' fetches the precise one (8 MB)"
-                )
+            self._load_precise(required=kind == "precise")
         self._lock = PersonLock()
         self._frame_shape: tuple[int, ...] = ()
         self.reset()
+
+    def _load_precise(self, required: bool) -> None:
+        load_runtime()  # first, since without it fetching the models is no cure
+        try:
+            self._reader, self.kind = PreciseReader(), "precise"
+        except InputError as error:
+            if required:
+                raise InputError(f"{error}; run 'gazeling models' to fetch it") from error
+            self.notice = "Using the classic eye tracker; 'gazeling models' fetches the precise one (8 MB)"
+            return
+        if gaze_model_present():
+            self._appearance = AppearanceModel()
+        else:
+            self.notice = "'gazeling models' fetches a third model (4 MB), which makes gaze more exact"
 
     @property
     def rotation(self) -> int:
@@ -110,43 +111,39 @@ class EyeTracker:
         visible = reading.visible & _EYES[self.eye]
         if visible.all():
             visible = self._tint.clear_eyes(frame, reading.anchors, time_s)
-        reading = replace(reading, visible=visible)
-        face = Face.around(reading.anchors, roll_of(reading.anchors))
+        size = grey.shape[1], grey.shape[0]
+        eyes = Eyes(
+            reading.pupils,
+            reading.anchors,
+            reading.lids,
+            visible,
+            reading.turn,
+            False,
+            size,
+            self.kind,
+            time_s,
+        )
+        face = Face.around(eyes.anchors, eyes.roll)
         self._lock.hold(grey, face, time_s)
-        self.sight = _sight(grey, face, found_eyes=bool(reading.visible.any()))
+        self.sight = _sight(grey, face, found_eyes=bool(visible.any()))
         if self.sight.trouble is Trouble.TOO_FAR:
             # Nobody can play from there, so whoever comes nearer may take over.
             self._lock.release()
             self._following = False
-        if self.sight.trouble is Trouble.EYES_HIDDEN:
-            self.sight = replace(
-                self.sight, hidden_eyes=self._eyes(reading, grey, time_s, reading.visible, False)
-            )
-        if self.sight.trouble:
-            return None
-        watched = reading.visible & self._sweeps.moving if reading.visible.all() else reading.visible
-        usable, blinking = self._blinks.judge(reading.openings, watched, time_s)
-        winking = watched & ~usable & usable.any()
-        eyes = self._eyes(reading, grey, time_s, reading.visible & ~winking & usable.any(), blinking)
-        if eyes.usable.all():
-            self._sweeps.note(eyes.pupil_in_eye[:, 0])
-        appearance = self._reader.appearance(frame, reading, reading.visible & ~winking)
-        return replace(eyes, appearance=appearance, gradients=eye_gradients(frame, reading.anchors))
+        elif self.sight.trouble is Trouble.EYES_HIDDEN:
+            self.sight = replace(self.sight, hidden_eyes=eyes)
+        return None if self.sight.trouble else self._judged(eyes, reading, frame)
 
-    def _eyes(
-        self, reading: Measurement, grey: np.ndarray, time_s: float, usable: np.ndarray, blinking: bool
-    ) -> Eyes:
-        return Eyes(
-            pupils=reading.pupils,
-            anchors=reading.anchors,
-            lids=reading.lids,
-            usable=usable,
-            turn=reading.turn,
-            blinking=blinking,
-            frame_size=(grey.shape[1], grey.shape[0]),
-            tracker=self.kind,
-            time_s=time_s,
-        )
+    def _judged(self, eyes: Eyes, reading: Measurement, frame: np.ndarray) -> Eyes:
+        """Takes eyes that are `usable` if they are in sight, and leaves out a still or a shut one."""
+        watched = self._movement.moving if eyes.usable.all() else eyes.usable
+        usable, blinking = self._blinks.judge(reading.openings, watched, eyes.time_s)
+        gradients, appearance = eye_gradients(frame, eyes.anchors), None
+        if eyes.usable.all() and (usable == watched).all():
+            self._movement.note(gradients)
+        if self._appearance:
+            appearance = self._appearance.read(frame, reading, usable if usable.any() else watched)
+        return replace(eyes, usable=usable, blinking=blinking, appearance=appearance, gradients=gradients)
 
     def _search(
         self, frame: np.ndarray, grey: np.ndarray, time_s: float
@@ -175,7 +172,9 @@ class EyeTracker:
 
     def _forget_person(self) -> None:
         self._reader.forget()
-        self._blinks, self._sweeps, self._tint = BlinkDetector(self.kind), EyeSweeps(), TintWatch()
+        if self._appearance:
+            self._appearance.forget()
+        self._blinks, self._movement, self._tint = BlinkDetector(self.kind), EyeMovement(), TintWatch()
 
 
 def _colour_and_grey(frame: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -199,16 +198,12 @@ def _sight(grey: np.ndarray, face: Face | None, found_eyes: bool) -> Sight:
     height, width = grey.shape
     if face is None:
         light = float(grey[::8, ::8].mean()) / 255
-        return Sight(
-            Trouble.TOO_DARK if light < _DARK else Trouble.NO_FACE, light=light, backlit=backlit(grey, None)
-        )
+        trouble = Trouble.TOO_DARK if light < _DARK else Trouble.NO_FACE
+        return Sight(trouble, light=light, backlit=backlit(grey, None))
     (x, y), side = face.centre.tolist(), face.width_px
     light = float(cv2.getRectSubPix(grey, (math.ceil(side / 2),) * 2, (x, y)).mean()) / 255
     span_px = math.dist(*face.eyes)
-    trouble = None
-    if span_px < _LEAST_SPAN_PX:
-        trouble = Trouble.TOO_FAR
-    elif not found_eyes:
-        trouble = Trouble.TOO_DARK if light < _DARK else Trouble.EYES_HIDDEN
+    unread = Trouble.TOO_DARK if light < _DARK else Trouble.EYES_HIDDEN
+    fault = Trouble.TOO_FAR if span_px < _LEAST_SPAN_PX else None if found_eyes else unread
     box = ((x - side / 2) / width, (y - side / 2) / height, side / width, side / height)
-    return Sight(trouble, box, distance_cm(span_px, (width, height)), light, backlit(grey, light))
+    return Sight(fault, box, distance_cm(span_px, (width, height)), light, backlit(grey, light))

@@ -7,13 +7,12 @@ import numpy as np
 
 from inference.gaze.close_up import CloseUp
 from inference.gaze.eyes import Eyes
-from inference.gaze.faces import cascade
+from inference.gaze.haar_eyes import haar_windows
 from inference.gaze.hough import dark_circles
 from inference.gaze.patches import Patch
-from inference.gaze.pupils import SPAN_PX, eye_patches, without_glints
+from inference.gaze.pupils import eye_patches, without_glints
 
 _CLOSE_UP_PX, _CLOSE_UP_SPAN_PX = (400, 225), 190
-_SEARCH_PX, _WINDOW_PX = (72, 72), ((28, 28), (54, 54))
 _IRIS_SPANS = 0.085
 
 
@@ -22,12 +21,12 @@ def close_up_of(frame: np.ndarray, eyes: Eyes) -> CloseUp:
     grey, span_px = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), math.dist(*eyes.anchors)
     close_up = Patch(eyes.anchors.mean(axis=0), span_px / _CLOSE_UP_SPAN_PX, eyes.roll, _CLOSE_UP_PX, True)
     boxes, circles = [], []
-    for name, patch in zip(("righteye_2splits", "lefteye_2splits"), eye_patches(eyes.anchors), strict=True):
-        search = Patch(patch.centre, span_px / SPAN_PX, eyes.roll, _SEARCH_PX)
-        cut = cv2.normalize(search.cut(grey), np.empty(0), 0, 255, cv2.NORM_MINMAX)
-        windows = np.reshape(cascade(name).detectMultiScale(cut, 1.12, 0, 0, *_WINDOW_PX), (-1, 2, 2))
+    for side, patch in enumerate(eye_patches(eyes.anchors)):
+        search, windows = haar_windows(grey, eyes.anchors, side)
         if len(windows):
-            corners = close_up.from_frame(search.to_frame(np.median(windows, axis=0).cumsum(axis=0)))
+            corners = close_up.from_frame(
+                search.to_frame(np.median(windows, axis=0).reshape(2, 2).cumsum(axis=0))
+            )
             boxes.append((*corners.min(axis=0), *np.ptp(corners, axis=0)))
         circles += list(close_up.from_frame(patch.to_frame(dark_circles(without_glints(patch.cut(grey))))))
     picture = cv2.cvtColor(close_up.cut(frame), cv2.COLOR_BGR2RGB)

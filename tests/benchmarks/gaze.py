@@ -79,7 +79,7 @@ def timing(tracker, args):
         "ClearDepth, small": [shot.frame for shot in recordings.cleardepth("small", slice(25, 115))],
         "ZJU at 640x480": [cv2.resize(frame, (640, 480)) for frame in recordings.video_frames(clip)][:90],
     }
-    with mock.patch("inference.gaze.precise.gaze_model_present", lambda: False):
+    with mock.patch("inference.gaze.tracker.gaze_model_present", lambda: False):
         plain = EyeTracker(tracker.kind)
     for name, frames in videos.items():
         tracked_s, search_s, plain_s = [], [], []

@@ -39,3 +39,13 @@ def test_an_eye_behind_coloured_glare_gives_way_to_the_other(face, bgr):
     glaring, lens = frame.copy(), recordings.eye_area(anchors, 0)
     glaring[lens] = cv2.add(frame[lens], (*bgr, 0))
     assert tracker.process(glaring, 2.5).usable.tolist() == [False, True]
+
+
+@pytest.mark.parametrize("still", [0, 1])
+def test_an_eye_that_stays_put_while_the_other_looks_about_is_left_out(face, still):
+    tracker, (first, anchors) = EyeTracker("classic"), face
+    area = recordings.eye_area(anchors, still)
+    for index, shot in enumerate(recordings.cleardepth("small", slice(0, 10))):
+        shot.frame[area] = first[area]
+        eyes = tracker.process(shot.frame, index / 30)
+    assert eyes.usable.tolist() == [still == 1, still == 0]

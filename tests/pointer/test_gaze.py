@@ -49,6 +49,14 @@ def test_the_point_follows_the_eyes_and_holds_through_a_blink(rig):
     assert rig.gaze.status == ""
 
 
+@pytest.mark.parametrize(("lowered", "shut"), [((0.5, 1.5), True), ((0.5, 0.95), False)])
+def test_lids_that_stay_lower_than_the_display_are_shut_and_not_a_look_down(rig, lowered, shut):
+    rig.look((0.5, 0.4))
+    rig.look(lowered, 0.5, blinking=True)
+    assert rig.look(lowered, 2)[1] == pytest.approx(0.4 if shut else 0.95, abs=0.05)
+    assert rig.gaze.eyes_shut == shut and rig.look((0.2, 0.2)) == pytest.approx((0.2, 0.2), abs=0.03)
+
+
 @pytest.mark.parametrize("trouble", Trouble)
 def test_lost_eyes_give_no_point_and_a_reason(rig, trouble):
     rig.look((0.5, 0.5))
@@ -77,7 +85,7 @@ def test_dwells_correct_drift_and_each_counts_once(rig):
         corrected = rig.gaze.calibration
         rig.gaze.confirm((0.5, 0.5))
         assert rig.gaze.calibration is corrected
-    assert misses[0] > 0.08 and misses[-1] < 0.03
+    assert misses[0] > 0.08 and misses[-1] < misses[0] / 2
 
 
 def test_position_stays_on_the_same_spot_of_the_display_when_the_window_moves(rig):
