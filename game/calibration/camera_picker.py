@@ -48,7 +48,6 @@ class CameraPicker:
         self.asked = False
         self._step = step
         self._survey: Survey | None = None
-        self._shown: set[Camera] = set()
         self._cameras = possible_cameras()
         self._button = step.ui.add(Button(self._label, self._ask, size=18))
         self._button.enabled = lambda: not self.searching
@@ -60,15 +59,11 @@ class CameraPicker:
 
     def search(self) -> None:
         """Tries the other cameras, once. Unless the player asked, one that shows a face takes over."""
-        self._survey = self._survey or Survey(self._step.jobs, self._others)
+        self._survey = self._survey or Survey(self._step.jobs, self._others, self._show)
 
     def update(self, dt_s: float) -> None:
-        if self._survey is None:
-            return
-        self._survey.update(dt_s)
-        for camera in sorted(self._survey.found.keys() - self._shown, key=lambda camera: camera.number):
-            self._shown.add(camera)
-            self._show(camera, self._survey.found[camera])
+        if self._survey:
+            self._survey.update(dt_s)
 
     def layout(self) -> None:
         for index, widget in enumerate((*self.cards, self._button)):

@@ -62,7 +62,7 @@ def parse_source(camera: int | str | Path, loop: bool = False) -> DeviceSource |
         return DeviceSource(text)
     path = Path(str(camera)).expanduser()
     if not path.is_file():
-        raise InputError(f"{camera}: no such video file; a camera is a number from 0, or a video")
+        raise InputError(f"{camera}: no such video or photo; a real camera is a number from 0")
     from game.camera.recordings import read_recording
 
     read_recording(path)  # refuses a bad one now, by name

@@ -1,6 +1,6 @@
 """Takes a picture with each of several cameras. They take turns, since two may not fit through one USB port."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import partial
 
 from game.camera.devices import Camera
@@ -13,9 +13,10 @@ _PATIENCE_S = 25.0
 
 
 class Survey:
-    def __init__(self, jobs: Jobs, cameras: Iterable[Camera]) -> None:
-        self.found: dict[Camera, Trial | Fault] = {}
-        self._waiting = list(cameras)
+    def __init__(
+        self, jobs: Jobs, cameras: list[Camera], on_found: Callable[[Camera, Trial | Fault], None]
+    ) -> None:
+        self._waiting, self._on_found = cameras, on_found
         self._jobs, self._job = jobs, Job()
         self._waited_s = 0.0
 
@@ -38,4 +39,4 @@ class Survey:
         if outcome is Fault.MISSING_OR_DENIED and camera.number > 0:
             self._waiting = []
         else:
-            self.found[camera] = outcome
+            self._on_found(camera, outcome)

@@ -18,7 +18,6 @@ from game.camera.faults import CameraError, Fault
 from game.camera.options import add_eye_argument, add_rotation_argument
 from game.camera.sources import DeviceSource, VideoSource, parse_source
 from game.clips.animation_writer import check_animation, write_animation
-from game.clips.images import IMAGE_SUFFIXES, read_image
 from game.core.settings import load_settings
 from game.pointer.gaze_profiles import require_profile
 from inference.gaze import Calibration, Eyes
@@ -64,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--seconds takes a number above 0")
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     cv2.setNumThreads(1)
-    shots = _open(args.source)
+    shots = _shots(args.source, parse_source(args.source))
     tracker = EyeTracker(args.tracker, args.camera_rotation, args.eye or load_settings().eye)
     calibration = require_profile(args.profile, tracker.kind) if args.profile else Calibration.direct()
     _check_outputs(args)
@@ -124,13 +123,6 @@ def _check_outputs(args: argparse.Namespace) -> None:
     guard_outputs(outputs, args.force)
     if args.annotate:
         check_animation(args.annotate, (1, 1))
-
-
-def _open(name: str) -> Generator[_Shot, None, None]:
-    path = Path(name).expanduser()
-    if path.suffix.lower() in IMAGE_SUFFIXES - {".gif"}:
-        return (_Shot(np.ascontiguousarray(photo[..., 2::-1]), 0.0, 1.0) for photo in [read_image(path)])
-    return _shots(name, parse_source(name))
 
 
 def _shots(name: str, source: DeviceSource | VideoSource) -> Generator[_Shot, None, None]:

@@ -7,7 +7,6 @@ from game.core.easing import clamp
 from game.core.settings import OPTIONS, RANGES
 from game.menu.living_pond import LivingPond
 from game.render.canvas import Canvas
-from game.ui.dialogs import confirm
 from game.ui.pages import Pages
 from game.ui.tiles import CLEAR_MIDDLE, Tile, stage_point
 from game.window import App, Scene
@@ -22,7 +21,7 @@ _NUMBERS = {
 
 
 def relaxed(app: App) -> Tile:
-    return _switch(app, "waves", "Relaxed", "relaxed", "No clock, and nothing is lost")
+    return _switch(app, "waves", "Relaxed", "relaxed", "Takes away the clock")
 
 
 def _switch(app: App, icon: str, title: str, name: str, words: str = "") -> Tile:
@@ -111,7 +110,7 @@ class SettingsScene(Scene):
     def _flip_dwell(self) -> None:
         pointer = self.app.pointer
         flip = partial(setattr, pointer, "mouse_dwells", not pointer.mouse_dwells)
-        self._ask_if(pointer.device == "dwell", "You will need to click, or to use keys.", flip)
+        self._ask_if(pointer.device == "dwell", "You will need to click, or to use keys", flip)
 
     def _flip_gaze(self) -> None:
         app = self.app
@@ -120,13 +119,16 @@ class SettingsScene(Scene):
 
             steer_by(app, "gaze")
         else:
-            self._ask_if(
-                app.pointer.by_camera, "Without the camera you will need a mouse or keys.", app.stop_gaze
-            )
+            self._ask_if(app.pointer.by_camera, "You will need a mouse or keys", app.stop_gaze)
 
     def _ask_if(self, in_use: bool, warning: str, change: Callable[[], object]) -> None:
+        def agree() -> None:
+            self.back()
+            change()
+
         if in_use:
-            confirm(self.ui, warning, change, "Turn it off")
+            keep = Tile("heart", "Keep it on", self.back, primary=True)
+            self._open("Turn it off?", [keep, Tile("power", "Turn it off", agree, warning)])
         else:
             change()
 

@@ -65,8 +65,10 @@ class Gamepads:
         ]
 
 
-def is_spare_button(event: pygame.Event) -> bool:
-    """Whether a button that stands for no key went down, such as a switch in an adaptive controller."""
+def is_switch(event: pygame.Event) -> bool:
+    """Whether a single switch may have sent this: Space, Enter, or a gamepad's button that stands for no key."""
+    if event.type == pygame.KEYDOWN:
+        return event.key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
     return event.type == pygame.JOYBUTTONDOWN and event.button not in _BUTTONS | _PAD_BUTTONS
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pygame
 
-from game.pointer.gamepad import Gamepads, is_spare_button
+from game.pointer.gamepad import Gamepads
 from game.pointer.replay import PointerPath
 from game.pointer.source import EXACT, GazeSource, Miss, Point
 
@@ -20,12 +20,6 @@ _HAND_HOLDS_S = 1.5  # how long a hand on the mouse or keys keeps gaze from stee
 _NUDGE_PX = 12  # less than this is a knock on the desk
 _MOVED_ON_HEIGHTS = 0.05  # beyond its error, a point must go this far from a choice to make another
 _EYES_MOVE_ON_S = 2.0  # unlike a pointer or a head, eyes that stay this long mean it
-
-
-def is_switch(event: pygame.Event) -> bool:
-    """Whether this is a press that a single switch sends."""
-    pressed = event.type == pygame.KEYDOWN and event.key in (*SELECT_KEYS, pygame.K_SPACE)
-    return pressed or is_spare_button(event)
 
 
 class Pointer:

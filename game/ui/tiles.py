@@ -41,14 +41,11 @@ class Tile(Widget):
     def choose(self, part: Hashable = None) -> None:
         self.on_press()
 
-    def _caption(self) -> str:
-        state = "" if self.on is None else "On" if read(self.on) else "Off"
-        return ". ".join(filter(None, (state, read(self.caption))))
-
     def _disc(self, look: Look) -> tuple[tuple[int, int], float]:
         """The icon's centre in pixels, and its radius in units."""
         radius = 40 if self.rect.height >= look.px(_TALL) else 27
-        captioned = self._caption() or self.rect.height >= look.px(_COLUMN)  # so that columns' icons line up
+        is_column = self.rect.height >= look.px(_COLUMN)  # whose icons line up, with a caption or without
+        captioned = is_column or self.on is not None or read(self.caption)
         below = (44 if radius == 40 else 32) + (24 if captioned else 0)
         return (self.rect.centerx, self.rect.centery - look.px(below / 2 - 2)), radius
 
@@ -63,7 +60,7 @@ class Tile(Widget):
             shade = shadow(rect.inflate(look.px(30), look.px(30)).size, palette.deep)
             canvas.draw(shade, (rect.centerx, rect.centery + rect.height // 7), "center")
         else:
-            look.panel(canvas, rect, face, 24, 255 if look.high_contrast else round(205 + 40 * hover), edge)
+            look.panel(canvas, rect, face, 24, 255 if look.high_contrast else round(225 + 20 * hover), edge)
         centre, radius = self._disc(look)
         usable = read(self.enabled)
         lit = usable and (self.primary or bool(self.on is not None and read(self.on)))
@@ -78,13 +75,15 @@ class Tile(Widget):
         while size > 14 and look.text_width(read(self.title), size, bold=True) > room_px:
             size -= 2
         place, ink = (rect.centerx, disc.bottom + look.px(9)), "text" if usable else "muted"
-        title = look.text(canvas, read(self.title), place, size, ink, "midtop", True, room_px, floats)
+        above = look.text(canvas, read(self.title), place, size, ink, "midtop", True, room_px, floats)
+        if self.on is not None:
+            above = look.text(canvas, "On" if lit else "Off", above.midbottom, 18, "gold", "midtop", True)
         ink = "text" if floats else "muted"
         if self.rect.height >= look.px(_COLUMN):
-            below = rect.x + look.px(14), title.bottom, rect.width - look.px(28), 0
-            look.paragraph(canvas, self._caption(), below, 17, ink, "center")
+            below = rect.x + look.px(14), above.bottom, rect.width - look.px(28), 0
+            look.paragraph(canvas, read(self.caption), below, 17, ink, "center")
         else:
-            look.text(canvas, self._caption(), title.midbottom, 16, ink, "midtop", False, room_px, floats)
+            look.text(canvas, read(self.caption), above.midbottom, 16, ink, "midtop", False, room_px, floats)
 
     def draw_dwell(self, canvas: Canvas, look: Look, part: Hashable, fraction: float) -> None:
         centre, radius = self._disc(look)

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 import pygame
 
 from game.core.easing import ease_in_out
-from game.pointer.pointer import is_switch
+from game.pointer.gamepad import is_switch
 from game.render.canvas import Canvas
 from game.ui.help import draw_help
 from game.ui.notices import Notices, draw_pill

@@ -33,7 +33,7 @@ class Corners:
         self._pause = Tile("pause", "Pause", lambda: app.scene.back())
         self._back = Tile("back", "Back", lambda: app.scene.back())
         self._rest = Tile("moon", "Rest", self.rest)
-        self._hands_free = Tile("cursor", "No click?", self._start_dwelling, "Rest here")
+        self._hands_free = Tile("cursor", "No click?", self._start_dwelling, "Wait here")
         self._wake = Tile("eye", "Wake", self.wake, "Take a long look", primary=True)
         self._hands_free.deliberate = self._wake.deliberate = self._pause.floating = True
 

@@ -5,9 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from inference.gaze.eyes import roll_of
+from inference.gaze.eyes import Measurement, roll_of
 from inference.gaze.face_models import GAZE_GRAPH, GAZE_WEIGHTS, read_model
-from inference.gaze.measurement import Measurement
 from inference.gaze.openvino import to_onnx
 from inference.gaze.patches import Patch
 from inference.support.sessions import open_session

@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from inference.gaze.alignment import FaceAlignment, HeadPose, symmetric_pose
-from inference.gaze.eyes import roll_of, rotation
+from inference.gaze.eyes import Measurement, roll_of, rotation
 from inference.gaze.faces import Face
 from inference.gaze.haar_eyes import haar_eyes
-from inference.gaze.measurement import Measurement
 from inference.gaze.occlusion import visible_eyes
 from inference.gaze.pupils import EYE_SIZE, eye_patches, find_pupils, opening, shadow_row, without_glints
 
@@ -38,6 +37,7 @@ class ClassicReader:
         self.forget()
 
     def acquire(self, frame: np.ndarray, grey: np.ndarray, face: Face) -> Measurement | None:
+        """Starts on a detected face. None if it turns out not to be one."""
         eyes, votes = haar_eyes(grey, face.eyes)
         if not votes.any():
             return None
@@ -59,6 +59,7 @@ class ClassicReader:
         return self._read(grey, eyes)
 
     def follow(self, frame: np.ndarray, grey: np.ndarray) -> Measurement | None:
+        """Reads the face near where it last was. None when it is lost."""
         pose = self._alignment.follow(grey, self._pose) if self._alignment else None
         if pose is None:
             return None

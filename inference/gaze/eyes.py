@@ -62,6 +62,19 @@ class Eyes:
         return (self.pupils - self.anchors) @ rotation(self.roll) / self.span_px
 
 
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """What the classic and the precise method both report, before blinks are judged. Arrays are as in `Eyes`."""
+
+    pupils: np.ndarray
+    anchors: np.ndarray
+    lids: np.ndarray
+    openings: np.ndarray  # (cues, 2) about 1 for a usual open eye, and falls as it shuts; the surest first
+    visible: np.ndarray  # (2,) False behind glare or a hand, True for an eye that is merely shut
+    turn: np.ndarray
+    gain: float = 1.0  # exposes the face well
+
+
 def distance_cm(span_px: float, frame_size: tuple[int, int]) -> float:
     """From the camera, for an average face and lens."""
     return _SPAN_CM * _FOCAL_LENGTH * max(frame_size) / span_px

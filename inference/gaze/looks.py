@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
-from inference.gaze.cues import COUNT, LANDMARKS, mean_present, read_cues
+from inference.gaze.cues import APPEARANCE, APPEARANCE_X, COUNT, LANDMARKS, mean_present, read_cues
 from inference.gaze.eyes import GRADIENT_COUNT, Eyes, Point
 from inference.gaze.fields import Fields, numbers
 from inference.gaze.head import Posture
@@ -61,7 +61,12 @@ class Looks:
         if side is None:
             return self
         blind = np.where(np.arange(2) == side, 0, np.nan)[:, None]
-        return replace(self, by_eye=self.by_eye + blind, gradients=self.gradients + blind)
+        by_eye = self.by_eye + blind
+        # Intel's model gives two readings of a pair, and quite another of one eye. A few pairs would bend the map.
+        as_pair = np.ptp(self.by_eye[..., APPEARANCE_X], axis=1) > 0
+        if as_pair.mean() < 0.5:
+            by_eye[np.ix_(as_pair, [side], APPEARANCE)] = np.nan
+        return replace(self, by_eye=by_eye, gradients=self.gradients + blind)
 
     @property
     def cues(self) -> np.ndarray:

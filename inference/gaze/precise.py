@@ -5,10 +5,9 @@ import math
 import cv2
 import numpy as np
 
-from inference.gaze.eyes import roll_of, rotation
+from inference.gaze.eyes import Measurement, roll_of, rotation
 from inference.gaze.face_models import IRIS
 from inference.gaze.faces import Face
-from inference.gaze.measurement import Measurement
 from inference.gaze.mesh import FaceMesh, LandmarkModel, MeshFollower
 from inference.gaze.occlusion import visible_eyes
 from inference.gaze.patches import Patch
@@ -34,6 +33,8 @@ _IRIS_DROP, _SHUT_OUTWARD, _SHUTTING = 0.005, 0.028, (0.3, 0.85)
 
 
 class PreciseReader:
+    """It is used as `ClassicReader` is."""
+
     _margin: int
     _anchor_offsets: np.ndarray
     # For each eye and margin: the pupil and both lids from the eye's middle, in spans, upright.

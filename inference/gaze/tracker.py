@@ -10,12 +10,11 @@ import numpy as np
 from inference.gaze.appearance import AppearanceModel
 from inference.gaze.blinks import BlinkDetector
 from inference.gaze.classic import ClassicReader
-from inference.gaze.eyes import Eyes, distance_cm
+from inference.gaze.eyes import Eyes, Measurement, distance_cm
 from inference.gaze.face_models import gaze_model_present
 from inference.gaze.faces import Face, find_faces, find_odd_faces
 from inference.gaze.gradients import eye_gradients
 from inference.gaze.lock import PersonLock
-from inference.gaze.measurement import Measurement, Reader
 from inference.gaze.occlusion import TintWatch
 from inference.gaze.orientation import Orientation, upright
 from inference.gaze.precise import PreciseReader
@@ -51,7 +50,7 @@ class EyeTracker:
         self.eye = arguments.choice("eye", eye, _EYES)
         self.kind = "classic"
         self.notice: str | None = None
-        self._reader: Reader = ClassicReader()
+        self._reader: ClassicReader | PreciseReader = ClassicReader()
         self._appearance: AppearanceModel | None = None
         if kind != "classic":
             self._load_precise(required=kind == "precise")
@@ -141,6 +140,7 @@ class EyeTracker:
         gradients, appearance = eye_gradients(frame, eyes.anchors), None
         if eyes.usable.all() and (usable == watched).all():
             self._movement.note(gradients)
+            usable = usable & self._movement.moving
         if self._appearance:
             appearance = self._appearance.read(frame, reading, usable if usable.any() else watched)
         return replace(eyes, usable=usable, blinking=blinking, appearance=appearance, gradients=gradients)

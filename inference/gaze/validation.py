@@ -30,9 +30,9 @@ def looked_at(looks: Looks, prior: Prior) -> np.ndarray:
 def better_eye(looks: Looks, prior: Prior) -> int | None:
     """The image's left (0) or right eye, if the other is seldom read, squints, or does not move at all."""
     seen = np.isfinite(looks.by_eye).any(axis=2)
-    if seen.mean(axis=0).min() <= _SELDOM < seen.mean(axis=0).max():
-        return int(seen.mean(axis=0).argmax())
-    both = looks[seen.all(axis=1)]
+    read_shares, both = seen.mean(axis=0), looks[seen.all(axis=1)]
+    if read_shares.min() <= _SELDOM < read_shares.max():
+        return int(read_shares.argmax())
     if len(both) < _LOOKS_TO_JUDGE:
         return None
     left, right = (fitted_miss(both.by_one_eye(side), prior) for side in (0, 1))

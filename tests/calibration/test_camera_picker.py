@@ -80,8 +80,9 @@ def test_a_camera_that_was_named_is_kept_and_no_other_is_opened(link):
 
 def test_a_survey_takes_its_pictures_in_another_process(tmp_path):
     camera = Camera(1, VideoSource(write_steps(tmp_path / "room.mp4")))
-    survey = Survey(jobs := Jobs(give_up), [camera])
+    found = {}
+    survey = Survey(jobs := Jobs(give_up), [camera], found.__setitem__)
     survey.update(0)
     survey._job.wait()
     jobs.deliver()
-    assert not survey.searching and survey.found[camera].preview.any()
+    assert not survey.searching and found[camera].preview.any()

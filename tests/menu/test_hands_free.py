@@ -78,7 +78,8 @@ def test_resting_in_the_middle_of_the_menu_starts_nothing(window, error_px):
         "More>Others>Tools",
         "More>Steering",
         "More>Settings>Pace>Dwell time",
-        "More>Settings>Steering",
+        "More>Settings>Steering>Camera",
+        "More>Quit",
         "More>Settings>Picture",
     ],
 )

@@ -109,7 +109,7 @@ def test_escape_asks_before_quitting(window):
     window.press(pygame.K_ESCAPE)
     window.step()
     assert window.running
-    window.press(pygame.K_RIGHT)
+    window.press(pygame.K_LEFT)
     window.press(pygame.K_RETURN)
     window.step()
     assert not window.running
