@@ -209,3 +209,15 @@ def test_the_pixels_of_an_enlarged_picture_are_not_tiles(tmp_path):
     with suppress(UnclearSheet):
         enlarged = picture.astype(np.uint8).repeat(12, 0).repeat(12, 1)
         assert len(load_clip(save(tmp_path / "s.png", enlarged)).frames) == 1
+
+
+def test_loose_sprites_do_not_lose_what_they_shoot(tmp_path):
+    sheet = set_out([(x, 5) for x in (5, 131, 236, 370, 471, 601)], (720, 50))
+    for x in (5, 131, 236, 370, 471, 601):
+        sheet[20:26, x + 50 : x + 58] = (250, 250, 0, 255)
+    with suppress(UnclearSheet):
+        assert sum(areas(load_clip(save(tmp_path / "s.png", sheet)).frames)) == areas([sheet])[0]
+
+
+def test_a_dark_picture_is_one_frame(tmp_path):
+    assert len(load_clip(save(tmp_path / "s.png", np.full((64, 64, 3), (0, 48, 0), np.uint8))).frames) == 1

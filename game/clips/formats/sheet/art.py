@@ -126,7 +126,8 @@ def captions(sheet: Frame, pieces: Pieces) -> np.ndarray:
         height, width = letters.shape[0] - 2, letters.shape[1] - space_px
         if height < _LETTER_PX[0] or width < max(1.3 * min(height, 1.5 * space_px), 12):
             continue
-        is_clear = not (pieces.labels[box].astype(bool) & ~low[box]).any()
+        within = ndimage.find_objects(letters.view(np.uint8))[0]
+        is_clear = not ((pieces.labels[box] > 0) & ~low[box])[within].any()
         is_dense = letters.sum() > 0.12 * width * height  # unlike a shower of sparks
         if is_clear and is_dense and _is_writing(sheet[box], letters, space_px):
             # Sparks are in the sprites' own colours. Black, white and grey tell nothing.

@@ -25,9 +25,10 @@ class Axis:
         rows = np.flatnonzero(art.any(1))
         rows = rows[:: max(1, len(rows) * self.length // _PIXELS_COMPARED)]
         drawn, colours = art[rows, :, None], sheet[rows, :, :3]
-        self._fills_joined = _joins(art[rows] & (colours.max(2) > _OUTLINE_LEVEL))
+        is_solid = drawn.mean() > 0.98  # with no outlines, so dark parts join like any other
+        self._fills_joined = _joins(art[rows] if is_solid else art[rows] & (colours.max(2) > _OUTLINE_LEVEL))
         looks = (colours - colours[drawn[..., 0]].mean(0, dtype=np.float32)) / 128 * drawn
-        looks = looks if drawn.mean() > 0.98 else np.dstack([looks, drawn])
+        looks = looks if is_solid else np.dstack([looks, drawn])
         self._is_tiled = drawn.mean() > 0.45  # in a lone figure, seams are only its own lines
         self._seams = np.r_[0, (np.abs(np.diff(looks, axis=1)).sum(2) > 0.25).mean(0)]
         self._differences, self._energies = _shifted_differences(looks[:, self.begin : self.end])

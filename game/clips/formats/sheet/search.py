@@ -21,6 +21,7 @@ from game.clips.sheet_layout import Layout
 _WIDEST_GUTTER_PX = 16
 _PITCHES_PAIRED = 5
 _FIGURE_PX = 100  # a piece of so many pixels could be a sprite, however large the others are
+_MOST_LEFT_OUT = 0.03  # a larger share of the art is not strays, but shots or sparks of unknown frames
 _MOST_CELLS = 10_000
 _SURE = 0.75  # asking any more often than this spared no further wrong cuts
 
@@ -86,7 +87,8 @@ def explanations(sheet: Frame, art: np.ndarray, pieces: Pieces) -> Iterator[Expl
     yield Explanation(len(loose.boxes), {"unclear": 1, "unclear: sprites": np.log(len(loose.boxes))})
     if len(loose.boxes) > 1:
         found = loose.evidence(sheet, pieces)
-        for kind, kept in (("loose", loose if pieces.bodies < MOST_SPRITES else None), ("packed", None)):
+        is_whole = pieces.bodies < MOST_SPRITES and found["left out"] < _MOST_LEFT_OUT**0.5
+        for kind, kept in (("loose", loose if is_whole else None), ("packed", None)):
             named = {f"{kind}: {name}": value for name, value in found.items()}
             yield Explanation(len(loose.boxes), {kind: 1, **named}, loose=kept)
 
