@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.clips.clip import Clip
+from game.clips.compass import COMPASS
 from game.clips.direction_sheets import ORDERS, premultiplied
 
 # Mirrored, a side's outline fits the other side's this much better than it does as drawn.
@@ -15,7 +16,6 @@ _PLAINER_BACK = 1.5
 _FRAMES_A_LINE = 8
 _LOOK_PX = 96
 _COLUMNS_STEADIER = 0.8  # rows are the habit, so they get the doubt
-_FROM_THE_FRONT = ["S", "SW", "W", "NW", "N", "NE", "E", "SE"]
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def _of_eight(looks: np.ndarray) -> list[str] | None:
     if axis == 2:
         return ORDERS["flare"].split(",")
     front = max(axis, axis + 4, key=lambda line: _detail(looks[line]))
-    return _FROM_THE_FRONT[-front:] + _FROM_THE_FRONT[:-front]
+    return [COMPASS[(COMPASS.index("S") + line - front) % 8] for line in range(8)]
 
 
 def _detail(look: np.ndarray) -> float:

@@ -7,7 +7,6 @@ to black, turns a delay of 0 into 67 ms, and gives a cut-off file's first frames
 import struct
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,26 +15,14 @@ import numpy as np
 from game.clips.binary import Bytes, reporting_damage
 from game.clips.clip import Clip, Frame, Tags
 from game.clips.formats.embedded_tags import decode_tags, encode_tags
-from game.clips.images import encode_image, open_image, over, to_rgba
+from game.clips.formats.patches import Patch, composed
+from game.clips.images import encode_image, open_image, to_rgba
 from game.clips.limits import check_held
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_TO_BACKGROUND, _TO_PREVIOUS = 1, 2
+_DISPOSALS = {1: "background", 2: "previous"}
 _TAGS_KEYWORD = b"gazeling\0"
 _CONTROL = ">IIIIIHHBB"
-
-
-@dataclass
-class _Patch:
-    width: int
-    height: int
-    x: int
-    y: int
-    delay_numerator: int
-    delay_denominator: int
-    disposal: int
-    blends: int
-    data: list[bytes] = field(default_factory=list)
 
 
 def is_animated_png(path: Path) -> bool:
@@ -46,7 +33,7 @@ def is_animated_png(path: Path) -> bool:
 
 def read_apng(path: Path) -> Clip:
     header, colours, text, promised = b"", b"", b"", 0
-    patches: list[_Patch] = []
+    stored: list[list[bytes]] = []  # each frame's control chunk, and then its data
     with reporting_damage(path, "animated PNG"):
         for name, body in _chunks(path.read_bytes()):
             if name == b"IHDR":
@@ -58,38 +45,32 @@ def read_apng(path: Path) -> Clip:
             elif name == b"tEXt" and body.startswith(_TAGS_KEYWORD):
                 text = body.removeprefix(_TAGS_KEYWORD)
             elif name == b"fcTL":
-                patches.append(_Patch(*struct.unpack(_CONTROL, body)[1:]))
-            elif name in (b"IDAT", b"fdAT") and patches:  # an image before any fcTL is only a poster
-                patches[-1].data.append(body if name == b"IDAT" else body[4:])
+                stored.append([body])
+            elif name in (b"IDAT", b"fdAT") and stored:  # an image before any fcTL is only a poster
+                stored[-1].append(body if name == b"IDAT" else body[4:])
         width, height = struct.unpack(">II5x", header)
-        check_held(path, len(patches), width, height)
-        if len(patches) < promised:
+        check_held(path, len(stored), width, height)
+        if len(stored) < promised:
             raise EOFError
-        frames = list(_compose(path, patches, header, colours))
-    durations = [1000 * patch.delay_numerator / (patch.delay_denominator or 100) for patch in patches]
+        patches = [_patch(path, header, colours, control, b"".join(data)) for control, *data in stored]
+        frames = list(composed(patches, width, height))
+    durations = [patch.delay_ms for patch in patches]
     tags = decode_tags(text, len(frames))
     return Clip.from_frames(frames, durations, tags, path.stem, source=path, kind="apng")
 
 
-def _compose(path: Path, patches: list[_Patch], header: bytes, colours: bytes) -> Iterator[Frame]:
-    width, height = struct.unpack(">II5x", header)
-    canvas = np.zeros((height, width, 4), np.uint8)
-    for patch in patches:
-        if patch.x + patch.width > width or patch.y + patch.height > height:
-            raise ValueError("a frame lies outside the image")
-        alone = PNG_SIGNATURE + _chunk(b"IHDR", struct.pack(">II", patch.width, patch.height) + header[8:])
-        alone += colours + _chunk(b"IDAT", b"".join(patch.data)) + _chunk(b"IEND", b"")
-        with open_image(path, alone) as image:
-            pixels = to_rgba(image)
-        region = np.s_[patch.y : patch.y + patch.height, patch.x : patch.x + patch.width]
-        shown = canvas.copy()
-        shown[region] = over(shown[region], pixels) if patch.blends else pixels
-        yield shown
-        if patch.disposal == _TO_BACKGROUND:
-            canvas = shown.copy()
-            canvas[region] = 0
-        elif patch.disposal != _TO_PREVIOUS:
-            canvas = shown
+def _patch(path: Path, header: bytes, colours: bytes, control: bytes, data: bytes) -> Patch:
+    _, width, height, x, y, ticks, ticks_a_second, disposal, blends = struct.unpack(_CONTROL, control)
+    if np.greater((x + width, y + height), struct.unpack(">II5x", header)).any():
+        raise ValueError("a frame lies outside the image")
+
+    def decode() -> Frame:
+        alone = PNG_SIGNATURE + _chunk(b"IHDR", struct.pack(">II", width, height) + header[8:])
+        with open_image(path, alone + colours + _chunk(b"IDAT", data) + _chunk(b"IEND", b"")) as image:
+            return to_rgba(image)
+
+    delay_ms = 1000 * ticks / (ticks_a_second or 100)
+    return Patch((x, y, width, height), delay_ms, _DISPOSALS.get(disposal), blends, decode)
 
 
 def _chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:

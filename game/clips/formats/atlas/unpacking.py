@@ -9,8 +9,9 @@ from PIL import Image, ImageDraw
 
 from game.clips.clip import Frame
 from game.clips.formats.atlas.regions import Pair, Region
-from game.clips.images import overlap, read_image
+from game.clips.images import read_image
 from game.clips.limits import check_held
+from inference.raster.patches import placed
 from inference.support.errors import InputError
 
 
@@ -30,7 +31,7 @@ def line_up(path: Path, regions: list[Region]) -> tuple[list[Pair], Pair]:
 
 def unpack(path: Path, regions: list[Region], pages: dict[str | None, Path]) -> list[Frame]:
     """Pages are read one at a time, and a region that is shown several times is held once."""
-    corners, (width, height) = line_up(path, regions)
+    corners, size = line_up(path, regions)
     pictures = [
         (replace(region, name="", duration_ms=0), corner)
         for region, corner in zip(regions, corners, strict=True)
@@ -42,12 +43,9 @@ def unpack(path: Path, regions: list[Region], pages: dict[str | None, Path]) -> 
     for image, wanted in on_page.items():
         page = read_image(image)
         for picture, region in wanted.items():
-            frames[picture] = canvas = np.zeros((height, width, 4), np.uint8)
-            x, y = picture[1]
-            frame = canvas[y : y + region.size[1], x : x + region.size[0]]
+            frame = placed(_cut(path, region, page, image), region.offset, region.size)
             frame = frame[:: -1 if region.flipped[1] else 1, :: -1 if region.flipped[0] else 1]
-            target, pixels = overlap(frame, _cut(path, region, page, image), *region.offset)
-            target[...] = pixels
+            frames[picture] = placed(frame, picture[1], size)
     return [frames[picture] for picture in pictures]
 
 
