@@ -51,9 +51,8 @@ def measure(puppet: Puppet, parts: Parts) -> Build:
     mask, joints = puppet.mask, puppet.joints
     body = mask & (parts.labels == 0)
     rows, columns = box_of(mask)
-    own = {
-        limb.name: points_of(mask & (parts.labels == label))[::3] for label, limb in enumerate(parts.limbs, 1)
-    }
+    numbers = {limb.name: label for label, limb in enumerate(parts.limbs, 1)}
+    own = {name: points_of(mask & (parts.labels == label))[::3] for name, label in numbers.items()}
     face = None if parts.is_face is None else points_of(eroded(parts.is_face, 21))[::9]
     arms = [_arm(limb, own[limb.name], body, face) for limb in parts.limbs if limb.name.endswith("arm")]
     limbs = [limb for limb in parts.limbs if limb.name.endswith("leg")]
@@ -107,17 +106,17 @@ def _arm(limb: Limb, points: np.ndarray, body: np.ndarray, face: np.ndarray | No
     clearances = []
     for down in (1, -1):
         way = limb.out * np.sin(angles) + 1j * down * np.cos(angles)
-        inner_edge = way * np.linspace(0.45, 1, 8) * (limb.length + hand_px) - limb.out * (
-            0.6 * limb.radius + 4
-        )
+        outer_half = way * np.linspace(0.45, 1, 8) * (limb.length + hand_px)
+        inner_edge = outer_half - limb.out * (0.6 * limb.radius + 4)
         is_clear = at(body, limb.joints[0] + inner_edge).mean(axis=1) < 0.3
         clearances.append(float(angles[is_clear.argmax() if is_clear.any() else -1, 0]))
     highest_rad = None
     if face is not None:
         ways = face - limb.joints[0]
         ways = ways[(np.abs(ways) < limb.length + hand_px + 10) & (ways.imag < -limb.radius - 10)]
-        margins = np.arcsin(((limb.radius + 14) / np.abs(ways)).clip(0, 0.5))
-        highest_rad = float((np.pi - np.arctan2(limb.out * ways.real, -ways.imag) - margins).min(initial=4))
+        margins = np.arcsin(((max(limb.radius, 0.6 * hand_px) + 14) / np.abs(ways)).clip(0, 0.5))
+        clear_rad = np.pi - np.arctan2(limb.out * ways.real, -ways.imag) - margins
+        highest_rad = float(clear_rad.min(initial=4))
     return Arm(limb, hand_px, (clearances[0], clearances[1]), highest_rad)
 
 

@@ -1,7 +1,5 @@
 """Lifts the figure that the network saw out of a photo, a scan or digital art. The ink gives its edge."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from PIL import Image
 from scipy import ndimage
@@ -9,6 +7,7 @@ from scipy import ndimage
 from inference.puppet.ink import Ink, find_ink
 from inference.puppet.masks import box_of, depth, dilated, eroded, filled, pieces
 from inference.puppet.network import Sight
+from inference.puppet.puppet import Puppet
 
 # The figure is kept at this size, with a margin for the brush.
 _FIGURE_PX, _MARGIN = 512, 0.2
@@ -23,15 +22,8 @@ _SMALLEST_PX2, _RULE_WIDTH_PX = 40, 9
 _BUSY = 0.22
 # Pencil is darkened until its boldest strokes are this strong, by at most this factor.
 _BOLD, _MOST_GAIN = 0.6, 3.0
-
-
-@dataclass(frozen=True)
-class Cutout:
-    picture: np.ndarray  # RGBA, with the mask as its alpha
-    corner: complex
-    zoom: float  # the drawing's pixels in one of the picture's
-    on_paper: bool
-    left_out: float  # the marks that touch it and were not kept, over those that were
+# The outline is doubted when these shares of the mask may be wrong, and of the ink touch it and are left out.
+_MOST_VAGUE, _MOST_LEFT_OUT = 0.15, 0.08
 
 
 def on_backdrop(image: Image.Image) -> Image.Image:
@@ -40,24 +32,21 @@ def on_backdrop(image: Image.Image) -> Image.Image:
     if small[..., 3].min() == 255:
         return image.convert("RGB")
     is_white = small[..., 3].any() and np.percentile(small[small[..., 3] > 0, :3].min(axis=1), 2) > 225
-    return Image.alpha_composite(
-        Image.new("RGBA", image.size, "#333" if is_white else "white"), image
-    ).convert("RGB")
+    backdrop = Image.new("RGBA", image.size, "#333" if is_white else "white")
+    return Image.alpha_composite(backdrop, image).convert("RGB")
 
 
-def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -> Cutout:
-    """The figure with that middle and size, from an RGBA picture."""
+def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -> Puppet:
+    """The figure with that middle and size, from an RGBA picture. It has no joints yet."""
     zoom, reach = size_px / _FIGURE_PX, size_px * (0.5 + _MARGIN)
     left, right = np.clip([middle.real - reach, middle.real + reach], 0, image.width)
     top, bottom = np.clip([middle.imag - reach, middle.imag + reach], 0, image.height)
-    shape, corner = (
-        (max(round((bottom - top) / zoom), 8), max(round((right - left) / zoom), 8)),
-        complex(left, top),
-    )
+    shape = max(round((bottom - top) / zoom), 8), max(round((right - left) / zoom), 8)
+    corner = complex(left, top)
     is_pixel_art = zoom < 0.25 and not np.asarray(image)[..., 3].all()
     how = Image.Resampling.NEAREST if is_pixel_art else Image.Resampling.LANCZOS
     rgba = np.asarray(image.resize(shape[::-1], how, (left, top, right, bottom)), np.float32) / 255
-    cover, solid = sight.over(sight.cover[None], shape, corner, zoom)[0], rgba[..., 3] > 0.5
+    cover, solid = sight.within(corner, zoom).over(sight.cover, shape), rgba[..., 3] > 0.5
     seen = _main_pieces(cover >= min(0.5, cover.max()))
     gaps = ndimage.distance_transform_edt(~seen)
     rgb = rgba[..., :3] * rgba[..., 3:] + 1 - rgba[..., 3:]
@@ -82,7 +71,15 @@ def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -
             mask, left_out = _edged(seen, gaps, cover * ~ground, ink.marked & ~ground)
         rgb, alpha, on_paper = _whitened(rgb, ink, mask), _soft(mask), ink.light is not None
     picture = (np.dstack([rgb, alpha]).clip(0, 1) * 255 + 0.5).astype(np.uint8)
-    return Cutout(picture, corner, zoom, on_paper, left_out)
+    doubts = ("outline",) if _is_vague(sight.cover) or left_out > _MOST_LEFT_OUT else ()
+    return Puppet(picture, "figure", {}, paper_edge=on_paper, corner=corner, zoom=zoom, doubts=doubts)
+
+
+def _is_vague(cover: np.ndarray) -> bool:
+    """Further than along its outline, where any mask is."""
+    seen = cover > 0.5
+    outline_px = sum(np.diff(seen, axis=axis).sum() for axis in (0, 1)) / 2
+    return bool((np.abs(cover - 0.5) < 0.3).sum() > _MOST_VAGUE * seen.sum() + outline_px)
 
 
 def _main_pieces(seen: np.ndarray) -> np.ndarray:
@@ -148,9 +145,8 @@ def _whitened(rgb: np.ndarray, ink: Ink, mask: np.ndarray) -> np.ndarray:
         return rgb
     rgb = rgb / ink.light
     if ink.rules.any():
-        rgb = np.where(
-            ink.rules[..., None], ndimage.grey_closing(rgb, (_RULE_WIDTH_PX, _RULE_WIDTH_PX, 1)), rgb
-        )
+        unruled = ndimage.grey_closing(rgb, (_RULE_WIDTH_PX, _RULE_WIDTH_PX, 1))
+        rgb = np.where(ink.rules[..., None], unruled, rgb)
     strokes = ink.strength[mask & ink.marked]
     boldest = float(np.percentile(strokes, 92)) if strokes.size else 1
     return 1 - (1 - rgb) * min(max(_BOLD / boldest, 1), _MOST_GAIN)

@@ -54,9 +54,8 @@ def find_ink(rgb: np.ndarray, clear: np.ndarray) -> Ink:
     if is_plain and not is_digital and is_paper.sum() > (0.55 if is_white else 0.85) * known.sum():
         paper = backdrop if is_paper.sum() > 0.99 * known.sum() else _spread(blank, is_paper, rgb.shape)
         light = np.maximum(paper * (1 - grain) - 0.02, 0.03)
-    return Ink(
-        (strength > faintest) & ~rules, strength.clip(0, 1), light, rules, light is None and grain > _ROUGHEST
-    )
+    is_textured = light is None and grain > _ROUGHEST
+    return Ink((strength > faintest) & ~rules, strength.clip(0, 1), light, rules, is_textured)
 
 
 def without_shadows(image: Image.Image) -> Image.Image | None:
@@ -73,9 +72,8 @@ def without_shadows(image: Image.Image) -> Image.Image | None:
     if np.ptp(np.percentile(hues, (15, 85), axis=(0, 1)), axis=0).max() > _SAME_HUE:
         return None
     light = np.asarray(Image.fromarray(level.astype(np.uint8)).resize(image.size, Image.Resampling.BILINEAR))
-    return Image.fromarray(
-        (np.asarray(image) * np.float32(245) / np.maximum(light, 8)).clip(0, 255).astype(np.uint8)
-    )
+    even = np.asarray(image) * np.float32(245) / np.maximum(light, 8)
+    return Image.fromarray(even.clip(0, 255).astype(np.uint8))
 
 
 def _spread(coarse: np.ndarray, known: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

@@ -8,6 +8,7 @@ from inference.puppet.masks import (
     box_of,
     depth,
     dilated,
+    filled,
     from_nearest,
     grown,
     opened,
@@ -16,7 +17,7 @@ from inference.puppet.masks import (
 )
 from inference.puppet.medial import along, arc_lengths
 from inference.puppet.network import BODY, HEAD, LEG_PARTS
-from inference.puppet.parts import Limb, Parts
+from inference.puppet.parts import Limb, Parts, pivoted
 from inference.puppet.puppet import LIMBS, Puppet
 
 _SAMPLES = np.linspace(0, 1, 41)
@@ -41,83 +42,92 @@ def seen_parts(puppet: Puppet) -> Parts | None:
     if puppet.parts is None:
         return None
     mask, (under, arms) = puppet.mask, np.moveaxis(puppet.parts, 2, 0)
-    seen = {name: limb_pixels(puppet.parts, name) for name in LIMBS}
+    spine = along(np.array([puppet.joints[name] for name in ("head", "chest", "pelvis")]), _SAMPLES)
+    labels, thickness = np.zeros(mask.shape, np.int8), depth(mask[::2, ::2])
     moving = [name for name in LIMBS if name not in puppet.fixed]
-    labels = np.zeros(mask.shape, np.int8)
     limbs: list[Limb] = []
     for label, name in reversed(list(enumerate(moving, 1))):  # arms lie over legs
-        own, joints = seen[name] & mask, np.array([puppet.joints[joint] for joint in LIMBS[name]])
-        if (
-            abs(joints[2] - joints[0]) < 3
-            or (np.abs(points_of(own) - joints[2]) < _NEAR_PX).sum() < _FEWEST_PIXELS
-        ):
+        joints = np.array([puppet.joints[joint] for joint in LIMBS[name]])
+        own = _outside_trunk(filled(limb_pixels(puppet.parts, name)) & mask, thickness, joints, spine)
+        at_end = _within(own, joints[2:], _NEAR_PX)
+        if abs(joints[2] - joints[0]) < 3 or at_end.sum() < _FEWEST_PIXELS:
             return None
         limbs.insert(0, _limb(name, own, joints))
-        rows, columns = box = box_of(own, 4)
-        is_end, local = (arms[box] > 2) | name.endswith("leg"), joints - complex(columns.start, rows.start)
-        labels[box][_near_bones(own[box], is_end, local, limbs[0].radius)] = label
-    spine = along(np.array([puppet.joints[name] for name in ("head", "chest", "pelvis")]), _SAMPLES)
-    rows, columns = box = box_of(mask, 2)
-    labels[box] = _without_scraps(
-        labels[box], mask[box], under[box], spine - complex(columns.start, rows.start)
-    )
-    arm_count = sum(limb.name.endswith("arm") for limb in limbs)
+        # A sword or a shoe may reach far from the bones.
+        is_end = own if name.endswith("leg") else touching(own & (arms > 2), at_end)
+        labels[_near_bones(own, is_end, joints, limbs[0].radius)] = label
+    labels = _without_scraps(labels, mask, under, spine)
+    arm_count = sum(name.endswith("arm") for name in moving)
     is_arm = mask & (labels > 0) & (labels <= arm_count)
-    is_hidden = is_arm & opened(mask & np.where(is_arm, under > 0, True), _BROAD_PX)
-    is_hidden &= touching(is_hidden, opened(mask & ~is_arm, _BROAD_PX))
+    is_hidden = is_arm & opened(mask & (~is_arm | (under > 0)), _BROAD_PX)
+    is_hidden = touching(is_hidden, opened(mask & ~is_arm, _BROAD_PX))
     behind = np.where(is_hidden, 0, -1).astype(np.int8)
-    for label, limb in enumerate(limbs[arm_count:], arm_count + 1):
-        behind[is_hidden & seen[limb.name]] = label
+    for label, name in enumerate(moving[arm_count:], arm_count + 1):
+        behind[is_hidden & limb_pixels(puppet.parts, name)] = label
     line = np.linspace(puppet.joints["head"], puppet.joints["chest"], 40)
     is_head = at(under, line) == HEAD
-    neck = complex(line[39 - is_head[::-1].argmax()]) if is_head[:8].any() and not is_head.all() else None
-    return Parts(
-        from_nearest(labels, mask),
-        limbs,
-        neck,
-        behind,
-        _without_arms(puppet.picture, is_arm, behind >= 0),
-        is_hand=arms > 2,
-        is_face=mask & (under == (HEAD if neck else BODY)),
-    )
+    neck = complex(line[is_head][-1]) if is_head[:8].any() and not is_head.all() else None
+    is_face = mask & (under == (HEAD if neck else BODY))
+    painted_in = _without_arms(puppet.picture, is_arm, is_hidden)
+    return Parts(labels, limbs, neck, behind, painted_in, is_hand=arms > 2, is_face=is_face)
+
+
+def _within(own: np.ndarray, points: np.ndarray, reach_px: float) -> np.ndarray:
+    """The pixels of `own` that are that near one of the points."""
+    near = own.copy()
+    near[own] = np.abs(points_of(own)[:, None] - points).min(axis=1) < reach_px
+    return near
+
+
+def _outside_trunk(
+    own: np.ndarray, thickness: np.ndarray, joints: np.ndarray, spine: np.ndarray
+) -> np.ndarray:
+    """A limb that sticks out leaves the body's outline whole. `thickness` is the mask's depth, at half size."""
+    bones = along(joints, _SAMPLES[len(_SAMPLES) // 2 :]) / 2
+    radius = np.median(at(ndimage.maximum_filter(thickness, 7), bones))
+    thickest = 1.5 * radius + 2
+    trunk = grown(touching(thickness > thickest, _marked(thickness.shape, spine / 2)), thickest + 1)
+    if at(trunk, bones).mean() > 0.3:
+        return own
+    trunk = trunk.repeat(2, axis=0).repeat(2, axis=1)[: len(own), : own.shape[1]]
+    # What is as broad as the limb itself is its upper part, lying against the body.
+    own = own & (~trunk | opened(own, 2 * max(int(1.5 * radius), 7) + 1))
+    return own & touching(dilated(own, 5), _marked(own.shape, 2 * bones))
+
+
+def _marked(shape: tuple[int, ...], points: np.ndarray) -> np.ndarray:
+    mask = np.zeros(shape, bool)
+    mask[points.imag.clip(0, shape[0] - 1).astype(int), points.real.clip(0, shape[1] - 1).astype(int)] = True
+    return mask
 
 
 def _limb(name: str, own: np.ndarray, joints: np.ndarray) -> Limb:
-    """A hip may lie deep in a skirt, but the leg can only swing from where it is first seen."""
+    """It swings from where it is first seen."""
     rows, columns = box = box_of(own, 12)
     bones = along(joints, _SAMPLES) - complex(columns.start, rows.start)
     thickness = depth(own[box])
     first = min(int(at(dilated(own[box], 9), bones).argmax()), 28)
     radius = max(float(np.median(at(ndimage.maximum_filter(thickness, 21), bones[first:]))), 1.5)
-    lengths = arc_lengths(joints)
-    start = _SAMPLES[first]
-    bend = max(lengths[1] / lengths[2], start + 0.4 * (1 - start))
-    return Limb(name, along(joints, np.array([start, min(bend, 0.9), 1])), radius)
+    return Limb(name, pivoted(joints, _SAMPLES[first]), radius)
 
 
 def _near_bones(own: np.ndarray, is_end: np.ndarray, joints: np.ndarray, radius: float) -> np.ndarray:
-    """Without what lies elsewhere on the figure. `is_end` may reach far, as a sword or a shoe does."""
-    gaps = np.abs(points_of(own)[:, None] - along(joints, _SAMPLES[::2]))
-    near, on_bones = np.zeros_like(own), np.zeros_like(own)
-    near[own] = (
-        (gaps.min(axis=1) < 2 * radius + 12) | (gaps[:, -4:].min(axis=1) <= gaps.min(axis=1)) | is_end[own]
+    """Without what lies elsewhere on the figure."""
+    bones = along(joints, _SAMPLES[::2])
+    near = (
+        is_end | _within(own, bones, 2 * radius + 12) | _within(own, joints[2:], arc_lengths(joints)[-1] / 2)
     )
-    on_bones[own] = gaps.min(axis=1) < radius + 6
-    return near & touching(dilated(near, 7), on_bones)
+    return near & touching(dilated(near, 7), _within(own, bones, radius + 6))
 
 
 def _without_scraps(labels: np.ndarray, mask: np.ndarray, under: np.ndarray, spine: np.ndarray) -> np.ndarray:
     """A sliver along a limb, or a bit that touches only a limb, would be left hanging in the air as it moved."""
-    body, near_spine = mask & (labels == 0), np.zeros_like(mask)
-    near_spine[
-        spine.imag.clip(0, len(mask) - 1).astype(int), spine.real.clip(0, mask.shape[1] - 1).astype(int)
-    ] = True
-    near_spine = dilated(near_spine, 25)
-    is_sure = dilated(opened(body, _BROAD_PX), 5) | near_spine
-    is_head = (under == HEAD) & dilated(opened(body & (under == HEAD), 3), 3)
-    kept = body & (is_sure | is_head | ~dilated(labels > 0, 2 * _BROAD_PX + 1))
-    kept &= touching(kept, near_spine | opened(body & is_head, _BROAD_PX)) | ~touching(body, labels > 0)
-    return from_nearest(labels, kept | (labels > 0)) * mask
+    is_limb, near_spine = labels > 0, dilated(_marked(mask.shape, spine), 25)
+    body, head = mask & ~is_limb, mask & ~is_limb & (under == HEAD)
+    is_sure = dilated(opened(body, _BROAD_PX), 5) | near_spine | dilated(opened(head, 3), 3)
+    kept = body & (is_sure | ~dilated(is_limb, 2 * _BROAD_PX + 1))
+    kept &= touching(kept, near_spine | opened(head, _BROAD_PX)) | ~touching(body, is_limb)
+    return from_nearest(labels, kept | is_limb)
 
 
 def _without_arms(picture: np.ndarray, is_arm: np.ndarray, hidden: np.ndarray) -> np.ndarray:
@@ -127,10 +137,8 @@ def _without_arms(picture: np.ndarray, is_arm: np.ndarray, hidden: np.ndarray) -
         return picture
     box = box_of(hidden, 40)
     patch, body = picture[box][..., :3], (mask & ~is_arm | hidden)[box]
-    inward, repainted = (
-        depth(np.pad(body, 20, mode="edge"))[20:-20, 20:-20],
-        grown(hidden[box], _SLACK_PX) & body,
-    )
+    inward = depth(np.pad(body, 20, mode="edge"))[20:-20, 20:-20]
+    repainted = grown(hidden[box], _SLACK_PX) & body
     beside = body & ~grown(is_arm[box], _SLACK_PX + 2)
     known, edge = beside & (inward > 2 * _OUTLINE_PX), beside & (inward > 1) & (inward <= _OUTLINE_PX + 1)
     if not known[::3, ::3].any():

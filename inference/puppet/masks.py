@@ -76,6 +76,11 @@ def span(box: tuple[slice, slice]) -> int:
     return int(max(side.stop - side.start for side in box))
 
 
+def middle_of(box: tuple[slice, slice]) -> complex:
+    rows, columns = box
+    return complex(columns.start + columns.stop, rows.start + rows.stop) / 2
+
+
 def points_of(mask: np.ndarray) -> np.ndarray:
     """The centres of its pixels, as x + iy."""
     rows, columns = np.nonzero(mask)

@@ -1,5 +1,6 @@
 """A puppet's mesh: a layer of square cells for each part, bound to bones and bent by them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,6 +19,7 @@ CREATURE_BONES = 10
 _CELLS_ALONG = 36
 # The white edge, and how far layers overlap at a seam, as shares of the figure's size.
 _RIM, _OVERLAP = 0.009, 0.01
+_SHOULDER_PX = 20  # this near its pivot an arm only crosses the body's outline
 _HELD, _LOOSE = 60.0, 1e-4
 
 
@@ -91,7 +93,10 @@ def figure_mesh(puppet: Puppet, parts: Parts) -> Mesh:
         for label in range(len(own)):
             if label and parts.limbs[label - 1].name.endswith("arm"):
                 # An arm that lies against the body shares a line with it, and takes a copy.
-                own[label] |= dilated(own[label] & puppet.mask, 5) & (parts.labels == 0)
+                limb = parts.limbs[label - 1]
+                shared = dilated(own[label] & puppet.mask, 5) & (parts.labels == 0)
+                shared[grid.around(limb.joints[0], limb.radius + _SHOULDER_PX)] = False
+                own[label] |= shared
             else:
                 own[label] |= parts.behind == label
                 pictures[label] = parts.without_arms
@@ -108,7 +113,7 @@ def figure_mesh(puppet: Puppet, parts: Parts) -> Mesh:
         # A stroke just turns on its pivot. A thick limb shares points with the body, so its outline goes on.
         is_thick = limb.radius > 0.6 * grid.cell_px
         welded = body[np.abs(grid.places(body) - limb.joints[0]) < 1.3 * limb.radius + 0.5 * grid.cell_px]
-        added = grid.add(pictures[label], own[label], welded if is_thick else None)
+        added = grid.add(pictures[label], own[label], welded if is_thick else ())
         bone, firmness = _bound(limb, grid.places(added), grid.cell_px, is_thick)
         if parts.is_hand is not None and limb.name.endswith("arm"):
             hand, places = (
@@ -170,7 +175,7 @@ class _Grid:
     def places(self, numbers: np.ndarray) -> np.ndarray:
         return self._points[numbers]
 
-    def add(self, source: np.ndarray, own: np.ndarray, welded: np.ndarray | None = None) -> np.ndarray:
+    def add(self, source: np.ndarray, own: np.ndarray, welded: Iterable[int] = ()) -> np.ndarray:
         """A layer of the pixels that are its `own`. Returns the numbers of its new points."""
         cell, alpha = self.cell_px, source[..., 3] * own
         rows, columns = box_of(alpha > 0) if alpha.any() else (slice(0, 1), slice(0, 1))
@@ -178,11 +183,9 @@ class _Grid:
         picture = np.pad(source[rows, columns], [*pads, (0, 0)], mode="edge")
         picture[..., 3] = np.pad(alpha[rows, columns], pads)
         corner = complex(columns.start - pads[1][0], rows.start - pads[0][0])
-        gaps = (
-            ndimage.distance_transform_edt(picture[..., 3] < 64)
-            if alpha.any()
-            else np.full(picture.shape[:2], np.inf)
-        )
+        gaps = np.full(picture.shape[:2], np.inf)
+        if alpha.any():
+            gaps = ndimage.distance_transform_edt(picture[..., 3] < 64)
         rim = ((self._rim_px + 1 - gaps).clip(0, 1) * 255).astype(np.uint8) if self._rim_px else None
         shown = (gaps <= self._rim_px + 3) | (picture[..., 3] > 0)
         down, across = np.nonzero(shown.reshape(len(gaps) // cell, cell, -1, cell).any(axis=(1, 3)))
@@ -190,17 +193,12 @@ class _Grid:
         is_solid = opaque.reshape(len(gaps) // cell, cell, -1, cell).all(axis=(1, 3))[down, across]
         corners = corner + cell * ((across + 1j * down)[:, None] + [0, 1, 1 + 1j, 1j])
         places, cells = np.unique(corners, return_inverse=True)
-        shared = (
-            {} if welded is None else dict(zip(self._points[welded].tolist(), welded.tolist(), strict=True))
-        )
+        shared = {self._points[number]: number for number in welded}
         numbers = np.array([shared.get(place, -1) for place in places.tolist()], int)
         is_new = numbers < 0
         numbers[is_new] = len(self._points) + np.arange(is_new.sum())
-        self._layers.append(
-            PartPicture(
-                picture, rim, corner, slice(len(self._cells), len(self._cells) + len(corners)), is_solid
-            )
-        )
+        own_cells = slice(len(self._cells), len(self._cells) + len(corners))
+        self._layers.append(PartPicture(picture, rim, corner, own_cells, is_solid))
         self._points = np.concatenate([self._points, places[is_new]])
         self._cells = np.concatenate([self._cells, numbers[cells].reshape(-1, 4)])
         return numbers[is_new]
@@ -213,6 +211,5 @@ class _Grid:
             sums = np.zeros_like(shares)
             np.add.at(sums, cells, shares[cells].mean(axis=1, keepdims=True))
             shares = np.where(pins[:, None] > _LOOSE, shares, sums / counts)
-        return Mesh(
-            self._points, cells, self._layers, starts, spans, owners, pins, shares[cells].mean(axis=1)
-        )
+        blends = shares[cells].mean(axis=1)
+        return Mesh(self._points, cells, self._layers, starts, spans, owners, pins, blends)

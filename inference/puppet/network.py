@@ -1,15 +1,14 @@
 """Asks the network what a picture shows. `assets/models/drawing.md` is its card. Points are x + iy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 from scipy.special import expit, softmax
 
-from inference.puppet.masks import box_of, pieces, points_of, resized, span
+from inference.puppet.masks import box_of, dilated, middle_of, pieces, points_of, resized, span
 from inference.puppet.puppet import JOINTS_OF, LIMBS
 from inference.support.folders import ASSETS
 from inference.support.sessions import open_session
@@ -25,10 +24,8 @@ LEG_PARTS, ARM_PARTS, HAND_PARTS = (L_LEG, R_LEG), (L_ARM, R_ARM), (L_HAND, R_HA
 PLANE_LABELS = 5
 # How many logits tell the kind, the quarter turns, the facing, and which limbs are drawn.
 FACTS = (len(KINDS), 4, 3, 4)
-_MIRRORED_PARTS, _MIRRORED_FACTS = (
-    [0, 1, 2, 4, 3, 5, 7, 6, 9, 8],
-    [0, 1, 2, 3, 6, 5, 4, 9, 8, 7, 11, 10, 13, 12],
-)
+_MIRRORED_PARTS = [[0], [1]], [[0, 1, 2, 4, 3], [0, 2, 1, 4, 3]]  # each plane, and its labels
+_MIRRORED_FACTS = [0, 1, 2, 3, 6, 5, 4, 9, 8, 7, 11, 10, 13, 12]
 # A close look has this much room for the figure's size, as most of the training examples had.
 _ROOM = 1.22
 _PEAK_CELLS = 2.5  # a joint's heat within this distance of its peak places it
@@ -72,32 +69,29 @@ class Sight:
         place = near @ cells / near.sum() / self.heat.shape[-1]
         return complex(self.corner + self.side_px * place), float(near.sum())
 
-    def over(
-        self, planes: np.ndarray, shape: tuple[int, ...], corner: complex = 0, zoom: float = 1
-    ) -> np.ndarray:
-        """Its (N, SIDE_PX, SIDE_PX) planes on a grid whose pixel p is `corner + zoom * p` in the picture."""
-        step, start = zoom * SIDE_PX / self.side_px, (corner - self.corner) * SIDE_PX / self.side_px
-        return _tent(start.imag, step, shape[0]) @ planes @ _tent(start.real, step, shape[1]).T
+    def within(self, corner: complex, zoom: float) -> "Sight":
+        """For a cutting whose pixel p is at `corner + zoom * p` in the picture."""
+        return replace(self, corner=(self.corner - corner) / zoom, side_px=self.side_px / zoom)
+
+    def over(self, planes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+        """Its (..., SIDE_PX, SIDE_PX) planes on the pixels of a picture of that shape."""
+        step = SIDE_PX / self.side_px
+        return _tent(self.corner.imag, step, shape[0]) @ planes @ _tent(self.corner.real, step, shape[1]).T
 
     def bounds(self) -> tuple[complex, float]:
         """The middle and the size, in the picture, of the likeliest figure."""
         cover = self.cover
         likely = cover >= min(0.3, 0.5 * cover.max())
-        labels, _ = pieces(ndimage.maximum_filter(likely, 9))
-        worth = np.bincount(
-            labels[likely], (cover * np.sqrt(resized(self.heat.sum(axis=0), cover.shape)))[likely]
-        )
-        rows, columns = box = box_of(likely & (labels == worth.argmax()))
-        middle, scale = (
-            complex(columns.start + columns.stop, rows.start + rows.stop) / 2,
-            self.side_px / SIDE_PX,
-        )
-        return self.corner + scale * middle, scale * max(span(box), 12)
+        labels, _ = pieces(dilated(likely, 9))
+        worth = cover * np.sqrt(resized(self.heat.sum(axis=0), cover.shape))
+        box = box_of(likely & (labels == np.bincount(labels[likely], worth[likely]).argmax()))
+        scale = self.side_px / SIDE_PX
+        return self.corner + scale * middle_of(box), scale * max(span(box), 12)
 
 
 def _tent(start: float, step: float, count: int) -> np.ndarray:
     """(count, SIDE_PX): the weights of linear interpolation at evenly spaced pixels."""
-    places = start + step * (np.arange(count)[:, None] + 0.5) - 0.5
+    places = step * (np.arange(count)[:, None] + 0.5 - start) - 0.5
     return np.maximum(1 - np.abs(places - np.arange(SIDE_PX)), 0).astype(np.float32)
 
 
@@ -106,8 +100,11 @@ def _session() -> Any:
     return open_session(MODEL)
 
 
-def _logits(rgb: np.ndarray) -> list[np.ndarray]:
-    return [each[0] for each in _session().run(None, {"rgb": rgb.transpose(2, 0, 1)[None] / np.float32(255)})]
+def _ask(rgb: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The chances of the parts and of the joints' places, and the logits of the facts."""
+    parts, heat, facts = _session().run(None, {"rgb": rgb.transpose(2, 0, 1)[None] / np.float32(255)})
+    parts = softmax(parts.reshape(2, PLANE_LABELS, SIDE_PX, SIDE_PX), axis=1)
+    return parts, softmax(heat[0], axis=(1, 2)), facts[0]
 
 
 def look(image: Image.Image, middle: complex, size_px: float, twice: bool = False) -> Sight:
@@ -121,24 +118,14 @@ def look(image: Image.Image, middle: complex, size_px: float, twice: bool = Fals
     seen = np.asarray(image.resize(tuple(high - low), Image.Resampling.HAMMING, tuple(box), reducing_gap=3))
     rgb = np.full((SIDE_PX, SIDE_PX, 3), np.median(seen[::4, ::4], axis=(0, 1)), np.uint8)
     rgb[low[1] : high[1], low[0] : high[0]] = seen
-    parts, heat, facts = _logits(rgb)
-    parts, heat = _chances(parts, heat)
+    parts, heat, facts = _ask(rgb)
     if twice:
-        *planes, other = _logits(rgb[:, ::-1])
-        other_parts, other_heat = _chances(
-            planes[0][_MIRRORED_PARTS, :, ::-1], planes[1][OTHER_SIDE, :, ::-1]
-        )
-        parts, heat, facts = (
-            (parts + other_parts) / 2,
-            (heat + other_heat) / 2,
-            (facts + other[_MIRRORED_FACTS]) / 2,
-        )
+        other_parts, other_heat, other_facts = _ask(rgb[:, ::-1])
+        parts = (parts + other_parts[_MIRRORED_PARTS][..., ::-1]) / 2
+        heat = (heat + other_heat[OTHER_SIDE, :, ::-1]) / 2
+        facts = (facts + other_facts[_MIRRORED_FACTS]) / 2
     kinds, turns, facings, limbs = np.split(facts, np.cumsum(FACTS)[:-1])
     return Sight(corner, side_px, parts, heat, softmax(kinds), softmax(turns), softmax(facings), expit(limbs))
-
-
-def _chances(parts: np.ndarray, heat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return softmax(parts.reshape(2, PLANE_LABELS, SIDE_PX, SIDE_PX), axis=1), softmax(heat, axis=(1, 2))
 
 
 def search(image: Image.Image) -> tuple[Sight, int]:

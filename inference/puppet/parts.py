@@ -71,10 +71,8 @@ def divide(puppet: Puppet) -> Parts:
     for label, limb in enumerate(limbs, 1):
         seeds[(nearer == label) & (seeds < 0) & _bulk(shape, spine, 1.3 * limb.radius)] = 0
     labels = _spread(shape, seeds)
-    rows, columns = (
-        np.minimum(np.arange(side) // _STEP_PX, most - 1)
-        for side, most in zip(puppet.mask.shape, small.shape, strict=True)
-    )
+    rows = np.minimum(np.arange(puppet.mask.shape[0]) // _STEP_PX, small.shape[0] - 1)
+    columns = np.minimum(np.arange(puppet.mask.shape[1]) // _STEP_PX, small.shape[1] - 1)
     neck = _neck(shape, joints["head"], joints["chest"])
     limbs = [Limb(limb.name, limb.joints * _STEP_PX, limb.radius * _STEP_PX) for limb in limbs]
     return Parts(labels[np.ix_(rows, columns)], limbs, neck and neck * _STEP_PX)
@@ -98,8 +96,14 @@ def _limb(shape: Silhouette, name: str, joints: np.ndarray, spine: np.ndarray) -
     first = min(int(is_clear.argmax()), 24)
     radius = max(radius, float(np.median(radii[first : first + 16])))
     start = max(_SAMPLES[first] - 0.5 * radius / arc_lengths(joints)[-1], 0)
-    bend = max(arc_lengths(joints)[1] / arc_lengths(joints)[2], start + 0.4 * (1 - start))
-    return Limb(name, along(joints, np.array([start, min(bend, 0.9), 1])), radius)
+    return Limb(name, pivoted(joints, start), radius)
+
+
+def pivoted(joints: np.ndarray, start: float) -> np.ndarray:
+    """A limb's three joints, when it starts at that share of its length."""
+    _, upper, whole = arc_lengths(joints)
+    bend = max(upper / whole, start + 0.4 * (1 - start))
+    return along(joints, np.array([start, min(bend, 0.9), 1]))
 
 
 def _bulk(shape: Silhouette, spine: np.ndarray, limb_radius: float) -> np.ndarray:

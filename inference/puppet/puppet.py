@@ -41,9 +41,8 @@ class Puppet:
     zoom: float = 1.0  # the drawing's pixels in one of the picture's
     # (H, W, 2): each pixel's part, and the arm or hand over that, as in `network`. Without them the joints decide.
     parts: np.ndarray | None = None
-    doubts: tuple[
-        str, ...
-    ] = ()  # the limbs, "outline", "kind" or whole "figure" that the network was unsure of
+    # The limbs, "outline", "kind" or whole "figure" that the network was unsure of.
+    doubts: tuple[str, ...] = ()
 
     @property
     def mask(self) -> np.ndarray:
@@ -69,12 +68,9 @@ class Puppet:
         names = {name: "its " + name.replace("l_", "left ").replace("r_", "right ") for name in self.doubts}
         missing = [text for name, text in names.items() if name in self.fixed]
         unsure = [text for name, text in names.items() if name not in self.fixed]
-        notes = [
-            f"{verb} {' or '.join(each)}"
-            for verb, each in (("could not find", missing), ("is not sure of", unsure))
-            if each
-        ]
-        return f"Gazeling {', and '.join(notes)}" if notes else ""
+        notes = {"could not find": missing, "is not sure of": unsure}
+        said = [f"{verb} {' or '.join(each)}" for verb, each in notes.items() if each]
+        return f"Gazeling {', and '.join(said)}" if said else ""
 
 
 def standing_joints(mask: np.ndarray) -> dict[str, complex]:
@@ -83,9 +79,6 @@ def standing_joints(mask: np.ndarray) -> dict[str, complex]:
     for name, share in _STANDING.items():
         shares |= {"l_" + name: share, "r_" + name: -share.conjugate()}
     rows, columns = box_of(mask)
-    top, width, height = (
-        complex((columns.start + columns.stop) / 2, rows.start),
-        columns.stop - columns.start,
-        rows.stop - rows.start,
-    )
+    width, height = columns.stop - columns.start, rows.stop - rows.start
+    top = complex(columns.start + width / 2, rows.start)
     return {name: top + complex(width * share.real, height * share.imag) for name, share in shares.items()}

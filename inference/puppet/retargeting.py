@@ -22,6 +22,9 @@ _MOST_NOD_RAD = 0.3
 _SHORTEST, _LONGEST = 0.8, 4.0
 # A waving hand is this far from straight down, and however big the head it is raised as far as the second.
 _WAVE_RAD, _LEAST_RAISE_RAD = 2.85, 1.7
+# An arm's angle outward from straight down, as posed and as shown.
+_POSED_RAD = (-math.pi, -1.9, -1.0, 0, 1.2, math.pi)
+_SHOWN_RAD = (-math.pi, -1.9, 0.05, 0.32, 1.25, math.pi)
 _TAKEOVER_M = 0.2
 # A paper figure stands upright, and a steeper camera than this moves its feet no further up the picture.
 _STEEPEST = 0.5
@@ -60,11 +63,7 @@ def _wrapped(angle: float, middle: float = 0.0) -> float:
 
 def _kept_outside(raised_rad: float) -> float:
     """An arm that swings inward would be lost against the body, so it goes there only to reach across."""
-    return float(
-        np.interp(
-            raised_rad, (-math.pi, -1.9, -1.0, 0, 1.2, math.pi), (-math.pi, -1.9, 0.05, 0.32, 1.25, math.pi)
-        )
-    )
+    return float(np.interp(raised_rad, _POSED_RAD, _SHOWN_RAD))
 
 
 def _below(raised_rad: float, highest_rad: float) -> float:
@@ -85,10 +84,8 @@ class _Retargeter:
     def __init__(self, build: Build, mesh: Mesh, pose: Pose, axes: np.ndarray, faces_left: bool) -> None:
         self.build, self.mesh, self.pose, self.rig = build, mesh, pose, pose.rig
         (x, z), right = pose.facing, axes[0]
-        self.toward, self.tilt = (
-            np.array([-right[2], 0, right[0]]),
-            min(max(axes[2, 1], -_STEEPEST), _STEEPEST),
-        )
+        self.toward = np.array([-right[2], 0, right[0]])
+        self.tilt = min(max(axes[2, 1], -_STEEPEST), _STEEPEST)
         forward, left = np.array([x, 0, z]), np.array([z, 0, -x])
         sideways = float(forward @ right)
         self.mirror = -1 if (sideways if faces_left else -sideways) > _TURNED else 1
@@ -136,16 +133,14 @@ class _Retargeter:
         rise_m = hips[1] - STANDARD.ankle_height - STANDARD.leg
         height_px = build.standing_px + max(rise_m, rise_m * build.suppleness) * build.px_per_m
         self.hips = self._ground(hips) - 1j * max(height_px, float((build.trunk * self.turn).imag.max()))
-        nod = 0.6 * _wrapped(self._lean(self.pose.rotations["head"][:, 1]) - lean) * build.has_neck
+        nod = 0.6 * _wrapped(self._lean(self.pose.rotations["head"][:, 1]) - lean) if build.has_neck else 0
         for bone, angle in ((TORSO, lean), (HEAD, lean + min(max(nod, -_MOST_NOD_RAD), _MOST_NOD_RAD))):
             bones.starts[bone], bones.angles[bone] = self._carried(self.mesh.starts[bone]), angle
         self.joints |= {"pelvis": bones.starts[TORSO], "ground": self._ground(hips)}
         for name, share in (("spine", 0.3), ("chest", 0.6), ("neck", 0.9)):
             self.joints[name] = bones.starts[TORSO] + share * (bones.starts[HEAD] - bones.starts[TORSO])
-        for name, share in (("head", 1.0), ("head_top", 1.6)):
-            self.joints[name] = bones.starts[HEAD] + share * self.mesh.spans[HEAD] * cmath.rect(
-                1, bones.angles[HEAD]
-            )
+        to_head = self.mesh.spans[HEAD] * cmath.rect(1, bones.angles[HEAD])
+        self.joints |= {"head": bones.starts[HEAD] + to_head, "head_top": bones.starts[HEAD] + 1.6 * to_head}
 
     def _set(
         self, layer: int, limb: Limb, points: list[complex], middle_rad: float, end_rad: float | None = None
@@ -193,7 +188,10 @@ class _Retargeter:
             upper -= max(upper + bend - (math.pi - arm.clearance_rad[1]), 0) * 0.7
         else:
             to_hand = cmath.phase(lengths[0] + cmath.rect(lengths[1] + arm.hand_px, bend))
-            upper = _below(upper + to_hand, arm.highest_rad) - to_hand
+            hand_rad = _below(upper + to_hand, arm.highest_rad)
+            # The elbow opens until the forearm leans no further in than straight up.
+            opening = min(max((math.pi - hand_rad) / max(bend - to_hand, 1e-6), 0), 1)
+            bend, upper = opening * bend, hand_rad - opening * to_hand
         spans = [
             1j * cmath.rect(length, -limb.out * angle)
             for length, angle in zip(lengths, (upper, upper + bend), strict=True)
@@ -205,9 +203,8 @@ class _Retargeter:
             stretch = min(max((abs(to_aim) - arm.hand_px) / abs(sum(spans)), 0.6), _LONGEST)
             turn = cmath.phase(to_aim / (sum(spans) * stretch + hand))
             spans = [each * cmath.rect(stretch**aim.effort, turn * aim.effort) for each in spans]
-        outward = cmath.phase(self.turn) + cmath.phase(
-            complex(limb.out, 0.6) / (limb.joints[1] - limb.joints[0])
-        )
+        to_outward = complex(limb.out, 0.6) / (limb.joints[1] - limb.joints[0])
+        outward = cmath.phase(self.turn) + cmath.phase(to_outward)
         self._set(layer, limb, [shoulder, shoulder + spans[0], shoulder + sum(spans)], outward)
         ahead_m = float(((joints[1] + joints[2]) / 2 - self.rig["chest"]) @ self.toward)
         is_shown = joints[2][1] > joints[0][1] or (aim is not None and aim.effort > 0.3)
@@ -220,23 +217,18 @@ class _Retargeter:
         # A foot comes no nearer the hips than its leg can fold, though it goes up with them in a jump.
         flight_m = max(hip[1] - STANDARD.ankle_height - STANDARD.leg, 0)
         lift_m = min(lift_m, flight_m + (lift_m - flight_m) * self.build.suppleness)
-        root, sole = (
-            self._carried(limb.joints[0]),
-            self._ground(self.pose.positions[side + "ankle"])
-            + limb.out * leg.splay_px
-            - 1j * lift_m * px_per_m,
-        )
+        root = self._carried(limb.joints[0])
+        floor = self._ground(self.pose.positions[side + "ankle"]) + limb.out * leg.splay_px
+        sole = floor - 1j * lift_m * px_per_m
         toes = self.pose.rotations[side + "ankle"][:, 2]
         pitch_rad = -0.6 * self.sideways * math.atan2(toes[1], abs(toes @ self.forward) + 0.3)
-        foot_rad = (
-            pitch_rad if leg.has_shoe else cmath.phase((sole - root) / (limb.joints[2] - limb.joints[1]))
-        )
+        swing_rad = cmath.phase((sole - root) / (limb.joints[2] - limb.joints[1]))
+        foot_rad = pitch_rad if leg.has_shoe else swing_rad
         end = sole - 1j * float((leg.foot * cmath.rect(1, foot_rad)).imag.max())
         chord, bulge = end - root + 1e-6j, knee - (hip + ankle) / 2
         # A knee that points at the camera is shown going outward.
-        aside_m = (
-            bulge @ self.across + 0.7 * limb.out * abs(bulge @ self.toward) * (1 - abs(self.sideways)) ** 2
-        )
+        outward_m = 0.7 * limb.out * abs(bulge @ self.toward) * (1 - abs(self.sideways)) ** 2
+        aside_m = bulge @ self.across + outward_m
         aside_px = (complex(aside_m, -bulge[1]) * px_per_m * chord.conjugate()).imag / abs(chord)
         most_px = abs(chord) / 2 * math.tan(_most_bend_rad(limb) / 2)
         share = abs(limb.joints[1] - limb.joints[0]) / limb.length
@@ -244,6 +236,5 @@ class _Retargeter:
         self._set(layer, limb, [root, bend, end], cmath.phase(self.turn), foot_rad)
         self.joints[side + "toe"] = sole + 0.12 * px_per_m * (self.sideways or limb.out)
         # Legs hang behind a skirt, until a knee comes up toward the camera.
-        self.depths[layer] = float((knee - self.rig["pelvis"]) @ self.toward) - (
-            0.2 if knee[1] > hip[1] - 0.1 else 2
-        )
+        behind_m = 0.2 if knee[1] > hip[1] - 0.1 else 2
+        self.depths[layer] = float((knee - self.rig["pelvis"]) @ self.toward) - behind_m

@@ -56,10 +56,8 @@ def trunk_joints(mask: np.ndarray) -> dict[str, complex]:
     limbs = dict(zip(LIMBS, (*arms, *legs), strict=True))
     joints = _placed(body, trunk, limbs)
     across, down = mask[box].shape[1] / shape[1], mask[box].shape[0] / shape[0]
-    return {
-        name: complex(columns.start + p.real * across, rows.start + p.imag * down)
-        for name, p in joints.items()
-    }
+    corner = complex(columns.start, rows.start)
+    return {name: corner + complex(p.real * across, p.imag * down) for name, p in joints.items()}
 
 
 def _branches(body: Silhouette, root: complex) -> list[np.ndarray]:
@@ -79,10 +77,8 @@ def _branches(body: Silhouette, root: complex) -> list[np.ndarray]:
 
 def _crown(body: Silhouette) -> complex:
     """A place in the head: thick, high and central, which a raised hand or a plume is not."""
-    middle = np.median(body.points.real)
-    return body.points[
-        (body.depth[body.mask] - 0.5 * body.points.imag - 0.35 * np.abs(body.points.real - middle)).argmax()
-    ]
+    aside = np.abs(body.points.real - np.median(body.points.real))
+    return body.points[(body.depth[body.mask] - 0.5 * body.points.imag - 0.35 * aside).argmax()]
 
 
 def _fork(body: Silhouette, path: np.ndarray, other: np.ndarray, share: float = 0.5) -> int:
@@ -193,10 +189,8 @@ def _shoulder_row(body: Silhouette, trunk: _Trunk, out: int) -> float:
     top = (trunk.head if trunk.neck is None else trunk.neck).imag
     rows = np.arange(top, top + 0.4 * max(trunk.spine[-1].imag - top, 0) + 2)
     widths = out * _flank(body, trunk, rows, out).real
-    rows, widths = (
-        rows[widths[: len(rows) // 2 + 1].argmin() :],
-        widths[widths[: len(rows) // 2 + 1].argmin() :],
-    )
+    narrowest = widths[: len(rows) // 2 + 1].argmin()
+    rows, widths = rows[narrowest:], widths[narrowest:]
     return float(rows[(widths >= widths.min() + 0.65 * np.ptp(widths)).argmax()])
 
 
@@ -225,9 +219,8 @@ def _placed(body: Silhouette, trunk: _Trunk, limbs: dict[str, _Limb]) -> dict[st
         path = limb.path
         inward = path[0] - along(path, 0.3)
         inward /= abs(inward) + 1e-9
-        hidden = (
-            _hidden_thigh(body, trunk, limb, inward) if name.endswith("leg") else 0.5 * limb.radius * inward
-        )
+        is_leg = name.endswith("leg")
+        hidden = _hidden_thigh(body, trunk, limb, inward) if is_leg else 0.5 * limb.radius * inward
         joints[LIMBS[name][0]] = path[0] + hidden
     joints["chest"] = (joints["l_shoulder"] + joints["r_shoulder"]) / 2
     joints["pelvis"] = (joints["l_hip"] + joints["r_hip"]) / 2

@@ -67,7 +67,7 @@ def _found(characters, name):
 def _fresh(folder):
     """`fresh_drawings.csv` gives each picture's origin, and its labels as shares of its longer side."""
     with Path(__file__).with_name("fresh_drawings.csv").open() as file:
-        rows = {row["file"]: row for row in csv.DictReader(file)}
+        rows = {row["file"]: row for row in csv.DictReader(file) if (folder / row["file"]).exists()}
     characters, right = _rigged({name: folder / name for name in rows}), {}
     for name, row in rows.items():
         side_px, found = max(image_size(folder / name)), _found(characters, name)
@@ -175,7 +175,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sheets", type=Path, help="a folder for pictures of every baked walk and wave")
     parser.add_argument("--generated", type=int, default=8, help="seeds of five generated photos each")
-    parser.add_argument("--fresh", type=Path, help="a folder with the pictures of fresh_drawings.csv")
+    parser.add_argument("--fresh", type=Path, help="a folder with any pictures of fresh_drawings.csv")
     args, paths = parser.parse_args(), _drawings()
     if args.fresh:
         characters = _fresh(args.fresh)

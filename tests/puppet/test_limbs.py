@@ -64,6 +64,14 @@ def test_the_body_is_painted_in_behind_an_arm_that_lies_over_it():
     assert at(arm.picture, forearm - arm.corner) == pytest.approx((*SKIN, 255))
 
 
+@pytest.mark.parametrize("label", [R_ARM, R_HAND])
+def test_a_strip_of_the_body_that_was_taken_for_a_free_arm_stays_on_the_body(label):
+    puppet, flank = doll(), np.s_[255:350, 195:203]
+    puppet.parts[(*flank, 1)] = label - L_ARM + 1
+    labels = seen_parts(puppet).labels
+    assert not labels[flank][20:].any() and at(labels, OUT[1]) == at(labels, OUT[2]) > 0
+
+
 def test_something_held_keeps_its_shape():
     made, frames = waving(doll(staff=True))
     drawn = made.mesh.points
