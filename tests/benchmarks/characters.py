@@ -5,7 +5,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from game.textures.godot.scene import write_scene
 from tests.shared_data import DATA, ROOT
 from tests.textures import godot_trial
 
-_ROOM, _RECORDINGS = (1280, 720), 4
+_ROOM, _RECORDINGS = (1280, 720), 50
 _SPRITES, _ROUNDS, _TICKS = 1000, 12, 30
 
 
@@ -78,32 +77,36 @@ def large_sprites(path):
 
 
 def godot_misses(cases, folder):
-    trials, expected, names = [], [], []
     for number, (name, texture, motion) in enumerate(cases):
         texture = replace(texture, marks=tuple((frame, str(frame)) for frame in range(0, len(texture), 4)))
         feel, scale = Feel(transitions="cut", motion=motion, speed=1.5), 50 / texture.length_px
         scene = write_scene(folder / f"{motion}{number}.tscn", texture, feel)[0]
-        for seed, recording in itertools.product(range(_RECORDINGS), ("keys", "pointer")):
-            sprite = godot_trial.in_the_level(texture, feel, scale)
-            ticks = getattr(godot_trial, f"{recording}_recording")(30, 1000 + seed, sprite._crowd.actions[0])
-            trials.append(godot_trial.trial(scene, sprite, scale, ticks))
-            expected.append(godot_trial.run_in_the_lab(sprite, ticks))
-            names.append(f"{name}, {motion}, {recording}")
-    results = defaultdict(list)
-    for name, (ours, marks), (theirs, their_marks) in zip(
-        names, expected, godot_trial.runs_in_godot(folder, trials), strict=True
-    ):
-        in_order = [mark for _, mark in marks] == [mark for _, mark in their_marks]
-        same = (
-            "the same marks"
-            if marks == their_marks
-            else "the same marks, on other ticks"
-            if in_order
-            else "other marks"
+        action = Crowd(texture).actions[0]
+        kinds = godot_trial.keys_recording, godot_trial.pointer_recording
+        recordings = [
+            kind(30, 2000 + seed, action) for seed, kind in itertools.product(range(_RECORDINGS), kinds)
+        ]
+        sprites = [godot_trial.in_the_level(texture, feel, scale) for _ in recordings]
+        trials = [
+            godot_trial.trial(scene, sprite, scale, ticks)
+            for sprite, ticks in zip(sprites, recordings, strict=True)
+        ]
+        runs = list(
+            zip(
+                godot_trial.runs_in_the_lab(sprites, recordings),
+                godot_trial.runs_in_godot(folder, trials),
+                strict=True,
+            )
         )
-        results[name].append(f"{np.hypot(*(ours - theirs).T).max():.2f} px, {same}")
-    for name, each in results.items():
-        print(f"{name}: {'; '.join(each)}")
+        misses = np.array([np.hypot(*(ours[0] - theirs[0]).T).max() for ours, theirs in runs])
+        in_order = sum(
+            [mark for _, mark in ours[1]] == [mark for _, mark in theirs[1]] for ours, theirs in runs
+        )
+        on_time = sum(ours[1] == theirs[1] for ours, theirs in runs)
+        print(
+            f"{name}, {motion}: of {len(runs)} runs {(misses < 0.05).sum()} are within 0.05 px and {(misses < 2).sum()} "
+            f"within 2, at worst {misses.max():.2f}; {in_order} have the same marks, {on_time} on the same ticks"
+        )
     print(*godot_trial.run_in_godot(folder, Path(__file__).with_suffix(".gd").read_text("utf-8")), sep="\n")
 
 

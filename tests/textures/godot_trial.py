@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from game.render import SteeredSprite
+from game.render import SteeredGroup, SteeredSprite
 from tests.shared_data import ROOT
 
 _TOOL = ROOT.parent / "shared" / "tools" / "godot4"
@@ -56,7 +56,7 @@ def trial(scene, sprite, scale, ticks):
 
 
 def runs_in_godot(folder, trials):
-    """For each trial, as `run_in_the_lab` gives."""
+    """For each trial, as `runs_in_the_lab` gives."""
     (folder / "trials.json").write_text(json.dumps(trials))
     results = run_in_godot(folder, Path(__file__).with_name("godot_trial.gd").read_text("utf-8"))
     return [(np.array(points), [tuple(mark) for mark in marks]) for points, marks in results]
@@ -70,15 +70,19 @@ def press(sprite, tick):
         sprite.play(*tick["play"])
 
 
-def run_in_the_lab(sprite, ticks):
-    """The (ticks, 2) positions, and the tick and name of each mark."""
-    points, marks = [], []
-    for number, tick in enumerate(ticks):
-        press(sprite, tick)
-        sprite.update(tick.get("target"), 1 / 60)
-        points.append(sprite.position)
-        marks += [(number, event.name) for event in sprite.events if event.kind == "mark"]
-    return np.array(points), marks
+def runs_in_the_lab(sprites, recordings):
+    """For each of these alike sprites: the (ticks, 2) positions, and the tick and name of each mark."""
+    group, runs = SteeredGroup(sprites), [([], []) for _ in sprites]
+    for number, ticks in enumerate(zip(*recordings, strict=True)):
+        for sprite, tick in zip(sprites, ticks, strict=True):
+            press(sprite, tick)
+        group.update(
+            {sprite: tick.get("target") for sprite, tick in zip(sprites, ticks, strict=True)}, 1 / 60
+        )
+        for sprite, (points, marks) in zip(sprites, runs, strict=True):
+            points.append(sprite.position)
+            marks += [(number, event.name) for event in sprite.events if event.kind == "mark"]
+    return [(np.array(points), marks) for points, marks in runs]
 
 
 def pointer_recording(seconds, seed, action):
@@ -91,7 +95,7 @@ def pointer_recording(seconds, seed, action):
         ticks += [{} if lost else {"target": point} for point in leg]
         if rng.random() < 0.2:
             ticks[-1]["play"] = (action, bool(rng.random() < 0.5))
-    return ticks
+    return ticks[: 60 * seconds]
 
 
 def keys_recording(seconds, seed, action):
@@ -105,4 +109,4 @@ def keys_recording(seconds, seed, action):
             ticks[-1]["play"] = (action, bool(rng.random() < 0.5))
         elif rng.random() < 0.15:
             ticks[-1]["push"] = tuple(pygame.Vector2(0, -250).rotate(rng.uniform(-80, 80)))
-    return ticks
+    return ticks[: 60 * seconds]

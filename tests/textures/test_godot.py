@@ -61,12 +61,24 @@ def test_godot_moves_and_raises_marks_as_the_lab_does(tmp_path):
             5, number, "attack"
         )
         trials.append(godot_trial.trial(scene, sprite, 1.25, ticks))
-        expected.append(godot_trial.run_in_the_lab(sprite, ticks))
+        expected += godot_trial.runs_in_the_lab([sprite], [ticks])
     for (ours, marks), (theirs, their_marks) in zip(
         expected, godot_trial.runs_in_godot(tmp_path, trials), strict=True
     ):
         assert np.ptp(ours, axis=0).max() > 40 and np.abs(ours - theirs).max() < 1
         assert len(marks) > 5 and [name for _, name in marks] == [name for _, name in their_marks]
+
+
+@in_godot
+def test_godot_meets_walls_and_leaves_edges_exactly_where_the_lab_does(tmp_path):
+    texture, feel = character(SIDE_VIEW), Feel(speed=2, transitions="cut", motion="ground")
+    scene = export(tmp_path / "hero.tscn", texture, feel)[0]
+    recordings = [godot_trial.keys_recording(8, seed, "attack") for seed in range(12)]
+    sprites = [godot_trial.in_the_level(texture, feel, 1.25) for _ in recordings]
+    trials = [godot_trial.trial(scene, sprites[0], 1.25, ticks) for ticks in recordings]
+    in_the_lab = godot_trial.runs_in_the_lab(sprites, recordings)
+    for (ours, _), (theirs, _) in zip(in_the_lab, godot_trial.runs_in_godot(tmp_path, trials), strict=True):
+        assert np.abs(ours - theirs).max() < 0.008
 
 
 @in_godot

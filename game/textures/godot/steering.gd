@@ -8,6 +8,8 @@ const FALLS_AFTER := 0.075  # seconds off an edge before it looks as if it fell
 const RECOVERY_TIME := 0.125  # between landing and the next jump at a target
 const DIRECTION_HELD := 0.125
 const SINK := 1.5  # past the margin of a one-way shape
+const GAP := 0.1  # the most that Godot leaves between two bodies that touch
+const TOUCHING := 0.01  # boxes that overlap by less only touch
 const ROUNDING := 0.000001
 const LONG_AGO := 1000.0
 
@@ -81,6 +83,7 @@ var _air_jumps_made := 0
 var _blocked := false
 var _floor_y := NAN  # where its centre rests while there are no bodies under it
 var _left_at := Vector2.INF
+var _off_wall := Vector2.ZERO  # right against a wall, Godot would land it on the wall's corner
 var _ticks := 0
 var _footing := Vector2.INF
 var _ray := PhysicsRayQueryParameters2D.new()
@@ -266,17 +269,61 @@ func _collide(across: float, down: float, dropping: bool, delta: float) -> bool:
 		step.y = 0.0
 	velocity = step / delta
 	floor_snap_length = 1.0 + _leg_speed * zoom * delta  # it keeps to a slope of 45 degrees going down
-	var start := global_transform
+	var start := global_position
+	# A wall that it is already against holds it for the whole tick, even if it rises past the top meanwhile.
+	var is_held := across * _off_wall.x < 0.0 and test_move(global_transform, -_off_wall, null, 0.001)
+	if across * _off_wall.x >= 0.0:
+		global_position += _off_wall
 	move_and_slide()
+	if is_held:
+		global_position.x = start.x
+	elif across != 0.0:
+		_off_wall = Vector2.ZERO
+	_undo_margin(start + Vector2(0.0 if is_held else step.x, step.y))
+	for each in get_slide_collision_count():
+		_close_gap(get_slide_collision(each))
 	var stands := down > 0.0 and (room < down or is_on_floor())
-	# It stands for the whole of the tick in which it leaves an edge, however little of it was on the edge.
-	if not (stands or dropping) and _unsupported == 0.0 and test_move(start, Vector2(0.0, step.y), null, safe_margin):
-		global_position.y = start.origin.y
-		stands = true
-	_blocked = is_on_wall() and across * get_wall_normal().x < 0.0
+	var is_on_slope := is_on_floor() and get_floor_normal().y > -0.9999
+	if down > 0.0 and _floor_y == INF and room >= down and not (dropping or is_on_slope):
+		# It stands for the whole of the tick in which it leaves an edge, however little of it was on the edge.
+		stands = _land(start, Vector2(0.0, GAP) if _unsupported == 0.0 else step) or stands
+	_blocked = is_held or (is_on_wall() and across * get_wall_normal().x < 0.0)
 	if _blocked:
 		_drive.x = 0.0
 	return stands
+
+
+# Godot keeps bodies a margin apart. Left in, that would now and then tip a jump or a drop into another tick.
+func _undo_margin(wanted: Vector2) -> void:
+	var miss := wanted - global_position
+	if miss != Vector2.ZERO:
+		global_position += Vector2(miss.x if absf(miss.x) < GAP else 0.0, miss.y if absf(miss.y) < GAP else 0.0)
+
+
+# Puts it right against a wall, floor or ceiling that is square to it.
+func _close_gap(contact: KinematicCollision2D) -> void:
+	var normal := contact.get_normal()
+	var corner := body.get_center() - normal.round() * body.size / 2.0
+	var gap := normal.dot(global_transform * corner - contact.get_position())
+	if absf(normal.x * normal.y) < 0.001 and absf(gap) < GAP:
+		global_position -= normal * gap
+		if absf(normal.x) > 0.5:
+			_off_wall = normal * GAP / 3.0
+
+
+# Puts it on any level floor that either foot meets in a step from `start`. Godot's own sweep misses a graze.
+func _land(start: Vector2, step: Vector2) -> bool:
+	var feet := body.end * global_scale
+	_ray.collision_mask = collision_mask
+	for side in [TOUCHING - feet.x, feet.x - TOUCHING]:
+		var foot := start + Vector2(side, feet.y)
+		_ray.from = foot - step.normalized() * GAP
+		_ray.to = foot + step
+		var hit := get_world_2d().direct_space_state.intersect_ray(_ray)
+		if not hit.is_empty() and hit.normal.y < -0.9999:
+			global_position.y = hit.position.y - feet.y
+			return true
+	return false
 
 
 # Most ticks are on a level floor that is still, with nothing in the way. This takes half the time of a slide.
@@ -316,9 +363,12 @@ func _slide(step: Vector2, delta: float) -> void:
 	step *= global_scale.y / _size
 	velocity = step / delta
 	for attempt in 3:
+		var wanted := global_position + step
 		var contact := move_and_collide(step, false, safe_margin)
+		_undo_margin(wanted)
 		if contact == null:
 			return
+		_close_gap(contact)
 		var normal := contact.get_normal()
 		step = contact.get_remainder().slide(normal)
 		velocity = velocity.slide(normal)

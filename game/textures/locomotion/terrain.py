@@ -11,9 +11,8 @@ import numpy as np
 Collisions = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 _TOUCHING_PX = 0.01
-# Platforms act as Godot's one-way shapes do. Feet that come within the first of the top are lifted onto it, and a
-# box lands only if, the second share of a step later, it is further over the platform than it would be into it.
-_LEDGE_PX, _FOOTHOLD = 1.0, 0.3
+# Feet that come within this of a platform's top are lifted onto it, as Godot's one-way shapes do.
+_LEDGE_PX = 1.0
 # Each of a stage's platforms: its ends as shares of the room's width, and its level in body heights.
 _STAGE = ((0.06, 0.32, 1.1), (0.68, 0.94, 1.1), (0.38, 0.62, 2.2))
 _FLOOR_SHARE = 0.92
@@ -80,9 +79,7 @@ def _first_contact(
     enters_y, leaves_y = _overlap(boxes, others, down, 1)
     enters, is_wall = np.maximum(enters_x, enters_y), enters_x > enters_y
     meets = counts & (enters >= 0) & (enters < np.minimum(leaves_x, leaves_y))
-    swept = across * (np.clip(enters, 0, 1) + _FOOTHOLD)
-    left, right = boxes[:, :1] + np.minimum(swept, 0), boxes[:, 2:3] + np.maximum(swept, 0)
-    lands = ~is_wall & (down > 0) & (np.minimum(right - others[0], others[2] - left) > _FOOTHOLD * down)
+    lands = ~is_wall & (down > 0)
     shares = np.where(meets & (solid | lands), enters, np.inf)
     # Between two tiles of a floor, the floor is met as soon as the next tile's side.
     first = np.arange(len(boxes)), (shares + np.where(is_wall, 1e-9, 0)).argmin(axis=1)
