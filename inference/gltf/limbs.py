@@ -83,8 +83,9 @@ def _bottom(model: Model, transforms: np.ndarray) -> np.ndarray:
 
 def find_limbs(model: Model, points: np.ndarray) -> Limbs:
     """From each node's place (N, 3): by a joint map, VRM's map, names or shape. Raises NotABody."""
-    parents, vrm = _with_ik_bones_attached(model), _vrm_bones(model.file.document)
-    order = _bones_in_order(model, parents)
+    bones, vrm = _bones(model), _vrm_bones(model.file.document)
+    parents = _with_ik_bones_attached(model.nodes, bones)
+    order = _parents_first(bones, parents)
     if not 0 < len(order) <= _MOST_BONES:
         raise NotABody
     place = {node: at for at, node in enumerate(order)}
@@ -92,10 +93,10 @@ def find_limbs(model: Model, points: np.ndarray) -> Limbs:
     above = [place.get(parents[node], -1) for node in order]
     given = read_joint_map(model.file.path, Tree(names, above, points[order][None]))
     mapped = {
-        f"{side[0]}_{limb}": Chain(*(place[vrm[side + bone]] for bone in bones))
+        f"{side[0]}_{limb}": Chain(*(place[vrm[side + bone]] for bone in joints))
         for side in ("left", "right")
-        for limb, bones in _VRM_LIMBS.items()
-        if all(vrm.get(side + bone) in place for bone in bones)
+        for limb, joints in _VRM_LIMBS.items()
+        if all(vrm.get(side + bone) in place for bone in joints)
     }
     head = place.get(vrm.get("head", -1)) if given.head is None else given.head
     tree = Tree([_HAND.sub("Hand", name) for name in names], above, points[order][None])
@@ -142,15 +143,25 @@ def _vrm_bones(document: Json) -> dict[str, int]:
     return {bone["bone"]: bone["node"] for bone in bones}
 
 
-def _with_ik_bones_attached(model: Model) -> np.ndarray:
+def _bones(model: Model) -> list[int]:
+    """From the top down. Where there is a skin, a mesh with nothing below it is no bone, though it be called Foot."""
+    sources, skins = model.file.all("nodes"), model.file.all("skins")
+    joints = {joint for skin in skins for joint in skin["joints"]}
+    return [
+        node
+        for node in np.concatenate(model.nodes.generations).tolist()
+        if not skins or node in joints or "mesh" not in sources[node] or sources[node].get("children")
+    ]
+
+
+def _with_ik_bones_attached(nodes: Nodes, bones: list[int]) -> np.ndarray:
     """A limb that has no foot or hand below it takes the one of its side that hangs elsewhere."""
-    nodes, parents = model.nodes, model.nodes.parents.copy()
+    parents = nodes.parents.copy()
     meanings = [meaning(name) for name in nodes.names]
-    top_down = np.concatenate(nodes.generations).tolist()
     for end, lower_parts in _LOWER_BONES.items():
         for side in "lr":
-            ends = [node for node in top_down if meanings[node] == (end, side)]
-            lowers = [node for part in lower_parts for node in top_down if meanings[node] == (part, side)]
+            ends = [node for node in bones if meanings[node] == (end, side)]
+            lowers = [node for part in lower_parts for node in bones if meanings[node] == (part, side)]
             if ends and lowers and not nodes.below(np.isin(np.arange(len(parents)), lowers))[ends].any():
                 is_plain = meanings[lowers[0]].part == lower_parts[0]
                 if not nodes.below(np.arange(len(parents)) == ends[0])[lowers].any():
@@ -158,14 +169,10 @@ def _with_ik_bones_attached(model: Model) -> np.ndarray:
     return parents
 
 
-def _bones_in_order(model: Model, parents: np.ndarray) -> list[int]:
-    """Parents first. Where there is a skin, a mesh with nothing below it is no bone."""
-    sources, skins = model.file.all("nodes"), model.file.all("skins")
-    joints = {joint for skin in skins for joint in skin["joints"]}
+def _parents_first(bones: list[int], parents: np.ndarray) -> list[int]:
     children: dict[int, list[int]] = {}
-    for node, parent in enumerate(parents.tolist()):
-        if not skins or node in joints or "mesh" not in sources[node] or sources[node].get("children"):
-            children.setdefault(parent, []).append(node)
+    for node in sorted(bones):
+        children.setdefault(parents[node], []).append(node)
     order = children.get(-1, [])
     for node in order:
         order.extend(children.get(node, ()))
