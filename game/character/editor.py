@@ -205,4 +205,4 @@ class Editor:
         return character_in(self.project).fitted(animation, made_for, self.project.skeleton)
 
     def _fitted_key(self, key: Key, made_for: Skeleton) -> Key:
-        return self._fitted(Animation((key,)), made_for).keys[0]
+        return replace(self._fitted(Animation((key,)), made_for).keys[0], secondary=self.key.secondary)

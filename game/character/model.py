@@ -62,14 +62,14 @@ class ModelCharacter(Character):
         return {name: name not in self.figure.choice.hidden for name, node in nodes if "mesh" in node}
 
     def picture(self, pose: Pose, view: View, acting: Acting, area: pygame.Rect, fine: bool) -> Picture:
-        return _picture(self.figure, _stance(self.figure.humanoid, pose, acting.grip), view, area, fine)
+        return _picture(self.figure, _stance(self.figure, pose, acting), view, area, fine)
 
     def patch(self, pose: Pose, view: View, acting: Acting, style: str) -> Patch:
-        still = Motion([_stance(self.figure.humanoid, pose, acting.grip)], 1.0, False, 0.0)
+        still = Motion([_stance(self.figure, pose, acting)], 1.0, False, 0.0)
         return next(iter(take_of(self.figure.model, still, style).draw(view)))
 
     def surface(self, pose: Pose, view: View, acting: Acting) -> VisiblePoints:
-        model, stance = self.figure.model, _stance(self.figure.humanoid, pose, acting.grip)
+        model, stance = self.figure.model, _stance(self.figure, pose, acting)
         drawn = Sight(model, stance, view, (1, 1)).drawn
         return VisiblePoints(
             view.project(model.points(stance).T).T.astype(np.float32), model.mesh.triangles[:, drawn]
@@ -100,7 +100,7 @@ class ModelCharacter(Character):
         }
 
     def own_takes(self, names: Sequence[str], shot: Shot) -> dict[str, Take]:
-        """Its own are played as the file has them, capes and tails too, and not through keys."""
+        """Its own are played as the file has them, and not through keys."""
         figure = self.figure
         takes: dict[str, Take] = {}
         for name in names or self.own_animations:
@@ -121,7 +121,7 @@ class ModelCharacter(Character):
 
 
 # The studio shows one pose in three views.
-_stance = lru_cache(maxsize=1)(stance_of)
+_stance = lru_cache(maxsize=1)(Figure.stance)
 
 
 def _picture(figure: Figure, stance: Stance, view: View, area: pygame.Rect, fine: bool) -> Picture:

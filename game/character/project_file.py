@@ -26,24 +26,7 @@ def load_project(path: Path) -> Project:
 def project_fields(project: Project, folder: Path | None = None) -> Fields:
     """A model is named from the `folder` that these are saved in, so that the two can move together."""
     animations = {
-        name: {
-            "frames": animation.frames,
-            "fps": animation.fps,
-            "loop": animation.loop,
-            "speed_m_s": animation.speed_m_s,
-            "arcs": animation.arcs,
-            "keys": [
-                {
-                    "frame": key.frame,
-                    **key.controls.to_json(),
-                    "smile": key.smile,
-                    "blink": key.blink,
-                    "grip": key.grip,
-                    "timing": key.timing,
-                }
-                for key in animation.keys
-            ],
-        }
+        name: vars(animation) | {"keys": [_key_fields(key) for key in animation.keys]}
         for name, animation in project.animations.items()
     }
     fields: Fields = {"skeleton": asdict(project.skeleton), "animations": animations}
@@ -61,6 +44,11 @@ def project_from(fields: Fields, folder: Path | None = None) -> Project:
     animations = {name: _animation(name, value) for name, value in fields["animations"].items()}
     model = _model(fields["model"], folder) if fields.get("model") else None
     return Project(animations, Skeleton(**fields.get("skeleton", {})), model)
+
+
+def _key_fields(key: Key) -> Fields:
+    others = {name: value for name, value in vars(key).items() if name != "controls" and value is not None}
+    return others | key.controls.to_json()
 
 
 def _model(fields: Fields, folder: Path | None) -> ModelChoice:
@@ -93,6 +81,7 @@ def _animation(name: str, fields: Fields) -> Animation:
 
 def _key(fields: Fields) -> Key:
     left, right = (number("grip", grip, 0, 1) for grip in fields.get("grip", Key.grip))
+    own_name, share = fields.get("secondary", (None, 0))
     return Key(
         whole_number("frame", fields["frame"], 0, MOST_FRAMES - 1),
         Controls.from_json(fields),
@@ -100,4 +89,5 @@ def _key(fields: Fields) -> Key:
         number("blink", fields.get("blink", Key.blink), 0, 1),
         (left, right),
         choice("timing", fields.get("timing", Key.timing), TIMINGS),
+        None if own_name is None else (str(own_name), number("secondary", share, 0, 1)),
     )

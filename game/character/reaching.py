@@ -64,7 +64,7 @@ class Reacher:
         goal = np.array([x, height, _HAND_DEPTH_M])
         self.point = damp(self.point, goal if target else np.array((x, 1.6, 3.0)), 0.05, dt_s)
         for arm, side in enumerate((1, -1)):
-            self.efforts[arm] = damp(self.efforts[arm], near * (side == self.side), 0.07, dt_s)
+            self.efforts[arm] = damp(self.efforts[arm], near if side == self.side else 0.0, 0.07, dt_s)
             if target and side == self.side:
                 self._aims[arm] = damp(self._aims[arm], goal, 0.05, dt_s) if self.efforts[arm] > 0.1 else goal
         self._place(dt_s)

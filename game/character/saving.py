@@ -123,7 +123,8 @@ class Saving(Generic[Work]):
         for path in sorted(self._folder.glob("autosave*.json")):
             lock = None
             with suppress(OSError):
-                if not (re.fullmatch(r"autosave(-\d+)?", path.stem) and (lock := claim(path))):
+                lock = claim(path) if re.fullmatch(r"autosave(-\d+)?", path.stem) else None
+                if lock is None:
                     continue
             if left := read_or_set_aside(path, self._autosave_kind, self._type.version, self._parse):
                 yield left, path, lock

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from inference.animation.keys import Secondary
 from inference.support import arguments
 
 
@@ -13,6 +14,7 @@ class Acting:
     grip: tuple[float, float] = (0.3, 0.3)  # left and right, from open to a fist
     wind: tuple[float, float, float] = (0.0, 0.0, 0.0)  # m/s of air past the body, for ponytail and scarf
     pinned: frozenset[str] = frozenset()  # the joints that the animator placed, which a puppet copies
+    secondary: Secondary | None = None
 
     def __post_init__(self) -> None:
         if self.look_at is not None:

@@ -9,7 +9,7 @@ from scipy.interpolate import PchipInterpolator
 
 from inference.animation.acting import Acting
 from inference.animation.flight import thrown_arcs
-from inference.animation.keys import Animation, Key
+from inference.animation.keys import Animation, Key, Secondary
 from inference.posing import Poser
 from inference.posing.controls import Controls
 from inference.posing.geometry import from_quaternions, quaternions, turn, yaw_frames
@@ -100,7 +100,7 @@ class Curves:
         }
         smile, blink, left, right = self._faces(time).clip(0, 1).tolist()
         controls = Controls(pins, (np.sin(heading), np.cos(heading)), orientations)
-        return Key(frame, controls, smile, blink, (left, right))
+        return Key(frame, controls, smile, blink, (left, right), secondary=_secondary(start, end, share))
 
     def _roll_over_toes(self, points: np.ndarray, turns: np.ndarray, after: int) -> None:
         """Where two keys have a toe in one place, its ankle goes round it and not straight across."""
@@ -167,7 +167,12 @@ def _eased(share: float, leaving: str, arriving: str) -> float:
     return share * (2 - share) if slow_end else share
 
 
+def _secondary(start: Key, end: Key, share: float) -> Secondary | None:
+    if not (start.secondary and end.secondary) or start.secondary[0] != end.secondary[0]:
+        return start.secondary
+    (name, first), (_, last) = start.secondary, end.secondary
+    return name, (first + (last - first) % 1 * share) % 1
+
+
 def acting_of(key: Key, wind: tuple[float, float, float]) -> Acting:
-    return Acting(
-        smile=key.smile, blink=key.blink, grip=key.grip, wind=wind, pinned=frozenset(key.controls.pins)
-    )
+    return Acting(None, key.blink, key.smile, key.grip, wind, frozenset(key.controls.pins), key.secondary)

@@ -13,6 +13,8 @@ MOST_FRAMES = 100_000
 FPS_RANGE = (1.0, 240.0)
 # A key that eases in is arrived at slowly, and one that eases out is left slowly. A hold lasts until the next key.
 TIMINGS = ("smooth", "hold", "ease_in", "ease_out", "ease_both")
+# One of a model's own animations, and a share of the way through it. It moves what no control does: a cape or a tail.
+Secondary = tuple[str, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Key:
     blink: float = 0.0
     grip: tuple[float, float] = (0.3, 0.3)
     timing: str = "smooth"
+    secondary: Secondary | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,13 +6,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from inference.animation.acting import Acting
 from inference.animation.curves import Curves, poser_for
 from inference.animation.fitting import fitted
 from inference.animation.keying import KEYED_FPS, keyed
 from inference.animation.keys import Animation, ModelChoice, Project, unused_name
 from inference.gltf.file import read_gltf, reporting_damage, side_files
 from inference.gltf.humanoid import HEIGHT_M, Humanoid, humanoid_of
-from inference.gltf.model import model_of
+from inference.gltf.model import Stance, model_of
 from inference.gltf.nodes import PATHS
 from inference.gltf.retargeting import controls_of, stance_of, transforms_of
 from inference.gltf.root_motion import Motion, sampled
@@ -20,6 +21,7 @@ from inference.gltf.writing import GltfWriter
 from inference.posing.anatomy.choice import NotABody
 from inference.posing.anatomy.joint_map import map_path, map_paths
 from inference.posing.anatomy.names import meaning
+from inference.posing.pose import Pose
 from inference.posing.skeleton import Skeleton
 from inference.support.errors import InputError
 from inference.support.outputs import reading
@@ -99,13 +101,20 @@ class Figure:
     def own_motion(self, name: str, fps: float, in_place: bool = True) -> Motion:
         return sampled(self.model, self.model.animation(name), self.stage, fps, in_place)
 
+    def stance(self, pose: Pose, acting: Acting) -> Stance:
+        body, stance = self.humanoid, stance_of(self.humanoid, pose, acting.grip)
+        if acting.secondary and acting.secondary[0] in self.model.animations:
+            animation, share = self.model.animations[acting.secondary[0]], acting.secondary[1]
+            own = self.model.stances(animation, share * animation.duration_s)[0].matrices
+            nodes, leaders = body.secondary, body.leaders[body.secondary]
+            stance.matrices[nodes] = stance.matrices[leaders] @ np.linalg.pinv(own[leaders]) @ own[nodes]
+        return stance
+
     def posed_motion(self, animation: Animation, in_place: bool) -> Motion:
         """`animation` is on its own skeleton."""
         curves = Curves(animation, self.humanoid.skeleton)
         poses, speed_m_s = curves.filmed(in_place)
-        stances = [
-            stance_of(self.humanoid, pose, curves.key_at(frame).grip) for frame, pose in enumerate(poses)
-        ]
+        stances = [self.stance(pose, curves.acting_at(frame)) for frame, pose in enumerate(poses)]
         return Motion(stances, animation.fps, animation.loop, speed_m_s)
 
     def own_keys(self, name: str) -> Animation:
@@ -113,7 +122,11 @@ class Figure:
         stances = motion.stances + motion.stances[:1] if motion.loops else motion.stances
         poses = poser_for(body.skeleton).solve_many([controls_of(body, stance) for stance in stances])
         animation = keyed(replace(poses, points=poses.rig_points), motion.fps)
-        keys = tuple(key for key in animation.keys if key.frame < len(motion.stances))
+        keys = tuple(
+            replace(key, secondary=(name, key.frame / max(len(stances) - 1, 1)))
+            for key in animation.keys
+            if key.frame < len(motion.stances)
+        )
         speed_m_s = motion.speed_m_s if motion.loops else 0.0
         return replace(
             animation, keys=keys, frames=len(motion.stances), loop=motion.loops, speed_m_s=speed_m_s
@@ -128,8 +141,7 @@ class Figure:
         with reporting_damage(file.path):
             writer = GltfWriter.continuing(file)
         # What its own animations move is set too, or an engine would leave it where the last of them did.
-        targets = [channel["target"] for each in file.all("animations") for channel in each["channels"]]
-        own = {(each["node"], each["path"]) for each in targets if each["path"] in PATHS and "node" in each}
+        own = {(node, path) for node, path in file.animated if path in PATHS}
         taken = {str(each.get("name")) for each in file.all("animations")} | set(self.whole.animations)
         for name, animation in project.animations.items():
             stances = self.posed_motion(self.fitted(animation, project.skeleton), in_place=False).stances

@@ -43,6 +43,12 @@ class GltfFile:
     def all(self, kind: str) -> list[Json]:
         return self.document.get(kind, [])
 
+    @property
+    def animated(self) -> set[tuple[int, str]]:
+        """The node and the path of every channel in its animations."""
+        targets = (channel["target"] for each in self.all("animations") for channel in each["channels"])
+        return {(target["node"], target["path"]) for target in targets if "node" in target}
+
     def view(self, index: int) -> memoryview:
         view = self.document["bufferViews"][index]
         return memoryview(self.buffers[view["buffer"]])[view.get("byteOffset", 0) :][: view["byteLength"]]

@@ -38,6 +38,7 @@ class Humanoid:
     leaders: np.ndarray  # (N,): the posed node that each moves with, or -1
     twists: dict[int, int]  # the forearms' twist bones, and their sides
     fingers: dict[int, int]  # the joints that make a fist, parents first, and their sides
+    secondary: np.ndarray  # the nodes on its trunk that only its own animations move, as a cape's or a tail's
     skeleton: Skeleton
     trunk: np.ndarray  # (2, 3): where our pelvis and neck are in that pose
     from_t_pose: np.ndarray  # (4, 2, 3, 3): how each limb's two bones are turned in it
@@ -92,9 +93,20 @@ def humanoid_of(model: Model) -> Humanoid:
     fingers = _fingers(model, limbs, leaders, matrices[:, :3, 3])
     for finger in fingers:
         leaders[nodes.below(np.arange(len(leaders)) == finger)] = finger
-    girths = _girths(mesh_points[on_body])
+    girths, secondary = _girths(mesh_points[on_body]), _secondary(model, limbs, leaders)
     return Humanoid(
-        limbs, stage, transforms, matrices, leaders, twists, fingers, skeleton, trunk, from_t_pose, girths
+        limbs,
+        stage,
+        transforms,
+        matrices,
+        leaders,
+        twists,
+        fingers,
+        secondary,
+        skeleton,
+        trunk,
+        from_t_pose,
+        girths,
     )
 
 
@@ -110,6 +122,14 @@ def _leaders(limbs: Limbs, names: tuple[str, ...], points: np.ndarray, posed: li
     for _ in range(len(names).bit_length()):
         toward = toward[toward]
     return toward[:-1]
+
+
+def _secondary(model: Model, limbs: Limbs, leaders: np.ndarray) -> np.ndarray:
+    nodes = np.arange(len(leaders))
+    is_free = np.isin(leaders, [limbs.hips, *limbs.back, *limbs.neck]) & (leaders != nodes)
+    is_free[[above for posed in nodes[leaders == nodes] for above in model.nodes.above(posed)]] = False
+    is_animated = np.isin(nodes, [node for node, _ in model.file.animated])
+    return np.flatnonzero(is_free & model.nodes.below(is_free & is_animated))
 
 
 def _twist_bones(limbs: Limbs, names: tuple[str, ...], leaders: np.ndarray) -> dict[int, int]:
@@ -149,14 +169,10 @@ def _adopt_loose_parts(
 ) -> None:
     """A shoe, a sword or a hat on a bone that hangs outside the body goes with the part that it is at."""
     parents = model.nodes.parents
-    is_above = np.zeros(len(parents) + 1, bool)
-    node = limbs.hips
-    while node >= 0:
-        node = parents[node]
-        is_above[node] = True
+    above = [*model.nodes.above(limbs.hips), -1]
     ends, body = limbs.chains[:, 2], np.unique(leaders[leaders >= 0])
     leg = np.linalg.norm(points[limbs.chains[2, 0]] - points[limbs.chains[2, 2]])
-    for top in np.flatnonzero(is_above[parents] & ~is_above[:-1] & (leaders < 0)):
+    for top in np.setdiff1d(np.flatnonzero(np.isin(parents, above) & (leaders < 0)), above):
         branch = model.nodes.below(np.arange(len(parents)) == top) & (leaders < 0)
         if branch[carriers].any():
             gaps = np.linalg.norm(points[ends] - points[top], axis=1)

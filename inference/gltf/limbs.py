@@ -58,7 +58,7 @@ def bind_transforms(model: Model) -> np.ndarray:
     trunk = np.isin(joints, nodes.parents[joints]) & [not meaning(nodes.names[at]).side for at in joints]
     axes = np.median(spaces[trunk if trunk.any() else slice(None), :3, :3], axis=0)
     space = np.eye(4)
-    space[:3, :3] = np.sign(axes) * (np.abs(axes) == np.abs(axes).max(axis=0)) * scale
+    space[:3, :3] = np.where(np.abs(axes) == np.abs(axes).max(axis=0), np.sign(axes) * scale, 0)
     if not np.linalg.det(space):
         return nodes.rest
     bound = rest.copy()

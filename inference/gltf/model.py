@@ -96,8 +96,7 @@ def model_of(file: GltfFile, hidden: Sequence[str] = ()) -> Model:
     with reporting_damage(file.path):
         nodes, sources = read_nodes(file), file.all("animations")
         shown = _shown(file, nodes, hidden)
-        targets = [channel["target"] for source in sources for channel in source["channels"]]
-        morphing = {target.get("node") for target in targets if target["path"] == "weights"}
+        morphing = {node for node, path in file.animated if path == "weights"}
         defaults: list[float] = []
         places = {}
         for node in sorted(morphing.intersection(shown)):

@@ -36,6 +36,11 @@ class Nodes:
         local = np.linalg.pinv(above) @ matrices[..., chosen, :, :]
         return decomposed(local.reshape(-1, 4, 4)).reshape(*local.shape[:-2], 10)
 
+    def above(self, node: int) -> list[int]:
+        """Its parent, and so on up to its root."""
+        parent = int(self.parents[node])
+        return [parent, *self.above(parent)] if parent >= 0 else []
+
     def below(self, chosen: np.ndarray) -> np.ndarray:
         """A mask (N,) of nodes, widened to all that hangs from them."""
         chosen = chosen.copy()
@@ -68,9 +73,10 @@ def read_nodes(file: GltfFile) -> Nodes:
     parents = np.full(len(nodes), -1)
     for index, node in enumerate(nodes):
         parents[node.get("children", [])] = index
-    generations = [np.flatnonzero(parents < 0)]
-    while len(children := np.flatnonzero(np.isin(parents, generations[-1]))):
+    generations, children = [], np.flatnonzero(parents < 0)
+    while len(children):
         generations.append(children)
+        children = np.flatnonzero(np.isin(parents, children))
         check_limit(file.path, len(generations), _DEEPEST, "nodes below one another")
     if sum(map(len, generations)) != len(nodes):
         raise ValueError("a node is its own ancestor")

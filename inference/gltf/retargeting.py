@@ -137,7 +137,8 @@ def _pose_limbs(body: Humanoid, pose: Pose, motions: _Motions, stretching: bool)
 def transforms_of(body: Humanoid, model: Model, stances: Sequence[Stance]) -> np.ndarray:
     """Every node's transform (F, N, 10), in the model's own world."""
     parents, leaders = model.nodes.parents, np.append(body.leaders, -1)
-    moving = np.flatnonzero(leaders[:-1] != leaders[parents])
+    animated = np.intersect1d(body.secondary, np.array([node for node, _ in model.file.animated], int))
+    moving = np.union1d(np.flatnonzero(leaders[:-1] != leaders[parents]), animated)
     world = np.linalg.inv(body.stage) @ np.array([stance.matrices for stance in stances])
     transforms = np.tile(body.transforms, (len(stances), 1, 1))
     transforms[:, moving] = model.nodes.local(world, moving)

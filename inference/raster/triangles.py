@@ -125,4 +125,9 @@ def spans(x: np.ndarray, y: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarr
     kept = np.flatnonzero(length > 0)
     half = half.take(kept)
     row = first_row.take(half) + down.take(kept)
-    return half - count * (half >= count), row, left.take(kept), length.take(kept).astype(np.intp)
+    return (
+        np.where(half >= count, half - count, half),
+        row,
+        left.take(kept),
+        length.take(kept).astype(np.intp),
+    )

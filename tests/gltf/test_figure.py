@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from game.character.project_file import load_project, save_project
 from game.clips.loading import files_of
 from inference.animation.curves import Curves, poser_for
-from inference.animation.keys import ModelChoice
+from inference.animation.keys import ModelChoice, Project
 from inference.animation.ready_animations import walk
 from inference.gltf.figure import Figure
 from inference.gltf.file import read_gltf
@@ -209,3 +210,33 @@ def test_a_model_whose_rest_is_not_its_bind_pose_stands_on_the_floor_of_its_own_
     figure = Figure(ModelChoice(DATA / "models" / name))
     (standing, *_) = figure.own_motion(figure.roles["idle"], 1).stances
     assert figure.model.points(standing)[1].min() == pytest.approx(0, abs=0.04)
+
+
+def test_a_tail_keeps_its_motion_in_keys_in_a_project_file_and_in_an_export(figure_of, tmp_path):
+    writer = person()
+    tail = writer.add("nodes", {"name": "Tail", "translation": [0, 0, -0.2]})
+    writer.document["nodes"][node(writer, "Hips")]["children"].append(tail)
+    wag = Rotation.from_euler("y", [[0], [60], [0]], True).as_quat()
+    own = writer.document["animations"][0]
+    own["channels"].append({"sampler": len(own["samplers"]), "target": {"node": tail, "path": "rotation"}})
+    own["samplers"].append(
+        {"input": writer.accessor(np.array([0, 0.52, 1.04])), "output": writer.accessor(wag)}
+    )
+    figure = figure_of(writer)
+    save_project(tmp_path / "p.json", Project({"mine": figure.own_keys("Walk")}, figure.humanoid.skeleton))
+    (tmp_path / "out.glb").write_bytes(figure.exported(load_project(tmp_path / "p.json"), ".glb"))
+    model, times_s = load_model(tmp_path / "out.glb"), np.linspace(0, 1, 9)
+    mine, theirs = (
+        np.array([stance.matrices[tail, :3, :3] for stance in model.stances(model.animations[name], times_s)])
+        for name in ("mine", "Walk")
+    )
+    assert np.ptp(theirs, axis=0).max() > 0.5 and mine == pytest.approx(theirs, abs=0.06)
+
+
+def test_a_mesh_that_is_named_after_a_limb_is_not_taken_for_its_bone(figure_of):
+    writer = with_ik_feet_and_a_loose_sword()
+    foot, nodes = node(writer, "LeftFoot"), writer.document["nodes"]
+    roots = writer.document["scenes"][0]["nodes"]
+    roots[roots.index(foot)] = writer.add("nodes", {"name": "Root", "children": [foot]})
+    roots.append(writer.add("nodes", {"name": "Foot.L", "mesh": nodes[node(writer, "Sword")]["mesh"]}))
+    assert figure_of(writer).humanoid.limbs.chains[2, 2] == foot

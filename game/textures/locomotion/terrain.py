@@ -16,7 +16,8 @@ _LEDGE_PX = 1.0
 # Each of a stage's platforms: its ends as shares of the room's width, and its level in body heights.
 _STAGE = ((0.06, 0.32, 1.1), (0.68, 0.94, 1.1), (0.38, 0.62, 2.2))
 _FLOOR_SHARE = 0.92
-_THICKNESS = 0.1
+# In body heights: a platform's thickness, and the least room above one.
+_THICKNESS, _HEADROOM = 0.1, 0.8
 
 
 def _no_boxes() -> np.ndarray:
@@ -62,12 +63,10 @@ class Terrain:
 def stage(room: tuple[float, float], height_px: float) -> Terrain:
     """A floor and a few platforms for a body of this height. The lower two are a step up to the third."""
     floor_y = _FLOOR_SHARE * room[1]
-    platforms = [
-        (left * room[0], top, right * room[0], top + _THICKNESS * height_px)
-        for left, right, level in _STAGE
-        if (top := floor_y - level * height_px) > 0.8 * height_px
-    ]
-    return Terrain(floor_y, np.array(platforms).reshape(-1, 4))
+    left, right, level = np.array(_STAGE).T
+    top = floor_y - level * height_px
+    platforms = np.column_stack([left * room[0], top, right * room[0], top + _THICKNESS * height_px])
+    return Terrain(floor_y, platforms[top > _HEADROOM * height_px])
 
 
 def _first_contact(

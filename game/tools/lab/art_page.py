@@ -37,6 +37,10 @@ def art_widgets(session: Session) -> list[Widget]:
     def views() -> dict[str, str]:
         return {name: found("view") if name == "auto" else name.capitalize() for name in VIEWS}
 
+    def faces_one_way() -> bool:
+        gaits = session.gaits()
+        return gaits is not None and not gaits.points
+
     run = Choice("Runs with", partial(_tag_names, session, RUN), **bound(session, "run_tag"))
     idle = Choice("Idles with", partial(_tag_names, session, IDLE), **bound(session, "idle_tag"))
     faces = Choice("The art faces", {name: name.capitalize() for name in FACINGS}, **bound(session, "faces"))
@@ -49,7 +53,7 @@ def art_widgets(session: Session) -> list[Widget]:
     return [
         run.shown_if(session.gaits),
         idle.shown_if(session.gaits),
-        faces.shown_if(lambda: (gaits := session.gaits()) and not gaits.points),
+        faces.shown_if(faces_one_way),
         Row(tag.enabled_if(lambda: session.source.path), untag.enabled_if(lambda: session.feel.sheet.tags)),
         Choice("Cut out by", cutouts, **bound(session, "cutout")).enabled_if(lambda: session.source.path),
         Choice("Seen from", views, **bound(session, "view")).enabled_if(lambda: session.source.path),

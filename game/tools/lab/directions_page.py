@@ -82,7 +82,8 @@ def _usual_order(session: Session, lying_in: str) -> str:
 def _note(session: Session) -> str:
     if _order(session):
         return "The lit arrow is the way that each one faces. Click another to correct it. A missing side is mirrored."
-    if (gaits := session.gaits()) and gaits.points:
+    gaits = session.gaits()
+    if gaits and gaits.points:
         names = ", ".join(each.tag for each in gaits.drawn[RUN] if not each.mirrored)
         return f"It faces {len(gaits.points)} ways, by the names of its tags: {names}."
     return "Tags or files with names such as walk_up, run-NE or front also give directions."
@@ -97,7 +98,7 @@ class _Cards(Widget):
         super().__init__()
         self._session = session
         self._cards: list[pygame.Rect] = []
-        self._pictured: tuple[Texture, list[int | None]] | None = None
+        self._pictured: dict[int, tuple[Texture, int]] = {}  # each card's frame
 
     def _columns(self) -> int:
         return 2 if len(_order(self._session)) <= 4 else 3
@@ -118,10 +119,12 @@ class _Cards(Widget):
 
     def update(self, dt_s: float) -> None:
         """A line keeps its cells when its arrow changes, so the pictures stay while the sheet is read again."""
-        source, gaits = self._session.source, self._session.gaits()
+        source, gaits, order = self._session.source, self._session.gaits(), _order(self._session)
         if source.texture and gaits and source.is_open_as(self._session.feel):
             walks = {each.tag.rpartition("_")[2]: each.frames[0] for each in gaits.drawn[RUN]}
-            self._pictured = source.texture, [walks.get(point) for point in _order(self._session)]
+            self._pictured = {
+                n: (source.texture, walks[point]) for n, point in enumerate(order) if point in walks
+            }
 
     def part_at(self, position: Position) -> Hashable:
         for number, card in enumerate(self._cards):
@@ -149,8 +152,8 @@ class _Cards(Widget):
     def draw(self, canvas: Canvas, look: Look) -> None:
         for number, (card, facing) in enumerate(zip(self._cards, _order(self._session), strict=False)):
             look.panel(canvas, card, "raised", 10, 255)
-            if self._pictured and (frame := dict(enumerate(self._pictured[1])).get(number)) is not None:
-                picture = portrait(self._pictured[0], frame, max(1, round(0.56 * card.width)))
+            if number in self._pictured:
+                picture = portrait(*self._pictured[number], max(1, round(0.56 * card.width)))
                 canvas.draw(picture, card.center, "center")
             for point in COMPASS:
                 way = pygame.Vector2(vector(point).real, vector(point).imag)

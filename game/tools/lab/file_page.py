@@ -58,9 +58,10 @@ def typed_options(name: str, text: str) -> SheetOptions:
 
 
 def _summary(session: Session) -> str:
+    clip = session.source.clip
     if session.source.path is None:
         return "This is our own koi. Drop a file or a folder on the window, or open one."
-    if (clip := session.source.clip) is None:
+    if clip is None:
         return ""
     kind = _KINDS.get(clip.kind) or (
         f"A {clip.kind}" if clip.kind in ("video", "sheet") else clip.kind.upper()

@@ -83,7 +83,8 @@ class Panes:
             self._judged = texture, feels[0]
             self._moves = _way_of_moving(texture, feels[0])
             self._tall_px = body_of(texture, feels[0]).height if self._moves == "ground" else 1.0
-        if (wanted := (texture, self.count, tuple(self.area), self._moves)) != self._built_for:
+        wanted = texture, self.count, tuple(self.area), self._moves
+        if wanted != self._built_for:
             self._built_for = wanted
             self.shown = self._build(texture, feels, look) if texture else []
             self.route.time_s = self.route.time_s if self.route.recording else 0.0

@@ -107,7 +107,8 @@ class LabScene(EditorScene):
         if may_drive and self._hands.handle(event, jumps=self.session.feel.motion == "ground"):
             return True
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            if (pane := panes.pane_at(event.pos)) is not None:
+            pane = panes.pane_at(event.pos)
+            if pane is not None:
                 panes.selected = pane
             elif self._status.collidepoint(event.pos):
                 self.tabs.current = "Advice"

@@ -20,9 +20,7 @@ class Session:
     def __init__(self, scene: EditorScene, path: Path | None) -> None:
         self.scene, self.ui, self.app = scene, scene.ui, scene.app
         self.panes = Panes(self.app.seed)
-        self.selection = range(0)
         self._worker = scene.jobs.worker()
-        self._may_guess = False
         self._begin(path)
         if path is None:
             scene.jobs.start(warm_up, on_error=ignore, worker=self._worker)
@@ -68,20 +66,11 @@ class Session:
         self.poll()
 
     def poll(self) -> None:
+        self._guess_directions()
         source, feels = self.source, self.tuning.feels
-        paints = any(feel.transitions == "generated" for feel in feels[: self.panes.count])
-        source.update(feels[0], paints)
-        if self._may_guess and source.sheet and not source.opening.running:
-            self._may_guess = False
-            if (guess := source.sheet.guess) and not feels[0].sheet.cuts:
-                guessed: dict[str, Any] = {
-                    "directions": guess.directions,
-                    "directions_in": guess.directions_in,
-                }
-                self.change_sheet(**guessed)
-                self.guessed, feels = True, self.tuning.feels
-                source.guess = replace(source.saved, sheet=replace(source.saved.sheet, **guessed))
-                source.update(feels[0], paints)
+        source.update(
+            feels[0], paints=any(feel.transitions == "generated" for feel in feels[: self.panes.count])
+        )
         self.panes.show(source.texture, source.generated, feels, self.app.look)
         if self.selection and self.selection[-1] >= len(source.texture or ()):
             self.selection = range(0)
@@ -101,6 +90,17 @@ class Session:
     def keep_guess(self) -> None:
         self.source.guess = None
         self.save()
+
+    def _guess_directions(self) -> None:
+        source = self.source
+        if not (self._may_guess and source.sheet) or source.opening.running:
+            return
+        self._may_guess, guess = False, source.sheet.guess
+        if guess and not self.feel.sheet.cuts:
+            guessed: dict[str, Any] = {"directions": guess.directions, "directions_in": guess.directions_in}
+            self.change_sheet(**guessed)
+            self.guessed = True
+            source.guess = replace(source.saved, sheet=replace(source.saved.sheet, **guessed))
 
     def _begin(self, path: Path | None) -> None:
         if path:

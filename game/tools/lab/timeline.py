@@ -57,8 +57,8 @@ class ClipTimeline(Widget):
         return bool(way)
 
     def draw(self, canvas: Canvas, look: Look) -> None:
-        session, strip = self._session, self._strip
-        if (texture := session.texture) is None or strip.width < 1 or strip.height < 1:
+        session, texture, strip = self._session, self._session.texture, self._strip
+        if texture is None or strip.width < 1 or strip.height < 1:
             return
         look.panel(canvas, self.rect, radius=10)
         canvas.draw(_film(texture, look, strip.size), strip)

@@ -1,11 +1,10 @@
-"""How the panes are viewed, and the pointer path that they replay."""
+"""How the panes are viewed, and the run that they replay."""
 
 from functools import partial
 from pathlib import Path
 
-from game.pointer.replay import read_path, write_path
 from game.tools.lab.backdrops import backdrop_names
-from game.tools.lab.route import rescaled
+from game.tools.lab.route import Take, read_run, write_run
 from game.tools.lab.session import Session
 from game.tools.lab.tuning import MOST_PANES
 from game.ui.containers import Row
@@ -19,23 +18,23 @@ def view_widgets(session: Session) -> list[Widget]:
     panes = session.panes
 
     def ask_load() -> None:
-        load = partial(load_route, session)
-        ask_file(session.ui, "Load a pointer path", load, session.folder, suffixes=(".csv", ".tsv", ".txt"))
+        suffixes = (".json", ".csv", ".tsv", ".txt")
+        ask_file(session.ui, "Load a run", partial(load_route, session), session.folder, suffixes=suffixes)
 
     def ask_save() -> None:
-        session.scene.ask_output("Save the pointer path", session.folder / "path.csv", (".csv",), save)
+        only_points = all(take[1:] == Take()[1:] for _, take in panes.route.takes)
+        name = "path.csv" if only_points else "run.json"
+        session.scene.ask_output("Save the run", session.folder / name, (Path(name).suffix,), save)
 
     def save(file: Path, force: bool) -> None:
         with writing(file, force) as scratch:
-            write_path(scratch, rescaled(panes.route.path, *session.app.size))
+            write_run(scratch, panes.route.takes, session.app.size)
         session.app.notify(f"Saved {file.name}")
 
-    def path_note() -> str:
+    def run_note() -> str:
         if panes.route.recorded:
-            return f"Your path lasts {panes.route.length_s:.1f} s. It replays whenever the pointer is off the panes."
-        return (
-            "Until you record a path, the sprites follow a stock one whenever the pointer is off the panes."
-        )
+            return f"Your run lasts {panes.route.length_s:.1f} s. It replays whenever nothing steers."
+        return "Until you record a run, the sprites follow a stock path whenever nothing steers."
 
     fit = Button("Fit the sprite to the pane", partial(setattr, panes, "zoom", None), size=14)
     zoom = Slider("Zoom", lambda: panes.scale, 0.1, 16, partial(setattr, panes, "zoom"), "×", log=True)
@@ -47,14 +46,11 @@ def view_widgets(session: Session) -> list[Widget]:
         Toggle("Onion skin", **attribute(panes, "onion_skin")),
         Toggle("Path travelled, with its cuts", **attribute(panes, "trail")),
         Choice("Backdrop", lambda: backdrop_names(session.texture), **attribute(panes, "backdrop")),
-        Label("Pointer path", 15, "text"),
-        Row(Button("Load a path…", ask_load, size=14), Button("Save the path…", ask_save, size=14)),
-        Label(path_note, 13),
+        Row(Button("Load a run…", ask_load, size=14), Button("Save the run…", ask_save, size=14)),
+        Label(run_note, 13),
     ]
 
 
 def load_route(session: Session, file: Path) -> None:
-    """A pointer file is in window pixels, as `play --pointer` takes it, and is shrunk into a pane."""
-    width, height = session.app.size
-    session.panes.route.use(rescaled(read_path(file), 1 / width, 1 / height))
+    session.panes.route.use(read_run(file, session.app.size))
     session.panes.replay(True)

@@ -45,8 +45,8 @@ class Casting:
 
     def ask(self) -> None:
         answers: dict[str, Callable[[], object]] = {}
-        if isinstance(character := self.character, PuppetCharacter):
-            answers["Mend this puppet's rig"] = partial(self.rig, puppet=character.marionette.puppet)
+        if isinstance(self.character, PuppetCharacter):
+            answers["Mend this puppet's rig"] = partial(self.rig, puppet=self.character.marionette.puppet)
         answers |= {
             "A drawing": self.rig,
             "A 3-D model": self._ask_model,

@@ -94,10 +94,10 @@ class Files:
             project, character = self._editor.project, self.casting.character
             self._start(partial(write_motion, character, project, name, path, force), self._wrote)
 
-        name = self._editor.name
+        name, model = self._editor.name, self._editor.project.model
         suffixes = (suffix, *(other for other in MOTION_SUFFIXES if other not in (suffix, ".json")))
         title, stem = f"Export '{name}' as motion", name
-        if (model := self._editor.project.model) and suffix in MODEL_SUFFIXES:
+        if model and suffix in MODEL_SUFFIXES:
             title, stem = "Export the model with every animation", f"{model.path.stem}-animated"
         self._ask_output(title, _file_name(stem) + suffix, suffixes, write)
 

@@ -63,7 +63,8 @@ def handles_of(pose: Pose, controls: Controls, selected: str | None) -> list[Han
     handles = [Handle("facing", "pelvis", tip, under, controls.facing is not None)]
     for joint in CONTROLLERS:
         if joint in ("head", selected):
-            root = pose.rig[joint] + pose.rotations[joint] @ UP * _OVER_HEAD * height * (joint == "head")
+            over_m = _OVER_HEAD * height if joint == "head" else 0
+            root = pose.rig[joint] + pose.rotations[joint] @ UP * over_m
             tip = root + pose.rotations[joint] @ aim_axis(joint) * _AIM_LENGTH * height
             handles.append(Handle("aim", joint, tip, root, joint in controls.orientations))
     return handles + [
@@ -77,8 +78,8 @@ def on_puppet(handles: Sequence[Handle], view: View, joints: Mapping[str, comple
     rig = {handle.joint: handle.root for handle in handles if handle.kind == "joint"}
     placed = []
     for handle in handles:
-        if handle.kind != "facing" and (shown := joints.get(handle.joint)):
-            joint = rig[handle.joint]
+        if handle.kind != "facing" and handle.joint in joints:
+            joint, shown = rig[handle.joint], joints[handle.joint]
             offset = view.unproject((shown.real, shown.imag), view.project(joint)[2]) - joint
             handle = replace(handle, point=handle.point + offset, root=handle.root + offset, offset=offset)
         placed.append(handle)

@@ -76,6 +76,7 @@ class Viewports:
         return viewport.view(self.focus, self.editor.project.skeleton.height, self._headroom_m)
 
     def handle(self, event: pygame.event.Event) -> bool:
+        viewport = self._under_mouse()
         if event.type == pygame.MOUSEMOTION:
             self._move(event.pos)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
@@ -83,7 +84,7 @@ class Viewports:
             return self._press(event.button)
         elif event.type == pygame.MOUSEBUTTONUP:
             self.let_go()
-        elif event.type == pygame.MOUSEWHEEL and (viewport := self._under_mouse()):
+        elif event.type == pygame.MOUSEWHEEL and viewport:
             viewport.zoom = float(np.clip(viewport.zoom * 1.12**event.y, *_ZOOM_RANGE))
             return True
         return False

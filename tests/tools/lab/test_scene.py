@@ -16,6 +16,8 @@ from game.textures.feel import Feel, feel_path, load_feel, save_feel
 from game.tools.lab import watcher
 from game.tools.lab.frame_page import HitboxEditor
 from game.tools.lab.presets import BUILT_IN
+from game.tools.lab.route import write_run
+from game.tools.lab.view_page import load_route
 from game.ui.widget import read
 from game.window import App
 from game.window.options import WindowOptions
@@ -365,7 +367,7 @@ def hold(lab, key, ticks):
     lab.app.step()
 
 
-def test_keys_drive_both_panes_and_their_run_replays_with_new_settings(lab):
+def test_keys_drive_both_panes_and_their_run_replays_from_its_file_with_new_settings(lab, tmp_path):
     panes = lab.session.panes
     lab.session.change(motion="ground")
     wait(lab, 40)
@@ -384,6 +386,8 @@ def test_keys_drive_both_panes_and_their_run_replays_with_new_settings(lab):
         wait(lab, ticks - 1)
         return panes.shown[0].crowd.positions[0].copy()
 
+    write_run(tmp_path / "run.json", panes.route.takes, lab.app.size)
+    load_route(lab.session, tmp_path / "run.json")
     assert replayed() == pytest.approx(ended[0])
     lab.session.change(jump_height=2.6)
     wait(lab, 40)
