@@ -25,7 +25,7 @@ from game.window.options import WindowOptions, check_output
 from inference.animation.keys import MOST_FRAMES, Project
 from inference.gltf import MODEL_SUFFIXES, is_model
 from inference.posing.anatomy.joint_map import map_paths
-from inference.posing.export import MOTION_SUFFIXES, export_motion, motion_json
+from inference.posing.export import MOTION_SUFFIXES, motion_bytes, motion_json
 from inference.support.arguments import number, whole_number
 from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs, reading, writing
@@ -180,7 +180,7 @@ def _write(args: argparse.Namespace, character: Character) -> None:
     as_captured = args.export and args.file and not character.model
     if as_captured:
         with writing(args.export, args.force) as scratch:
-            export_motion(scratch, *read_motion(args.file, _only(args.animation), args.frames))
+            scratch.write_bytes(motion_bytes(*read_motion(args.file, _only(args.animation), args.frames), suffix))
         print(args.export)
     keyed_outputs = args.save or args.export_keys or (args.export and not as_captured)
     if not (keyed_outputs or args.bake):

@@ -13,8 +13,8 @@ from inference.posing.mannequin import mannequin_gltf
 from inference.posing.pose import Pose, Poses
 from inference.posing.skeleton import JOINTS
 from inference.support import arguments
-from inference.support.atomic import atomic_path
 from inference.support.errors import InputError
+from inference.support.outputs import writing
 
 MOTION_SUFFIXES = (".glb", ".gltf", ".bvh", ".json")
 
@@ -48,7 +48,7 @@ def motion_bytes(poses: Poses, fps: float, suffix: str) -> bytes:
 
 
 def export_motion(path: Path, poses: Sequence[Pose], fps: float) -> None:
-    """The suffix picks the format."""
+    """The suffix picks the format. A file in the way is set aside, unless it is an earlier export as it was written."""
     path = arguments.file_path("path", path)
     if path.suffix.lower() not in MOTION_SUFFIXES:
         raise InputError(f"{path}: poses are saved as {', '.join(MOTION_SUFFIXES)}; use one of these endings")
@@ -62,5 +62,5 @@ def export_motion(path: Path, poses: Sequence[Pose], fps: float) -> None:
         raise InputError(f"{path}: there are no poses to save")
     fps = arguments.number(f"{path}: fps, the frames a second,", fps, 1e-3, 1e4)
     data = motion_bytes(Poses.of(poses), fps, path.suffix.lower())
-    with atomic_path(path) as scratch:
+    with writing(path, force=True, asked=False) as scratch:
         scratch.write_bytes(data)

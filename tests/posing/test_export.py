@@ -106,3 +106,13 @@ def test_what_cannot_be_saved_leaves_no_file(tmp_path, poses, name, count, fps):
     with pytest.raises(InputError, match=name):
         export_motion(tmp_path / name, poses[:count], fps)
     assert not list(tmp_path.iterdir())
+
+
+def test_an_export_replaces_its_own_file_but_sets_aside_one_that_was_edited(poser, tmp_path):
+    path = tmp_path / "wave.bvh"
+    export_motion(path, wave(poser, 3), 24)
+    export_motion(path, wave(poser, 4), 24)
+    assert [each.name for each in tmp_path.glob("wave*")] == ["wave.bvh"]
+    path.write_text("my own work")
+    export_motion(path, wave(poser, 4), 24)
+    assert (tmp_path / "wave.bvh.kept-1").read_text() == "my own work"
