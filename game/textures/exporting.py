@@ -73,6 +73,7 @@ def export(
         if clip is not own:
             texture = texture_for(replace(clip, source=None), replace(feel, cutout=texture.cutout), progress)
         clip = cutout_clip(texture, own)
+    clip = replace(clip, marks=tuple((numbers[frame], name) for frame, name in own.marks))
     clip, loop = at_tuned_rates(clip, feel), None
     if isinstance(order.frames, str):
         clip = tag_excerpt(clip, order.frames)

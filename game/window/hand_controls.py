@@ -40,18 +40,16 @@ class HandControls:
             self._held.clear()
         elif event.type == pygame.KEYUP:
             self._held.discard(event.key)
-        elif event.type == pygame.KEYDOWN and not getattr(event, "mod", 0) & (
-            pygame.KMOD_CTRL | pygame.KMOD_GUI
-        ):
-            # A gamepad's lowest button arrives as Enter.
-            jump_keys = (
-                (pygame.K_RETURN,) if getattr(event, "gamepad", False) else (pygame.K_SPACE, pygame.K_z)
-            )
-            if event.key in self._ways or (jumps and event.key in jump_keys):
-                self._held.add(event.key)
-                self._tapped.add(event.key)
-                return True
-        return False
+        if event.type != pygame.KEYDOWN or getattr(event, "mod", 0) & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+            return False
+        # A gamepad's lowest button arrives as Enter.
+        jump_keys = (pygame.K_RETURN,) if getattr(event, "gamepad", False) else (pygame.K_SPACE, pygame.K_z)
+        drives = event.key in self._ways or (jumps and event.key in jump_keys)
+        # A repeat may arrive after its key was let go.
+        if drives and not getattr(event, "repeated", False):
+            self._held.add(event.key)
+            self._tapped.add(event.key)
+        return drives
 
     def update(self, point: Point | None, dt_s: float) -> None:
         """`point` is where the pointer would steer, if anywhere."""

@@ -73,6 +73,15 @@ def test_a_model_opens_as_a_clip_and_need_not_be_a_person():
     assert len(clip.tags) == 8 and clip.frames[clip.tags["move_S"][-1]][..., 3].sum() > 0
 
 
+def test_a_model_is_drawn_again_only_once_it_has_changed(tmp_path, monkeypatch):
+    drawn = load_clip("flag.glb")
+    with monkeypatch.context() as patch:
+        patch.setattr("game.clips.formats.model.film", None)
+        assert load_clip("flag.glb").content_key() == drawn.content_key()
+    saved(square(), tmp_path / "flag.glb")
+    assert "idle_S" in load_clip("flag.glb").tags
+
+
 def test_a_saved_project_remembers_its_model_when_both_are_moved(tmp_path):
     assert pose("kick.json --character hero.glb --save mine.json") == 0
     (tmp_path / "far").mkdir()

@@ -1,44 +1,91 @@
 """A 3-D model's animations as takes to film, and a model opened as a clip."""
 
+import hashlib
 import itertools
+import json
+import zipfile
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from game.clips.clip import Clip
+from game.clips.clip import Clip, Frame, MadeWhenRead
 from game.clips.filming import Patch, Shot, Take, check_bake_size, film
 from inference.animation.keys import ModelChoice
 from inference.animation.ready_animations import repertoire
 from inference.gltf.figure import Figure, open_figure
+from inference.gltf.file import read_gltf, side_files
 from inference.gltf.humanoid import HEIGHT_M
 from inference.gltf.model import Model
 from inference.gltf.painting import paint_patch
 from inference.gltf.pixel_art import paint_pixel_art
 from inference.gltf.root_motion import Motion
+from inference.posing.anatomy.joint_map import map_paths
 from inference.raster.view import View
+from inference.support.atomic import atomic_path
+from inference.support.caches import trim_cache
+from inference.support.folders import cache_dir
+from inference.support.outputs import reading
 
 _AS_A_CLIP = Shot(0, 30, 128, directions=8, style="toon", fps=15)
 # A model that is opened as a clip gets actions, beyond those that steer it, until it has this many frames a side.
 _MOST_FRAMES = 80
 # Room for the ink, or for a pixel's outline.
 _MARGIN_PX = 8
+# Part of the cache's key. Raise it when a model is drawn or posed differently.
+_VERSION = 1
+_MOST_CACHED_BYTES = 5e8
 
 
 def read_model(path: Path) -> Clip:
+    """Drawing takes many seconds, so the frames are cached."""
+    digest = hashlib.sha256(repr((_VERSION, _AS_A_CLIP)).encode())
+    for file in filter(Path.is_file, (path, *side_files(read_gltf(path)), *map_paths(path))):
+        reading(file)
+        digest.update(file.read_bytes())
+    cached = cache_dir() / "model-clips" / f"{digest.hexdigest()[:32]}.zip"
+    try:
+        clip = _recalled(cached)
+    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+        clip = _drawn(path)
+        with suppress(OSError):
+            _remember(clip, cached)
+    return replace(clip, name=path.stem, source=path, kind="model", notes=tuple(clip.notes))
+
+
+def _recalled(cached: Path) -> Clip:
+    with zipfile.ZipFile(cached) as archive:
+        facts = json.loads(archive.read("facts"))
+        packed = [archive.read(str(index)) for index in range(len(facts["durations_ms"]))]
+    return Clip(MadeWhenRead(len(packed), partial(_unpacked, packed, facts["width"])), **facts)
+
+
+def _unpacked(packed: list[bytes], width: int, index: int) -> Frame:
+    return np.frombuffer(zlib.decompress(packed[index]), np.uint8).reshape(-1, width, 4)
+
+
+def _remember(clip: Clip, cached: Path) -> None:
+    facts = ("durations_ms", "tags", "width", "height", "notes", "strides")
+    with atomic_path(cached) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        archive.writestr("facts", json.dumps({name: getattr(clip, name) for name in facts}))
+        for index, frame in enumerate(clip.frames):
+            archive.writestr(str(index), zlib.compress(frame.tobytes(), 1))
+    trim_cache(cached, _MOST_CACHED_BYTES)
+
+
+def _drawn(path: Path) -> Clip:
     figure = open_figure(ModelChoice(path))
     takes = steering_takes(figure, _AS_A_CLIP)
     others = sorted((name for name in figure.model.animations if name not in takes), key=len)
     while others and sum(take.frames for take in takes.values()) < _MOST_FRAMES:
         takes[others[0]] = own_take(figure, others.pop(0), _AS_A_CLIP)
     notes = [f"{len(others)} more animations are left out; `pose --bake` draws any of them"] if others else []
-    return replace(
-        film(takes, replace(_AS_A_CLIP, yaw_deg=figure.front_deg), HEIGHT_M, path.stem),
-        source=path,
-        kind="model",
-        notes=tuple(notes),
-    )
+    clip = film(takes, replace(_AS_A_CLIP, yaw_deg=figure.front_deg), HEIGHT_M, path.stem)
+    return replace(clip, notes=tuple(notes))
 
 
 def steering_takes(figure: Figure, shot: Shot) -> dict[str, Take]:

@@ -17,6 +17,7 @@ from game.ui.containers import Row
 from game.ui.file_dialog import ask_file
 from game.ui.widget import Widget
 from game.ui.widgets import Button, Choice, JobProgress, Label, Toggle, attribute
+from inference.support.errors import InputError
 from inference.support.outputs import guard_outputs
 
 _FORMATS = {
@@ -82,6 +83,8 @@ class ExportPage:
         source = self._session.source
         if source.texture is None:
             return
+        if source.growing:
+            raise InputError(f"{source.name} is still being cut out. Export it when that is done")
         if not path.name.lower().endswith(FORMATS.get(self.format) or Path(f"a{self._suffix}").suffix):
             path = path.with_name(path.name + self._suffix)
         frames = self._chosen_frames()

@@ -85,7 +85,8 @@ def _draw_figures(canvas: Canvas, look: Look, rect: pygame.Rect, pane: Pane) -> 
         label, form, unit, factor, most = _FIGURES[name]
         value, was = getattr(pane.figures, name), getattr(pane.before, name, None)
         text = "–" if value is None else f"{value * factor:{form}}{unit}"
-        aside = "" if was in (None, value) else f" ({was * factor:{form}})"
+        before = "" if was is None else f"{was * factor:{form}}"
+        aside = f" ({before})" if before and before + unit != text else ""
         ink = "muted" if value is None else "bad" if value > most else "text"
         text = f"! {text}" if ink == "bad" else text
         x, y = rect.x + rect.width * (column + 0.5) / len(names), rect.y + look.px(14)

@@ -57,8 +57,8 @@ class OpenClip(ClipLoading):
             if wanted != self._opened_as:
                 self._reloading = bool(self._opened_as) and wanted[0] != self._opened_as[0]
                 self._opened_as = wanted
-                work, found = partial(open_clip, self.path, feel), partial(setattr, self, "sheet")
-                self.open(work, self._opened, self._failed, found, self._worker)
+                work = partial(open_clip, self.path, feel, grows=not self._app.exact)
+                self.open(work, self._opened, self._failed, self._found, self._worker)
         painted_for = (self.texture, feel.idle_tag, feel.run_tag)
         if paints and self.texture and painted_for != self._baked_for and not self.opening.running:
             self._baked_for = painted_for
@@ -110,6 +110,13 @@ class OpenClip(ClipLoading):
         self.pause()
         if self._watcher:
             self._watcher.close()
+
+    def _found(self, found: SheetPreview | Texture) -> None:
+        if isinstance(found, Texture):
+            self.stop_baking()
+            self.texture, self.generated = found, Generated()
+        else:
+            self.sheet = found
 
     def _opened(self, result: tuple[Clip, Texture]) -> None:
         self.clip, texture = result

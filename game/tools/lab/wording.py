@@ -59,7 +59,11 @@ def describe(feel: Feel, first: Feel, view: str) -> str:
     ]
     if feel.transitions != first.transitions:
         parts.append(TRANSITION_NAMES[feel.transitions].lower())
-    presets = [name for name, preset in BUILT_IN.items() if parts and preset == motion_of(feel)]
+    presets = [
+        name
+        for name, preset in BUILT_IN.items()
+        if parts and preset | {"controller": feel.controller} == motion_of(feel)
+    ]
     return " · ".join([CONTROLLER_NAMES[feel.controller], *(presets or parts)])
 
 

@@ -41,11 +41,15 @@ def warm_up() -> None:
 
 
 def open_clip(
-    path: Path, feel: Feel, progress: Progress, emit: Callable[[SheetPreview | Frame], None]
+    path: Path,
+    feel: Feel,
+    progress: Progress,
+    emit: Callable[[SheetPreview | Frame | Texture], None],
+    grows: bool = False,
 ) -> tuple[Clip, Texture]:
     """Emits a preview of a plain sheet even if it then fails, as that is when corrections are needed.
 
-    It emits the cut-outs of a subject as they are found.
+    It emits the cut-outs of a subject as they are found, and if it `grows`, textures to play meanwhile.
     """
     progress(0, "Reading")
     try:
@@ -58,7 +62,7 @@ def open_clip(
     # A still GIF is taken as one picture until it is given a grid.
     if (clip.layout or (clip.kind == "gif" and len(clip.frames) == 1)) and path.is_file():
         emit(replace(_preview(path), guess=guess_directions(clip)))
-    return clip, texture_for(clip, feel, progress, emit)
+    return clip, texture_for(clip, feel, progress, emit, emit if grows else None)
 
 
 def _preview(path: Path) -> SheetPreview:

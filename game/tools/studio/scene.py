@@ -22,7 +22,7 @@ from game.tools.studio.viewports import Viewports
 from game.ui.containers import Row
 from game.ui.widgets import Button, JobProgress
 from game.window import App, Scene
-from game.window.editor import EditorScene
+from game.window.editor import EditorScene, Objection
 from inference.animation.control_edits import unpinned
 from inference.animation.curves import poser_for
 from inference.animation.keys import ModelChoice, Project
@@ -127,6 +127,11 @@ class StudioScene(EditorScene):
             caption = f"{self.files.caption}  ·  {self.editor.name}"
             room_px = self._job.rect.right - self._bar.rect.right - look.px(20)
             look.text(canvas, caption, self._job.rect.midright, 16, "muted", "midright", width=room_px)
+
+    def objection(self) -> Objection | None:
+        if self.files.job.running:
+            return Objection("A job is still running. Abandon it?", "Abandon", "Wait")
+        return None
 
     def close(self) -> None:
         self.files.saving.autosave(self.editor.project)

@@ -367,6 +367,14 @@ def hold(lab, key, ticks):
     lab.app.step()
 
 
+def test_a_repeat_that_arrives_after_its_key_was_let_go_does_not_hold_it(lab):
+    hold(lab, pygame.K_LEFT, 5)
+    lab.app.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_LEFT, mod=0, repeated=True))
+    lab.app.step()
+    wait(lab, 30)
+    assert not lab.session.panes.pane.crowd.velocities.any()
+
+
 def test_keys_drive_both_panes_and_their_run_replays_from_its_file_with_new_settings(lab, tmp_path):
     panes = lab.session.panes
     lab.session.change(motion="ground")
