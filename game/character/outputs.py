@@ -1,13 +1,13 @@
-"""Writes a project as motion, sprites or keys to paint. These run as jobs, so cv2 loads only inside them."""
+"""Writes a project as motion or sprites, and painted keys as a sheet. A window runs these as jobs."""
 
-import itertools
 from pathlib import Path
 
 from game.character.baking import bake, write_baked
 from game.character.character import Character
+from game.character.paint_over import paint_between
 from game.clips.exports import export_clip
 from game.clips.filming import Progress, Shot
-from inference.animation.keys import Project
+from inference.animation.keys import Project, unused_name
 from inference.support.outputs import set_aside_note, writing
 
 
@@ -30,18 +30,10 @@ def write_sprites(
     return path, set_aside_note()
 
 
-def write_keys(project: Project, shot: Shot, folder: Path, every: int, progress: Progress) -> list[Path]:
-    from game.character.paint_over import export_keys
-
-    return export_keys(project, shot, folder, every, progress=progress)
-
-
 def write_painted(folder: Path, progress: Progress | None = None) -> Path:
     """Paints into a sheet in the folder, under a name that is not yet taken."""
-    from game.character.paint_over import paint_between
-
     clip = paint_between(folder, progress)
-    names = itertools.chain(["painted"], (f"painted-{count}" for count in itertools.count(2)))
-    path = folder / f"{next(name for name in names if not any(folder.glob(name + '.*')))}.json"
+    taken = {each.name.partition(".")[0].lower() for each in folder.iterdir()}
+    path = folder / f"{unused_name('painted', taken)}.json"
     export_clip(clip, path)
     return path

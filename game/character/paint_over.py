@@ -1,7 +1,4 @@
-"""Key frames for an artist to paint over, and the frames between them painted from the rig's outlines.
-
-Importing this loads cv2, so the window runs it as a job.
-"""
+"""Key frames for an artist to paint over, and the frames between them painted from the rig's outlines."""
 
 import re
 from dataclasses import asdict, dataclass, replace
@@ -11,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from game.character.character import Character
-from game.character.key_folder import MANIFEST, key_path, sketch_path
 from game.character.opening import character_in
 from game.character.project_file import project_fields, project_from
 from game.character.reprojection import PixelAnchors, additions, carried
@@ -23,15 +19,13 @@ from game.render.figure import Acting, View
 from game.render.figure.painter import VisiblePoints
 from inference.animation.curves import Curves
 from inference.animation.keys import Animation, Project
-from inference.inbetween import Inbetweener
-from inference.inbetween.ink import on_white, to_ink
-from inference.inbetween.lines import distance_to, trace
 from inference.posing.pose import Pose
 from inference.raster.patches import placed
 from inference.support.arguments import choice, number, whole_number
 from inference.support.errors import InputError
 from inference.support.outputs import FolderLayout, writing_folder
 
+MANIFEST = "paint-over.json"
 _KIND, _VERSION = "paint-over", 1
 # What the two neighbouring keys both hide is looked for in this many more.
 _SPARE_KEYS = 4
@@ -63,6 +57,20 @@ class Plan:
     def surface(self, index: int) -> VisiblePoints:
         pose, acting = self.frames[index]
         return self.character.surface(pose, self.view, acting)
+
+
+def key_path(folder: Path, index: int) -> Path:
+    return folder / f"key-{index:03}.png"
+
+
+def sketch_path(folder: Path, index: int) -> Path:
+    return folder / "outlines" / f"outline-{index:03}.png"
+
+
+def painting_inputs(folder: Path) -> list[Path]:
+    """What painting between the folder's keys reads."""
+    pictures = (*folder.glob("[kK][eE][yY]-*"), *folder.glob("outlines/*"))
+    return [folder, folder / MANIFEST, *pictures]
 
 
 def keys_to_paint(animation: Animation, every: int) -> tuple[int, ...]:
@@ -100,7 +108,10 @@ def export_keys(
 
 
 def paint_between(folder: Path, progress: Progress | None = None) -> Clip:
-    """The folder's painted keys, with the model's frames between them."""
+    """The folder's painted keys, with the model's frames between them. It loads cv2."""
+    from inference.inbetween import Inbetweener
+    from inference.inbetween.ink import to_ink
+
     if not (folder / MANIFEST).is_file():
         raise InputError(f"{folder}: holds no {MANIFEST}; choose a folder of exported key frames")
     plan = _read_plan(folder)
@@ -211,11 +222,16 @@ def _picture_paths(folder: Path, plan: Plan) -> list[Path]:
 
 
 def _outline(rgba: np.ndarray) -> np.ndarray:
-    """Grey, dark on white, in a style that the model is trained on."""
+    """Grey, dark on white, in a style that the model is trained on. It loads cv2."""
+    from inference.inbetween.ink import to_ink
+    from inference.inbetween.lines import trace
+
     return 255 - trace(to_ink(rgba, opaque=False), "drawing")
 
 
 def _redrawn(sketch: np.ndarray, exported: np.ndarray) -> np.ndarray:
+    from inference.inbetween.lines import distance_to
+
     to_new, to_old = (distance_to(255 - lines) for lines in (sketch, exported))
     changed = (np.minimum(to_new, to_old) == 0) & (np.maximum(to_new, to_old) > _REDRAWN_PX[0])
     return distance_to(changed.astype(np.uint8) * 255) < _REDRAWN_PX[1]
@@ -223,9 +239,9 @@ def _redrawn(sketch: np.ndarray, exported: np.ndarray) -> np.ndarray:
 
 def _sketch(path: Path, size: tuple[int, int]) -> np.ndarray | None:
     """An artist may redraw an outline, on white or on nothing, or delete it."""
-    if not path.exists():
-        return None
-    return on_white(to_ink(_read(path, size), opaque=False)).min(axis=2)
+    from inference.inbetween.ink import on_white, to_ink
+
+    return on_white(to_ink(_read(path, size), opaque=False)).min(axis=2) if path.exists() else None
 
 
 def _read(path: Path, size: tuple[int, int]) -> np.ndarray:

@@ -11,14 +11,15 @@ from game.character.baking import bake, write_baked
 from game.character.character import Character
 from game.character.heroine import HEROINE
 from game.character.importing import excerpt, is_project, one_name, open_project, read_motion
-from game.character.key_folder import painting_inputs
 from game.character.model import ModelCharacter
 from game.character.opening import load_character
 from game.character.outputs import write_motion
+from game.character.paint_over import KEYS_LAYOUT, export_keys, paint_between, painting_inputs
 from game.character.project_file import load_project, save_project
 from game.cli.window import run_window
 from game.clips.exports import export_clip, export_paths
 from game.clips.filming import DIRECTIONS, HEIGHT_RANGE_PX, PIXEL_HEIGHT_PX, STYLES, Shot
+from game.clips.formats.folder import FRAMES_LAYOUT
 from game.menu import tools
 from game.window import add_window_arguments
 from game.window.options import WindowOptions, check_output
@@ -155,8 +156,6 @@ def _wants_window(args: argparse.Namespace) -> bool:
 
 def _check_outputs(args: argparse.Namespace, outputs: list[Path]) -> None:
     """Refuses before any slow work starts, and before one output is written without the others."""
-    from game.clips.formats.folder import FRAMES_LAYOUT
-
     if not (args.file or args.paint or args.character):
         raise InputError(
             f"{outputs[0]}: there is nothing to write it from; name a project, BVH or pins file first"
@@ -165,12 +164,7 @@ def _check_outputs(args: argparse.Namespace, outputs: list[Path]) -> None:
         if path:
             check_output(path, suffixes)
     paths = [part for path in outputs for part in (export_paths(path) if path is args.bake else [path])]
-    layout = FRAMES_LAYOUT
-    if args.export_keys:
-        from game.character.paint_over import KEYS_LAYOUT
-
-        layout = KEYS_LAYOUT
-    guard_outputs(paths, args.force, layout=layout)
+    guard_outputs(paths, args.force, layout=KEYS_LAYOUT if args.export_keys else FRAMES_LAYOUT)
 
 
 def _write(args: argparse.Namespace, character: Character) -> None:
@@ -180,7 +174,9 @@ def _write(args: argparse.Namespace, character: Character) -> None:
     as_captured = args.export and args.file and not character.model
     if as_captured:
         with writing(args.export, args.force) as scratch:
-            scratch.write_bytes(motion_bytes(*read_motion(args.file, _only(args.animation), args.frames), suffix))
+            scratch.write_bytes(
+                motion_bytes(*read_motion(args.file, _only(args.animation), args.frames), suffix)
+            )
         print(args.export)
     keyed_outputs = args.save or args.export_keys or (args.export and not as_captured)
     if not (keyed_outputs or args.bake):
@@ -223,8 +219,6 @@ def _write_keyed(
             save_project(scratch, project, args.save.parent)
         print(args.save)
     if args.export_keys:
-        from game.character.paint_over import export_keys
-
         print(*export_keys(project, shot, args.export_keys, args.every, args.force), sep="\n")
 
 
@@ -235,8 +229,6 @@ def _paint(args: argparse.Namespace, outputs: list[Path]) -> int:
         from game.tools.studio.painting import PaintingScene
 
         return run_window(args, lambda app: PaintingScene(app, args.paint, tools.lab))
-    from game.character.paint_over import paint_between
-
     _check_outputs(args, outputs)
     print(*export_clip(paint_between(args.paint), args.bake, force=args.force), sep="\n")
     return 0

@@ -39,7 +39,7 @@ class CrowdView:
         self.crisp = is_pixel_art(texture) if crisp is None else crisp
         self._most_remade = most_remade
         self._art = SpriteArt(texture, colourings)
-        self._stamps = SpriteStamps()
+        self.stamps = SpriteStamps()
 
     def draw(
         self,
@@ -55,18 +55,18 @@ class CrowdView:
         """
         if len(crowd):
             draw_contact_shadows(canvas, crowd, complex(*offset), zoom)
-            canvas.draw_sprites(self._sprites(crowd, complex(*offset), numbers, zoom))
+            canvas.draw_sprites(self.sprites(crowd, complex(*offset), numbers, zoom))
 
     def images(self, crowd: Crowd) -> list[Stamp]:
         """Each sprite's picture with straight alpha, for an ordinary blit. Those that look alike share one."""
-        return self._stamps.straight(self._sprites(crowd))
+        return self.stamps.straight(self.sprites(crowd))
 
     def picture(self, frame: int, scale: float) -> tuple[pygame.Surface, tuple[float, float]]:
         """One frame with straight alpha, and its top left from the sprite's centre."""
         made = self._art.sized(frame, 0, scale, self.crisp)
         return stamps.straight(made), (made.corner.real, made.corner.imag)
 
-    def _sprites(
+    def sprites(
         self, crowd: Crowd, offset: complex = 0j, numbers: ArrayLike | None = None, zoom: float = 1.0
     ) -> Sprites:
         art, cursor, feel, scale = self._art, crowd.cursor, crowd.feel, crowd.scale * zoom

@@ -16,16 +16,14 @@ def pinned(controls: Controls, joint: str, point: ArrayLike) -> Controls:
 
 
 def unpinned(controls: Controls, joint: str) -> Controls:
-    pins = {name: point for name, point in controls.pins.items() if name != joint}
-    return Controls(pins, controls.facing, controls.orientations)
+    return replace(controls, pins={name: point for name, point in controls.pins.items() if name != joint})
 
 
 def aimed(controls: Controls, joint: str, orientation: ArrayLike | None) -> Controls:
     """None gives the joint back to the solver."""
     others = {name: value for name, value in controls.orientations.items() if name != joint}
-    return Controls(
-        controls.pins, controls.facing, others | ({} if orientation is None else {joint: orientation})
-    )
+    orientations = others if orientation is None else {**others, joint: orientation}
+    return Controls(controls.pins, controls.facing, orientations)
 
 
 def faced(controls: Controls, facing: ArrayLike | None) -> Controls:

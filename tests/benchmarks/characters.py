@@ -104,8 +104,9 @@ def godot_misses(cases, folder):
         )
         on_time = sum(ours[1] == theirs[1] for ours, theirs in runs)
         print(
-            f"{name}, {motion}: of {len(runs)} runs {(misses < 0.05).sum()} are within 0.05 px and {(misses < 2).sum()} "
-            f"within 2, at worst {misses.max():.2f}; {in_order} have the same marks, {on_time} on the same ticks"
+            f"{name}, {motion}: of {len(runs)} runs {(misses < 0.05).sum()} are within 0.05 px and "
+            f"{(misses < 2).sum()} within 2, at worst {misses.max():.2f}; "
+            f"{in_order} have the same marks, {on_time} on the same ticks"
         )
     print(*godot_trial.run_in_godot(folder, Path(__file__).with_suffix(".gd").read_text("utf-8")), sep="\n")
 

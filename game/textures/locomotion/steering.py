@@ -5,7 +5,7 @@ godot/steering.gd does the same for an exported scene, and a test holds the two 
 
 import numpy as np
 
-from game.core.easing import damp
+from game.core.easing import clamp, damp
 from game.textures.context import Context
 from game.textures.controllers.controller import Approach
 from game.textures.controllers.planning import turn, wrapped
@@ -78,8 +78,7 @@ class Steering:
 
     @property
     def _set_off_px(self) -> float:
-        low, high = _SET_OFF_RANGE_PX
-        return min(max(_SET_OFF_LENGTHS * self._context.length_px, low), high)
+        return clamp(_SET_OFF_LENGTHS * self._context.length_px, *_SET_OFF_RANGE_PX)
 
     def _glide(self, ways: np.ndarray, distances: np.ndarray, strides: np.ndarray, dt_s: float) -> None:
         """Off the ground, a target sets the velocity, and a stick the one to reach. `strides` (gaits, n) is px/s."""

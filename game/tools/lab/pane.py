@@ -1,13 +1,14 @@
 """One sprite with its own settings, and the record of what it has done."""
 
 from collections import Counter, deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pygame
 
 from game.pointer.source import Point
 from game.render.crowd_view import CrowdView
+from game.render.sprites import Sprites
 from game.textures import Crowd
 from game.textures.drawn.response import measure_response
 from game.textures.feel import Feel
@@ -18,14 +19,6 @@ _TRAIL_TICKS = 240
 _ONION_SKINS = 3
 MARK_SHOWN_S = 0.4
 _TICKS_A_READING = 15  # faster than this, the figures flicker too much to read
-
-
-@dataclass(frozen=True)
-class Footprint:
-    frame: int
-    position: Point
-    angle_deg: float
-    mirrored: bool
 
 
 class Pane:
@@ -50,7 +43,7 @@ class Pane:
         self.crowd.positions[0] += np.multiply(old.feel.pivot_px, old.scale) * (1, old.stage is None)
         self.trail: deque[tuple[Point, bool]] = deque(maxlen=_TRAIL_TICKS)
         self.marks: list[tuple[str, float]] = []  # those lately raised, and how long ago
-        self.footprints: deque[Footprint] = deque(maxlen=_ONION_SKINS + 1)
+        self.footprints: deque[Sprites] = deque(maxlen=_ONION_SKINS + 1)  # as each of its last frames came up
 
     def forget(self) -> None:
         if self.crowd.feel != self._measured:
@@ -74,9 +67,8 @@ class Pane:
         self.trail.append(((x, y), bool(crowd.cut[0])))
         if crowd.cut[0]:
             self.cuts[int(crowd.cursor.previous[0]), self.frame] += 1
-        if not self.footprints or self.footprints[-1].frame != self.frame:
-            angle_deg, mirrored = float(crowd.angles_deg[0]), bool(crowd.mirrored[0])
-            self.footprints.append(Footprint(self.frame, (x, y), angle_deg, mirrored))
+        if not self.footprints or self.footprints[-1].pictures[0] != self.frame:
+            self.footprints.append(self.view.sprites(crowd)._replace(pictures=crowd.frames))
         if not self.measuring:
             return
         self._meter.add(crowd, target, dt_s)

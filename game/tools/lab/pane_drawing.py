@@ -1,12 +1,10 @@
 """Draws the panes: backdrop, path, onion skins, sprite, target and figures."""
 
 import math
-from functools import lru_cache
 
 import pygame
 
 from game.render.canvas import Canvas
-from game.render.crowd_view import CrowdView
 from game.render.stage_view import draw_arc, draw_stage
 from game.tools.lab.backdrops import backdrop
 from game.tools.lab.pane import MARK_SHOWN_S, Pane
@@ -123,22 +121,9 @@ def _draw_cross(canvas: Canvas, look: Look, centre: pygame.Vector2) -> None:
 
 
 def _draw_onion_skins(canvas: Canvas, pane: Pane) -> None:
-    earlier, crowd = list(pane.footprints)[:-1], pane.crowd
-    for age, step in enumerate(earlier):
-        pose = (step.frame, step.mirrored, round(step.angle_deg))
-        skin, offset = _skin(pane.view, *pose, crowd.scale, crowd.feel.pivot_px)
-        centre = offset + step.position + pane.rect.topleft
-        canvas.draw(skin, centre, "center", alpha=130 * (age + 1) / len(earlier))
-
-
-@lru_cache(maxsize=16)
-def _skin(
-    view: CrowdView, frame: int, mirrored: bool, angle_deg: int, scale: float, pivot_px: tuple[float, float]
-) -> tuple[pygame.Surface, pygame.Vector2]:
-    """A tinted frame, and where its middle lies from the sprite's position."""
-    picture, corner = view.picture(frame, scale)
-    middle = pygame.Vector2(corner) + pygame.Vector2(picture.size) / 2 - pygame.Vector2(pivot_px) * scale
-    picture = pygame.transform.flip(picture, mirrored, False)
-    picture.fill(_ONION_TINT, special_flags=pygame.BLEND_RGBA_MULT)
-    middle.x *= -1 if mirrored else 1
-    return pygame.transform.rotate(picture, angle_deg), middle.rotate(-angle_deg)
+    earlier = list(pane.footprints)[:-1]
+    for age, sprites in enumerate(earlier):
+        ((picture, corner),) = pane.view.stamps.straight(sprites)
+        skin, corner = picture.copy(), corner + sprites.centres[0] + complex(*pane.rect.topleft)
+        skin.fill(_ONION_TINT, special_flags=pygame.BLEND_RGBA_MULT)
+        canvas.draw(skin, (corner.real, corner.imag), alpha=130 * (age + 1) / len(earlier))

@@ -8,8 +8,8 @@ from typing import Any
 
 from game.character.editor import Editor, new_project
 from game.character.importing import SUFFIXES, is_project, open_project
-from game.character.key_folder import painting_inputs
-from game.character.outputs import write_keys, write_motion, write_painted, write_sprites
+from game.character.outputs import write_motion, write_painted, write_sprites
+from game.character.paint_over import export_keys, painting_inputs
 from game.character.project_file import load_project
 from game.character.puppets.file import is_character
 from game.clips.exports import export_paths
@@ -113,7 +113,7 @@ class Files:
     def export_keys(self) -> None:
         def write(folder: Path) -> None:
             self._keys_folder = folder
-            self._start(partial(write_keys, self._editor.project, self.shot, folder, self.every), wrote)
+            self._start(partial(export_keys, self._editor.project, self.shot, folder, self.every), wrote)
 
         def wrote(keys: list[Path]) -> None:
             self._app.notify(
