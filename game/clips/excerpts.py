@@ -15,7 +15,10 @@ def excerpt(clip: Clip, indices: Sequence[int]) -> Clip:
     """The frames at `indices`, in that order, timed as they play and without tags."""
     durations = whole_ms(clip.playback_ms[np.asarray(indices)])
     frames = MadeWhenRead(len(indices), partial(_chosen, clip.frames, indices))  # a lambda would not pickle
-    return replace(clip, frames=frames, durations_ms=durations, tags={}, marks=(), kind="frames")
+    marks = tuple(
+        (at, name) for at, index in enumerate(indices) for frame, name in clip.marks if frame == index
+    )
+    return replace(clip, frames=frames, durations_ms=durations, tags={}, marks=marks, kind="frames")
 
 
 def thinned(clip: Clip, frame_ms: int) -> Clip:

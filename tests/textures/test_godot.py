@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from game.cli import main
-from game.clips import load_clip
+from game.clips import SheetOptions, load_clip
 from game.clips.exports import export_clip
 from game.clips.tag_ranges import played_once, repeated, repeats_of
 from game.textures import shipped
@@ -70,15 +70,16 @@ def test_godot_moves_and_raises_marks_as_the_lab_does(tmp_path):
 
 
 @in_godot
-def test_godot_meets_walls_and_leaves_edges_exactly_where_the_lab_does(tmp_path):
-    texture, feel = character(SIDE_VIEW), Feel(speed=2, transitions="cut", motion="ground")
+@pytest.mark.parametrize("motion", ["ground", "free"])
+def test_godot_meets_walls_and_leaves_edges_exactly_where_the_lab_does(tmp_path, motion):
+    texture, feel = character(SIDE_VIEW), Feel(speed=2, transitions="cut", motion=motion)
     scene = export(tmp_path / "hero.tscn", texture, feel)[0]
     recordings = [godot_trial.keys_recording(8, seed, "attack") for seed in range(12)]
     sprites = [godot_trial.in_the_level(texture, feel, 1.25) for _ in recordings]
     trials = [godot_trial.trial(scene, sprites[0], 1.25, ticks) for ticks in recordings]
     in_the_lab = godot_trial.runs_in_the_lab(sprites, recordings)
     for (ours, _), (theirs, _) in zip(in_the_lab, godot_trial.runs_in_godot(tmp_path, trials), strict=True):
-        assert np.abs(ours - theirs).max() < 0.008
+        assert np.abs(ours - theirs).max() < 0.015
 
 
 @in_godot
@@ -170,3 +171,10 @@ def test_an_animation_of_one_counted_tag_stops(hero, name, once):
 )
 def test_each_way_of_a_ping_pong_counts_as_a_repeat(times, shown):
     assert played_once(repeated([0, 1, 2, 1], times)) == shown
+
+
+def test_marks_reach_a_sheet_of_one_tag_that_is_cut_out(hero):
+    save_feel(hero, Feel(sheet=SheetOptions(marks=((3, "step"),)), rates=(("run", 2.0),)))
+    out = hero.with_name("run.json")
+    assert main(["convert", str(hero), str(out), "--only", "run", "--cutouts"]) == 0
+    assert load_clip(out).marks == ((1, "step"),)

@@ -365,12 +365,12 @@ func _slide(step: Vector2, delta: float) -> void:
 	for attempt in 3:
 		var wanted := global_position + step
 		var contact := move_and_collide(step, false, safe_margin)
-		_undo_margin(wanted)
 		if contact == null:
+			_undo_margin(wanted)
 			return
 		_close_gap(contact)
 		var normal := contact.get_normal()
-		step = contact.get_remainder().slide(normal)
+		step = (wanted - global_position).slide(normal)
 		velocity = velocity.slide(normal)
 		_drive = _drive.slide(normal)
 
