@@ -226,8 +226,8 @@ class Ui:
         return best, best_gap if best else math.inf
 
     def _update_dwell(self, aimed: Widget | None, dt_s: float) -> None:
-        pointer, look = self.app.pointer, self.app.look
-        if pointer.dwells and pointer.position is None and not pointer.away:
+        pointer = self.app.pointer
+        if pointer.dwells and (pointer.position is None or pointer.eyes_shut) and not pointer.away:
             return  # a blink neither fills nor empties the ring
         aimed = self._dwelt_on = aimed if aimed and self._takes_dwell(aimed) else None
         part = aimed.part_at(pointer.last) if aimed else None
@@ -237,13 +237,16 @@ class Ui:
             pointer.confirm(aimed.part_rect(part).center)
             self.set_focus(aimed)
             self.choose(aimed, part)
-        elif pointer.dwells and (panel := self._panel_at(pointer.last)):
-            y, edge_px = pointer.last[1], look.px(_EDGE)
-            step_px = _EDGE_SPEED * look.scale * dt_s
-            if y > panel.rect.bottom - edge_px:
-                panel.scroll(step_px)
-            elif y < panel.rect.top + edge_px:
-                panel.scroll(-step_px)
+        elif pointer.dwells:
+            self._scroll_by_look(dt_s)
+
+    def _scroll_by_look(self, dt_s: float) -> None:
+        point, look = self.app.pointer.last, self.app.look
+        panel, step_px = self._panel_at(point), _EDGE_SPEED * look.scale * dt_s
+        if panel and point[1] > panel.rect.bottom - look.px(_EDGE):
+            panel.scroll(step_px)
+        elif panel and point[1] < panel.rect.top + look.px(_EDGE):
+            panel.scroll(-step_px)
 
     def _takes_dwell(self, widget: Widget) -> bool:
         pointer = self.app.pointer

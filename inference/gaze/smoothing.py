@@ -74,16 +74,16 @@ class Smoother:
 
     def _blink(self, point: Point | None, time_s: float) -> None:
         """Goes back to where the point was before the lids began to fall, if they dragged it down."""
-        before = [shown for shown_s, shown in self._lately if 0 <= time_s - shown_s <= _FALLING_S]
+        before = next((shown for shown_s, shown in self._lately if 0 <= time_s - shown_s <= _FALLING_S), None)
         if (
             before
             and self._shown
-            and self._shown[1] > before[0][1]
-            and abs(self._shown[0] - before[0][0]) < _CLEAR_DART
+            and self._shown[1] > before[1]
+            and abs(self._shown[0] - before[0]) < _CLEAR_DART
         ):
-            self._shown = before[0]
+            self._shown = before
             self._fixation.clear()
-            self._fixation.extend([(time_s, np.array(before[0]))] * _SHIFT_FRAMES)
+            self._fixation.extend([(time_s, np.array(before))] * _SHIFT_FRAMES)
         if self._lately:
             self._lowest = -math.inf
         self._lately.clear()

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pygame
 import pytest
@@ -129,6 +130,17 @@ def test_rest_stops_the_scene_and_only_a_long_look_ends_it(window):
     assert window.state == "rest" and not chosen and not window.scene.times_s
     window.step(70)
     assert window.state != "rest"
+
+
+def test_eyes_that_close_on_a_tile_do_not_choose_it(window):
+    chosen, eyes = [], Eyes(window, (250, 150))
+    tile_in(window.scene, (200, 100, 100, 100), chosen)
+    eyes.reading = replace(eyes.reading, eyes_shut=True)
+    window.step(120)
+    assert not chosen
+    eyes.look((250, 150))
+    window.step(70)
+    assert chosen
 
 
 def test_a_pointer_that_has_left_the_window_chooses_nothing(window):
