@@ -47,5 +47,6 @@ class CameraReport:
     notice: str | None = None
     preview: np.ndarray | None = None  # (height, width, 3) RGB, mirrored
     cost_ms: float = 0.0
+    rotation: int = 0  # degrees by which the frame was turned clockwise
     showing: Showing | None = None  # only between an order about paper and IGNORE_PAPER
     close_up: CloseUp | None = None

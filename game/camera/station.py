@@ -73,6 +73,7 @@ class Station:
             notice=self._tracker.notice,
             close_up=close_up_of(frame, eyes) if eyes and self._close_ups_due >= 0 else None,
             cost_ms=1000 * (time.perf_counter() - started_s),
+            rotation=self._tracker.rotation,
             preview=preview_of(frame) if self._setup.previewing else None,
             showing=self._paper.see(frame, time_s) if self._paper else None,
         )

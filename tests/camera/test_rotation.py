@@ -32,7 +32,7 @@ def test_the_mirror_shows_a_turned_camera_upright(tmp_path, degrees, rotation):
     with Image.open(portrait) as picture:
         picture.rotate(degrees, expand=True).save(tmp_path / "turned.png")
     turned, upright = report(tmp_path / "turned.png", rotation), report(portrait, 0)
-    assert np.abs(turned.preview.astype(int) - upright.preview).mean() < 2
+    assert turned.rotation == degrees and np.abs(turned.preview.astype(int) - upright.preview).mean() < 2
     assert turned.eyes.pupils == pytest.approx(upright.eyes.pupils, abs=1)
 
 
