@@ -189,6 +189,15 @@ def test_one_on_a_treadmill_goes_at_the_speed_of_its_planted_feet():
     assert texture.side.moves == "walks" and texture.track.cruise_px_s == pytest.approx(125, rel=0.2)
 
 
+@pytest.mark.parametrize(("every", "kept"), [(2, False), (1, True)], ids=["a leash", "an antenna"])
+def test_a_thin_line_that_comes_and_goes_is_taken_off(every, kept):
+    frames = [creature(100 + 4 * at, 220, 1, np.sin(at * np.pi / 5), 0, size=2) for at in range(30)]
+    for at in range(0, 30, every):
+        cv2.line(frames[at], (160 + 4 * at, 130), (200 + 4 * at, 90), (0, 0, 255, 255), 1)
+    blues = texture_of(frames).cutouts[10].astype(int) @ (-1, 0, 1, 0) > 200
+    assert (blues.sum() > 25) == kept
+
+
 def test_a_very_slow_walker_is_slid_on_but_not_hurried():
     texture = texture_of([creature(300 + 0.42 * at, 220, 1, np.sin(at * np.pi / 8), 0) for at in range(80)])
     xs = steered(Crowd(texture, room=ROOM), (750, 200), 2)[2]

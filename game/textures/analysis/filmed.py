@@ -40,6 +40,8 @@ _IN_ONE_PIECE, _SPLIT, _BITTEN_S = 0.93, 0.85, 0.12
 # Shares of its area at about that time. Under the first it is turning, or going behind something; under the
 # second or over the third, the mask is wrong.
 _SHRUNK, _LEAST_SHOWN, _MOST_SHOWN, _ABOUT_S = 0.72, 0.35, 1.7, 2.0
+# Enlarged to match the near frames, one with less than this share of their area, and this many pixels, is a blur.
+_FAR_SHARE, _SHARP_PX = 0.3, 8000
 # From a tripod and with this much to choose among, a subject may be seen from above and roam.
 _ROAMING_S, _TRIPOD_LENGTHS = 5.0, 0.5
 # From above it keeps this share of its area however it turns.
@@ -98,7 +100,7 @@ def texture_of(
     if not shapes.areas.any():
         raise NoSubject(f"{clip.source or clip.name}: the subject is too small to cut out; draw a larger box")
     frame_s = max(float(np.median(clip.playback_ms)), 1) / 1000
-    clear, shortfall = _clear(rows, shapes.areas / camera.zooms**2, frame_s)
+    clear, shortfall = _clear(rows, shapes.areas, camera, frame_s)
     packed = tuple(row.packed for row in rows)
     seen = Sightings(clip, key, "subject", packed, shapes, clear, camera, zoom, shortfall)
     top = None if view == "side" else _top_texture(seen, insist=view == "top")
@@ -120,9 +122,11 @@ def _sighting(frame: np.ndarray, mask: Mask, picture: Box) -> Sighting:
     return Sighting(pack(rgba), extraction.measured(Foreground(*matted)), in_one_piece, cut_off)
 
 
-def _clear(rows: list[Sighting], areas: np.ndarray, frame_s: float) -> tuple[np.ndarray, str]:
+def _clear(
+    rows: list[Sighting], areas_px: np.ndarray, camera: CameraMotion, frame_s: float
+) -> tuple[np.ndarray, str]:
     """The frames that show the subject whole, or else the best that there are and what is wrong with them."""
-    shows = areas > 0
+    shows, areas = areas_px > 0, areas_px / camera.zooms**2
     pieces, cut_off = np.array([row.in_one_piece for row in rows]), np.array([row.cut_off for row in rows])
     shown = np.ones(len(rows))
     # Mirrored ends would make the start of an approach look small.
@@ -136,9 +140,12 @@ def _clear(rows: list[Sighting], areas: np.ndarray, frame_s: float) -> tuple[np.
         # A subject that turns shrinks too, but stays in one piece.
         splits = (pieces[max(0, run.start - 1) : run.stop + 1] < _SPLIT).any()
         hidden[run] |= splits or shown[run].min() < _LEAST_SHOWN
-    whole = np.flatnonzero(shows & ~hidden)
-    if len(whole):
-        hidden[whole] = strays(np.array([colour_roots(unpack(rows[at].packed)) for at in whole]))
+    whole = shows & ~hidden & ~cut_off
+    if whole.any():
+        hidden |= areas_px < min(_FAR_SHARE * np.percentile(areas_px[whole], 85), _SHARP_PX)
+        hidden[whole] |= strays(
+            np.array([colour_roots(unpack(rows[at].packed)) for at in np.flatnonzero(whole)])
+        )
     for clear, shortfall in ((shows & ~hidden & ~cut_off, ""), (shows & ~hidden, "cut_off")):
         longest = max((run.stop - run.start for run in tracking.runs(clear)), default=0)
         if longest >= min(_LEAST_RUN, shows.sum()) and clear.sum() > _LEAST_WHOLE * (shows & ~hidden).sum():

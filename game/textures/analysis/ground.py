@@ -35,7 +35,8 @@ _FOCAL, _ROOM_SLANT = 0.9, 0.55
 # Motion in depth is magnified by at most this much, and its errors with it.
 _MOST_DEPTH_GAIN = 2.2
 # A lowest point that strays from its course by this share of the subject's height is a wing, and no foot.
-_FLAPS = 0.045
+# Walkers and runners stray by up to .033 on average, and birds by .07 or more.
+_FLAPS = 0.052
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ def find_footing(seen: Sightings) -> Footing:
     body = np.cumsum((np.diff(centres, prepend=centres[0]) - camera.shifts) / zooms)
     tops, soles = (body.imag + (shapes.boxes[:, edge] - centres.imag) / zooms for edge in (1, 3))
     height = float(np.median((soles - tops)[clear]))
-    flies = bool(np.median(np.abs(soles - _in_runs(soles, clear, _BOB_S / frame_s))[clear]) > _FLAPS * height)
+    flies = bool(np.abs(soles - _in_runs(soles, clear, _BOB_S / frame_s))[clear].mean() > _FLAPS * height)
     actions = {} if flies else _leaps_and_rolls(body.imag, soles, clear, frame_s)
     plain = clear.copy()
     for span in actions.get("leap", ()):
@@ -77,7 +78,7 @@ def find_footing(seen: Sightings) -> Footing:
         below_horizon = _below_horizon(nearer[plain], talls[plain], below_horizon, frame_s)
         sizes = zooms * np.maximum(1 + nearer / below_horizon, 0.2)
     else:
-        sizes = zooms * np.exp(smoothed(_bridged(np.log(talls), plain), _TREND_S / frame_s))
+        sizes = zooms * _trend(talls, plain, _TREND_S / frame_s)
     scales = np.median(sizes[plain]) / sizes
 
     sole_px = float(np.median(((ground - body.imag) * zooms * scales)[plain]))
@@ -91,6 +92,13 @@ def find_footing(seen: Sightings) -> Footing:
             steps[run] = np.pad(np.diff(path[run]), (0, 1), "edge") * (zooms * scales)[run]
     tilts = rolls - smoothed(rolls, _TREND_S / frame_s)
     return Footing(anchors, scales * np.exp(-1j * tilts), steps, actions, sole_px, flies)
+
+
+def _trend(sizes: np.ndarray, known: np.ndarray, sigma: float) -> np.ndarray:
+    """The slow change of the sizes that are `known`, held level before the first of them and after the last."""
+    first, last = np.flatnonzero(known)[[0, -1]]
+    logs = smoothed(_bridged(np.log(sizes), known)[first : last + 1], sigma)
+    return np.exp(np.pad(logs, (first, len(sizes) - last - 1), "edge"))
 
 
 def _below_horizon(nearer: np.ndarray, talls: np.ndarray, guess: float, frame_s: float) -> float:

@@ -23,6 +23,8 @@ _UNSEEN = 3.2
 _SHIFT_S, _SHIFT_LENGTHS, _STEP_S = 0.16, 0.08, 0.3
 # A body that is this many times as tall as it is wide stands on two legs.
 _UPRIGHT = 1.5
+# With its legs together, it still has this share of its usual area.
+_WHOLE_AREA = 0.88
 # A flyer's frames are a stunt where they are this many times as unlike all others as is usual.
 _STUNT, _STUNT_ENDS, _STUNT_S, _OTHER_S = 1.8, 1.4, 0.3, 1.0
 _WINGBEAT_S, _POSE_S = 0.3, 0.5
@@ -127,6 +129,9 @@ def stances(thumbnails: np.ndarray) -> np.ndarray:
         merits = 1 / (shins.max(axis=1).sum(axis=1) + 1)
     else:
         merits = mass[:, rows[-1] - len(rows) // 16 :].sum(axis=(1, 2))
+    areas = mass.sum(axis=(1, 2))
+    # One that is partly behind something looks narrow too.
+    merits *= np.minimum(areas / (_WHOLE_AREA * np.percentile(areas, 60) + 1), 1) ** 8
     return merits / max(merits.max(), 1e-9)
 
 

@@ -10,7 +10,7 @@ from game.textures.analysis.builder import MOVING, Sightings, assembled
 from game.textures.analysis.ground import Footing, find_footing
 from game.textures.analysis.mattes import Foreground, cropped
 from game.textures.analysis.mirror_graph import has_turns, mirror_graph
-from game.textures.analysis.props import colour_roots, prop_features
+from game.textures.analysis.props import colour_roots, prop_features, without_leashes
 from game.textures.analysis.strides import foot_speeds
 from game.textures.controllers.planning import FASTEST_RATE, with_flips
 from game.textures.cutouts import Cutouts, pack, unpack
@@ -45,6 +45,8 @@ def side_texture(seen: Sightings) -> Texture:
     sizes_px = seen.shapes.sizes * np.abs(footing.steadying)[:, None] * seen.zoom
     length_px = float(np.percentile(sizes_px[clear].max(axis=1), 65))
     cutouts = _steadied(seen, footing)
+    if seen.cutout == "subject" and not footing.flies:
+        cutouts = without_leashes(cutouts, clear, length_px)
     pictures = _thumbnails(cutouts, clear, length_px)
     actions = footing.actions
     usable = _without(clear, actions, frame_s)
