@@ -25,7 +25,7 @@ Progress = Callable[[float, str], None]
 
 # The first sprite is made of this much of the clip, and each later one of this many times as much, until
 # this share has been found.
-_FIRST_S, _GROWTH, _NEARLY_DONE = 0.4, 2.0, 0.85
+_FIRST_S, _GROWTH, _NEARLY_DONE = 0.3, 2.0, 0.85
 # With fewer clear frames in a row than this, those that are partly hidden or cut off must be played too.
 _LEAST_RUN = 5
 # So must those that are cut off, if no more than this share of the unhidden frames is whole.
