@@ -224,7 +224,8 @@ class PlayScene(Scene):
         self._loading.open(work, opened, failed, self._grow)
 
     def _grow(self, texture: Texture) -> None:
-        self._growth = self._growth or GrowthLine(self._loading.opening, self.app.time_s)
+        if self._growth is None or self._growth.switching:
+            self._growth = GrowthLine(self._loading.opening, self.app.time_s)
         self._begin(replace(texture, shortfall=""))
         self.layout()
 
@@ -235,7 +236,7 @@ class PlayScene(Scene):
             self._feel = replace(self.crowd.feel, cutout="subject", subject=subject)
             self._loading.baking.cancel()
             self._open(self._path)
-            self._growth = GrowthLine(self._loading.opening, self.app.time_s)
+            self._growth = GrowthLine(self._loading.opening, self.app.time_s, switching=True)
 
         if len(likely) > 1:
             self._rivals = Rivals(self.ui, likely, steer)

@@ -22,10 +22,13 @@ _ESTIMATE_S = 2.0
 
 
 class GrowthLine:
-    def __init__(self, job: Job, now_s: float) -> None:
+    def __init__(self, job: Job, now_s: float, switching: bool = False) -> None:
         self._job, self._start_s, self._start = job, now_s, job.fraction
+        self.switching = switching  # another subject was chosen, and has no sprite yet
 
     def text(self, now_s: float) -> str:
+        if self.switching:
+            return "Cutting out the one that you chose"
         gained, spent_s = self._job.fraction - self._start, now_s - self._start_s
         if spent_s < _ESTIMATE_S or gained <= 0:
             return "Learning more of its moves"
