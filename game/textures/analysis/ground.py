@@ -34,9 +34,9 @@ _HORIZON, _HORIZON_WEIGHT_S = 0.3, 4.0
 _FOCAL, _ROOM_SLANT = 0.9, 0.55
 # Motion in depth is magnified by at most this much, and its errors with it.
 _MOST_DEPTH_GAIN = 2.2
-# A lowest point that strays from its course by this share of the subject's height is a wing, and no foot.
-# Walkers and runners stray by up to .033 on average, and birds by .07 or more.
-_FLAPS = 0.052
+# Wings make the lowest point stray from its course by the first share of the height, and the area by the second.
+# Walkers that come at the camera do the first, but change their area by under .055, and birds by over .1.
+_FLAPS = (0.035, 0.075)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,8 @@ def find_footing(seen: Sightings) -> Footing:
     body = np.cumsum((np.diff(centres, prepend=centres[0]) - camera.shifts) / zooms)
     tops, soles = (body.imag + (shapes.boxes[:, edge] - centres.imag) / zooms for edge in (1, 3))
     height = float(np.median((soles - tops)[clear]))
-    flies = bool(np.abs(soles - _in_runs(soles, clear, _BOB_S / frame_s))[clear].mean() > _FLAPS * height)
+    flaps = (_flutter(each, clear, frame_s) for each in (soles / height, np.log(shapes.areas + 1)))
+    flies = all(flap > least for flap, least in zip(flaps, _FLAPS, strict=True))
     actions = {} if flies else _leaps_and_rolls(body.imag, soles, clear, frame_s)
     plain = clear.copy()
     for span in actions.get("leap", ()):
@@ -92,6 +93,10 @@ def find_footing(seen: Sightings) -> Footing:
             steps[run] = np.pad(np.diff(path[run]), (0, 1), "edge") * (zooms * scales)[run]
     tilts = rolls - smoothed(rolls, _TREND_S / frame_s)
     return Footing(anchors, scales * np.exp(-1j * tilts), steps, actions, sole_px, flies)
+
+
+def _flutter(values: np.ndarray, clear: np.ndarray, frame_s: float) -> float:
+    return float(np.median(np.abs(values - _in_runs(values, clear, _BOB_S / frame_s))[clear]))
 
 
 def _trend(sizes: np.ndarray, known: np.ndarray, sigma: float) -> np.ndarray:

@@ -15,6 +15,8 @@ _TURN_NARROWS, _TURN_S = 0.2, 1.5
 _CLEAR_HINT = 0.3
 # It stands while it is slower than this share of its cruising speed, and than this many of its lengths a second.
 _CALM, _CALM_LENGTHS_S = 0.3, 0.35
+# One that keeps going one way at this many lengths a second is walking in slow motion.
+_CREEPS_LENGTHS_S = 0.13
 # A shorter pause is part of a step.
 _STANDS_S = 0.6
 # Standing is played through the graph if its cuts are no rougher than this.
@@ -107,7 +109,10 @@ def stunts(distance: FrameDistance, clear: np.ndarray, frame_s: float) -> list[s
 
 def calm_frames(track: Track, usable: np.ndarray, length_px: float, frame_s: float) -> np.ndarray:
     speeds = np.hypot(*smoothed(track.velocities, 0.1 / frame_s).T)
-    return usable & (speeds < min(_CALM * track.cruise_px_s, _CALM_LENGTHS_S * length_px))
+    calm = usable & (speeds < min(_CALM * track.cruise_px_s, _CALM_LENGTHS_S * length_px))
+    for run in runs(calm):
+        calm[run] = abs(track.velocities[run, 0].mean()) < _CREEPS_LENGTHS_S * length_px
+    return calm
 
 
 def loops_calmly(graph: Graph, calm: np.ndarray, sits: bool, frame_s: float) -> bool:
