@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from game.cli.inbetween_sheet import check_comparison, comparison_sheet
 from game.cli.progress_bar import progress_bar
 from game.cli.sheet_options import add_sheet_arguments, sheet_options
 from game.clips import Clip, load_clip
@@ -18,7 +19,6 @@ from game.clips.images import encode_image, read_image
 from game.clips.loading import files_of
 from game.clips.review import gap_name, load_review
 from game.core.easing import ease_in_out
-from inference.inbetween.comparison import check_comparison, comparison_sheet
 from inference.inbetween.inbetweener import frame_painter
 from inference.inbetween.judge import fault
 from inference.inbetween.model import Model
@@ -102,9 +102,10 @@ def run(args: argparse.Namespace) -> int:
 
         def frame(at: int) -> Frame:
             rgba = painter(at)
-            judged = gap and gap not in faults and request.last is not None and request.sketches[at] is None
-            if judged and (found := fault(request.first, [rgba], request.last)):  # type: ignore[arg-type]
-                faults[gap] = found  # type: ignore[index]
+            if gap and gap not in faults and request.last is not None and request.sketches[at] is None:
+                found = fault(request.first, [rgba], request.last)
+                if found:
+                    faults[gap] = found
             return rgba
 
         return MadeWhenRead(len(request.times), frame)
@@ -161,10 +162,13 @@ def _advice(faults: dict[tuple[int, int], str], whole: bool) -> list[str]:
 
 
 def _check_options(args: argparse.Namespace, whole: bool) -> None:
-    for name in (
-        ("count", "times", "align", "no_keys", "before", "after") if whole else ("rate", "loop", "keep_holds")
-    ):
-        if (value := getattr(args, name)) is not None and value is not False:
+    of_keys, of_clip = (
+        ("count", "times", "align", "no_keys", "before", "after"),
+        ("rate", "loop", "keep_holds"),
+    )
+    for name in of_keys if whole else of_clip:
+        value = getattr(args, name)
+        if value is not None and value is not False:
             belongs = "two keyframes; a clip takes --rate" if whole else "one clip; keyframes take --count"
             raise InputError(f"--{name.replace('_', '-')} goes with {belongs}")
     if args.count is not None:

@@ -39,11 +39,9 @@ class Draft:
 
     @cached_property
     def fields(self) -> Fields:
-        layers = {name: layer for name in _LAYERS if (layer := getattr(self, name)) is not None}
-        encoded = {
-            name: base64.b64encode(encode_image(layer, "PNG")).decode() for name, layer in layers.items()
-        }
-        return {"choice": self.choice, **encoded}
+        layers = {name: getattr(self, name) for name in _LAYERS}
+        pngs = {name: encode_image(layer, "PNG") for name, layer in layers.items() if layer is not None}
+        return {"choice": self.choice} | {name: base64.b64encode(png).decode() for name, png in pngs.items()}
 
 
 # By gap, and then by time between its keys.

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from inference.inbetween.evidence import WORK_PX
 from inference.inbetween.ink import from_ink, to_ink
-from inference.inbetween.sketches import resized_lines
+from inference.inbetween.sketches import resized_lines, without_specks
 
 # Up to this size art is painted pixel for pixel; larger art is steered at this size and then lifted.
 _LONGEST_NATIVE_PX = 176
@@ -79,10 +79,7 @@ class Crop:
         for plane in (plane for layer in layers for plane in cv2.split(layer)):
             used |= plane
         if max(height, width) > _LONGEST_NATIVE_PX:
-            _, labels, parts, _ = cv2.connectedComponentsWithStats(used)
-            used *= (parts[:, cv2.CC_STAT_AREA] > min(_SPECK_PX, np.count_nonzero(used) / 500))[
-                labels.astype(int)
-            ]
+            used = without_specks(used, min(_SPECK_PX, np.count_nonzero(used) / 500))
         x, y, across, down = cv2.boundingRect(used) if used.any() else (0, 0, width, height)
         longest = max(across, down)
         reduced_px = _LONGEST_NATIVE_PX if sketched else _MATCHED_PX

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from inference.inbetween.ink import grey, strongest
-from inference.inbetween.lines import Style, guide, trace
+from inference.inbetween.ink import grey
 from inference.inbetween.model import Prediction
 from inference.support.flow import Search, chained, dense_flow, warp
 
@@ -20,18 +19,12 @@ _FULL_SIZE_FLOW_PX = 400
 _LINEAR_SHARE = 0.35
 
 
-def composed(
-    prediction: Prediction,
-    keys: Sequence[np.ndarray],
-    border: int,
-    lines: np.ndarray | None = None,
-    style: Style = "drawing",
-) -> np.ndarray:
-    """float32 ink at the size of `keys`, which may exceed the prediction's. `lines` is the sketch at that size."""
+def composed(prediction: Prediction, keys: Sequence[np.ndarray], border: int) -> np.ndarray:
+    """float32 ink at the size of `keys`, which may exceed the prediction's."""
     size, small_size = keys[0].shape[1::-1], prediction.first_share.shape[::-1]
     if size == small_size and prediction.ink is not None:
-        return prediction.ink if lines is not None else _without_ghosts(prediction, keys)
-    flows = list(prediction.flows) if size == small_size else _lifted(prediction, keys, lines, style)
+        return prediction.ink
+    flows = list(prediction.flows) if size == small_size else _lifted(prediction, keys)
     # At 4096 px each float picture is 300 MB, so from here they are dropped early and changed in place.
     first, last = (_warped(k.astype(np.float32), f, border) for k, f in zip(keys, flows, strict=True))
     del flows
@@ -51,32 +44,16 @@ def composed(
     return _mix_into(paint, blend, np.clip(repaint, 0, 1))
 
 
-def _without_ghosts(prediction: Prediction, keys: Sequence[np.ndarray]) -> np.ndarray:
-    """The network's ink, but where whole patches of the keys clash inside the figure, only one key's."""
-    assert prediction.ink is not None
-    first, last = map(warp, keys, prediction.flows)
-    inside = (first[..., 3] & last[..., 3]) == 255
-    apart = cv2.erode(strongest(cv2.absdiff(first, last)) * inside, np.ones((4, 4)))
-    clash = cv2.blur(cv2.dilate(apart, np.ones((7, 7))), (3, 3)) * inside / np.float32(_CHOOSE_AT)
-    leans_first = cv2.GaussianBlur(prediction.first_share, (0, 0), 2) > _TIE
-    chosen = np.where(leans_first[..., None], first, last).astype(np.float32)
-    return _mix_into(chosen, prediction.ink, np.minimum(clash, 1)[..., None] ** 2)
-
-
-def _lifted(
-    prediction: Prediction, keys: Sequence[np.ndarray], lines: np.ndarray | None, style: Style
-) -> list[np.ndarray]:
+def _lifted(prediction: Prediction, keys: Sequence[np.ndarray]) -> list[np.ndarray]:
     """The flows at the keys' size. They are right to within a small pixel; closing that gap keeps fine lines single."""
     size = keys[0].shape[1::-1]
     stretch = (np.array(size) / prediction.first_share.shape[::-1]).astype(np.float32)
     flows, zoom = [cv2.resize(flow, size) * stretch for flow in prediction.flows], float(stretch[0])
-    if lines is not None and style != "drawing":
-        wanted = guide(lines)
-        flows = [
-            chained(_nudge(wanted, guide(trace(warp(k, f), style)), zoom), f)
-            for k, f in zip(keys, flows, strict=True)
-        ]
-    gap = _nudge(grey(warp(keys[0], flows[0])), grey(warp(keys[1], flows[1])), zoom)
+    search = Search(finest_scale=1 if max(size) > _FULL_SIZE_FLOW_PX else 0)
+    gap = dense_flow(grey(warp(keys[0], flows[0])), grey(warp(keys[1], flows[1])), search)
+    # Much more than a small pixel is a mismatch, not an error of rounding.
+    trust = np.clip(2 - cv2.magnitude(*cv2.split(gap)) / (1.5 * zoom), 0, 1)
+    gap = cv2.GaussianBlur(gap * trust[..., None], (0, 0), zoom / 2)
     share = cv2.resize(cv2.GaussianBlur(prediction.first_share, (0, 0), 3), size)[..., None]
     return [chained(gap * (share - 1), flows[0]), chained(gap * share, flows[1])]
 
@@ -93,14 +70,6 @@ def _mix_into(ink: np.ndarray, other: np.ndarray, share: np.ndarray) -> np.ndarr
     ink *= share
     ink += other
     return ink
-
-
-def _nudge(wanted: np.ndarray, source: np.ndarray, zoom: float) -> np.ndarray:
-    """Flow of at most about a small pixel; anything longer is a mismatch, not an error of rounding."""
-    flow = dense_flow(wanted, source, Search(finest_scale=int(max(wanted.shape) > _FULL_SIZE_FLOW_PX)))
-    length = cv2.magnitude(*cv2.split(flow))
-    trust = np.clip(2 - length / (1.5 * zoom), 0, 1)
-    return cv2.GaussianBlur(flow * trust[..., None], (0, 0), zoom / 2)
 
 
 def _spread(

@@ -92,7 +92,8 @@ def _matched(
         return cv2.GaussianBlur(cv2.absdiff(warp(guide, flow), goal).astype(np.float32), (0, 0), 4)
 
     dense = dense_flow(goal, guide)
-    if matcher and (missed := miss(dense))[wanted[..., 0] > 0].max(initial=0) > _UNREACHED:
+    missed = miss(dense)
+    if matcher and missed[wanted[..., 0] > 0].max(initial=0) > _UNREACHED:
         far = matcher(wanted[..., 0], source[..., 0])
         far = chained(dense_flow(goal, warp(guide, far)), far)
         dense = np.where((miss(far) < _CLEARLY_BETTER * missed)[..., None], far, dense)

@@ -1,10 +1,11 @@
 """In-betweens by optical flow alone: the untrained baseline that the network is measured against."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
+from inference.inbetween.lines import Style, guide, trace
 from inference.support.flow import Search, dense_flow, warp_extended
 
 # Keeps a perfect match from taking all of the weight.
@@ -13,15 +14,12 @@ _SEARCH = Search(descents=25, refinements=5)
 
 
 def flow_between(
-    keys: Sequence[np.ndarray],
-    times: Sequence[float],
-    sketches: Sequence[np.ndarray | None],
-    trace: Callable[[np.ndarray], np.ndarray],
+    keys: Sequence[np.ndarray], times: Sequence[float], sketches: Sequence[np.ndarray | None], style: Style
 ) -> list[np.ndarray]:
-    """float32 frames between two uint8 ink keyframes. `trace` draws one in the sketches' style."""
+    """float32 frames between two uint8 ink keyframes. The sketches are lines in this `style`."""
     inks = [key.astype(np.float32) for key in keys]
     if any(lines is not None for lines in sketches):
-        guides = [_guide(trace(key)) for key in keys]
+        guides = [guide(trace(key, style)) for key in keys]
     if any(lines is None for lines in sketches):
         greys = [cv2.cvtColor(key, cv2.COLOR_RGBA2GRAY) for key in keys]
         forward, backward = (dense_flow(greys[key], greys[1 - key], _SEARCH) for key in (0, 1))
@@ -31,17 +29,11 @@ def flow_between(
         if lines is None:
             flows = [t * (t * backward - (1 - t) * forward), (1 - t) * ((1 - t) * forward - t * backward)]
         else:
-            wanted = _guide(lines)
-            flows = [dense_flow(wanted, guide, _SEARCH) for guide in guides]
-            for weight, guide, motion in zip(weights, guides, flows, strict=True):
-                error = cv2.absdiff(warp_extended(guide, motion), wanted) / np.float32(255)
+            wanted = guide(lines)
+            flows = [dense_flow(wanted, source, _SEARCH) for source in guides]
+            for weight, source, motion in zip(weights, guides, flows, strict=True):
+                error = cv2.absdiff(warp_extended(source, motion), wanted) / np.float32(255)
                 weight /= (cv2.GaussianBlur(error, (0, 0), 3) + _ERROR_FLOOR) ** 1.5
         first, last = map(warp_extended, inks, flows)
         frames.append(first + (weights[1] / (weights[0] + weights[1]))[..., None] * (last - first))
     return frames
-
-
-def _guide(lines: np.ndarray) -> np.ndarray:
-    distance = cv2.distanceTransform((lines == 0).astype(np.uint8), cv2.DIST_L2, 3)
-    soft = cv2.GaussianBlur(lines.astype(np.float32), (0, 0), 1)
-    return (0.75 * 255 * np.exp(-distance / 6) + 0.25 * soft).astype(np.uint8)

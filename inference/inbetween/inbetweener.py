@@ -21,6 +21,8 @@ from inference.support.errors import InputError
 _MOST_RETURNED_PIXELS = 500_000_000  # 2 GB of RGBA
 # Keys that have under this share of their colours in common are different drawings, and are not blended.
 _SHARED_COLOURS = 0.15
+# A frame with under this share of the area that is due at its time has lost the figure.
+_LEAST_AREA = 0.4
 
 
 class Inbetweener:
@@ -77,6 +79,7 @@ def frame_painter(model: Model, request: Request, pixel_art: bool | None) -> Cal
     backdrop = Backdrop.behind(first, last)
     inks: list = [None if key is None else backdrop.ink(key) for key in (first, last, *request.outer)]
     swapped = _are_other_drawings(*inks[:2])
+    sides = [np.sqrt(ink[..., 3].sum()) for ink in inks[:2]]
 
     @lru_cache(maxsize=1)
     def scene(shifts: tuple, sketched: bool) -> Scene:
@@ -84,31 +87,25 @@ def frame_painter(model: Model, request: Request, pixel_art: bool | None) -> Cal
             shifted(ink, by) if ink is not None and any(by) else ink
             for ink, by in zip(inks, shifts, strict=True)
         ]
-        return Scene(
-            model, placed, [lines for lines in drawn if sketched and lines is not None], backdrop.scenery
-        )
+        sketches = [lines for lines in drawn if sketched and lines is not None]
+        return Scene(model, placed, sketches, backdrop.scenery)
 
     def paint(at: int) -> np.ndarray:
         time, lines, sketch = request.times[at], drawn[at], request.sketches[at]
         if lines is None and (still or swapped or time in (0, 1)):
             return (last if time == 1 else first).copy()
-        if (
-            sketch is not None
-            and lines is not None
-            and (own := as_drawn(sketch, inks[:2], backdrop)) is not None
-        ):
-            return own
-        time = 0.5 if still else time
-        shifts = (
-            np.zeros((4, 2))
-            if backdrop.scenery
-            else travel_shifts(inks, time, lines, grid.cell_px if grid else 1)
-        )
+        finished = None if sketch is None or lines is None else as_drawn(sketch, inks[:2], backdrop)
+        if finished is not None:
+            return finished
+        time, cell_px = 0.5 if still else time, grid.cell_px if grid else 1
+        shifts = np.zeros((4, 2)) if backdrop.scenery else travel_shifts(inks, time, lines, cell_px)
         # With no sketch to hold it on the grid, pixel art moves by parts of a cell.
         astride = grid is not None and lines is None
         ink = scene(tuple(map(tuple, shifts)), lines is not None).painted(time, lines, astride)
-        frame = backdrop.rgba(ink)
-        return grid.snapped(frame, astride) if grid else frame
+        if lines is None and ink[..., 3].sum() < _LEAST_AREA * np.interp(time, (0, 1), sides) ** 2:
+            # The mover drops what it cannot match, which is everything if one key is a speck or is scattered.
+            return (first if sides[0] > sides[1] else last).copy()
+        return grid.snapped(backdrop.rgba(ink), astride) if grid else backdrop.rgba(ink)
 
     return paint
 

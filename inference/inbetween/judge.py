@@ -32,7 +32,7 @@ def fault(
     """
     if np.array_equal(first, last):
         return None
-    if any(np.array_equal(frame, first) for frame in painted):
+    if any(np.array_equal(frame, key) for frame in painted for key in (first, last)):
         return "nothing could be moved"
     start, end, *frames = (_Looks(*each) for each in _staged([first, last, *painted]))
     if max(start.area, end.area) > _MOST_GROWTH * min(start.area, end.area):

@@ -1,4 +1,4 @@
-"""Line art is moved and drawn as strokes: warping its pixels would thicken, fade and break them."""
+"""Recognises line art and inks a sketch with its pen, and recognises a sketch that is already a finished frame."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +9,8 @@ import numpy as np
 from inference.inbetween.crop import Backdrop
 from inference.inbetween.ink import colour_counts, strongest
 from inference.inbetween.lines import LINE_LEVEL, distance_to
-from inference.inbetween.motion import CELL_PX, Motion, filled
+from inference.inbetween.motion import filled
 from inference.inbetween.sketches import resized_lines, thinned, unclaimed
-from inference.support.flow import pixel_grid
 
 # In line art, no more than this share of the ink lies in strokes wider than this share of the figure.
 _MOST_FILLED, _WIDEST_SHARE = 0.15, 1 / 40
@@ -21,8 +20,6 @@ _MOST_COVER = 0.3
 _OWN_COLOURS, _OWN_AMOUNT = 0.7, 1.35
 # A sketch with under this share of the keys' length of line leaves the inner lines to them.
 _FULL_LENGTH = 0.7
-# A key with a third more area than the other leads even from three times as far away.
-_FULLNESS = 4
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,10 @@ class Pen:
         spine, other = (thinned(_cover(key) >= LINE_LEVEL) > 0 for key in keys)
         if not spine.any() or not other.any():
             return None
-        width_px = np.median(_widths(_cover(keys[0]), spine)[spine])
+        # A stroke's width is the ink nearby for each step of its spine.
+        cover = _cover(keys[0]).astype(np.float32)
+        ink, core = (cv2.blur(each, (15, 15))[spine] for each in (cover, cover * spine))
+        width_px = np.median(ink / core)
         return Pen(np.percentile(keys[0][spine], 75, 0).astype(np.float32), float(width_px), int(spine.sum()))
 
     def inked(self, lines: np.ndarray, guess: np.ndarray, partial: bool) -> np.ndarray:
@@ -56,47 +56,6 @@ class Pen:
         )
         free = unclaimed(small) if partial else (filled(small) > 0) & (distance_to(small) > 2)
         return np.maximum(ink, guess * cv2.resize(free.astype(np.float32), lines.shape[::-1])[..., None])
-
-
-def leading_path(motion: Motion, paths: np.ndarray, time: float) -> tuple[int, np.ndarray]:
-    """The key that shows more of the figure, unless the other is much nearer, and its smoothed path."""
-    bodies = [
-        cv2.resize(key[..., 5], paths.shape[2:0:-1], interpolation=cv2.INTER_AREA) for key in motion.keys
-    ]
-    key = int(bodies[1].mean() ** _FULLNESS * time > bodies[0].mean() ** _FULLNESS * (1 - time))
-    weight = np.dstack([bodies[key] + np.float32(0.03)] * 2)
-    return key, np.divide(*(cv2.GaussianBlur(each, (0, 0), 0.8) for each in (paths[key] * weight, weight)))
-
-
-def carried_strokes(key: np.ndarray, path: np.ndarray) -> np.ndarray:
-    """float32 ink: a key's strokes, drawn again in their own colour and width where the mover's path takes them."""
-    cover, size, grid = _cover(key), key.shape[1::-1], pixel_grid(*key.shape[:2])
-    moves = path * (size[0] / path.shape[1] / CELL_PX)
-    places = grid + cv2.resize(moves, size, interpolation=cv2.INTER_CUBIC)
-    spine = thinned(cover >= LINE_LEVEL) > 0
-    # Each pixel of a moved spine notes its exact place, and where it came from.
-    noted, bare = np.zeros((*cover.shape, 4), np.float32), np.ones(cover.shape, np.uint8)
-    ys, xs = np.nonzero(spine)
-    for down, across in ((0, 0), (0, 1), (1, -1), (1, 0), (1, 1)):
-        joined = np.pad(spine, 1)[ys + 1 + down, xs + 1 + across]
-        y, x = ys[joined], xs[joined]
-        starts, steps = places[y, x], places[y + down, x + across] - places[y, x]
-        for exact in np.linspace(starts, starts + steps, 2 + int(np.abs(steps).max(initial=0)))[:-1]:
-            to_x, to_y = np.clip(np.rint(exact), 0, np.subtract(size, 1)).astype(int).T
-            noted[to_y, to_x], bare[to_y, to_x] = np.column_stack([exact, x, y]), 0
-    _, labels = cv2.distanceTransformWithLabels(bare, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)
-    nearest = noted[bare == 0][labels - 1]
-    xs, ys = nearest[..., 2].astype(int), nearest[..., 3].astype(int)
-    ink, width_px = key[ys, xs], _widths(cover, spine)[ys, xs]
-    share = np.clip(width_px / 2 + 0.5 - np.linalg.norm(nearest[..., :2] - grid, axis=2), 0, 1)
-    hard_edged = np.count_nonzero(cover == cover.max()) > 0.8 * np.count_nonzero(cover)
-    return ink * (np.rint(np.maximum(share, 1 - bare)) if hard_edged else share)[..., None]
-
-
-def _widths(cover: np.ndarray, spine: np.ndarray) -> np.ndarray:
-    """float32 (H, W): on a stroke's spine, its width, from the ink nearby for each step of spine."""
-    ink, core = (cv2.blur(each.astype(np.float32), (15, 15)) for each in (cover, cover * spine))
-    return ink / np.maximum(core, 1e-3)
 
 
 def as_drawn(sketch: np.ndarray, keys: Sequence[np.ndarray], backdrop: Backdrop) -> np.ndarray | None:

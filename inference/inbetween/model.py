@@ -1,7 +1,7 @@
 """Runs the trained network: its mover for a frame with no sketch, and its painter for one with a sketch."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -31,26 +31,23 @@ class Model:
         if not shapes.keys() >= _PAINTER_INPUTS:
             raise InputError(f"{path}: not a Gazeling in-between model")
         self._mover = None if "hints" in shapes else Model(SHIPPED_MODEL, threads)
+        older = "extra" in [output.name for output in self._session.get_outputs()]
+        self._outputs = ["flow", "share", "extra" if older else "ink"]
         self._unused = {
             name: np.zeros([n if isinstance(n, int) else 0 for n in shape], np.float32)
             for name, shape in shapes.items()
         } | {"code_gain": np.array(not constant_codes, np.float32)}
 
-    def move(self, motion: Motion, time: float) -> tuple[Prediction, np.ndarray]:
-        """With it come the paths (2, H / 4, W / 4, 2) from each keyframe to the frame."""
+    def move(self, motion: Motion, time: float) -> Prediction:
         if self._mover:
             return self._mover.move(motion, time)
-        found = self._run(
+        return self._run(
             keys=_planes(motion.keys),
             outer=_planes(motion.outer),
             hints=np.moveaxis(motion.hints, -1, 1).copy(),
             facts=np.array([[time, 0, 0, 0]], np.float32),
             sketched=np.array(False),
         )
-        ink = 255 * found["ink"][0] if "ink" in found else None
-        return Prediction(found["flow"], found["share"][0], ink), found[
-            "paths" if "paths" in found else "extra"
-        ]
 
     def paint(self, evidence: Evidence) -> Prediction:
         grid = pixel_grid(*evidence.sketch.shape[:2])
@@ -60,7 +57,7 @@ class Model:
             places = cv2.convertMaps(grid + evidence.flows[key, rival], np.empty(0), cv2.CV_16SC2)
             for plane, out in zip(keys[key], warped[key, rival], strict=True):
                 cv2.remap(plane, places[0], places[1], cv2.INTER_LINEAR, out)
-        found = self._run(
+        flows, share, ink = self._run(
             keys=keys,
             warped=warped,
             flows=np.ascontiguousarray(np.moveaxis(evidence.flows, -1, 2)),
@@ -69,17 +66,13 @@ class Model:
             grid=np.stack([grid.transpose(2, 0, 1)] * 2),
             sketched=np.array(True),
         )
-        flows, share = found["flow"], found["share"][0]
-        flows, share = (flows[::-1], 1 - share) if evidence.swapped else (flows, share)
-        return Prediction(flows, share, 255 * found["ink" if "ink" in found else "extra"][0])
+        return Prediction(flows[::-1], 1 - share, ink) if evidence.swapped else Prediction(flows, share, ink)
 
-    def _run(self, **given: np.ndarray) -> dict[str, Any]:
-        """Its outputs as images, by name. Older models take fewer inputs, and call their third output "extra"."""
-        found = self._session.run(
-            None, {name: given.get(name, blank) for name, blank in self._unused.items()}
-        )
-        names = (output.name for output in self._session.get_outputs())
-        return {name: _images(planes) for name, planes in zip(names, found, strict=True)}
+    def _run(self, **given: np.ndarray) -> Prediction:
+        """Older models take fewer inputs, and their mover's third output is not ink."""
+        inputs = {name: given.get(name, blank) for name, blank in self._unused.items()}
+        flows, share, ink = map(_images, self._session.run(self._outputs, inputs))
+        return Prediction(flows, share[0], 255 * ink[0] if len(ink) == 1 else None)
 
 
 def _planes(images: np.ndarray) -> np.ndarray:

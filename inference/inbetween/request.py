@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from inference.support import arguments
 from inference.support.errors import InputError
@@ -135,8 +136,4 @@ def _rgba(given: object, name: str) -> np.ndarray:
     if picture.dtype != np.uint8 or picture.ndim not in (2, 3) or layers.shape[2] > 4 or not picture.size:
         raise arguments.refusal(name, wanted, given)
     check_size(picture, name)
-    rgba = np.full((*picture.shape[:2], 4), 255, np.uint8)
-    rgba[..., :3] = layers[..., :3] if layers.shape[2] > 2 else layers[..., :1]
-    if layers.shape[2] % 2 == 0:
-        rgba[..., 3] = layers[..., -1]
-    return rgba
+    return np.array(Image.fromarray(layers[..., 0] if layers.shape[2] == 1 else layers).convert("RGBA"))

@@ -10,7 +10,7 @@ from inference.inbetween.crop import Crop, cut_off
 from inference.inbetween.detail import composed
 from inference.inbetween.evidence import KeyPair, Tracing
 from inference.inbetween.ink import silhouette, strongest
-from inference.inbetween.line_art import Pen, carried_strokes, leading_path
+from inference.inbetween.line_art import Pen
 from inference.inbetween.lines import STYLES, trace
 from inference.inbetween.model import Model
 from inference.inbetween.motion import Motion, study
@@ -46,10 +46,7 @@ class Scene:
         return self._stage.work_ink(cv2.dilate(key, np.ones((max(1, thicken_px),) * 2, np.uint8)))
 
     def _moved(self, time: float) -> np.ndarray:
-        prediction, paths = self._model.move(self._motion, time)
-        if self._pen:
-            key, path = leading_path(self._motion, paths, time)
-            return carried_strokes(self._keys[key], path)
+        prediction = self._model.move(self._motion, time)
         if self._stage.reduced:
             # Paint that was made small would show as a blur among the keys' own detail.
             return composed(prediction._replace(ink=None), self._keys, self._stage.border)
@@ -67,12 +64,12 @@ class Scene:
             work_lines = np.where(unclaimed(work_lines), trace(free, "drawing"), work_lines)
             tracing = self._pair.traced("drawing")
         painting = self._model.paint(self._pair.evidence(time, work_lines, tracing, self._matched))
-        return composed(painting, self._keys, stage.border, lines, tracing.style)
+        return composed(painting, self._keys, stage.border)
 
     def _matched(self, wanted: np.ndarray, source: np.ndarray) -> np.ndarray:
         """The mover has learnt line art, so it can find a sketch's parts in a keyframe's lines."""
-        _, paths = self._model.move(study([cv2.merge([lines] * 4) for lines in (wanted, source)]), 1)
-        return cv2.resize(paths[0], wanted.shape[::-1])
+        motion = study([cv2.merge([lines] * 4) for lines in (wanted, source)])
+        return self._model.move(motion, 0).flows[1]
 
     @cached_property
     def _motion(self) -> Motion:

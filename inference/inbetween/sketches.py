@@ -90,8 +90,9 @@ def unclaimed(lines: np.ndarray) -> np.ndarray:
 def thinned(mask: np.ndarray) -> np.ndarray:
     """Centre lines, by Zhang and Suen's peeling."""
     kept: np.ndarray = mask.astype(np.uint8)
-    before = -1
-    while before != (before := cv2.countNonZero(kept)):
+    before = np.zeros_like(kept)
+    while not np.array_equal(before, kept):
+        before = kept.copy()
         for survives in _SURVIVES:
             kept &= cv2.LUT(cv2.filter2D(kept, -1, _NEIGHBOUR_BITS, borderType=cv2.BORDER_CONSTANT), survives)
     return kept * 255
@@ -124,9 +125,13 @@ def _marks(sketch: np.ndarray) -> tuple[np.ndarray, bool]:
     marks[marks < max(_FAINTEST_MARK, _GRAIN_MARGIN * grain)] = 0
     if grain == 0:
         return marks, False
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(marks)
-    marks[(stats[:, cv2.CC_STAT_AREA] < 4)[np.asarray(labels, np.int32)]] = 0
-    return marks, True
+    return without_specks(marks, 3), True
+
+
+def without_specks(marks: np.ndarray, area_px: float) -> np.ndarray:
+    """uint8 (H, W), less the pieces that are no larger than this."""
+    _, labels, pieces, _ = cv2.connectedComponentsWithStats(marks)
+    return np.where(pieces[labels.astype(int), cv2.CC_STAT_AREA] > area_px, marks, np.uint8(0))
 
 
 def _widest_stroke(image: np.ndarray) -> int:
@@ -137,13 +142,5 @@ def _paper(rgb: np.ndarray) -> np.ndarray:
     """The sheet without its marks, however unevenly it is lit."""
     if (rgb[::2, ::2] == 255).mean() > 0.3:
         return np.full_like(rgb, 255)
-    height, width = rgb.shape[:2]
     small = cv2.resize(rgb, (96, 96), interpolation=cv2.INTER_NEAREST)
-    paper = cv2.medianBlur(small, 31)
-    # Where lines crowd, the median is a line's colour; the pixels that are no darker than most are paper.
-    bare = np.float32(small.mean(2) >= paper.mean(2) - 16)
-    bare *= small.mean(2) >= cv2.dilate(paper, np.ones((25, 25), np.uint8)).mean(2) - 30
-    bare *= cv2.absdiff(small, paper).max(2) < 40
-    weight = cv2.GaussianBlur(bare + 1e-4, (0, 0), 6)
-    mean = cv2.GaussianBlur(small * bare[..., None] + paper * np.float32(1e-4), (0, 0), 6) / weight[..., None]
-    return cv2.resize(cv2.convertScaleAbs(mean), (width, height))
+    return cv2.resize(cv2.medianBlur(small, 31), rgb.shape[1::-1])

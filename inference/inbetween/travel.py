@@ -35,15 +35,14 @@ def travel_shifts(inks: Sequence, time: float, lines: np.ndarray | None, cell_px
         return np.rint(shift * free / cell_px) * cell_px
 
     whole, shifts = rounded(end - start), [np.zeros(2)] * len(inks)
-    if np.hypot(*whole) >= least_px and _mismatch(shifted(first, whole), last) < _LEFT_OVER * _mismatch(
-        first, last
-    ):
+    apart = not np.minimum(first[..., 3], last[..., 3]).any()
+    fits = _mismatch(shifted(first, whole), last) < _LEFT_OVER * _mismatch(first, last)
+    if np.hypot(*whole) >= least_px and (apart or fits):
         sides = (before, start, end), (after, end, start)
         bends = [beyond - 2 * near + far for beyond, near, far in sides if beyond is not None]
         bends = [bend for bend in bends if np.hypot(*bend) <= _SHARPEST_BEND * np.hypot(*whole)] or [0]
-        place = (
-            start + time * (end - start) - (bends[0] + time * (bends[-1] - bends[0])) * time * (1 - time) / 2
-        )
+        bend = bends[0] + time * (bends[-1] - bends[0])
+        place = start + time * (end - start) - bend * time * (1 - time) / 2
         shifts = [np.zeros(2) if centre is None else place - centre for centre in centres]
     near = int(time > 0.5)
     slide = np.zeros(2) if lines is None else _slide(inks[near], shifts[near], lines, least_px)

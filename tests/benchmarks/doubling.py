@@ -14,7 +14,6 @@ from game.clips.images import read_image
 from inference.inbetween import Inbetweener
 from inference.inbetween.guided_flow import flow_between
 from inference.inbetween.ink import from_ink, silhouette, to_ink
-from inference.inbetween.lines import trace
 from inference.inbetween.model import Model
 from inference.inbetween.request import SHIPPED_MODEL
 from tests.benchmarks.inbetweens import chamfer, on_white, psnr, save_worst, sharpness, windows
@@ -25,7 +24,7 @@ _MOVING_DB = 40
 
 def by_flow(before, first, last, after):
     keys = [to_ink(key, True) for key in (first, last)]
-    return from_ink(flow_between(keys, [0.5], [None], lambda key: trace(key, "edges"))[0], True)
+    return from_ink(flow_between(keys, [0.5], [None], "edges")[0], True)
 
 
 def by_model(inbetweener, four_keys):

@@ -13,8 +13,8 @@ from inference.inbetween.ink import from_ink, to_ink
 from inference.inbetween.lines import trace
 from inference.inbetween.sketches import read_lines
 from inference.support.flow import warp
-from inference.training.inbetween.puppets import Puppet, cycle_phases
 from tests.benchmarks.inbetweens import on_white, psnr, sharpness, ssim
+from tests.benchmarks.rendered_cycles import TESTED, cycles
 from tests.shared_data import DATA
 
 STYLES = {"sketch": "edges", "outline": "outline", "pencil": "drawing", "no sketch": None}
@@ -33,10 +33,9 @@ def in_pencil(lines, random):
 def subjects():
     run = load_clip(DATA / "clips" / "grant_run_jump.png").frames
     yield "grant 292 px", [[run[start + step] for step in (0, 2, 4)] for start in range(0, 20, 4)]
-    for side_px, count in ((512, 4), (1024, 2)):
-        random = np.random.default_rng(2024)
-        puppets = [Puppet(random, cycle_phases(random, (0, 1, 2)), side_px) for _ in range(count)]
-        yield f"creatures {side_px} px", [[puppet.frame(at) for at in range(3)] for puppet in puppets]
+    for side_px in (512, 1024):
+        _, frames = next(cycles(TESTED[2:], side_px=side_px))
+        yield f"a render {side_px} px", [frames[start : start + 3] for start in range(0, 8, 2)]
 
 
 def main(*model):
@@ -52,7 +51,7 @@ def main(*model):
                 keys = [to_ink(first, False), to_ink(last, False)]
                 if given == "pencil":
                     lines = read_lines(cv2.cvtColor(sketch, cv2.COLOR_RGB2RGBA))
-                (flowed,) = flow_between(keys, [0.5], [lines], lambda key, style=style: trace(key, style))
+                (flowed,) = flow_between(keys, [0.5], [lines], style)
                 started = time.thread_time()
                 (painted,) = inbetweener.between(first, last, sketches=[sketch])
                 seconds, white = time.thread_time() - started, on_white(truth)

@@ -89,9 +89,7 @@ def scores(window, painted):
 
 def by_flow(window, row, lines):
     keys = [to_ink(window[k], True) for k in (0, 0 if row == "first key only" else 4)]
-    return [
-        from_ink(ink, True) for ink in flow_between(keys, TIMES, lines, lambda key: trace(key, STYLES[row]))
-    ]
+    return [from_ink(ink, True) for ink in flow_between(keys, TIMES, lines, STYLES[row])]
 
 
 def by_model(inbetweener):

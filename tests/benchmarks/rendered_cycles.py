@@ -17,10 +17,10 @@ from tests.benchmarks.inbetweens import on_white
 from tests.shared_data import DATA
 
 TESTED = [DATA / "models" / "test" / f"{name}.glb" for name in ("rat", "velociraptor", "squire", "mannequin")]
-SIDE_PX, FIGURE_PX, FRAMES = 128, 116, 16
+SIDE_PX, FIGURE_SHARE, FRAMES = 128, 116 / 128, 16
 
 
-def cycles(paths=TESTED, yaw_deg=-70, style="shaded"):
+def cycles(paths=TESTED, yaw_deg=-70, side_px=SIDE_PX):
     for path in paths:
         model = load_model(path)
         for name, animation in model.animations.items():
@@ -28,11 +28,11 @@ def cycles(paths=TESTED, yaw_deg=-70, style="shaded"):
                 stances = model.stances(animation, np.arange(FRAMES) / FRAMES * animation.duration_s)
                 seen = View(yaw_deg, 0, 1).project(np.hstack([model.points(each) for each in stances]).T)
                 low, high = seen[:, :2].min(0), seen[:, :2].max(0)
-                zoom = FIGURE_PX / (high - low).max()
-                view = View(yaw_deg, 0, zoom, tuple(SIDE_PX / 2 - zoom * (low + high) / 2))
+                zoom = FIGURE_SHARE * side_px / (high - low).max()
+                view = View(yaw_deg, 0, zoom, tuple(side_px / 2 - zoom * (low + high) / 2))
                 yield (
                     f"{path.stem} {name}",
-                    [paint_model(model, s, view, (SIDE_PX,) * 2, style) for s in stances],
+                    [paint_model(model, s, view, (side_px,) * 2, "shaded") for s in stances],
                 )
 
 

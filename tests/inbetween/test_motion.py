@@ -68,6 +68,19 @@ def test_a_swapped_drawing_cuts():
     assert all(np.array_equal(frame, ball(40)) for frame in between(ball(40), crate))
 
 
+def test_a_drawing_that_changes_shape_as_it_flies_is_seen_on_its_way():
+    (frame,) = between(ball(12, size=(160, 64), radius=4), ball(140, size=(160, 64), radius=11), 1)
+    assert centre(frame)[0] == pytest.approx(76, abs=4)
+
+
+@pytest.mark.parametrize("specks", [[(70, 5)], [(4, 4), (75, 60), (76, 3)]])
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_figure_is_never_lost_to_a_key_of_specks(specks, way):
+    figure, dust = ball(30, radius=20), np.max([ball(*at, radius=2, eye=False) for at in specks], 0)
+    (frame,) = between(*[figure, dust][::way], 1)
+    assert frame[..., 3].sum() > 0.1 * figure[..., 3].sum()
+
+
 def test_lines_stay_thin_dark_and_joined():
     (frame,) = between(walker(-15, 2), walker(15, 2), 1)
     lines, true_lines = frame[..., 0] < 250, walker(0, 2)[..., 0] < 250

@@ -11,7 +11,6 @@ from inference.support.flow import warp
 from inference.training.inbetween.__main__ import main
 from inference.training.inbetween.corpus import read_own_clips
 from inference.training.inbetween.motion_examples import draw_motion_example
-from inference.training.inbetween.puppets import Puppet, cycle_phases
 from inference.training.inbetween.renders import Take
 from inference.training.inbetween.sketch_examples import draw_sketch_examples
 from inference.training.inbetween.windows import Shelf
@@ -38,21 +37,10 @@ def test_own_frames_are_read_in_number_order(clips):
 
 @pytest.mark.parametrize("draw", [draw_motion_example, draw_sketch_examples])
 def test_the_same_seed_draws_the_same_examples(clips, draw):
-    shelf = Shelf(read_own_clips(clips), 0.5)
+    shelf = Shelf(read_own_clips(clips))
     first, again, other = (draw(shelf, np.random.default_rng(seed))[0] for seed in (1, 1, 2))
     assert np.array_equal(first.truth, again.truth)
     assert not np.array_equal(first.truth, other.truth)
-
-
-def test_a_puppets_true_flow_carries_one_pose_into_another():
-    random = np.random.default_rng(3)
-    puppet = Puppet(random, cycle_phases(random, [0, 1]), 96)
-    here, there, flows = puppet.frame(0), puppet.frame(1), puppet.flows(0, 1, 1)
-    on_figure = flows[..., 2] > 0
-    still, moved = (
-        np.abs(each.astype(int) - here)[on_figure].mean() for each in (there, warp(there, flows[..., :2]))
-    )
-    assert moved < 0.6 * still
 
 
 @needs_shared

@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from inference.training.inbetween.fitting import Course, Plan
 
 _VALIDATION_WINDOWS = 80
-# Generated figures' share of the examples. Fine-tuning keeps a few, against forgetting.
-_GENERATED_FROM_NOTHING, _GENERATED_FINE_TUNING = 0.65, 0.1
 _FINE_TUNING_PACE = 0.15
 _HOLD_OUT_ONE_IN = 8
 
@@ -50,12 +48,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1, help="the cores to use")
     args = parser.parse_args(argv)
-    if (
-        not args.minutes > 0
-        or args.threads < 1
-        or args.seed < 0
-        or (args.steps is not None and args.steps < 1)
-    ):
+    counts = [args.minutes, args.threads] + ([] if args.steps is None else [args.steps])
+    if args.seed < 0 or not all(count > 0 for count in counts):
         parser.error("--minutes, --steps and --threads must be above 0, and --seed at least 0")
     try:
         _train(args, *_reels(args))
@@ -97,8 +91,7 @@ def _train(args: argparse.Namespace, train: list[Reel], held: list[Reel]) -> Non
     torch.manual_seed(args.seed)
     mover, painter = Mover(), Painter()
     start = args.start or (args.clips and SHIPPED_MODEL)
-    models = read_models(args.models) if args.models else []
-    shelf = Shelf(train, _GENERATED_FINE_TUNING if args.clips else _GENERATED_FROM_NOTHING, models)
+    shelf = Shelf(train, read_models(args.models) if args.models else [])
     pace = args.pace or (_FINE_TUNING_PACE if start else 1)
     plan = Plan(args.minutes / (1 if args.only else 2), args.steps, args.seed, pace)
     halves: dict[str, tuple] = {
@@ -113,7 +106,7 @@ def _train(args: argparse.Namespace, train: list[Reel], held: list[Reel]) -> Non
             course = Course(
                 half, partial(draw, shelf), lessons.batch_of, lessons.loss, lessons.painted, *sizes
             )
-            held_out = _held_out(partial(draw, Shelf(held, 0)), min(_VALIDATION_WINDOWS, 8 * len(held)))
+            held_out = _held_out(partial(draw, Shelf(held)), min(_VALIDATION_WINDOWS, 8 * len(held)))
             _teach(name, course, held_out, plan, args.out)
     export(mover, painter, args.out / "inbetween.onnx")
     print(f"Wrote {args.out / 'inbetween.onnx'}")
@@ -121,7 +114,8 @@ def _train(args: argparse.Namespace, train: list[Reel], held: list[Reel]) -> Non
 
 def _held_out(draw: Callable[[np.random.Generator], list], count: int) -> list:
     random = np.random.default_rng(0)
-    examples = list(islice((drawn[0] for _ in range(20 * count) if (drawn := draw(random))), count))
+    draws = (draw(random) for _ in range(20 * count))
+    examples = list(islice((drawn[0] for drawn in draws if drawn), count))
     if not examples:
         raise InputError("nothing moves from frame to frame in the clips; add some in which it does")
     return examples

@@ -16,19 +16,17 @@ from inference.training.inbetween.mover import Mover
 from inference.training.inbetween.painter import Painter
 
 _OPSET, _IR_VERSION = 17, 8
-_OUTPUTS = ("flow", "share", "ink", "paths")
+_OUTPUTS = ("flow", "share", "ink")
 
 
 class _ShippedPainter(nn.Module):
-    """It has no paths, so its flows stand in."""
-
     def __init__(self, painter: Painter) -> None:
         super().__init__()
         self.painter = painter
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         painted = self.painter(*inputs)
-        return painted.flow, painted.near_share, painted.ink, -painted.flow
+        return painted.flow, painted.near_share, painted.ink
 
 
 class _ShippedMover(nn.Module):
@@ -38,7 +36,7 @@ class _ShippedMover(nn.Module):
 
     def forward(self, keys: Tensor, outer: Tensor, hints: Tensor, facts: Tensor, gain: Tensor) -> tuple:
         moved = self.mover(keys, outer, hints, facts[:, 0], gain)
-        return moved.flows, moved.first_share, moved.ink, moved.paths
+        return moved.flows, moved.first_share, moved.ink
 
 
 def export(mover: Mover, painter: Painter, path: Path) -> None:

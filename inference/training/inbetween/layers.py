@@ -36,6 +36,13 @@ def doubled(maps: Tensor, mode: str = "nearest") -> Tensor:
     return F.interpolate(maps, scale_factor=2.0, mode=mode)
 
 
+def smoothed(maps: Tensor) -> Tensor:
+    """A 1-2-1 blur, which no checkerboard survives. A head would otherwise dither a limb that it is unsure of."""
+    padded = F.pad(maps, (1, 1, 1, 1))
+    rows = padded[..., :-2] + 2 * padded[..., 1:-1] + padded[..., 2:]
+    return (rows[:, :, :-2] + 2 * rows[:, :, 1:-1] + rows[:, :, 2:]) / 16
+
+
 def packed(parts: list[Tensor]) -> Tensor:
     return torch.cat(parts, 1).contiguous(memory_format=torch.channels_last)
 

@@ -60,6 +60,7 @@ def see_through(painted: Tensor, truth: Tensor) -> Tensor:
     """(N,): paint with nothing solid beside it, beyond what the truth has nearby, as a share of the figure."""
 
     def haze(alpha: Tensor) -> Tensor:
+        alpha = box(alpha, 2)  # Dithered paint is see-through too.
         return (4 * alpha).clamp(0, 1) * (2 * (1 - F.max_pool2d(alpha, 3, 1, 1))).clamp(0, 1)
 
     surplus = box(haze(painted[:, 3:]) - haze(truth[:, 3:]), 9).relu()

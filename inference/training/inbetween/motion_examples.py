@@ -1,4 +1,4 @@
-"""Draws examples for the mover: two or four keys, the frame between, and for generated art the true flows."""
+"""Draws examples for the mover: two or four keys, the frame between, and for renders the true flows."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from inference.inbetween.evidence import WORK_PX
 from inference.inbetween.ink import grey, to_ink
 from inference.inbetween.motion import CELL_PX, Motion, study
 from inference.support.flow import warp
+from inference.training.inbetween.renders import Take
 from inference.training.inbetween.windows import Shelf, on_scenery, varied_window
 
 # Large enough for a whole figure, which matching needs to see.
@@ -36,8 +37,8 @@ def draw_motion_example(shelf: Shelf, random: np.random.Generator) -> list[Motio
     """One example, or none if the window holds still."""
     span = int(random.choice(_SPANS))
     sides = [True, True] if random.random() < _FOUR_KEYS_SHARE else (random.random(2) < 0.15).tolist()
-    if random.random() < shelf.generated_share:
-        return [_generated(shelf, 0.5 if span == 2 else random.uniform(0.15, 0.85), sides, random)]
+    if random.random() < shelf.rendered_share:
+        return [_rendered(shelf, 0.5 if span == 2 else random.uniform(0.15, 0.85), sides, random)]
     reel = shelf.pick(random)
     span = min(span, len(reel.frames) - 1)
     start, step = int(random.integers(len(reel.frames) - span)), int(random.integers(1, span))
@@ -56,13 +57,13 @@ def draw_motion_example(shelf: Shelf, random: np.random.Generator) -> list[Motio
     return [_example(motion, step / span, truth, _trusted_hints(motion), *unknown)]
 
 
-def _generated(shelf: Shelf, time: float, sides: list[bool], random: np.random.Generator) -> MotionExample:
-    actor = shelf.actor(random, [0, time, 1, -1, 2], SIDE_PX, fill=(0.75, 1.2))
-    frames = [actor.frame(at) for at, wanted in enumerate([True] * 3 + sides) if wanted]
+def _rendered(shelf: Shelf, time: float, sides: list[bool], random: np.random.Generator) -> MotionExample:
+    take = Take(random, shelf.models, [0, time, 1, -1, 2], SIDE_PX, fill=(0.75, 1.2))
+    frames = [take.frame(at) for at, wanted in enumerate([True] * 3 + sides) if wanted]
     motion, truth = _studied(frames, sides, random)
-    moves = np.stack([actor.flows(key, 2 - key, CELL_PX) for key in (0, 2)])
-    paths = np.stack([actor.flows(key, 1, CELL_PX) for key in (0, 2)])
-    return _example(motion, time, truth, moves, paths, np.stack([actor.flows(1, key, 2) for key in (0, 2)]))
+    moves = np.stack([take.flows(key, 2 - key, CELL_PX) for key in (0, 2)])
+    paths = np.stack([take.flows(key, 1, CELL_PX) for key in (0, 2)])
+    return _example(motion, time, truth, moves, paths, np.stack([take.flows(1, key, 2) for key in (0, 2)]))
 
 
 def _example(motion: Motion, time: float, truth: np.ndarray, *known: np.ndarray) -> MotionExample:
@@ -87,6 +88,6 @@ def _trusted_hints(motion: Motion) -> np.ndarray:
         dense, ink, other = motion.hints[key, ..., :2], motion.keys[key], motion.keys[1 - key]
         met = warp(grey(other[..., :4]), cv2.resize(dense, ink.shape[1::-1]))
         miss = cv2.blur(cv2.absdiff(met, grey(ink[..., :4])), (9, 9))
-        sure = np.exp(-np.square(miss / 12)) * (ink[..., 5] > 128)
+        sure = np.where(ink[..., 5] > 128, np.exp(-np.square(miss / 12)), 0)
         moves[key, ..., :3] = np.dstack([dense, sure[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]])
     return moves

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from inference.inbetween.motion import CELL_PX
-from inference.training.inbetween.layers import Block, conv, doubled, filled_in, head, packed, warp
+from inference.training.inbetween.layers import Block, conv, doubled, filled_in, head, packed, smoothed, warp
 from inference.training.inbetween.matching import cell_places, match, splat
 from inference.training.inbetween.quantiser import CODE_DIGITS, quantise
 
@@ -181,7 +181,7 @@ class Mover(nn.Module):
         shown = [2 * blend.detach(), 2 * gap.detach(), share.detach(), *keys[:, 3:4].chunk(2), *shades]
         fine = self.finish_stem(packed([*shown, blend[:, 3:].detach() * (1 - blend[:, 3:].detach()) * 4]))
         fine = self.finish(fine + doubled(self.finish_context(packed(context))))
-        touch = F.pixel_shuffle(self.finish_head(fine), 2).contiguous()
+        touch = smoothed(F.pixel_shuffle(self.finish_head(fine), 2).contiguous())
         paint, cover, lean = touch.split([3, 1, 1], 1)
         ink = filled_in(blend + gap * (share + lean).clamp(0, 1) - gap * share, blend, 2 * cover)
         return torch.cat([ink[:, :3] + paint * ink[:, 3:] / 4, ink[:, 3:]], 1)

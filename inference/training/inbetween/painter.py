@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from inference.inbetween.evidence import CANDIDATES
-from inference.training.inbetween.layers import Block, conv, doubled, filled_in, head, packed, warp
+from inference.training.inbetween.layers import Block, conv, doubled, filled_in, head, packed, smoothed, warp
 from inference.training.inbetween.quantiser import CODE_DIGITS, quantise
 
 _FACTS = 4
@@ -100,7 +100,7 @@ class Painter(nn.Module):
         touch = F.pixel_shuffle(self.finish_head(fine), 2).contiguous()
         paint, gain, lean = touch.split([4, 1, 1], 1)
         ink = blend * (1 + gain / 2) + gap * lean + paint / 4
-        ink = filled_in(ink, blend, 2 * F.pixel_shuffle(self.cover_head(fine), 2))
+        ink = filled_in(ink, blend, 2 * smoothed(F.pixel_shuffle(self.cover_head(fine), 2)))
         return Painted(ink, flow, a + c, choice, steered, digits)
 
     def _steer(self, warped: Tensor, flows: Tensor, sketch: Tensor, facts: Tensor) -> tuple[Tensor, Tensor]:

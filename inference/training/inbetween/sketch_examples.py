@@ -9,6 +9,7 @@ from inference.inbetween.evidence import WORK_PX, KeyPair
 from inference.inbetween.ink import to_ink
 from inference.inbetween.lines import STYLES, Style, trace
 from inference.support.flow import pixel_grid, warp
+from inference.training.inbetween.renders import Take
 from inference.training.inbetween.windows import Shelf, noise, on_scenery, varied_window
 
 _STYLE_SHARES = (0.48, 0.38, 0.14)
@@ -64,12 +65,12 @@ def _busy_crop(truth: np.ndarray, key: np.ndarray, random: np.random.Generator) 
 
 def _window(shelf: Shelf, random: np.random.Generator) -> tuple[list[int], list[np.ndarray]]:
     reel, span = shelf.pick(random), int(random.choice(_SPANS))
-    generated = random.random() < shelf.generated_share
-    span = span if generated else min(span, len(reel.frames) - 1)
+    rendered = random.random() < shelf.rendered_share
+    span = span if rendered else min(span, len(reel.frames) - 1)
     steps = [0, *sorted(random.permutation(np.arange(1, span))[:3].tolist()), span]
-    if generated:
-        actor = shelf.actor(random, [step / min(span, 4) for step in steps], WORK_PX, fill=(0.7, 0.98))
-        return steps, [actor.frame(at) for at in range(len(steps))]
+    if rendered:
+        take = Take(random, shelf.models, [step / min(span, 4) for step in steps], WORK_PX, fill=(0.7, 0.98))
+        return steps, [take.frame(at) for at in range(len(steps))]
     start = int(random.integers(len(reel.frames) - span))
     return steps, varied_window(reel, [start + step for step in steps], span, random)
 

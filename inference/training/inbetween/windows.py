@@ -8,24 +8,22 @@ import numpy as np
 from inference.gltf.model import Model
 from inference.inbetween.evidence import WORK_PX
 from inference.training.inbetween.corpus import Reel, on_canvas
-from inference.training.inbetween.puppets import Puppet, cycle_phases
-from inference.training.inbetween.renders import Take
 
 # Pixel art is most of the corpus but one style among several; the rest is shared evenly among the others.
 _PIXEL_SHARE = 0.55
-# Of generated examples, the renders of models; and of the rest, line art.
-_RENDERED_SHARE, _LINE_ART_SHARE = 0.65, 0.2
+# Only renders have true flows, so where there are models they make most of the examples.
+_RENDERED_SHARE = 0.58
 # Turns a colour a quarter of the way round the grey axis.
 _QUARTER_TURN = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]]) / np.sqrt(3)
 _GREY = np.full((3, 3), 1 / 3)
 
 
 class Shelf:
-    """Clips, each with its chance of being drawn, and the share of examples that is generated instead."""
+    """Clips, each with its chance of being drawn, and rigged models to render in their place."""
 
-    def __init__(self, reels: Sequence[Reel], generated_share: float, models: Sequence[Model] = ()) -> None:
-        self._reels, self._models = reels, models
-        self.generated_share = generated_share
+    def __init__(self, reels: Sequence[Reel], models: Sequence[Model] = ()) -> None:
+        self._reels, self.models = reels, models
+        self.rendered_share = _RENDERED_SHARE if models else 0
         styles = np.array([reel.style for reel in reels])
         others = set(styles) - {"pixel"}
         self._chances = np.sqrt([len(reel.frames) - 2.0 for reel in reels])
@@ -36,15 +34,6 @@ class Shelf:
 
     def pick(self, random: np.random.Generator) -> Reel:
         return self._reels[random.choice(len(self._reels), p=self._chances)]
-
-    def actor(
-        self, random: np.random.Generator, moments: Sequence[float], side_px: int, fill: tuple[float, float]
-    ) -> Take | Puppet:
-        """A new figure at these moments, which are counted in keys."""
-        if self._models and random.random() < _RENDERED_SHARE:
-            return Take(random, self._models, moments, side_px, fill)
-        phases = cycle_phases(random, [2 * moment for moment in moments])
-        return Puppet(random, phases, side_px, random.random() < _LINE_ART_SHARE, fill)
 
 
 def varied_window(

@@ -70,6 +70,4 @@ def _flowed(
     style = likest(drawn[0], tracings).style if drawn else "edges"
     keys = [np.pad(ink, ((pad, pad), (pad, pad), (0, 0))) for ink in inks]
     padded = [None if each is None else np.pad(each, pad) for each in lines]
-    return [
-        ink[pad:-pad, pad:-pad] for ink in flow_between(keys, times, padded, lambda key: trace(key, style))
-    ]
+    return [ink[pad:-pad, pad:-pad] for ink in flow_between(keys, times, padded, style)]
