@@ -27,8 +27,7 @@ from inference.inbetween.request import (
     SHIPPED_MODEL,
     Request,
     check_size,
-    check_sketch_shape,
-    check_sketch_total,
+    check_sketches,
     checked,
     size_text,
 )
@@ -219,17 +218,12 @@ def _read_keys(args: argparse.Namespace) -> Request:
     keys = checked(first, last, align=args.align, before=before, after=after)
     sketches: list[np.ndarray | None] = []
     for name in args.sketches or ():
-        sketches.append(None if name == _NO_SKETCH else _read_sketch(Path(name), keys.first))
-        check_sketch_total(sketches, keys.first, name)
+        sketches.append(None if name == _NO_SKETCH else _read_picture(Path(name)))
+        if name != _NO_SKETCH:
+            check_sketches(sketches, keys.first, name)
+            if sketch_lines(sketches[-1], (keys.first.shape[1], keys.first.shape[0])) is None:
+                raise InputError(f"{name}: no lines show on it; give {_NO_SKETCH} for a frame with no sketch")
     return checked(keys.first, keys.last, args.count, sketches or None, args.times, None, *keys.outer)
-
-
-def _read_sketch(path: Path, key: np.ndarray) -> np.ndarray:
-    sketch = _read_picture(path)
-    check_sketch_shape(sketch, key, str(path))
-    if sketch_lines(sketch, (key.shape[1], key.shape[0])) is None:
-        raise InputError(f"{path}: no lines show on it; give {_NO_SKETCH} for a frame that has no sketch")
-    return sketch
 
 
 def _animation(args: argparse.Namespace, request: Request, painted: Sequence[Frame]) -> Clip:

@@ -94,9 +94,8 @@ class Crop:
             spans.append(int(np.ceil(work / 8)) * 8)
         size = (round(spans[0] / zoom), round(spans[1] / zoom))
         border = cv2.BORDER_REPLICATE if scenery or goes_on else cv2.BORDER_CONSTANT
-        return Crop(
-            x - (size[0] - across) // 2, y - (size[1] - down) // 2, size, (spans[0], spans[1]), border
-        )
+        left, top = x - (size[0] - across) // 2, y - (size[1] - down) // 2
+        return Crop(left, top, size, (spans[0], spans[1]), border)
 
     @property
     def reduced(self) -> bool:
@@ -114,19 +113,16 @@ class Crop:
 
     def restored(self, ink: np.ndarray, size: tuple[int, int], crisp: bool = False) -> np.ndarray:
         """The stage's ink, back in a picture of (width, height)."""
-        cropped = cv2.resize(
-            ink, self.size, interpolation=cv2.INTER_NEAREST_EXACT if crisp else cv2.INTER_AREA
-        )
-        return shifted(cropped, (self.left, self.top), size)
+        how = cv2.INTER_NEAREST_EXACT if crisp else cv2.INTER_AREA
+        return shifted(cv2.resize(ink, self.size, interpolation=how), (self.left, self.top), size)
 
 
 def shifted(
     image: np.ndarray, by: ArrayLike, size: tuple[int, int] | None = None, border: int = cv2.BORDER_CONSTANT
 ) -> np.ndarray:
     matrix = np.column_stack([np.eye(2), by])
-    return cv2.warpAffine(
-        image, matrix, size or image.shape[1::-1], flags=cv2.INTER_NEAREST, borderMode=border
-    )
+    size = size or (image.shape[1], image.shape[0])
+    return cv2.warpAffine(image, matrix, size, flags=cv2.INTER_NEAREST, borderMode=border)
 
 
 def cut_off(ink: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from inference.inbetween.ink import grey
+from inference.inbetween.ink import grey, strongest
 from inference.inbetween.model import Prediction
 from inference.support.flow import Search, chained, dense_flow, warp
 
@@ -17,6 +17,8 @@ _CHOOSE_AT = 50
 _TIE = 0.45
 _FULL_SIZE_FLOW_PX = 400
 _LINEAR_SHARE = 0.35
+# Lines that are drawn for filling with a bucket have only a few levels, and must gain no others.
+_MOST_HARD_LEVELS = 16
 
 
 def composed(prediction: Prediction, keys: Sequence[np.ndarray], border: int) -> np.ndarray:
@@ -42,6 +44,27 @@ def composed(prediction: Prediction, keys: Sequence[np.ndarray], border: int) ->
     repaint = (_spread(miss, small_size, size, 1) - _REPAINT_FROM) / (_REPAINT_FULLY - _REPAINT_FROM)
     paint = cv2.resize(prediction.ink, size, interpolation=cv2.INTER_CUBIC)
     return _mix_into(paint, blend, np.clip(repaint, 0, 1))
+
+
+def without_ghosts(prediction: Prediction, keys: Sequence[np.ndarray]) -> np.ndarray:
+    """The network's ink, but where whole patches of the keys clash inside the figure, only one key's."""
+    assert prediction.ink is not None
+    first, last = map(warp, keys, prediction.flows)
+    inside = (first[..., 3] & last[..., 3]) == 255
+    apart = cv2.erode(strongest(cv2.absdiff(first, last)) * inside, np.ones((4, 4)))
+    clash = cv2.blur(cv2.dilate(apart, np.ones((7, 7))), (3, 3)) * inside / np.float32(_CHOOSE_AT)
+    leans_first = cv2.GaussianBlur(prediction.first_share, (0, 0), 2) > _TIE
+    chosen = np.where(leans_first[..., None], first, last).astype(np.float32)
+    return _mix_into(chosen, prediction.ink, np.minimum(clash, 1)[..., None] ** 2)
+
+
+def one_key_warped(prediction: Prediction, keys: Sequence[np.ndarray]) -> np.ndarray:
+    """float32 ink from the key that the network leans to. Large line art would break where two keys' strokes met."""
+    number = 0 if prediction.first_share.mean() > 0.5 else 1
+    key, small = keys[number], cv2.GaussianBlur(prediction.flows[number], (0, 0), 1.5)
+    flow = cv2.resize(small, key.shape[1::-1], interpolation=cv2.INTER_CUBIC) * len(key) / len(small)
+    hard_edged = np.count_nonzero(np.bincount(key.ravel())) <= _MOST_HARD_LEVELS
+    return warp(key, flow, cv2.INTER_NEAREST if hard_edged else cv2.INTER_LINEAR).astype(np.float32)
 
 
 def _lifted(prediction: Prediction, keys: Sequence[np.ndarray]) -> list[np.ndarray]:

@@ -14,9 +14,8 @@ _COLOUR_BITS = np.array([255, 255, 255, 0], np.uint8).view(np.uint32)
 
 def to_ink(rgba: np.ndarray, opaque: bool) -> np.ndarray:
     """uint8 straight RGBA to uint8 ink. An opaque frame's silhouette stands in for its alpha."""
-    ink = cv2.cvtColor(
-        (np.ascontiguousarray(rgba).view(np.uint32) ^ _COLOUR_BITS).view(np.uint8), cv2.COLOR_RGBA2mRGBA
-    )
+    inverted = (np.ascontiguousarray(rgba).view(np.uint32) ^ _COLOUR_BITS).view(np.uint8)
+    ink = cv2.cvtColor(inverted, cv2.COLOR_RGBA2mRGBA)
     if opaque:
         ink[..., 3] = silhouette(ink) * 255
     return ink

@@ -55,9 +55,8 @@ def fault(
 class _Looks:
     def __init__(self, ink: np.ndarray, body: np.ndarray) -> None:
         self.body, self.relief, self.area = body, relief(ink, hill(body)), body.sum() / 255
-        self.haze = np.count_nonzero((body > 30) & (cv2.dilate(body, np.ones((3, 3))) < 225)) / max(
-            self.area, 1
-        )
+        hazy = (body > 30) & (cv2.dilate(body, np.ones((3, 3))) < 225)
+        self.haze = np.count_nonzero(hazy) / max(self.area, 1)
         self.contrast = math.hypot(cv2.norm(ink[1:], ink[:-1]), cv2.norm(ink[:, 1:], ink[:, :-1]))
 
     def unexplained_by(self, other: "_Looks") -> float:

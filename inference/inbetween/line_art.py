@@ -51,9 +51,8 @@ class Pen:
         if np.count_nonzero(lines) >= _FULL_LENGTH * self.length_px:
             return ink
         zoom = min(1, 128 / max(lines.shape))
-        small = resized_lines(
-            lines, (max(1, round(lines.shape[1] * zoom)), max(1, round(lines.shape[0] * zoom)))
-        )
+        height, width = (max(1, round(side * zoom)) for side in lines.shape)
+        small = resized_lines(lines, (width, height))
         free = unclaimed(small) if partial else (filled(small) > 0) & (distance_to(small) > 2)
         return np.maximum(ink, guess * cv2.resize(free.astype(np.float32), lines.shape[::-1])[..., None])
 

@@ -44,12 +44,10 @@ def study(inks: Sequence[np.ndarray], outer: Sequence[np.ndarray | None] = (None
             others[key], behind = np.dstack([beyond, heights]), relief(beyond, heights)
             back = dense_flow(reliefs[key], behind, _SEARCH)
             miss = cv2.absdiff(warp_extended(behind, back), reliefs[key]) / np.float32(16)
-            hints[key, ..., 2:] = cv2.resize(
-                np.dstack([onward + back, miss]), cells, interpolation=cv2.INTER_AREA
-            )
-    return Motion(
-        np.stack([np.dstack(planes) for planes in zip(inks, hills, bodies[:2], strict=True)]), others, hints
-    )
+            bends = np.dstack([onward + back, miss])
+            hints[key, ..., 2:] = cv2.resize(bends, cells, interpolation=cv2.INTER_AREA)
+    keys = np.stack([np.dstack(planes) for planes in zip(inks, hills, bodies[:2], strict=True)])
+    return Motion(keys, others, hints)
 
 
 def bodies_of(inks: Sequence[np.ndarray | None]) -> list:

@@ -74,11 +74,8 @@ def find_pixel_art(first: np.ndarray, last: np.ndarray, insist: bool = False) ->
     if not insist and cell == 1 and max(first.shape[:2]) > _LONGEST_UNSCALED_PX:
         return None
     offset = (int(rows[0] % cell), int(columns[0] % cell)) if cell > 1 else (0, 0)
-    corners = [
-        np.unique([0, *range(start, length, cell)])
-        for start, length in zip(offset, first.shape, strict=False)
-    ]
-    cells = np.ascontiguousarray(packed[:, corners[0]][:, :, corners[1]])[..., None].view(np.uint8)
+    ys, xs = (np.unique([0, *range(offset[axis], first.shape[axis], cell)]) for axis in (0, 1))
+    cells = np.ascontiguousarray(packed[:, ys][:, :, xs])[..., None].view(np.uint8)
     colours, counts = np.unique(cells.view(np.uint32), return_counts=True)
     commonest = np.sort(np.argsort(-counts, kind="stable")[:_LARGEST_PALETTE])
     colours, counts, palette = colours[commonest], counts[commonest], colours[commonest, None].view(np.uint8)
@@ -87,9 +84,8 @@ def find_pixel_art(first: np.ndarray, last: np.ndarray, insist: bool = False) ->
     hard = len(np.unique(palette[:, 3])) <= _MOST_ALPHAS or soft.sum() < _SOFT_RIM_SHARE * rim.sum()
     if not (insist or cell > 1 or (hard and (clear.any() or len(colours) <= _MOST_COLOURS))):
         return None
-    on_rim = np.bincount(
-        np.searchsorted(colours[:-1], cells[rim].view(np.uint32)[:, 0]), minlength=len(colours)
-    )
+    rim_colours = np.searchsorted(colours[:-1], cells[rim].view(np.uint32)[:, 0])
+    on_rim = np.bincount(rim_colours, minlength=len(colours))
     around = np.isin(colours, cells[outside].view(np.uint32))
     outlining = on_rim > _OUTLINING * np.minimum(counts, rim.sum())
     if on_rim[outlining].sum() < _OUTLINED * rim.sum():

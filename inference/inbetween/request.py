@@ -72,8 +72,7 @@ def checked(
     for number, sketch in enumerate(sketches, 1):
         if sketch is not None:
             sketch = _rgba(sketch, f"sketch {number}")
-            check_sketch_shape(sketch, first, f"sketch {number}")
-            check_sketch_total([*drawn, sketch], first, f"sketch {number}")
+            check_sketches([*drawn, sketch], first, f"sketch {number}")
         drawn.append(sketch)
     return Request(first, last, moments, tuple(drawn), (keys.get(_KEYS[2]), keys.get(_KEYS[3])))
 
@@ -91,17 +90,15 @@ def check_size(picture: np.ndarray, name: str) -> None:
         raise InputError(f"{name} is {size_text(picture)}; reduce it to at most {LONGEST_SIDE_PX} px a side")
 
 
-def check_sketch_shape(sketch: np.ndarray, key: np.ndarray, name: str) -> None:
-    if abs(np.log(sketch.shape[1] / sketch.shape[0] * key.shape[0] / key.shape[1])) > _SHAPE_TOLERANCE:
+def check_sketches(sketches: Sequence[np.ndarray | None], key: np.ndarray, name: str) -> None:
+    """Checks the last, which is `name`. Its lines are enlarged to the key's size, so a small one counts as a key."""
+    drawn = [each for each in sketches if each is not None]
+    if abs(np.log(drawn[-1].shape[1] / drawn[-1].shape[0] * key.shape[0] / key.shape[1])) > _SHAPE_TOLERANCE:
         raise InputError(
-            f"{name} is {size_text(sketch)}, which is not the shape of the {size_text(key)} keyframes; "
+            f"{name} is {size_text(drawn[-1])}, which is not the shape of the {size_text(key)} keyframes; "
             "crop it to their canvas"
         )
-
-
-def check_sketch_total(sketches: Sequence[np.ndarray | None], key: np.ndarray, name: str) -> None:
-    """A sketch's lines are enlarged to the keyframes' size, so a small one counts as much as a key."""
-    if sum(max(each.size, key.size) // 4 for each in sketches if each is not None) > _MOST_SKETCH_PIXELS:
+    if sum(max(each.size, key.size) // 4 for each in drawn) > _MOST_SKETCH_PIXELS:
         raise InputError(
             f"{name} takes the sketches over the limit of {_MOST_SKETCH_PIXELS:,} pixels in all; "
             "paint fewer frames at a time, or smaller ones"

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from inference.inbetween.crop import Crop, cut_off
-from inference.inbetween.detail import composed
+from inference.inbetween.detail import composed, one_key_warped, without_ghosts
 from inference.inbetween.evidence import KeyPair, Tracing
 from inference.inbetween.ink import silhouette, strongest
 from inference.inbetween.line_art import Pen
@@ -47,10 +47,14 @@ class Scene:
 
     def _moved(self, time: float) -> np.ndarray:
         prediction = self._model.move(self._motion, time)
+        if self._stage.reduced and self._pen:
+            return one_key_warped(prediction, self._keys)
         if self._stage.reduced:
             # Paint that was made small would show as a blur among the keys' own detail.
             return composed(prediction._replace(ink=None), self._keys, self._stage.border)
-        return composed(prediction, self._small, self._stage.border)
+        if prediction.ink is None:
+            return composed(prediction, self._small, self._stage.border)
+        return without_ghosts(prediction, self._small)
 
     def _sketched(self, time: float, lines: np.ndarray) -> np.ndarray:
         stage = self._stage

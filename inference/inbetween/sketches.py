@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from inference.inbetween.evidence import Tracing
+from inference.inbetween.ink import strongest
 from inference.inbetween.lines import LINE_LEVEL, distance_to, enclosed
 
 # A mark must stand this many levels clear of the paper, and this many times clear of its grain.
@@ -47,9 +48,8 @@ def resized_lines(lines: np.ndarray, size: tuple[int, int]) -> np.ndarray:
         return lines
     if shrink < 1:
         return thinned(cv2.resize(lines, size, interpolation=cv2.INTER_LINEAR) > LINE_LEVEL * 1.5)
-    small = cv2.convertScaleAbs(
-        cv2.resize(lines.astype(np.float32), size, interpolation=cv2.INTER_AREA), alpha=shrink
-    )
+    means = cv2.resize(lines.astype(np.float32), size, interpolation=cv2.INTER_AREA)
+    small = cv2.convertScaleAbs(means, alpha=shrink)
     return small if ((lines > 0) & (lines < 255)).any() else thinned(small > 70)
 
 
@@ -73,10 +73,8 @@ def is_partial(lines: np.ndarray, outlines: Tracing) -> bool:
     """Whether the sketch shows only a piece of the figure: few lines, open, and far from much of it."""
     drawn = lines >= LINE_LEVEL
     keys = [key >= LINE_LEVEL for key in (outlines.first, outlines.last)]
-    if (
-        drawn.sum() > _PARTIAL_LENGTH * min(key.sum() for key in keys)
-        or (enclosed(lines) > 0).sum() > 2 * drawn.sum()
-    ):
+    long = drawn.sum() > _PARTIAL_LENGTH * min(key.sum() for key in keys)
+    if long or np.count_nonzero(enclosed(lines)) > 2 * drawn.sum():
         return False
     far = unclaimed(lines)
     return all(far[key].mean() > _PARTIAL_GAP for key in keys)
@@ -115,12 +113,12 @@ def _marks(sketch: np.ndarray) -> tuple[np.ndarray, bool]:
     rgb = cv2.cvtColor(sketch, cv2.COLOR_RGBA2RGB)
     if alpha.min() < 255:
         # Strokes of any colour on a clear sheet; a filled figure instead has its lines in its colours.
-        solid = cv2.erode((alpha > 128).astype(np.uint8), np.ones((_widest_stroke(alpha),) * 2, np.uint8))
+        widest_stroke = np.ones((max(7, max(alpha.shape) // 24),) * 2, np.uint8)
+        solid = cv2.erode((alpha > 128).astype(np.uint8), widest_stroke)
         if solid.sum() <= 0.1 * (alpha > 128).sum():
             return np.where(alpha < _FAINTEST_MARK, 0, alpha).astype(np.uint8), False
         rgb = 255 - cv2.multiply(255 - rgb, cv2.merge([alpha] * 3), scale=1 / 255)
-    red, green, blue = cv2.split(cv2.absdiff(rgb, _paper(rgb)))
-    marks = np.maximum(np.maximum(red, green), blue)
+    marks = strongest(cv2.absdiff(rgb, _paper(rgb)))
     grain = float(np.percentile(marks[::2, ::2], 40))
     marks[marks < max(_FAINTEST_MARK, _GRAIN_MARGIN * grain)] = 0
     if grain == 0:
@@ -132,10 +130,6 @@ def without_specks(marks: np.ndarray, area_px: float) -> np.ndarray:
     """uint8 (H, W), less the pieces that are no larger than this."""
     _, labels, pieces, _ = cv2.connectedComponentsWithStats(marks)
     return np.where(pieces[labels.astype(int), cv2.CC_STAT_AREA] > area_px, marks, np.uint8(0))
-
-
-def _widest_stroke(image: np.ndarray) -> int:
-    return max(7, max(image.shape[:2]) // 24)
 
 
 def _paper(rgb: np.ndarray) -> np.ndarray:

@@ -36,7 +36,7 @@ def travel_shifts(inks: Sequence, time: float, lines: np.ndarray | None, cell_px
 
     whole, shifts = rounded(end - start), [np.zeros(2)] * len(inks)
     apart = not np.minimum(first[..., 3], last[..., 3]).any()
-    fits = _mismatch(shifted(first, whole), last) < _LEFT_OVER * _mismatch(first, last)
+    fits = cv2.norm(shifted(first, whole), last) ** 2 < _LEFT_OVER * cv2.norm(first, last) ** 2
     if np.hypot(*whole) >= least_px and (apart or fits):
         sides = (before, start, end), (after, end, start)
         bends = [beyond - 2 * near + far for beyond, near, far in sides if beyond is not None]
@@ -65,7 +65,3 @@ def _slide(key: np.ndarray, shift: np.ndarray, lines: np.ndarray, least_px: floa
     traced = trace(key, "drawing")
     here, there = (distance_to(shifted(traced, by))[lines >= LINE_LEVEL] for by in (shift, shift + slide))
     return slide if there.mean() < _LEFT_OVER * np.minimum(here, max(own[2:]) / 8).mean() else np.zeros(2)
-
-
-def _mismatch(ink: np.ndarray, other: np.ndarray) -> float:
-    return cv2.norm(ink, other, cv2.NORM_L2SQR)

@@ -75,6 +75,21 @@ def test_spots_that_turn_too_far_to_follow_are_not_doubled():
     assert half_spot(frame) < 3 * half_spot(spotted(0))
 
 
+def test_limbs_that_are_hard_to_place_are_not_dithered():
+    hero = load_clip(ASSETS / "sprites" / "hero.json")
+    keys = [hero.frames[at] for at in hero.tags["run"][::3]]
+
+    def checkered(frame):
+        """Pixels whose alpha is well above or below that of all four neighbours."""
+        alpha = frame[..., 3].astype(int)
+        steps = np.stack([alpha - np.roll(alpha, way, axis) for way in (1, -1) for axis in (0, 1)])
+        return np.count_nonzero((steps.min(0) > 20) | (steps.max(0) < -20))
+
+    small = [cv2.resize(key, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for key in keys]
+    for first, last in zip(small, small[1:], strict=False):
+        assert checkered(between(first, last, 1)[0]) <= checkered(first) + 10
+
+
 def test_times_place_the_frames_and_the_ends_are_the_keys():
     start, late, end = between(FIRST, LAST, times=[0, 0.85, 1])
     assert np.array_equal(start, FIRST) and np.array_equal(end, LAST)

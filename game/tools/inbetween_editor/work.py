@@ -14,7 +14,7 @@ from game.clips.clip import Clip, Frame
 from game.clips.frame_rate import key_gaps
 from game.clips.images import read_image
 from game.clips.review import Draft, gap_name
-from inference.inbetween.request import check_size, check_sketch_shape
+from inference.inbetween.request import check_size, check_sketches
 from inference.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def load_sketch(path: Path, size: tuple[int, int]) -> np.ndarray:
 
     sketch = read_image(path)
     check_size(sketch, path.name)
-    check_sketch_shape(sketch, np.empty(size[::-1], bool), path.name)
+    check_sketches([sketch], np.empty(size[::-1], bool), path.name)
     lines = sketch_lines(sketch, size)
     if lines is None:
         raise InputError(f"{path.name}: no lines show on it")
