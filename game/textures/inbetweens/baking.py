@@ -30,10 +30,8 @@ def bake(
     emit: Callable[[Generated], None] | None = None,
 ) -> Generated:
     """The same arguments give the same result, whatever the cache holds. `emit` gets it as it grows."""
-    gaps, baked = (
-        _affordable(texture, _unreviewed(texture, feel or Feel()), budget),
-        cache.recall(texture.key),
-    )
+    gaps = _affordable(texture, _unreviewed(texture, feel or Feel()), budget)
+    baked = cache.recall(texture.key)
     missing = [gap for gap in gaps if gap not in baked]
     if missing:
         from inference.inbetween import Inbetweener
@@ -62,9 +60,8 @@ def baked_before(texture: Texture, feel: Feel) -> Generated | None:
 
 
 def _unreviewed(texture: Texture, feel: Feel) -> list[Gap]:
-    return [
-        gap for gap in wanted_gaps(texture, feel) if (gap.first, gap.last) not in texture.reviewed.pictures
-    ]
+    reviewed = texture.reviewed.pictures
+    return [gap for gap in wanted_gaps(texture, feel) if (gap.first, gap.last) not in reviewed]
 
 
 def _gathered(texture: Texture, gaps: list[Gap], baked: cache.Baked) -> Generated:
@@ -87,9 +84,8 @@ def paint_gap(texture: Texture, gap: Gap, inbetweener: "Inbetweener") -> tuple[P
             return ()
         origin = origins[0] + (origins[1] - origins[0]) * number / (len(painted) + 1)
         x, y = (origin + (columns[0], rows[0])) * texture.cutouts.zoom
-        pictures.append(
-            Picture(rgba[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy(), (float(x), float(y)))
-        )
+        cropped = rgba[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+        pictures.append(Picture(cropped, (float(x), float(y))))
     return tuple(pictures)
 
 

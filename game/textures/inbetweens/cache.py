@@ -13,13 +13,14 @@ from game.textures.inbetweens.generated import Picture
 from game.textures.inbetweens.wanted import Gap
 from inference.inbetween.request import SHIPPED_MODEL
 from inference.support.atomic import atomic_path
+from inference.support.caches import trim_cache
 from inference.support.folders import cache_dir
 
 # No pictures means that the cut was judged better.
 Baked = dict[Gap, tuple[Picture, ...]]
 # Raise it when painting or judging gives other results.
-_VERSION = 4
-_KEPT_FILES = 64
+_VERSION = 5
+_MOST_BYTES = 500e6
 
 
 def recall(texture_key: str) -> Baked:
@@ -53,8 +54,7 @@ def remember(texture_key: str, baked: Baked) -> None:
                 pictures=np.array([(*p.rgba.shape[:2], *p.corner) for p in pictures]).reshape(-1, 4),
                 pixels=np.concatenate([np.zeros(0, np.uint8), *(p.rgba.ravel() for p in pictures)]),
             )
-        for old in sorted(path.parent.glob("*.npz"), key=lambda file: -file.stat().st_mtime)[_KEPT_FILES:]:
-            old.unlink()
+        trim_cache(path, _MOST_BYTES)
 
 
 @cache

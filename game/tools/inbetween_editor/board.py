@@ -20,9 +20,9 @@ _HINTS = {
     "brush": "Drag to paint. The right button picks a colour, and the wheel zooms",
     "eraser": "Drag to erase. The wheel zooms",
     "sketch": "Draw the figure's lines, or correct a Trace. The right button rubs out",
-    "first": "Draw round a part of the first key",
-    "last": "Draw round a part of the last key",
-    "lifted": "Drag to move it, with the right button to turn it. U puts it under; Enter ends",
+    "first": "Draw round a part of the first key. It replaces what the frame, tinted blue, has there",
+    "last": "Draw round a part of the last key. It replaces what the frame, tinted blue, has there",
+    "lifted": "Drag to move it, or with the right button to turn it. U puts it under the whole frame; Enter ends",
 }
 
 
@@ -51,9 +51,11 @@ class Board:
         self, canvas: Canvas, slot: Slot, onion: float, pointer: tuple[float, float] | None
     ) -> None:
         look, table, draft = self._look, self._table, self._desk.draft(slot)
-        finding = self._desk.faults.get(slot) if self._mark(slot) == "doubtful" else self._mark(slot)
-        caption = "Frames {} to {}: {}".format(*slot.gap.numbers, finding)
-        self._caption(canvas, table.rect, caption, _MARKS[self._mark(slot)])
+        mark = self._desk.mark(slot)
+        finding = self._desk.faults[slot] if mark == "doubtful" else mark
+        self._caption(
+            canvas, table.rect, "Frames {} to {}: {}".format(*slot.gap.numbers, finding), _MARKS[mark]
+        )
         hint, below = (
             _HINTS["lifted" if table.part else table.tool],
             table.rect.move(0, look.px(8)).bottomleft,
@@ -64,14 +66,18 @@ class Board:
             key, sketching = table.lassoed_key(slot), table.tool == "sketch"
             corner, size = table.position(0), np.multiply(slot.gap.first.shape[1::-1], table.scale)
             canvas.fill(_BEHIND_ART, (corner.real, corner.imag, *size))
-            if key is not None:
-                self._magnified(canvas, key)
+            if draft and key is not None:
+                self._magnified(canvas, draft.picture, _LAST_TINT)
+                self._magnified(canvas, key, opacity=0.8)
             elif draft:
                 self._magnified(canvas, draft.picture, opacity=0.5 if sketching else 1)
                 self._magnified(canvas, slot.gap.first, _FIRST_TINT, onion)
                 self._magnified(canvas, slot.gap.last, _LAST_TINT, onion)
                 if sketching and draft.sketch is not None:
                     self._magnified(canvas, draft.sketch, _PEN)
+            if table.part:
+                joint = table.position(table.part.joint + table.part.shift)
+                canvas.circle(look.palette.accent, (joint.real, joint.imag), look.px(6), look.px(2))
             if len(table.loop) > 1:
                 loop = [(at.real, at.imag) for at in map(table.position, table.loop)]
                 canvas.lines(look.palette.accent, loop, look.px(2), closed=True)
@@ -85,7 +91,7 @@ class Board:
     def draw_strip(self, canvas: Canvas, selected: Slot) -> None:
         look = self._look
         for slot, cell in self.cells(selected).items():
-            mark, draft = self._mark(slot), self._desk.draft(slot)
+            mark, draft = self._desk.mark(slot), self._desk.draft(slot)
             if slot == selected or mark in ("accepted", "doubtful"):
                 rim = cell.inflate((look.px(10 if slot == selected else 6),) * 2)
                 look.panel(canvas, rim, look.colour("gold" if slot == selected else _MARKS[mark]), 4, 255)
@@ -94,22 +100,15 @@ class Board:
                 canvas.fill(look.palette.deep, cell, 160)
             look.text(canvas, mark, cell.move(0, look.px(8)).midbottom, 13, _MARKS[mark], "midtop")
 
-    def _mark(self, slot: Slot) -> str:
-        draft = self._desk.draft(slot)
-        if draft and draft.choice != "waiting":
-            return draft.choice
-        if slot not in self._desk.faults:
-            return "painting…"
-        return "doubtful" if self._desk.faults[slot] else "passed"
-
     def _caption(self, canvas: Canvas, rect: pygame.Rect, text: str, colour: str) -> None:
         above = (rect.x, rect.y - self._look.px(6))
         self._look.text(canvas, text, above, 16, colour, "bottomleft", True, rect.width)
 
     def _fitted(self, canvas: Canvas, picture: np.ndarray, rect: pygame.Rect) -> None:
-        scale = min(rect.width / picture.shape[1], rect.height / picture.shape[0])
+        area = self._table.figure.clip((0, 0), picture.shape[1::-1])
+        scale = min(rect.width / area.width, rect.height / area.height)
         canvas.fill(_BEHIND_ART, rect)
-        canvas.draw(self._surface(picture, None), rect.center, "center", scale=scale, crisp=scale >= 2)
+        canvas.draw(self._surface(picture), rect.center, "center", area=area, scale=scale, crisp=scale >= 2)
 
     def _magnified(
         self, canvas: Canvas, picture: np.ndarray, tint: Colour | None = None, opacity: float = 1
@@ -124,7 +123,7 @@ class Board:
             surface, alpha = self._surface(picture, tint), 255 * opacity
             canvas.draw(surface, (at.real, at.imag), area=area, scale=scale, alpha=alpha, crisp=scale >= 2)
 
-    def _surface(self, picture: np.ndarray, tint: Colour | None) -> pygame.Surface:
+    def _surface(self, picture: np.ndarray, tint: Colour | None = None) -> pygame.Surface:
         # The picture is kept beside its surface, so that its id cannot pass to another.
         key = (id(picture), tint)
         if key not in self._surfaces:

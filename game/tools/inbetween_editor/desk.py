@@ -61,8 +61,16 @@ class Desk:
 
     def passed(self) -> list[Slot]:
         """Those that await review, and in which the judge found no fault."""
-        drafts = ((slot, self.draft(slot)) for slot in self.slots if not self.faults.get(slot, "unjudged"))
-        return [slot for slot, draft in drafts if draft and draft.choice == "waiting"]
+        return [slot for slot in self.slots if self.mark(slot) == "passed"]
+
+    def mark(self, slot: Slot) -> str:
+        """The user's choice, or else the judge's."""
+        draft = self.draft(slot)
+        if draft and draft.choice != "waiting":
+            return draft.choice
+        if slot not in self.faults:
+            return "painting…"
+        return "doubtful" if self.faults[slot] else "passed"
 
     def playing(self, time_s: float) -> Frame:
         """The loop as it would be if all that is not rejected were accepted."""
@@ -70,12 +78,12 @@ class Desk:
         ends_s = np.cumsum([gap.seconds for gap in gaps])
         at = int(np.searchsorted(ends_s, time_s % ends_s[-1]))
         time = 1 - (ends_s[at] - time_s % ends_s[-1]) / gaps[at].seconds
-        drafts = {s.time: draft for s in self.slots if s.gap is gaps[at] and (draft := self.draft(s))}
+        drafts = {slot.time: draft for slot, draft in self._drafts(self.slots) if slot.gap is gaps[at]}
         shown = latest(drafts, time, ("waiting", "accepted"))
         return gaps[at].first if shown is None else drafts[shown].picture
 
     def choose(self, slots: list[Slot], choice: str) -> None:
-        self.change({slot: replace(draft, choice=choice) for slot in slots if (draft := self.draft(slot))})
+        self.change({slot: replace(draft, choice=choice) for slot, draft in self._drafts(slots)})
 
     def change(self, changes: Changes, gesture: object = None) -> None:
         if changes:
@@ -106,6 +114,9 @@ class Desk:
             assert self.clip.source
             cause = f"{review_path(self.clip.source).name} cannot be saved ({error.strerror})"
             raise InputError(f"{cause}. Copy the clip to a folder of your own") from error
+
+    def _drafts(self, slots: list[Slot]) -> list[tuple[Slot, Draft]]:
+        return [(slot, draft) for slot, draft in zip(slots, map(self.draft, slots), strict=True) if draft]
 
     def _own(self, slot: Slot) -> Draft | None:
         return self.review.get(slot.gap.name, {}).get(slot.time)

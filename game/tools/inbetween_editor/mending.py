@@ -8,11 +8,23 @@ from PIL import Image, ImageDraw
 from game.clips.clip import Frame
 from game.clips.review import Draft
 
+# Pixel art's cell, and the y and x at which the first one starts.
 Grid = tuple[int, tuple[int, int]] | None
 # Small art is sketched at a whole multiple of its size, so that the pen is finer than its pixels.
 _SHORTEST_SKETCH_PX, _LONGEST_SKETCH_PX = 480, 1024
 # Radii as shares of the sketch's longest side.
 _PEN_RADIUS, _RUBBER_RADIUS = 0.004, 0.03
+# Where a part was cut from the body, the frame stays under this share of the part, so that no seam opens as it turns.
+_SEAM_SHARE = 0.08
+
+
+def blank_of(picture: Frame) -> np.ndarray:
+    """(4,): the colour where nothing is drawn. Opaque art has it in its corner."""
+    return picture[0, 0] if picture[..., 3].min() == 255 else np.zeros(4, np.uint8)
+
+
+def figure_of(picture: Frame, blank: np.ndarray) -> Image.Image:
+    return Image.fromarray(np.where((picture == blank).all(2, keepdims=True), 0, picture))
 
 
 def sketch_size(picture: Frame) -> tuple[int, int]:
@@ -45,40 +57,57 @@ def brushed(
 
 @dataclass(frozen=True)
 class LiftedPart:
-    """A piece of a key, afloat over a draft."""
+    """A piece of a key, afloat over a draft. It replaces what the lasso went round, unless it is put behind."""
 
     under: Draft
+    cleared: Frame  # the draft's picture, less what the lasso went round
     pixels: Image.Image  # RGBA, of the whole canvas
-    centre: complex
+    joint: complex  # where it was cut from the body, about which it turns
     shift: complex = 0
     angle: float = 0  # radians, clockwise
     behind: bool = False
 
     @staticmethod
     def lassoed(key: Frame, loop: list[complex], under: Draft, grid: Grid) -> "LiftedPart | None":
-        mask = Image.new("L", key.shape[1::-1])
-        ImageDraw.Draw(mask).polygon([(point.real - 0.5, point.imag - 0.5) for point in loop], 1)
-        pixels = Image.fromarray(_on_grid(key * np.asarray(mask)[..., None], grid))
-        box = pixels.getbbox()
-        return LiftedPart(under, pixels, complex(box[0] + box[2], box[1] + box[3]) / 2) if box else None
+        figure = np.asarray(figure_of(key, blank_of(key)))
+        corners = [(point.real - 0.5, point.imag - 0.5) for point in loop]
+        marks = Image.new("L", key.shape[1::-1])
+        seam_px = max(1, round(_SEAM_SHARE * np.ptp(corners, 0).max()))
+        ImageDraw.Draw(marks).polygon(corners, fill=1, outline=2, width=seam_px)
+        inside = _on_grid(np.asarray(marks), grid)
+        part = (inside > 0) & (figure[..., 3] > 0)
+        if not part.any():
+            return None
+        seam = part & (inside == 2)
+        y, x = np.argwhere(seam if seam.any() else part).mean(0) + 0.5
+        cleared = np.where(((inside > 0) & ~seam)[..., None], blank_of(key), under.picture)
+        return LiftedPart(
+            under, cleared, Image.fromarray(np.where(part[..., None], figure, 0)), complex(x, y)
+        )
 
     def placed(self, grid: Grid) -> Draft:
         shift = np.rint(np.array([self.shift.real, self.shift.imag]) / (grid[0] if grid else 1))
         moved = self.pixels.rotate(
             -np.degrees(self.angle),
             Image.Resampling.NEAREST if grid else Image.Resampling.BICUBIC,
-            center=(self.centre.real, self.centre.imag),
+            center=(self.joint.real, self.joint.imag),
             translate=tuple(shift * (grid[0] if grid else 1)),
         )
-        part, under = _on_grid(np.asarray(moved), grid), self.under.picture
-        back, front = (part, under) if self.behind else (under, part)
-        if grid:
-            return _touched(self.under, np.where(front[..., 3:] > 0, front, back))
-        return _touched(self.under, np.asarray(Image.alpha_composite(*map(Image.fromarray, (back, front)))))
+        part, under = _on_grid(np.asarray(moved), grid), self.under.picture if self.behind else self.cleared
+        blank = blank_of(under)
+        layers = [figure_of(under, blank), Image.fromarray(part)]
+        picture = Image.new("RGBA", moved.size, tuple(blank))
+        for layer in layers[::-1] if self.behind else layers:
+            if grid:
+                picture.paste(layer, mask=layer.getchannel("A").point(lambda alpha: 255 if alpha else 0))
+            else:
+                picture.alpha_composite(layer)
+        return _touched(self.under, np.asarray(picture))
 
 
 def _touched(draft: Draft, picture: Frame) -> Draft:
-    changed = np.where((picture != draft.picture).any(2), np.uint8(255), np.uint8(0))
+    shows = (picture[..., 3] | draft.picture[..., 3]) > 0
+    changed = np.where(shows & (picture != draft.picture).any(2), np.uint8(255), np.uint8(0))
     return replace(
         draft, picture=picture, touched=changed if draft.touched is None else changed | draft.touched
     )

@@ -1,5 +1,6 @@
 """The in-between editor: accept or reject a cycle's new frames, and mend those that are nearly right."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,19 +10,19 @@ import pygame
 
 from game.clips import Clip
 from game.clips.images import IMAGE_SUFFIXES
-from game.clips.review import MOST_FRAMES
+from game.clips.review import MOST_FRAMES, Draft
 from game.core.undo import History
 from game.render.canvas import Canvas
 from game.tools.inbetween_editor.board import Board
 from game.tools.inbetween_editor.desk import Changes, Desk, Slot
 from game.tools.inbetween_editor.mending import sketch_size
-from game.tools.inbetween_editor.table import LightTable
+from game.tools.inbetween_editor.table import LARGEST_SIZE, LightTable
 from game.tools.inbetween_editor.work import load_sketch, trace_gap
 from game.ui.containers import Panel, Row
 from game.ui.file_dialog import ask_file
 from game.ui.widgets import Button, Choice, Custom, Label, Slider
 from game.window import App
-from game.window.editor import EditorScene, Objection
+from game.window.editor import Action, EditorScene, Objection
 from inference.support.errors import InputError
 
 _PANEL_WIDTH = 320
@@ -29,8 +30,12 @@ _TOOLS = (
     {"brush": "Brush", "eraser": "Eraser", "sketch": "Sketch"},
     {"first": "Lasso first key", "last": "Lasso last key"},
 )
-_SWATCHES_A_ROW, _LARGEST_BRUSH = 12, 40
+_SWATCHES_A_ROW = 12
 _TURN_STEP = 0.09  # radians
+
+
+def _each(action: Callable[..., object], *arguments: object) -> list[Action]:
+    return [partial(action, argument) for argument in arguments]
 
 
 class InbetweenEditorScene(EditorScene):
@@ -45,32 +50,17 @@ class InbetweenEditorScene(EditorScene):
         self._cycles = moving or {"All frames": list(range(len(clip.frames)))}
         self._open(max(self._cycles, key=lambda tag: frame in self._cycles[tag]), frame)
         self._panel = self.ui.add(self._controls())
-        self.bind(
-            "A / R",
-            "Accept / reject this frame",
-            *(partial(self._choose, c) for c in ("accepted", "rejected")),
-        )
+        table = self.table
+        self.bind("A / R", "Accept / reject this frame", *_each(self._choose, "accepted", "rejected"))
         self.bind("P", "Accept all that passed", self._accept_passed)
-        self.bind(", / .", "Previous / next frame", partial(self._step, -1), partial(self._step, 1))
+        self.bind(", / .", "Previous / next frame", *_each(self._step, -1, 1))
         self.bind("N", "Next doubtful frame", self._next_doubtful)
-        self.bind(
-            "B / E / S",
-            "Brush / eraser / sketch",
-            *(partial(self.table.take, t) for t in ("brush", "eraser", "sketch")),
-        )
-        self.bind(
-            "1 / 2",
-            "Lift a part of the first / last key",
-            *(partial(self.table.take, t) for t in ("first", "last")),
-        )
-        self.bind("Q / W", "Turn the lifted part", partial(self._turn, -1), partial(self._turn, 1))
-        self.bind("U, Return", "Put it under the frame; put it down", self._put_under, self.table.put_down)
-        self.bind("[ / ]", "Smaller / larger brush", partial(self._resize, -1), partial(self._resize, 1))
-        self.bind(
-            "- / =",
-            "Zoom, as the wheel does. The middle button pans",
-            *(partial(self.table.zoom, n) for n in (-2, 2)),
-        )
+        self.bind("B / E / S", "Brush / eraser / sketch", *_each(table.take, *_TOOLS[0]))
+        self.bind("1 / 2", "Lift a part of the first / last key", *_each(table.take, *_TOOLS[1]))
+        self.bind("Q / W", "Turn the lifted part", *_each(self._turn, -1, 1))
+        self.bind("U, Return", "Put it under the frame; put it down", self._put_under, table.put_down)
+        self.bind("[ / ]", "Smaller / larger brush", *_each(self._resize, -1, 1))
+        self.bind("- / =", "Zoom, as the wheel does. The middle button pans", *_each(table.zoom, -2, 2))
         self.bind("T", "Trace the frame, as a sketch to correct", self._trace)
         self.bind("Drop a file", "Load it as this frame's sketch")
 
@@ -82,6 +72,10 @@ class InbetweenEditorScene(EditorScene):
     def slot(self) -> Slot | None:
         slots = self.desk.slots
         return slots[self._place % len(slots)] if slots else None
+
+    @property
+    def _draft(self) -> Draft | None:
+        return self.desk.draft(self.slot) if self.slot else None
 
     def layout(self) -> None:
         look, (width, height) = self.app.look, self.app.size
@@ -129,8 +123,8 @@ class InbetweenEditorScene(EditorScene):
             self.desk.sketch_from(slot, partial(load_sketch, path, sketch_size(slot.gap.first)))
 
     def let_go(self) -> None:
-        if self.table.dragging and (slot := self.slot):
-            self.table.release(slot)
+        if self.table.dragging and self.slot:
+            self.table.release(self.slot)
 
     def undone(self, state: Changes) -> None:
         """Turns to the frame, so that an undo never happens out of sight."""
@@ -138,11 +132,8 @@ class InbetweenEditorScene(EditorScene):
 
     def objection(self) -> Objection | None:
         self._save()
-        return (
-            Objection("Your last changes could not be saved. Leave all the same?")
-            if self.desk.unsaved
-            else None
-        )
+        question = "Your last changes could not be saved. Leave all the same?"
+        return Objection(question) if self.desk.unsaved else None
 
     def request_quit(self) -> None:
         def leave() -> None:
@@ -155,40 +146,24 @@ class InbetweenEditorScene(EditorScene):
 
     def _controls(self) -> Panel:
         desk, table = self.desk, self.table
+        note = "All is saved as you go, beside the clip. Only accepted frames are exported. H lists the keys."
         return Panel(
             Choice("Animation", list(self._cycles), lambda: self._tag, self._open),
             Slider("Frames a gap", lambda: desk.count, 1, MOST_FRAMES, self._set_count, step=1),
             Row(*(Button(name, partial(self._choose, f"{name.lower()}ed")) for name in ("Accept", "Reject"))),
             Button("Accept all that passed", self._accept_passed, True, enabled=desk.passed),
             *(Choice("", tools, lambda: table.tool, table.take) for tools in _TOOLS),
-            Slider(
-                "Size",
-                lambda: table.brush_size,
-                1,
-                _LARGEST_BRUSH,
-                partial(setattr, table, "brush_size"),
-                step=1,
-            ),
+            Slider("Size", lambda: table.size, 1, LARGEST_SIZE, table.resize, step=1),
             Custom(44, self._draw_swatches, self._pick_swatch),
             Row(
                 Button("Trace", self._trace, size=14, enabled=lambda: not self._has_sketch()),
                 Button("Load…", self._ask_for_sketch, size=14),
                 Button("Clear", self._clear_sketch, size=14, enabled=self._has_sketch),
             ),
-            Slider(
-                "Onion skin",
-                lambda: self._onion,
-                0,
-                1,
-                partial(setattr, self, "_onion"),
-                show="{:.0%}".format,
-            ),
+            Slider("Onion skin", lambda: self._onion, 0, 1, self._set_onion, show="{:.0%}".format),
             Row(*self.undo_buttons(), Button("Reset", self._reset, size=14)),
             Button("Back", self.back),
-            Label(
-                "All is saved as you go, beside the clip. Only accepted frames are exported. H lists the keys.",
-                13,
-            ),
+            Label(note, 13),
         )
 
     def _draw_swatches(self, canvas: Canvas, rect: pygame.Rect) -> None:
@@ -211,7 +186,8 @@ class InbetweenEditorScene(EditorScene):
     def _open(self, tag: str, frame: int = 0) -> None:
         def opened() -> None:
             assert self.desk.cycle
-            self._tag, self.table.colour = tag, self.desk.cycle.swatches[0]
+            self._tag = tag
+            self.table.show(self.desk.cycle)
             self._select(min(self.desk.slots, key=lambda slot: abs(slot.gap.numbers[0] - frame)))
 
         self._tag = tag
@@ -233,6 +209,9 @@ class InbetweenEditorScene(EditorScene):
         if slot:
             self._select(next(other for other in self.desk.slots if other.gap is slot.gap))
 
+    def _set_onion(self, opacity: float) -> None:
+        self._onion = opacity
+
     def _step(self, way: int) -> None:
         self.table.put_down()
         self._place += way
@@ -241,14 +220,15 @@ class InbetweenEditorScene(EditorScene):
         slots = self.desk.slots
         for step in range(1, len(slots) + 1):
             slot = slots[(self._place + step) % len(slots)]
-            if self.desk.faults.get(slot) and (draft := self.desk.draft(slot)) and draft.choice == "waiting":
+            if self.desk.mark(slot) == "doubtful":
                 self._select(slot)
                 return
-        self.app.notify("No doubtful frame awaits review")
+        judged = all(slot in self.desk.faults for slot in slots)
+        self.app.notify("No doubtful frame awaits review" if judged else "Frames are still being painted")
 
     def _choose(self, choice: str) -> None:
-        if (slot := self.slot) and self.desk.draft(slot):
-            self.desk.choose([slot], choice)
+        if self.slot and self._draft:
+            self.desk.choose([self.slot], choice)
             self._step(1)
 
     def _accept_passed(self) -> None:
@@ -260,8 +240,7 @@ class InbetweenEditorScene(EditorScene):
         self.desk.change({self.slot: None} if self.slot else {})
 
     def _resize(self, way: int) -> None:
-        size = self.table.brush_size
-        self.table.brush_size = min(max(1, size + way * (1 + size // 6)), _LARGEST_BRUSH)
+        self.table.resize(self.table.size + way * (1 + self.table.size // 6))
 
     def _turn(self, way: int) -> None:
         if self.slot and self.table.part:
@@ -272,17 +251,17 @@ class InbetweenEditorScene(EditorScene):
             self.table.place(self.slot, behind=not self.table.part.behind)
 
     def _has_sketch(self) -> bool:
-        draft = self.desk.draft(self.slot) if self.slot else None
-        return draft is not None and draft.sketch is not None
+        return self._draft is not None and self._draft.sketch is not None
 
     def _trace(self) -> None:
         self.table.take("sketch")
-        if (slot := self.slot) and not self._has_sketch():
+        slot = self.slot
+        if slot and not self._has_sketch():
             self.desk.sketch_from(slot, partial(trace_gap, *slot, sketch_size(slot.gap.first)))
 
     def _clear_sketch(self) -> None:
-        if (slot := self.slot) and (draft := self.desk.draft(slot)):
-            self.desk.change({slot: replace(draft, sketch=None)})
+        if self.slot and self._draft:
+            self.desk.change({self.slot: replace(self._draft, sketch=None)})
 
     def _ask_for_sketch(self) -> None:
         folder = self.desk.clip.source.parent if self.desk.clip.source else None

@@ -14,6 +14,7 @@ from game.clips.clip import Clip, Frame
 from game.clips.frame_rate import key_gaps
 from game.clips.images import read_image
 from game.clips.review import Draft, gap_name
+from game.tools.inbetween_editor.mending import Grid, blank_of, figure_of
 from inference.inbetween.request import check_size, check_sketches
 from inference.support.errors import InputError
 
@@ -43,9 +44,8 @@ class OpenGap:
 class OpenCycle:
     gaps: list[OpenGap]
     swatches: np.ndarray  # (n, 4): the art's own colours
-    grid: (
-        tuple[int, tuple[int, int]] | None
-    )  # pixel art's cell, and the y and x at which the first one starts
+    grid: Grid
+    bounds: tuple[int, int, int, int]  # left, top, width and height of all that the keys show
 
 
 def open_cycle(clip: Clip, order: list[int], shown: int) -> OpenCycle:
@@ -63,11 +63,11 @@ def open_cycle(clip: Clip, order: list[int], shown: int) -> OpenCycle:
         first, last = key(gap.first), key(gap.last)
         before, after = (None if number is None else key(number) for number in (gap.before, gap.after))
         seconds = clip.playback_ms[gap.first] * (len(gap.times) + 1) / 2000
-        opened.append(
-            OpenGap(gap_name(first, last), (gap.first, gap.last), first, last, before, after, seconds)
-        )
+        numbers = (gap.first, gap.last)
+        opened.append(OpenGap(gap_name(first, last), numbers, first, last, before, after, seconds))
     art = find_pixel_art(opened[0].first, opened[0].last)
-    return OpenCycle(opened, _swatches(opened[0].first), (art.cell_px, art.offset_px) if art else None)
+    grid = (art.cell_px, art.offset_px) if art else None
+    return OpenCycle(opened, _swatches(opened[0].first), grid, _bounds(opened))
 
 
 def paint(gap: OpenGap, time: Fraction, draft: Draft | None, repaint: bool) -> tuple[Draft, str | None]:
@@ -135,14 +135,21 @@ def _as_strokes(lines: np.ndarray) -> np.ndarray:
     return cv2.dilate((lines > 0).astype(np.uint8) * 255, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
 
 
+def _bounds(gaps: list[OpenGap]) -> tuple[int, int, int, int]:
+    keys = [gaps[-1].last, *(gap.first for gap in gaps)]
+    boxes = [figure_of(key, blank_of(key)).getbbox() for key in keys]
+    corners = np.reshape([box for box in boxes if box] or [0, 0, *keys[0].shape[1::-1]], (-1, 2))
+    (left, top), (width, height) = corners.min(0).tolist(), np.ptp(corners, 0).tolist()
+    return left, top, width, height
+
+
 def _swatches(key: Frame) -> np.ndarray:
     """The commonest colour of each group of like ones, from dark to light."""
     solid = key[key[..., 3] == key[..., 3].max()][:, :3]
     groups = np.asarray(Image.fromarray(solid[None]).quantize(_SWATCHES, Image.Quantize.MAXCOVERAGE))[0]
     counted = (np.unique(solid[groups == group], axis=0, return_counts=True) for group in np.unique(groups))
-    return np.array(
-        sorted(([*colours[counts.argmax()].tolist(), 255] for colours, counts in counted), key=sum)
-    )
+    commonest = [[*colours[counts.argmax()].tolist(), 255] for colours, counts in counted]
+    return np.array(sorted(commonest, key=sum))
 
 
 def _painted(gap: OpenGap, time: Fraction, sketch: np.ndarray | None) -> Frame:

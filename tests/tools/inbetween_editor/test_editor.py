@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -67,7 +68,8 @@ def test_frames_that_passed_are_accepted_together_and_the_choices_outlast_the_wi
 
 def test_a_sketch_moves_the_frame_and_leaves_its_touch_ups(opened, tmp_path):
     editor = opened([ball(34), ball(46)])
-    drag(editor, [5 + 5j, 9 + 5j])
+    press(editor, "-", "-", "]")
+    drag(editor, [5.5 + 5.5j, 9.5 + 5.5j])
     press(editor, "s")
     drag(editor, circle(40, 25, 12))
     assert (
@@ -93,18 +95,38 @@ def test_a_trace_changes_nothing_and_a_correction_only_what_is_near_it(opened):
     assert not np.array_equal(picture(editor), before)
 
 
-def test_a_part_of_a_key_is_lifted_moved_and_turned_into_the_zoomed_frame(opened):
+def test_a_part_of_a_key_is_lifted_moved_and_turned_into_the_frame(opened):
     first, last = ball(20), ball(26)
     first[30:34, 50:62] = last[30:34, 50:62] = (10, 200, 30, 255)
     editor = opened([first, last])
     before = picture(editor)
-    press(editor, "=", "1")
+    press(editor, "-", "1")
     drag(editor, circle(56, 32, 9))
     drag(editor, [56 + 32j, 48 + 18j])
     drag(editor, [54 + 18j, 48 + 24j], button=3)
     assert (picture(editor)[14:22, 47:49] == (10, 200, 30, 255)).all() and not picture(editor)[18, 53, 3]
     press(editor, "z", mod=pygame.KMOD_LCTRL)
     assert np.array_equal(picture(editor), before)
+
+
+@pytest.mark.parametrize("blank", [(0, 0, 0, 0), (255, 255, 255, 255)])
+def test_a_lifted_limb_replaces_the_frames_own_and_turns_about_its_joint(blank):
+    body, leg = (200, 90, 20, 255), (10, 60, 200, 255)
+    key = np.full((60, 60, 4), blank, np.uint8)
+    key[5:20, 15:45] = body
+    crumbled = key.copy()
+    key[20:45, 28:32] = crumbled[30:40:3, 22:26] = leg
+    part = mending.LiftedPart.lassoed(key, [18 + 21j, 42 + 21j, 42 + 50j, 18 + 50j], Draft(crumbled), None)
+    turned = replace(part, angle=-np.pi / 2).placed(None).picture
+    assert (turned[21:23, 33:50] == leg).all() and (turned[26:] == blank).all()
+    behind = replace(part, shift=-10j, behind=True).placed(None).picture
+    assert (behind[5:20, 15:45] == body).all() and (behind[30, 22:32] == leg).all(1).sum() == 8
+
+
+def test_a_small_figure_on_a_wide_canvas_fills_the_table(opened):
+    table = opened([ball(x, 300, (600, 400), 20) for x in (100, 108)]).table
+    assert 40 * table.scale > 0.6 * min(table.rect.size)
+    assert table.point(table.rect.center) == pytest.approx(104 + 300j, abs=2)
 
 
 def test_a_folder_that_cannot_be_written_is_reported_before_leaving(opened):
