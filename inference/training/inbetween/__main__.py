@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--start", type=Path, help="the ONNX model to start from (--clips: the shipped one)")
     parser.add_argument("--minutes", type=float, default=20, help="how long to train in all (default 20)")
     parser.add_argument("--steps", type=int, help="train each half this many steps instead, repeatably")
-    summary = "train only the half for unsketched or for sketched frames; the other is the shipped one"
+    summary = "train only the half for unsketched or for sketched frames; the other stays as it is"
     parser.add_argument("--only", choices=("mover", "painter"), help=summary)
     parser.add_argument("--pace", type=float, help="the share of the full learning rate (fine-tuning: 0.15)")
     parser.add_argument("--seed", type=int, default=0)
@@ -100,8 +100,8 @@ def _train(args: argparse.Namespace, train: list[Reel], held: list[Reel]) -> Non
     }
     for name, (half, draw, lessons, *sizes) in halves.items():
         trained = args.only in (None, name)
-        if source := start if trained else SHIPPED_MODEL:
-            load_weights(half, source)
+        if start or not trained:
+            load_weights(half, start or SHIPPED_MODEL)
         if trained:
             course = Course(
                 half, partial(draw, shelf), lessons.batch_of, lessons.loss, lessons.painted, *sizes
