@@ -1,6 +1,7 @@
 """Makes the picture from a prediction, at the keyframes' own size and with their fine detail."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import cv2
 import numpy as np
@@ -17,6 +18,10 @@ _CHOOSE_AT = 50
 _TIE = 0.45
 _FULL_SIZE_FLOW_PX = 400
 _LINEAR_SHARE = 0.35
+# Moves of half a pixel are common, and must all round the same way.
+_PAST_HALF_PX = 0.2
+# Ink that is this much more solid than a key's pixel fills a gap in a limb.
+_FILLED_LEVEL = 190
 # Lines that are drawn for filling with a bucket have only a few levels, and must gain no others.
 _MOST_HARD_LEVELS = 16
 
@@ -56,6 +61,14 @@ def without_ghosts(prediction: Prediction, keys: Sequence[np.ndarray]) -> np.nda
     leans_first = cv2.GaussianBlur(prediction.first_share, (0, 0), 2) > _TIE
     chosen = np.where(leans_first[..., None], first, last).astype(np.float32)
     return _mix_into(chosen, prediction.ink, np.minimum(clash, 1)[..., None] ** 2)
+
+
+def unblended(prediction: Prediction, ink: np.ndarray, keys: Sequence[np.ndarray]) -> np.ndarray:
+    """For pixel art: at each place, the warped key's pixel that is likest the ink, unless the ink fills a gap."""
+    first, last = map(partial(warp, how=cv2.INTER_NEAREST), keys, prediction.flows + _PAST_HALF_PX)
+    first_nearer = np.abs(first - ink).sum(2) <= np.abs(last - ink).sum(2)
+    chosen = np.where(first_nearer[..., None], first, last)
+    return np.where(np.abs(chosen - ink)[..., 3:] > _FILLED_LEVEL, ink, chosen)
 
 
 def one_key_warped(prediction: Prediction, keys: Sequence[np.ndarray]) -> np.ndarray:

@@ -1,6 +1,5 @@
 """The one judge of painted frames, for the command, the editor and the engine. It looks only at the pictures."""
 
-import math
 from collections.abc import Sequence
 
 import cv2
@@ -57,7 +56,7 @@ class _Looks:
         self.body, self.relief, self.area = body, relief(ink, hill(body)), body.sum() / 255
         hazy = (body > 30) & (cv2.dilate(body, np.ones((3, 3))) < 225)
         self.haze = np.count_nonzero(hazy) / max(self.area, 1)
-        self.contrast = math.hypot(cv2.norm(ink[1:], ink[:-1]), cv2.norm(ink[:, 1:], ink[:, :-1]))
+        self.contrast = np.hypot(cv2.norm(ink[1:], ink[:-1]), cv2.norm(ink[:, 1:], ink[:, :-1]))
 
     def unexplained_by(self, other: "_Looks") -> float:
         """The pixels whose shape or shade no smooth flow brings from the other picture. A whole limb flows."""

@@ -61,7 +61,11 @@ def checked(
         sketches = _sketch_list(sketches)
     if count is None:
         count = 3 if sketches is None else len(sketches)
-    moments = _times(count, times)
+    count = arguments.whole_number("count", count, 0, _MOST_FRAMES)
+    moments = tuple((n + 1) / (count + 1) for n in range(count))
+    if times is not None:
+        listed = arguments.items("times", times, "a list of numbers from 0 to 1", _MOST_FRAMES)
+        moments = tuple(arguments.number("each of the times", time, 0, 1) for time in listed)
     if sketches is None:
         sketches = [None] * len(moments)
     if len(sketches) != len(moments):
@@ -70,10 +74,9 @@ def checked(
         )
     drawn: list[np.ndarray | None] = []
     for number, sketch in enumerate(sketches, 1):
+        drawn.append(None if sketch is None else _rgba(sketch, f"sketch {number}"))
         if sketch is not None:
-            sketch = _rgba(sketch, f"sketch {number}")
-            check_sketches([*drawn, sketch], first, f"sketch {number}")
-        drawn.append(sketch)
+            check_sketches(drawn, first, f"sketch {number}")
     return Request(first, last, moments, tuple(drawn), (keys.get(_KEYS[2]), keys.get(_KEYS[3])))
 
 
@@ -107,14 +110,6 @@ def check_sketches(sketches: Sequence[np.ndarray | None], key: np.ndarray, name:
 
 def size_text(picture: np.ndarray) -> str:
     return f"{picture.shape[1]}x{picture.shape[0]}"
-
-
-def _times(count: int, times: Sequence[float] | None) -> tuple[float, ...]:
-    count = arguments.whole_number("count", count, 0, _MOST_FRAMES)
-    if times is None:
-        return tuple((n + 1) / (count + 1) for n in range(count))
-    listed = arguments.items("times", times, "a list of numbers from 0 to 1", _MOST_FRAMES)
-    return tuple(arguments.number("each of the times", time, 0, 1) for time in listed)
 
 
 def _sketch_list(sketches: Any) -> list[Any]:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from inference.inbetween.crop import Crop, cut_off
-from inference.inbetween.detail import composed, one_key_warped, without_ghosts
+from inference.inbetween.detail import composed, one_key_warped, unblended, without_ghosts
 from inference.inbetween.evidence import KeyPair, Tracing
 from inference.inbetween.ink import silhouette, strongest
 from inference.inbetween.line_art import Pen
@@ -35,7 +35,7 @@ class Scene:
 
     def painted(self, time: float, lines: np.ndarray | None, crisp: bool) -> np.ndarray:
         """float32 ink on the keyframes' canvas."""
-        ink = self._moved(time) if lines is None else self._sketched(time, self._stage.cropped(lines))
+        ink = self._moved(time, crisp) if lines is None else self._sketched(time, self._stage.cropped(lines))
         if not self._scenery:
             ink = ink * (np.maximum(strongest(ink), ink[..., 3]) >= _DUST_LEVEL)[..., None]
         return self._stage.restored(ink, self._inks[0].shape[1::-1], crisp)
@@ -45,16 +45,16 @@ class Scene:
         thicken_px = round(key.shape[1] / self._stage.work_size[0] - self._pen.width_px) if self._pen else 0
         return self._stage.work_ink(cv2.dilate(key, np.ones((max(1, thicken_px),) * 2, np.uint8)))
 
-    def _moved(self, time: float) -> np.ndarray:
+    def _moved(self, time: float, crisp: bool = False) -> np.ndarray:
         prediction = self._model.move(self._motion, time)
         if self._stage.reduced and self._pen:
             return one_key_warped(prediction, self._keys)
-        if self._stage.reduced:
+        if self._stage.reduced or prediction.ink is None:
             # Paint that was made small would show as a blur among the keys' own detail.
-            return composed(prediction._replace(ink=None), self._keys, self._stage.border)
-        if prediction.ink is None:
-            return composed(prediction, self._small, self._stage.border)
-        return without_ghosts(prediction, self._small)
+            keys = self._keys if self._stage.reduced else self._small
+            return composed(prediction._replace(ink=None), keys, self._stage.border)
+        ink = without_ghosts(prediction, self._small)
+        return unblended(prediction, ink, self._small) if crisp else ink
 
     def _sketched(self, time: float, lines: np.ndarray) -> np.ndarray:
         stage = self._stage

@@ -187,6 +187,17 @@ def test_pixel_art_that_moves_half_a_cell_keeps_its_outline(cell):
     assert (frame == outline).all(2).sum() >= 0.9 * (crate(6) == outline).all(2).sum()
 
 
+def test_a_wide_sprite_that_bobs_half_a_pixel_keeps_its_colours_where_they_were():
+    colours = np.random.default_rng(0).integers(0, 256, (40, 4), dtype=np.uint8) | np.uint8([0, 0, 0, 255])
+    first = np.zeros((40, 100, 4), np.uint8)
+    first[10:26, 10:90] = (
+        colours[np.random.default_rng(1).integers(40, size=(8, 20))].repeat(2, 0).repeat(4, 1)
+    )
+    last = np.roll(first, 1, 0)
+    (frame,) = between(first, last, 1)
+    assert ((frame == first).all(2) | (frame == last).all(2))[10:26, 10:90].mean() > 0.97
+
+
 def test_smooth_art_is_not_taken_for_pixel_art():
     assert find_pixel_art(FIRST, LAST) is None
     assert find_pixel_art(*(ball(x, colour=(0, 0, 0), eye=False) for x in (30, 34))) is None
