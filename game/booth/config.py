@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from game.camera.options import ROTATIONS, Rotation
 from game.camera.sources import DeviceSource, parse_source
 from inference.support.arguments import folded, suggestion
@@ -17,6 +19,7 @@ from inference.support.json_file import check_version
 GAMES = ("pond", "meadow", "reach")
 _VERSION = 1
 _LONGEST_TITLE = 60
+_ROTATIONS = {str(rotation): rotation for rotation in ROTATIONS}
 _LINES_SEARCHED = 500  # for a syntax mistake
 
 TEMPLATE = """\
@@ -81,13 +84,13 @@ def read_config(path: Path, displays: int | None = None) -> BoothConfig:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not a booth file; 'gazeling booth --setup NEW.toml' writes one") from error
     checks: dict[str, Callable[[Any], Any]] = {
-        "version": _version,
+        "version": lambda value: check_version(value, _VERSION),
         "title": _title,
         "logo": lambda value: _logo(_path(value, path.parent)),
         "games": _games,
         "round_seconds": _round_seconds,
         "camera": lambda value: _camera(value, path.parent),
-        "camera_rotation": _rotation,
+        "camera_rotation": lambda value: _ROTATIONS[_one_of(value, tuple(_ROTATIONS))],
         "input": lambda value: _one_of(value, ("gaze", "head")),
         "tracker": lambda value: _one_of(value, ("auto", "classic", "precise")),
         "display": lambda value: _display(value, displays),
@@ -162,7 +165,8 @@ def _line_of(text: str, key: str, word: str) -> int:
     """tomllib keeps no positions, so this finds the key again, and `word` after it in a long list."""
     start = re.search(rf"""^[ \t\[]*["']?{re.escape(key)}["']?[ \t]*[=.\]]""", text, re.MULTILINE)
     offset = start.start() if start else 0
-    if word and (inside := re.compile(rf"""^[^#\n]*["']{re.escape(word)}["']""", re.M).search(text, offset)):
+    inside = re.compile(rf"""^[^#\n]*["']{re.escape(word)}["']""", re.MULTILINE).search(text, offset)
+    if word and inside:
         offset = inside.start()
     return text.count("\n", 0, offset) + 1
 
@@ -180,20 +184,9 @@ def _one_of(value: Any, known: tuple[str, ...]) -> str:
     return word
 
 
-def _rotation(value: Any) -> Rotation:
-    by_word = {str(rotation): rotation for rotation in ROTATIONS}
-    if (word := str(value).strip().lower()) not in by_word:
-        raise ValueError('must be "auto", 0, 90, 180 or 270')
-    return by_word[word]
-
-
-def _version(value: Any) -> int:
-    check_version(value, _VERSION)
-    return int(value)
-
-
 def _title(value: Any) -> str:
-    if not isinstance(value, str) or not 0 < len(title := " ".join(value.split())) <= _LONGEST_TITLE:
+    title = " ".join(value.split()) if isinstance(value, str) else ""
+    if not 0 < len(title) <= _LONGEST_TITLE:
         raise ValueError(f"must be 1 to {_LONGEST_TITLE} characters in quotes")
     if re.search("[\x00-\x1f]", title):
         raise ValueError("holds a control character")
@@ -242,8 +235,6 @@ def _folder(path: Path) -> Path:
 
 
 def _logo(path: Path) -> Path:
-    from PIL import Image
-
     if not path.is_file():
         raise ValueError(f"{path} is missing")
     try:

@@ -2,18 +2,17 @@
 
 import datetime
 import itertools
-import math
 from pathlib import Path
 
 import numpy as np
 import pygame
 
 from game.character.puppets.preview import Preview
-from game.clips import Clip
-from game.clips.exports import export_clip
+from game.clips.animation_writer import write_animation
 from game.games.game import FieldView
 from game.games.home.flipbook import FPS, Flipbook
 from game.games.pond.bank import paint_bank
+from game.render.puppet import to_rgba
 from game.render.scenery import load_piece
 from game.render.software import SoftwareCanvas
 from game.ui.look import Look
@@ -24,7 +23,7 @@ from inference.support.outputs import writing
 # Six inches by four, at 300 to the inch.
 _CARD_PX, _MARGIN_PX, _WINDOW_PX = (1800, 1200), 60, (1680, 900)
 _PAPER, _INK = (252, 248, 238), (14, 58, 66)
-_GIF_PX, _GIF_S = (480, 300), 2.0
+_GIF_PX = (432, 270)
 
 
 def paint_card(character: Marionette, nickname: str, title: str) -> pygame.Surface:
@@ -44,16 +43,15 @@ def save_keepsakes(folder: Path, nickname: str, card: pygame.Surface, book: Flip
     names = (nickname + (f" {number}" if number > 1 else "") for number in itertools.count(1))
     name = next(name for name in names if not any(folder.glob(f"{name}.*")))
     folder.mkdir(parents=True, exist_ok=True)
+    scenery = _scenery(_GIF_PX, book.swims)
     with writing(folder / f"{name}.png", force=False) as scratch:
         write_picture(card, scratch)
-    scenery, loop, frames = _scenery(_GIF_PX, book.swims), book.pictures()[book.travelling :], []
-    for picture in loop * math.ceil(_GIF_S * FPS / len(loop)):
-        frame = scenery.copy()
-        frame.blit(picture, picture.get_rect(center=frame.get_rect().center))
-        frames.append(
-            np.frombuffer(pygame.image.tobytes(frame, "RGBA"), np.uint8).reshape(*frame.size[::-1], 4)
-        )
-    export_clip(Clip.from_frames(frames, [1000 / FPS] * len(frames), {}, name), folder / f"{name}.gif")
+        # Being opaque, it stores the scenery only once.
+        with write_animation(scratch.with_name(f"{name}.gif"), _GIF_PX, opaque=True) as gif:
+            for picture in book.pictures()[book.travelling :]:
+                frame = pygame.Surface(_GIF_PX, pygame.SRCALPHA, 32)
+                frame.blits([(scenery, (0, 0)), (picture, picture.get_rect(center=frame.get_rect().center))])
+                gif.add(to_rgba(frame), 1000 / FPS)
     return name
 
 

@@ -58,10 +58,8 @@ class Records:
         self._read_changed_days()
         self._days = dict(self._stored)
         self._news: dict[date, list[_Day]] = {}
-        self._unsaved = False
-        self._closing = False
-        self._change = threading.Condition()
-        self._saving = threading.Lock()
+        self._closing, self._wake = False, threading.Event()
+        self._change, self._saving = threading.Lock(), threading.Lock()
         self._saver = threading.Thread(target=self._keep_saving, daemon=True)
         self._saver.start()
 
@@ -84,16 +82,14 @@ class Records:
         """Writes what is unsaved, and says whether that worked."""
         with self._saving:
             with self._change:
-                unsaved, self._unsaved = self._unsaved, False
-            if not unsaved:
+                taken = {when: list(news) for when, news in self._news.items() if news}
+            if not (taken or self.problem):
                 return True
             try:
                 with locked(self.folder / "totals.csv"):
-                    self._merge()
+                    self._merge(taken)
                     _write_totals(self.folder / "totals.csv", self._stored)
             except OSError as error:
-                with self._change:
-                    self._unsaved = True
                 if self.problem is None:
                     _log.error("Records are kept in memory until they can be saved: %s", error)
                 self.problem = f"{Path(error.filename or self.folder).name}: {error.strerror}"
@@ -102,19 +98,16 @@ class Records:
             return True
 
     def close(self) -> None:
-        with self._change:
-            self._closing = True
-            self._change.notify()
+        self._closing = True
+        self._wake.set()
         self._saver.join()
         self.save()
 
     def _day(self, when: date) -> _Day:
         return self._days.get(when, _Day())
 
-    def _merge(self) -> None:
+    def _merge(self, taken: dict[date, list[_Day]]) -> None:
         """Adds the news to the days' files. What is written stops being news, so a retry never adds it twice."""
-        with self._change:
-            taken = {when: list(news) for when, news in self._news.items() if news}
         # A file's stamp can miss a change on a disk with a coarse clock.
         self._stamps = {when: stamp for when, stamp in self._stamps.items() if when not in taken}
         self._read_changed_days()
@@ -133,7 +126,8 @@ class Records:
             except (ValueError, FileNotFoundError):
                 continue
             stamp = status.st_mtime_ns, status.st_size
-            if self._stamps.get(when) != stamp and (day := read_or_set_aside(path, _KIND, _VERSION, _parse)):
+            day = self._stamps.get(when) != stamp and read_or_set_aside(path, _KIND, _VERSION, _parse)
+            if day:
                 self._stored[when], self._stamps[when] = day, stamp
 
     def _add_today(self, news: _Day) -> None:
@@ -141,18 +135,13 @@ class Records:
         with self._change:
             self._days[when] = self._day(when) + news
             self._news.setdefault(when, []).append(news)
-            self._unsaved = True
-            self._change.notify()
+        self._wake.set()
 
     def _keep_saving(self) -> None:
-        while True:
-            with self._change:
-                self._change.wait_for(lambda: self._unsaved or self._closing)
-                if self._closing:
-                    return
-            if not self.save():
-                with self._change:
-                    self._change.wait_for(lambda: self._closing, _RETRY_S)
+        while not self._closing:
+            self._wake.wait(_RETRY_S if self.problem else None)
+            self._wake.clear()
+            self.save()
 
 
 def _parse(fields: Fields) -> _Day:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from game.camera.messages import CameraReport
 from inference.gaze.sight import Sight
 
@@ -16,6 +18,13 @@ _GAP_S = 0.4
 _BECKON_S = 2.0
 # From one sighting to the next a face moves by less than this many of its widths, and this factor in size.
 _STEP_WIDTHS, _SIZE_FACTOR = 0.9, 1.35
+_MOODS = "Amber Bold Bright Calm Clever Daring Gentle Golden Jade Keen Lucky Merry Nimble Silver Sunny Swift"
+_ANIMALS = "Badger Crane Egret Finch Firefly Fox Hare Heron Koi Lark Minnow Newt Otter Owl Robin Wren"
+
+
+def nickname(rng: np.random.Generator) -> str:
+    """For the leaderboard, since a visitor has no keyboard and stays anonymous."""
+    return f"{rng.choice(_MOODS.split())} {rng.choice(_ANIMALS.split())}"
 
 
 def same_person(before: Sight, after: Sight) -> bool:
@@ -43,10 +52,8 @@ class Doorway:
             return False
         # A pattern can pass for a face, but hardly for one with eyes, or with landmarks where they would be.
         if reading.eyes or sight.hidden_eyes:
-            gap_s = reading.time_s - self._seen_s
-            if gap_s > max(_GAP_S, 2 * (reading.next_s - reading.time_s)) or not same_person(
-                self._sight, sight
-            ):
+            longest_gap_s = max(_GAP_S, 2 * (reading.next_s - reading.time_s))
+            if reading.time_s - self._seen_s > longest_gap_s or not same_person(self._sight, sight):
                 self._since_s = reading.time_s
             self._sight, self._seen_s = sight, reading.time_s
             if reading.time_s - self._since_s >= (_STAYS_S if reading.eyes else _STAYS_HIDDEN_S):
@@ -61,10 +68,8 @@ class Doorway:
 class Visitor:
     """Follows the face that arrived, and admits no other."""
 
-    def __init__(self, sight: Sight, nickname: str) -> None:
-        self.nickname = nickname
-        self.rounds = 0
-        self._sight = sight
+    def __init__(self, sight: Sight, nickname: str, rounds: int = 0) -> None:
+        self._sight, self.nickname, self.rounds = sight, nickname, rounds
 
     def admits(self, reading: CameraReport) -> bool:
         assert reading.sight

@@ -98,11 +98,8 @@ def _count_displays() -> int | None:
 
 
 def _report(config: BoothConfig, options: WindowOptions, folder: Path, fetch: bool) -> int:
-    for setting, written in (
-        ("records", folder),
-        ("records", folder / "days"),
-        ("keepsakes", config.keepsakes),
-    ):
+    outputs = (("records", folder), ("records", folder / "days"), ("keepsakes", config.keepsakes))
+    for setting, written in outputs:
         try:
             if written:
                 probe_writable(written)
@@ -118,7 +115,8 @@ def _report(config: BoothConfig, options: WindowOptions, folder: Path, fetch: bo
     if options.tracker == "classic":
         print("The classic tracker needs no download, so the booth runs offline.")
         return 0
-    if fetch and missing_bytes() and (failure := main(["models"])):
+    failure = main(["models"]) if fetch and missing_bytes() else 0
+    if failure:
         return failure
     if not missing_bytes():
         print(f"The face models are in {models_dir()}, so the booth runs offline.")

@@ -26,7 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if (given := args.clip or args.character) and not given.exists():
+    given = args.clip or args.character
+    if given and not given.exists():
         raise InputError(f"{given}: no such file or folder")
     if args.level is not None and args.name != "river":
         raise InputError(f"--level is for the river; {args.name} has no levels")

@@ -3,14 +3,9 @@
 import pkgutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from game.games.game import Game
+from game.games.game import Game, Lead
 from inference.support.errors import InputError
-
-if TYPE_CHECKING:
-    from game.character.character import Character
-    from inference.puppet.marionette import Marionette
 
 
 @dataclass(frozen=True)
@@ -33,8 +28,7 @@ LISTINGS = GAMES | {
 }
 
 
-def open_game(name: str, lead: "Path | Character | Marionette | None" = None) -> Game:
-    """`lead` is a clip or a puppet to take the place of the game's own."""
+def open_game(name: str, lead: Lead = None) -> Game:
     if isinstance(lead, Path) and not LISTINGS[name].takes_clip:
         raise InputError(
             f"{lead}: {GAMES[name].title} poses its own character; --clip is for pond and meadow"

@@ -21,25 +21,14 @@ def cast_character(lead: Character | Marionette, part: LeadPart, progress: Progr
     from game.textures.analysis.pipeline import build_texture  # loads cv2
 
     character = character_of(lead)
-    takes = character.steering_takes(_SHOT)
+    takes = dict(character.steering_takes(_SHOT))
     fastest_m_s = max(take.speed_m_s for take in takes.values()) or _SLOW_M_S
     patter = min(max(_SLOW_M_S / fastest_m_s, 1), _MOST_PATTER)
-    takes = {
-        name: replace(take, fps=take.fps * patter, speed_m_s=take.speed_m_s * patter)
-        if take.speed_m_s
-        else take
-        for name, take in takes.items()
-    }
-    clip = film(
-        takes,
-        replace(_SHOT, yaw_deg=_SHOT.yaw_deg + character.front_deg),
-        character.height_m(STANDARD),
-        "character",
-        progress,
-    )
+    for name, take in takes.items():
+        if take.speed_m_s:
+            takes[name] = replace(take, fps=take.fps * patter, speed_m_s=take.speed_m_s * patter)
+    shot = replace(_SHOT, yaw_deg=_SHOT.yaw_deg + character.front_deg)
+    clip = film(takes, shot, character.height_m(STANDARD), "character", progress)
     texture = build_texture(clip, "", "alpha", "side", lambda fraction, text: None)
-    return cast_texture(
-        texture,
-        part,
-        Feel(transitions="fade", blend_s=0.05, faces="right", strides=tuple(clip.strides.items())),
-    )
+    feel = Feel(transitions="fade", blend_s=0.05, faces="right", strides=tuple(clip.strides.items()))
+    return cast_texture(texture, part, feel)

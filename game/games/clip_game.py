@@ -3,22 +3,17 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from game.core.jobs import Jobs
 from game.games.cast import Cast, LeadPart, cast_clip
-from game.games.game import Game
+from game.games.game import Game, Lead
 from game.textures.inbetweens.generated import Generated
 from game.window import App
 from game.window.clip_loading import ClipLoading
 
-if TYPE_CHECKING:
-    from game.character.character import Character
-    from inference.puppet.marionette import Marionette
-
 
 class ClipGame(Game):
-    def __init__(self, lead: "Path | Character | Marionette | Cast", part: LeadPart) -> None:
+    def __init__(self, lead: "Lead | Cast", part: LeadPart) -> None:
         """`lead` is a clip or a character to fit to the part, or one that is ready to play."""
         self._lead, self._part = lead, part
         # A game may outlive its scene, as in the booth, so its jobs are its own.
@@ -26,14 +21,16 @@ class ClipGame(Game):
         self._loading, self._worker = ClipLoading(self._jobs), self._jobs.worker()
 
     def load(self, app: App) -> None:
+        super().load(app)
         if isinstance(self._lead, Path):
-            self._loading.open(partial(cast_clip, self._lead, self._part), self._take, worker=self._worker)
-        elif not isinstance(self._lead, Cast):
+            work = partial(cast_clip, self._lead, self._part)
+        elif self._lead and not isinstance(self._lead, Cast):
             from game.games.character_cast import cast_character
 
-            self._loading.open(
-                partial(cast_character, self._lead, self._part), self._take, worker=self._worker
-            )
+            work = partial(cast_character, self._lead, self._part)
+        else:
+            return
+        self._loading.open(work, self._take, worker=self._worker)
 
     @property
     def cast(self) -> Cast:

@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pygame
@@ -12,6 +14,13 @@ from game.games.rules import FIELD, Moment, Point, Round, Terms
 from game.render.canvas import Canvas
 from game.window import App
 
+if TYPE_CHECKING:
+    from game.character.character import Character
+    from inference.puppet.marionette import Marionette
+
+# A clip, a character or a puppet to take the place of a game's own.
+Lead: TypeAlias = "Path | Character | Marionette | None"
+
 
 @dataclass(frozen=True)
 class FieldView:
@@ -19,7 +28,7 @@ class FieldView:
 
     size: tuple[int, int]
 
-    @property
+    @cached_property
     def scale(self) -> float:
         return min(self.size[0] / FIELD[0], self.size[1] / FIELD[1])
 
@@ -29,8 +38,10 @@ class FieldView:
         return pygame.Rect((self.size[0] - width) // 2, (self.size[1] - height) // 2, width, height)
 
     def to_px(self, points: Any) -> Any:
-        """An array (..., 2) for an array, and otherwise one point."""
+        """An array (..., 2) for an array, and otherwise one point, which may be x + iy."""
         rect, scale = self.rect, self.scale
+        if isinstance(points, complex):
+            points = points.real, points.imag
         if isinstance(points, np.ndarray):
             return points * scale + rect.topleft
         return rect.x + points[0] * scale, rect.y + points[1] * scale
@@ -43,12 +54,15 @@ class FieldView:
 
 
 class Game(ABC):
-    app: App  # set before `load`
+    app: App
     across_only = False  # up and down steer nothing
     timed = True
+    score_icon = "star"
+    level = reached = 0  # in a game with levels: where a new round starts, and the last that may be chosen
 
-    def load(self, app: App) -> None:  # noqa: B027
+    def load(self, app: App) -> None:
         """Starts any background work."""
+        self.app = app
 
     @property
     def ready(self) -> bool:

@@ -1,4 +1,4 @@
-"""What is drawn over a round: the score, the time, floating points and the wordless lesson."""
+"""What is drawn over a round: the score, the time, floating points, the wordless lesson and the tally."""
 
 import math
 from collections.abc import Sequence
@@ -9,13 +9,15 @@ import pygame
 from game.core.easing import clamp, damp, ease_in_out, ease_out
 from game.games.game import FieldView
 from game.games.rules import Moment, Point
-from game.render.canvas import Canvas
+from game.render.canvas import Canvas, Place
 from game.render.particles import Particles
-from game.render.shapes import shadow
+from game.render.shapes import rounded, shadow
 from game.ui.icons import draw_icon
+from game.ui.look import Look
+from game.ui.tiles import stage_point
 from game.window import App
 
-_FLOAT_S = 1.0
+_FLOAT_S = _COUNT_UP_S = 1.0
 _STREAK_S = 4.0  # catches closer together than this climb the scale
 _HURRY_S = 5
 _LESSON_BEAT_S = 1.8
@@ -33,9 +35,9 @@ class _RisingText:
 
 
 class Hud:
-    def __init__(self, app: App, seconds: float) -> None:
-        self._app = app
-        self.particles = Particles(app.seed)
+    def __init__(self, app: App, seconds: float, score_icon: str) -> None:
+        self._app, self._score_icon = app, score_icon
+        self._particles = Particles(app.seed)
         self._seconds = self._left_s = seconds
         self._score = 0.0
         self._floaters: list[_RisingText] = []
@@ -53,7 +55,7 @@ class Hud:
         colour, count = _SPARKS.get(moment.kind, _SPARKS["catch"])
         if not app.settings.reduced_motion:
             where, ink = view.to_px(moment.position), app.look.colour(colour)
-            self.particles.burst(where, ink, count, 240 * view.scale, 7 * view.scale)
+            self._particles.burst(where, ink, count, 240 * view.scale, 7 * view.scale)
         if moment.points:
             text = f"{moment.points:+d}".replace("-", "−")
             self._floaters.append(_RisingText(text, moment.position, "gold" if moment.points > 0 else "bad"))
@@ -72,7 +74,7 @@ class Hud:
         self._left_s = left_s
         self._score = damp(self._score, score, 0.07, dt_s)
         self._since_points_s += dt_s
-        self.particles.update(dt_s)
+        self._particles.update(dt_s)
         for floater in self._floaters:
             floater.age_s += dt_s
         self._floaters = [floater for floater in self._floaters if floater.age_s < _FLOAT_S]
@@ -86,7 +88,7 @@ class Hud:
         app, look = self._app, self._app.look
         if self._lesson is not None and self._lesson_shown > 0.05:
             self._draw_lesson(canvas, view.to_px(self._lesson))
-        self.particles.draw(canvas)
+        self._particles.draw(canvas)
         for floater in self._floaters:
             x, y = view.to_px(floater.position)
             age = floater.age_s / _FLOAT_S
@@ -105,7 +107,7 @@ class Hud:
             ink = "accent" if seconds <= _HURRY_S else "good"
             look.ring(canvas, dial, look.px(12), self._left_s / self._seconds, ink)
         _, badge = self._draw_pill(canvas, str(round(self._score)), right_px)
-        draw_icon(canvas, look, "star", badge, 15, "gold")
+        draw_icon(canvas, look, self._score_icon, badge, 15, "gold")
 
     def _draw_pill(self, canvas: Canvas, text: str, right_px: int) -> tuple[int, tuple[int, int]]:
         """Returns where the next pill ends, and the middle of this one's badge."""
@@ -128,9 +130,39 @@ class Hud:
         inwards = pygame.Vector2(canvas.width / 2, canvas.height * 0.4) - end
         way = inwards.normalize() if inwards.length() > look.px(40) else pygame.Vector2(0, -1)
         place = end + way * look.px(82 + 130 * (1 - ease_in_out(beat / 0.6)))
-        disc = pygame.Rect(0, 0, 2 * look.px(29), 2 * look.px(29))
-        disc.center = (round(place.x), round(place.y))
-        look.panel(canvas, disc, "deep", 99, alpha // 32 * 28)
-        draw_icon(
-            canvas, look, _DEVICE_ICONS.get(app.pointer.device, "cursor"), disc.center, 20, "text", alpha
+        draw_badge(canvas, look, _DEVICE_ICONS.get(app.pointer.device, "cursor"), place, 29, "text", alpha)
+
+
+class Tally:
+    """A final score, which counts up under confetti if it was `won`. `centre` is in design units."""
+
+    def __init__(self, app: App, score: int, won: bool, centre: Point) -> None:
+        self._app, self._score, self._centre = app, score, centre
+        self._confetti, self._age_s = Particles(app.seed), 0.0
+        if app.settings.reduced_motion:
+            self._age_s = _COUNT_UP_S
+        elif won:
+            look, (x, y) = app.look, centre
+            for aside, ink in ((-180, "accent"), (0, "gold"), (180, "good")):
+                place = stage_point(look, app.size, x + aside, y)
+                self._confetti.burst(place, look.colour(ink), 36, 520 * look.scale, 8 * look.scale)
+
+    def update(self, dt_s: float) -> None:
+        self._age_s += dt_s
+        self._confetti.update(dt_s)
+
+    def draw(self, canvas: Canvas, size: float) -> None:
+        look, counted = self._app.look, round(self._score * ease_out(self._age_s / _COUNT_UP_S))
+        self._confetti.draw(canvas)
+        look.text(
+            canvas, str(counted), stage_point(look, canvas.size, *self._centre), size, "gold", "center", True
         )
+
+
+def draw_badge(
+    canvas: Canvas, look: Look, icon: str, centre_px: Place, radius: float, ink: str, alpha: float = 255
+) -> None:
+    """An icon on a dark disc, which reads over any scenery."""
+    disc = rounded((2 * look.px(radius),) * 2, look.px(radius), look.palette.deep, 220, None, 0)
+    canvas.draw(disc, centre_px, "center", alpha=alpha)
+    draw_icon(canvas, look, icon, centre_px, 0.7 * radius, ink, alpha)

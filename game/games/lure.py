@@ -5,6 +5,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
+from game.games.rules import Terms
 from game.pointer.source import Miss
 
 _EXACT_RADIUS = 80
@@ -26,11 +27,9 @@ def catch_radii(error: Miss, size: float = 1.0) -> np.ndarray:
     return size * _EXACT_RADIUS + _ERRORS * np.array(error)
 
 
-def lured(
-    point: np.ndarray, prizes: Sequence[Prize], chosen: Prize | None, error: Miss, size: float = 1.0
-) -> Prize | None:
-    """The prize that a look at `point` is meant for, given the tracker's `error` in field units."""
-    radii = catch_radii(error, size)
+def lured(point: np.ndarray, prizes: Sequence[Prize], chosen: Prize | None, terms: Terms) -> Prize | None:
+    """The prize that a look at `point` is meant for."""
+    radii = catch_radii(terms.error, terms.size)
 
     def distance(prize: Prize) -> float:
         return float(np.linalg.norm((prize.position - point) / radii)) * (_LOYALTY if prize is chosen else 1)

@@ -55,12 +55,8 @@ class Pursuit:
         for row, present in zip(prizes, self._prizes, strict=True):
             row[: len(present)] = present
         chance = self._nearness(rivals[None], prizes).mean(axis=1)
-        leads = []
-        for late in _DELAYS:
-            if (count := len(points) - late) > late:
-                leads.append(
-                    self._nearness(points[late:, None], prizes[:count]).mean() - chance[:count].mean()
-                )
+        counts = [len(points) - late for late in _DELAYS if len(points) > 2 * late]
+        leads = (self._nearness(points[-n:, None], prizes[:n]).mean() - chance[:n].mean() for n in counts)
         return float(max(leads))
 
     @property

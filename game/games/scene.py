@@ -4,16 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pygame
 
 from game.core.easing import ease_out
 from game.games.catalogue import GAMES, LISTINGS, open_game
-from game.games.game import FieldView, Game
-from game.games.hud import Hud
+from game.games.game import FieldView, Game, Lead
+from game.games.hud import Hud, Tally
 from game.games.look_log import LookLog
 from game.games.lure import catch_radii
 from game.games.pursuit import Pursuit
@@ -27,14 +25,9 @@ from game.ui.icons import draw_icon
 from game.ui.tiles import Tile, place_columns, stage_point
 from game.window import App, Scene
 
-if TYPE_CHECKING:
-    from game.character.character import Character
-    from inference.puppet.marionette import Marionette
-
 _AWAY_S = 0.5  # longer than any blink
 _LARGEST_ERROR = Miss(130, 130)  # beyond this a catch covers so much that the game would play itself
 _VEIL_S = 0.4
-_COUNT_UP_S = 1.0
 _READING_S = 2.0  # a gaze that is taking in the score chooses nothing
 NOT_STEERED = "The point did not follow the game, so this round is not ranked"
 
@@ -59,7 +52,7 @@ class GameScene(Scene):
         self,
         app: App,
         name: str,
-        lead: "Path | Character | Marionette | None" = None,
+        lead: Lead = None,
         seconds: float = ROUND_S,
         on_finish: Callable[[Result], object] | None = None,
         game: Game | None = None,
@@ -70,22 +63,16 @@ class GameScene(Scene):
         self.seeks_prizes = name in GAMES
         self._menu = menu  # where to go from a game that was the first screen
         self.round: Round | None = None
-        self.paused = False
+        self.paused = self._choosing_level = False
         self.result: Result | None = None
         self._seconds, self._on_finish = seconds, on_finish
         self._view = FieldView(app.size)
-        self._hud = Hud(app, seconds)
-        self._terms = Terms(seconds)
-        self.looks = LookLog(catch_radii(EXACT))
-        self._devices: Counter[str] = Counter()
-        self.pursuit = Pursuit(EXACT)
         self._away_s = self._stopped_s = 0.0
         self._best: list[int] = []
         self._new_best = False
         self._owns_game = on_finish is None or game is None  # a booth keeps its games loaded
         self.game = game or open_game(name, lead)
         if getattr(self.game, "app", None) is not app:
-            self.game.app = app
             self.game.load(app)
 
     @property
@@ -123,11 +110,11 @@ class GameScene(Scene):
         if terms.relaxed or not self.game.timed:
             terms = replace(terms, seconds=math.inf)
         self._terms, self.round = terms, self.game.new_round(terms)
-        self.result, self._hud = None, Hud(self.app, terms.seconds)
-        self._devices, self.pursuit = Counter(), Pursuit(error, self.game.across_only)
-        self.looks = LookLog(
-            catch_radii(error._replace(down=math.inf) if self.game.across_only else error, terms.size)
-        )
+        self.result, self._hud = None, Hud(self.app, terms.seconds, self.game.score_icon)
+        self._devices: Counter[str] = Counter()
+        self.pursuit = Pursuit(error, self.game.across_only)
+        error = error._replace(down=math.inf) if self.game.across_only else error
+        self.looks = LookLog(catch_radii(error, terms.size))
         self._set_paused(False)
         self.app.sound.play("start")
 
@@ -163,7 +150,8 @@ class GameScene(Scene):
         self._away_s = self._away_s + dt_s if pointer.away and not self.game.heeds_shut_eyes else 0.0
         if self.result or self.paused:
             self._stopped_s += dt_s
-            self._hud.particles.update(dt_s)
+            if self.result:
+                self._tally.update(dt_s)
             if self.paused and self._on_finish and not pointer.away:
                 self._set_paused(False)
         elif self._away_s > _AWAY_S:
@@ -207,6 +195,7 @@ class GameScene(Scene):
         self.result = Result(self.name, score, looks, summary, steered, device)
         won = steered and score > 0
         app.sound.play("win" if won or self._terms.relaxed else "lose")
+        self._tally = Tally(app, score, won, (640, 196))
         if self._on_finish:
             self._on_finish(self.result)
             return
@@ -214,10 +203,6 @@ class GameScene(Scene):
         usual = (self._terms.seconds, self._terms.size, self._terms.speed) == (ROUND_S, 1, 1)
         if usual and playing.over and not app.pointer.replay:
             self._keep_score(score, device)
-        if won and not app.settings.reduced_motion:
-            for x, colour in ((470, "accent"), (640, "gold"), (810, "good")):
-                place, scale = stage_point(app.look, app.size, x, 190), app.look.scale
-                self._hud.particles.burst(place, app.look.colour(colour), 40, 560 * scale, 8 * scale)
         self._set_paused(False)
         self.ui.reset(settle_s=_READING_S)
 
@@ -229,8 +214,8 @@ class GameScene(Scene):
         except OSError as error:
             self.app.notify(f"The score could not be saved: {error.strerror}", error=True)
 
-    def _set_paused(self, paused: bool) -> None:
-        self.paused, self._stopped_s, self._away_s = paused, 0.0, 0.0
+    def _set_paused(self, paused: bool, choosing_level: bool = False) -> None:
+        self.paused, self._choosing_level, self._stopped_s, self._away_s = paused, choosing_level, 0.0, 0.0
         self.ui.reset()
         self._offer()
 
@@ -248,15 +233,32 @@ class GameScene(Scene):
             first = Tile("play", "Carry on", lambda: self._set_paused(False), primary=True)
             second = Tile("target", "Recentre", self._recentre) if pointer.camera_device else again
             finish = Tile("flag", "Finish", lambda: self._finish(playing), "See how it went")
+            levels = Tile("river", "Levels", lambda: self._set_paused(True, True), "Choose one, or finish")
             tiles = [Tile("moon", "Rest", app.chrome.corners.rest), second, first, finish, leave]
+            if self._choosing_level:
+                tiles = [finish, self._level_tile("minus", "Earlier", -1), first]
+                tiles += [self._level_tile("plus", "Later", 1), leave]
+            elif self.game.reached:
+                tiles[3] = levels
         else:
             first = Tile("again", "Play again", self._again, primary=True)
             tiles = [Tile("eye", "Where you looked", self._report), first, leave]
             if pointer.device == "gaze" and pointer.error_px.down > _LARGEST_ERROR.down * self._view.scale:
                 tiles.insert(0, Tile("head", "Use your head", self._use_head, "Point with your nose"))
-        place_columns(tiles, app.look, app.size, *((230, 660) if self.paused else (440, 700)))
+        is_tall = self.paused and not self._choosing_level
+        place_columns(tiles, app.look, app.size, *((230, 660) if is_tall else (440, 700)))
         self.ui.widgets = list(tiles)
         self.ui.set_focus(first, by_keys=pointer.device in ("mouse", "keys", "gamepad"))
+
+    def _level_tile(self, icon: str, title: str, step: int) -> Tile:
+        def go() -> None:
+            self.app.chrome.begin_fade()
+            self.game.level += step
+            self.round = self.game.new_round(self._terms)
+
+        tile = Tile(icon, title, go)
+        tile.repeats, tile.enabled = True, lambda: 1 <= self.game.level + step <= self.game.reached
+        return tile
 
     def _report(self) -> None:
         self.app.push(ReportScene(self.app, self.title, self.looks, self.last_frame()))
@@ -290,9 +292,13 @@ class GameScene(Scene):
             look.waiting(canvas, text or LISTINGS[self.name].goal, fraction)
             return
         self.game.draw(canvas, self.round)
-        if not self.result:
+        if not (self.result or self._choosing_level):
             self._hud.draw(canvas, self._view)
-        if self.paused or (self.result and not self._on_finish):
+        if self._choosing_level:
+            look.dim(canvas, 0.3)
+            words = f"Level {self.game.level}"
+            look.text(canvas, words, self._at(640, 130), 64, anchor="center", bold=True, shadow=True)
+        elif self.paused or (self.result and not self._on_finish):
             look.dim(canvas, (0.9 if look.high_contrast else 0.68) * ease_out(self._stopped_s / _VEIL_S))
             if self.result:
                 self._draw_ending(canvas, self.result)
@@ -304,26 +310,16 @@ class GameScene(Scene):
 
     def _draw_ending(self, canvas: Canvas, result: Result) -> None:
         look = self.app.look
-        self._hud.particles.draw(canvas)
-        counted = 1 if self.app.settings.reduced_motion else ease_out(self._stopped_s / _COUNT_UP_S)
+        self._tally.draw(canvas, 128)
         heading = "A new best!" if self._new_best else self.title
         look.text(canvas, heading, self._at(640, 92), 34, anchor="center", bold=True)
-        look.text(canvas, str(round(result.score * counted)), self._at(640, 196), 128, "gold", "center", True)
         look.text(canvas, result.summary, self._at(640, 300), 24, anchor="center")
         mine = self._best.index(result.score) if result.score in self._best else None
         for rank, score in enumerate(self._best):
             chip = pygame.Rect(0, 0, look.px(104), look.px(42))
             chip.center = self._at(640 + 116 * (rank - (len(self._best) - 1) / 2), 392)
             look.panel(canvas, chip, "gold" if rank == mine else "raised", 21, 255)
-            look.text(
-                canvas,
-                str(score),
-                chip.center,
-                20,
-                "on_accent" if rank == mine else "text",
-                "center",
-                rank == mine,
-            )
+            look.text(canvas, str(score), chip.center, 20, "on_accent" if rank == mine else "text", "center")
         if self._best:
             look.text(canvas, "Best scores", self._at(640, 352), 15, "muted", "center")
 

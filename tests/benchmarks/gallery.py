@@ -66,7 +66,7 @@ def frames(folder, renderer):
 
 def soak(folder, visitors):
     config = BoothConfig(games=("pond", "reach"), round_seconds=1, drawings=True, gallery=True)
-    options = WindowOptions((640, 360), headless=True, seed=0, input="head")
+    options = WindowOptions((320, 180), headless=True, seed=0, input="head")
     with booth_of(folder, options, replace(config, keepsakes=folder / "keepsakes")) as (app, booth, link):
         paper, memory = Paper(link), {}
 

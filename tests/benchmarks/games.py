@@ -67,7 +67,6 @@ def film_a_face(path):
 def loaded(app, name):
     """The game, with its in-betweens painted."""
     game = open_game(name)
-    game.app = app
     game.load(app)
     while not game.ready:
         time.sleep(0.05)

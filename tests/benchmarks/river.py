@@ -18,7 +18,7 @@ GLASSES = Miss(0.14 * FIELD[0], 0.175 * FIELD[1])
 _UNREAD, _UNREAD_S = 0.17, 0.4
 # A game's scene never allows for more error than this.
 _ALLOWED = 130
-_GIVE_UP_S, _STARE_S = 200, 60
+_GIVE_UP_S, _STARE_S = 300, 180
 _LEARNING_S = 4.0
 
 
@@ -90,9 +90,8 @@ def main():
                 rivers[level] = river = play_level(
                     level, *PLAYERS[name][:2], args.seconds or PLAYERS[name][2], seed
                 )
-                print(
-                    f"level {level}: {river.time_s:.0f} s, finished: {level in river.found}", file=sys.stderr
-                )
+                outcome = "finished" if level in river.found else f"in pool {river.pool_number + 1}"
+                print(f"level {level}: {outcome} after {river.time_s:.0f} s", file=sys.stderr)
             done = [level for level, river in rivers.items() if level in river.found]
             times = (
                 f"{river.time_s:.0f}" if level in done else f"(pool {river.pool_number + 1})"

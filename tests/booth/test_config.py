@@ -44,7 +44,7 @@ def test_any_editor_gives_the_same_booth(tmp_path, encoding, newline):
         ('logo = "booth.toml"', "line 3: logo: .*cannot be read as a picture"),
         ('camera = "none.mp4"', "line 3: camera: .*no such video"),
         ("camera = -1", "line 3: camera"),
-        ("camera_rotation = 45", "line 3: camera_rotation: must be"),
+        ("camera_rotation = 45", "line 3: camera_rotation: .*unknown.*90"),
         ("input = 'haed'", "line 3: input: .*did you mean head"),
         ("display = 2", "line 3: display: there is no screen 2"),
         ("fullscreen = True", "line 3: .*true"),

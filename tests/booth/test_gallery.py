@@ -61,7 +61,7 @@ def test_a_drawing_is_set_free_and_its_keepsakes_lie_beside_a_namesakes(stand, b
     assert [each.name for each in booth.gallery.drawings] == [name]
     assert sorted(path.name for path in kept.iterdir()) == [f"{name} 2.gif", f"{name} 2.png", f"{name}.gif"]
     with Image.open(kept / f"{name} 2.gif") as gif:
-        assert gif.n_frames > 10
+        assert gif.n_frames > 5 and (kept / f"{name} 2.gif").stat().st_size < 500_000
 
 
 def test_a_keepsake_that_cannot_be_saved_is_reported_and_the_booth_goes_on(stand, booth, tmp_path):

@@ -15,6 +15,7 @@ from game.booth.screens import board
 from game.booth.screens.gallery import Gallery
 from game.booth.visitor import Doorway
 from game.core.easing import ease_in_out
+from game.games.hud import draw_badge
 from game.pointer.gaze import GazePointer
 from game.render.canvas import Canvas
 from game.render.palette import POND
@@ -23,7 +24,6 @@ from game.render.surfaces import to_surface
 from game.tools.explain.explainer import Explainer
 from game.tools.explain.scene import watch_closely
 from game.ui.emblem import emblem
-from game.ui.icons import draw_icon
 from game.ui.tiles import stage_point
 from game.window import App, Scene
 from inference.gaze.sight import Trouble
@@ -90,13 +90,9 @@ class AttractScene(Scene):
         if self._pond:
             self._pond.draw(canvas)
             for newcomer in drawings[-_NAMED:]:
-                place = newcomer.middle - 90j
-                place_px = self._pond.view.to_px((place.real, place.imag))
-                look.text(canvas, newcomer.name, place_px, 17, "gold", "center", True, shadow=True)
-            disc = pygame.Rect(0, 0, 2 * look.px(30), 2 * look.px(30))
-            disc.center = self._eye
-            look.panel(canvas, disc, "deep", 99, 200, "gold")
-            draw_icon(canvas, look, "eye", disc.center, 21, "gold")
+                place_px = self._pond.view.to_px(newcomer.top)
+                look.text(canvas, newcomer.name, place_px, 20, "text", "midbottom", True, shadow=True)
+            draw_badge(canvas, look, "eye", self._eye, 30, "gold")
         else:
             look.backdrop(canvas)
         self._draw_title(canvas)
@@ -104,9 +100,10 @@ class AttractScene(Scene):
         # The leaders would hide drawings, so they get the end of the pond's time.
         if played and not (drawings and self._age_s % (_POND_S + _EXPLAINING_S) < _POND_S - _BOARD_S):
             game = played[int(self.app.time_s / _BOARD_S) % len(played)]
-            board.draw_board(canvas, look, self._at(850, 275), game, self._records.leaders(game))
+            place = self._at(850, 215 if self._config.gallery else 275)
+            board.draw_board(canvas, look, place, game, self._records.leaders(game))
         words = self._invitation
-        size = 20 if self._gaze.fault or self._config.gallery else 32
+        size = 20 if self._gaze.fault else 24 if self._config.gallery else 32
         pill = pygame.Rect(0, 0, look.text_width(words, size, True) + look.px(72), look.px(size + 36))
         pill.center = self._at(640, 162 if self._config.gallery else 636)
         look.panel(canvas, pill, "deep", 34, 225, "bad" if self._gaze.fault else "gold")
@@ -121,15 +118,16 @@ class AttractScene(Scene):
             return sight.advice or ""
         if self._doorway.onlooker(self._gaze.latest):
             return "Yes, you! Come closer to play"
-        return "Come close and look at the screen" + ", or hold up a drawing" * self._config.drawings
+        return "Come close and look at the screen" + (
+            ", or hold up a drawing" if self._config.drawings else ""
+        )
 
     @property
     def _eye(self) -> tuple[int, int]:
         leg, along_s = divmod(self.app.time_s, _STAY_S)
         start, end = (pygame.Vector2(_ROUTE[(int(leg) + n) % len(_ROUTE)]) for n in (0, 1))
-        return self._at(
-            *start.lerp(end, 1 if self.app.settings.reduced_motion else ease_in_out(along_s / _DART_S))
-        )
+        darted = 1 if self.app.settings.reduced_motion else ease_in_out(along_s / _DART_S)
+        return self._at(*start.lerp(end, darted))
 
     def _draw_title(self, canvas: Canvas) -> None:
         """A gallery needs the room, so there it is smaller."""
@@ -157,11 +155,10 @@ def _logo(path: Path, room_px: tuple[int, int]) -> pygame.Surface | None:
         logging.getLogger("gazeling").warning("The logo cannot be shown: %s", error)
         return None
     grey, alpha = np.moveaxis(np.asarray(fitted.convert("LA"), float), 2, 0)
-    if alpha.min() > 0 or (alpha * (grey < _DARK)).sum() < _DARK_SHARE * alpha.sum():
+    if alpha.min() > 0 or alpha[grey < _DARK].sum() < _DARK_SHARE * alpha.sum():
         return to_surface(fitted)
     margin_px = room_px[1] // 7
-    backed = rounded(
-        (fitted.width + 2 * margin_px, fitted.height + 2 * margin_px), margin_px, POND.text, 255, None, 0
-    ).copy()
+    size = fitted.width + 2 * margin_px, fitted.height + 2 * margin_px
+    backed = rounded(size, margin_px, POND.text, 255, None, 0).copy()
     backed.blit(to_surface(fitted), (margin_px, margin_px))
     return backed

@@ -7,8 +7,7 @@ from game.games.catalogue import GAMES
 from game.render.canvas import Canvas
 from game.ui.look import Look
 
-ROWS = 5
-SIZE = (380, 290)
+_ROWS, _WIDTH, _ROW_HEIGHT = 5, 380, 43
 
 
 def draw_board(
@@ -20,30 +19,26 @@ def draw_board(
     mine: Score | None = None,
 ) -> None:
     """`mine` is picked out, and takes the last row if it ranks lower."""
-    card = pygame.Rect(topleft, (look.px(SIZE[0]), look.px(SIZE[1])))
+    height = 75 + _ROW_HEIGHT * min(max(len(leaders), 1), _ROWS)
+    card = pygame.Rect(topleft, (look.px(_WIDTH), look.px(height)))
     look.panel(canvas, card, radius=22, alpha=215)
     title = f"Today's best in {GAMES[game].title}"
     look.text(canvas, title, (card.centerx, card.y + look.px(34)), 20, "muted", "center")
     if not leaders:
-        look.text(canvas, "Nobody yet", card.center, 22, anchor="center")
+        look.text(canvas, "Nobody yet", (card.centerx, card.y + look.px(80)), 22, anchor="center")
     ranked = list(enumerate(leaders, 1))
-    rows = ranked[:ROWS]
-    for entry in ranked[ROWS:]:
+    rows = ranked[:_ROWS]
+    for entry in ranked[_ROWS:]:
         if entry[1] is mine:
             rows[-1] = entry
     for index, (rank, score) in enumerate(rows):
-        row = pygame.Rect(
-            card.x + look.px(14), card.y + look.px(62 + 43 * index), look.px(SIZE[0] - 28), look.px(40)
-        )
+        row = pygame.Rect(0, 0, look.px(_WIDTH - 28), look.px(40))
+        row.midtop = card.centerx, card.y + look.px(62 + _ROW_HEIGHT * index)
         own = score is mine
-        ink = "on_accent" if own else "text"
+        ink, y = "on_accent" if own else "text", row.centery
         if own:
             look.panel(canvas, row, "gold", 14, 255)
-        look.text(
-            canvas, str(rank), (row.x + look.px(26), row.centery), 18, ink if own else "muted", "center"
-        )
+        look.text(canvas, str(rank), (row.x + look.px(26), y), 18, ink if own else "muted", "center")
         name = f"{score.nickname} (you)" if own else score.nickname
-        look.text(canvas, name, (row.x + look.px(54), row.centery), 20, ink, "midleft", own, look.px(220))
-        look.text(
-            canvas, str(score.points), (row.right - look.px(14), row.centery), 22, ink, "midright", True
-        )
+        look.text(canvas, name, (row.x + look.px(54), y), 20, ink, "midleft", own, look.px(220))
+        look.text(canvas, str(score.points), (row.right - look.px(14), y), 22, ink, "midright", True)

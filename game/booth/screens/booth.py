@@ -5,17 +5,15 @@ import logging
 from collections.abc import Callable
 
 from game.booth.config import BoothConfig
-from game.booth.nicknames import nickname
 from game.booth.records import Records, Score
 from game.booth.screens.attract import AttractScene
 from game.booth.screens.coach import Coach
 from game.booth.screens.drawing import Drawings, DrawingScene
 from game.booth.screens.gallery import Gallery
-from game.booth.screens.offers import offers
 from game.booth.screens.operator import Operator
 from game.booth.screens.score import ScoreScene
 from game.booth.screens.shelf import GameShelf
-from game.booth.visitor import Doorway, Visitor
+from game.booth.visitor import Doorway, Visitor, nickname
 from game.calibration import use_gaze
 from game.camera.faults import Fault
 from game.games.scene import GameScene, Result
@@ -24,6 +22,7 @@ from game.render.scenery import load_piece
 from game.ui.tiles import stage_point
 from game.window import App, Scene
 from game.window.clock import TICK_S
+from inference.gaze.sight import Sight
 
 _log = logging.getLogger("gazeling")
 
@@ -103,9 +102,8 @@ class Booth:
             still = self.state == "calibrate" or app.settings.reduced_motion
             feet = stage_point(app.look, app.size, *_DRAWING_FEET[self.state])
             if preview.marionette.puppet.kind != "creature":
-                canvas.draw(
-                    load_piece("pond/pad_b.webp"), feet, "center", size=(app.look.px(230), app.look.px(70))
-                )
+                pad_px = app.look.px(230), app.look.px(70)
+                canvas.draw(load_piece("pond/pad_b.webp"), feet, "center", size=pad_px)
             preview.draw(canvas, feet, app.look.px(_DRAWING_HEIGHT), 0 if still else app.time_s, "wave")
 
     def _reset(self) -> None:
@@ -139,7 +137,7 @@ class Booth:
             return
         if self.state == "attract":
             if self._doorway.arrived:
-                self._welcome(Visitor(self._doorway.arrived, nickname(self._app.rng)))
+                self._welcome(self._doorway.arrived)
             return
         self._watch_loading()
         age_s = now_s - self._entered_s
@@ -164,9 +162,8 @@ class Booth:
         if scene.character and not self.drawings.shelf:
             self.drawings.adopt(scene.character)
             self._load_game()
-        if arrived := self._doorway.arrived:
-            before = self.visitor
-            self._welcome(Visitor(arrived, before.nickname if before else nickname(self._app.rng)))
+        if self._doorway.arrived:
+            self._welcome(self._doorway.arrived)
         elif self._app.time_s - self._drawn_s > _SITTING_DOWN_S:
             self._reset()
 
@@ -185,10 +182,11 @@ class Booth:
             self._seen_s = self._app.time_s
         self._fault = self.gaze.fault
 
-    def _welcome(self, visitor: Visitor) -> None:
-        if self.visitor:
-            visitor.rounds = self.visitor.rounds
+    def _welcome(self, sight: Sight) -> None:
+        if self.visitor:  # back from behind their paper
+            visitor = Visitor(sight, self.visitor.nickname, self.visitor.rounds)
         else:
+            visitor = Visitor(sight, nickname(self._app.rng))
             self._records.count("visitors")
         self.visitor, self.gaze.admits = visitor, visitor.admits
         self._app.sound.play("start")
@@ -226,7 +224,7 @@ class Booth:
         leaders = self._records.leaders(result.name)
         drawings = self.drawings
         if drawings.preview and drawings.offers is None:
-            drawings.offers = offers(self._config, self.gallery, drawings.preview.marionette, score.nickname)
+            drawings.offers = self.gallery.offers(drawings.preview.marionette, score.nickname)
         scene = ScoreScene(self._app, result, last_frame, score, leaders, again, calibrate, drawings.offers)
         self._enter("score", scene)
 

@@ -11,10 +11,9 @@ from functools import partial
 
 from game.booth.records import Records
 from game.booth.screen_gains import ScreenGains, gains_path
-from game.booth.screens.positioning import PositioningScene
 from game.calibration.course import TargetCourse
 from game.calibration.gaze_source import window_gaze
-from game.calibration.mirror import BRISK, THOROUGH
+from game.calibration.mirror import BRISK, THOROUGH, MirrorStep, Patience
 from game.calibration.targets import NOSE_WORDS, OneLookStep, TargetStep
 from game.games.scene import GameScene, Result
 from game.pointer.gaze import GazePointer
@@ -36,6 +35,20 @@ TRIAL_S = 12.0
 _GLARE_S, _STUCK_S = 4.0, 9.0
 # A map that rests on this many looks knows the screen as well as the targets would.
 _LOOKS_TO_TEACH = 10
+
+
+class PositioningScene(MirrorStep):
+    """The booth's mirror: no buttons, and on to the calibration once the visitor is placed."""
+
+    def __init__(self, app: App, nickname: str, patience: Patience, on_ready: Callable[[], None]) -> None:
+        super().__init__(app)
+        self.heading, self.all_set = f"Hello, {nickname}! Put your face in the ring", "That's it!"
+        self.patience, self._on_ready = patience, on_ready
+
+    def update(self, dt_s: float) -> None:
+        super().update(dt_s)
+        if self.readiness >= 1:
+            self._on_ready()
 
 
 class Coach:

@@ -14,6 +14,7 @@ from game.games.home.making import flipbook_of_drawing
 from game.games.home.resident import Resident
 from game.menu.living_pond import LivingPond
 from game.render.canvas import Canvas
+from game.ui.tiles import Tile
 from game.window import App
 from inference.puppet.marionette import Marionette
 from inference.support.errors import InputError
@@ -22,7 +23,7 @@ _log = logging.getLogger("gazeling")
 
 MOST_DRAWINGS = 40
 _KOI = 6
-_WATER, _WATER_ABOVE_BANK = pygame.Rect(90, 260, 1100, 400), pygame.Rect(70, 190, 1140, 320)
+_WATER, _WATER_ABOVE_BANK = pygame.Rect(90, 260, 1100, 400), pygame.Rect(90, 255, 1100, 255)
 
 
 class Gallery:
@@ -40,10 +41,28 @@ class Gallery:
         """The oldest first."""
         return self.pond.creatures if self.pond else []
 
-    def release(self, character: Marionette, nickname: str) -> None:
-        self._latest = self.jobs.load(
-            partial(flipbook_of_drawing, character), partial(self.welcome, nickname=nickname)
-        )
+    def offers(self, character: Marionette, nickname: str) -> list[Tile]:
+        """What a visitor may do with their drawing once they have played. Nothing is kept unless they choose it."""
+
+        def release() -> None:
+            _answer(free, "It's in the pond!", "Look for it when you get up")
+            welcome = partial(self.welcome, nickname=nickname)
+            self._latest = self.jobs.load(partial(flipbook_of_drawing, character), welcome)
+
+        def keep() -> None:
+            _answer(card, "Making your card", "")
+            self.make_keepsakes(
+                character, nickname, lambda name: _answer(card, "It's ready!", f"Ask for {name}")
+            )
+
+        free = Tile("heart", "Set it free", release, "It joins our pond for today")
+        card = Tile("paper", "Keep a card", keep, "A long look saves it, for us to print")
+        card.deliberate = True  # a stray look is no consent to save a file
+        return [
+            tile
+            for tile, offered in ((free, self._config.gallery), (card, self._config.keepsakes))
+            if offered
+        ]
 
     def welcome(self, book: Flipbook, nickname: str) -> None:
         if self.pond:
@@ -90,3 +109,7 @@ class Gallery:
         self.problem = str(error)
         _log.warning("A drawing could not be kept: %s", error)
         self._app.notify("Sorry, that did not work. Please tell us.", error=True)
+
+
+def _answer(tile: Tile, title: str, caption: str) -> None:
+    tile.title, tile.caption, tile.primary, tile.interactive = title, caption, True, False

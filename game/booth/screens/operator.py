@@ -70,9 +70,8 @@ class Operator:
             lines["Camera"] = gaze.fault.value if gaze.fault else "starting"
         else:
             distance = f"about {sight.distance_cm:.0f} cm" if sight.distance_cm else "nobody"
-            turned = f", turned {self._last.rotation}°" if self._last and self._last.rotation else ""
             lines |= {
-                "Camera": f"{(len(frames) - 1) / span_s:.0f} frames a second{turned}",
+                "Camera": f"{(len(frames) - 1) / span_s:.0f} frames a second",
                 "Tracker": f"{gaze.tracker}, {fmean(cost for _, _, cost in frames):.0f} ms a frame",
                 "Eyes found": f"in {fmean(found for _, found, _ in frames):.0%} of the last frames",
                 "Visitor": f"{distance}, light {sight.light:.0%}",
@@ -106,10 +105,8 @@ class Operator:
 
     def drawing_cells(self) -> list[pygame.Rect]:
         """Where the panel shows each of the gallery's drawings."""
-        px, cells = (
-            self._app.look.px,
-            (divmod(at, _GRID_COLUMNS) for at in range(len(self._gallery.drawings))),
-        )
+        px, count = self._app.look.px, len(self._gallery.drawings)
+        cells = (divmod(at, _GRID_COLUMNS) for at in range(count))
         return [
             pygame.Rect(px(502 + 96 * column), px(64 + 122 * row), px(92), px(118)) for row, column in cells
         ]
@@ -175,9 +172,8 @@ class Operator:
         for cell, drawing in zip(self.drawing_cells(), self._gallery.drawings, strict=True):
             assert drawing.book
             look.panel(canvas, cell, "raised", 10, 255)
-            box = drawing.book.portrait.get_rect().fit(
-                cell.inflate(-look.px(8), -look.px(28)).move(0, -look.px(9))
-            )
+            room = cell.inflate(-look.px(8), -look.px(28)).move(0, -look.px(9))
+            box = drawing.book.portrait.get_rect().fit(room)
             canvas.draw(drawing.book.portrait, box, size=box.size)
             look.text(canvas, drawing.name, cell.midbottom, 13, anchor="midbottom", width=cell.width)
 

@@ -7,15 +7,14 @@ import pygame
 from game.booth.records import Score
 from game.booth.screens.board import draw_board
 from game.calibration.mirror import round_corners
-from game.core.easing import ease_out
 from game.games.heat_map import looks_over
+from game.games.hud import Tally
 from game.games.scene import Result
 from game.render.canvas import Canvas
-from game.render.particles import Particles
+from game.render.shapes import shadow
 from game.ui.tiles import Tile, stage_point
 from game.window import App, Scene
 
-_COUNT_UP_S = 1.2
 # The eyes are still where the round left them, and would start another by accident.
 _TILE_AFTER_S = 2.5
 _MAP_SIZE, _SMALL_MAP_SIZE = (720, 405), (288, 162)
@@ -41,7 +40,7 @@ class ScoreScene(Scene):
         self._last_frame = self._map = last_frame
         self._age_s = 0.0
         self._did = "pointed" if result.device == "head" else "looked"
-        self._confetti = Particles(app.seed)
+        self._tally = Tally(app, score.points, result.steered and score.points > 0, (420, 122))
         self.again = self.calibrate = None
         if on_again:
             verb = "Point" if result.device == "head" or not result.steered else "Look"
@@ -52,12 +51,6 @@ class ScoreScene(Scene):
             self.calibrate = self.ui.add(Tile("eye", "Calibrate", on_calibrate, "For finer aim"))
         for tile in self.ui.widgets:
             tile.visible = lambda: self._age_s > _TILE_AFTER_S
-        if result.steered and score.points > 0 and not app.settings.reduced_motion:
-            for x, colour in ((220, "accent"), (420, "gold"), (620, "good")):
-                look = app.look
-                self._confetti.burst(
-                    self._at(x, 110), look.colour(colour), 30, 480 * look.scale, 8 * look.scale
-                )
 
     def layout(self) -> None:
         look = self.app.look
@@ -75,22 +68,21 @@ class ScoreScene(Scene):
 
     def update(self, dt_s: float) -> None:
         self._age_s += dt_s
-        self._confetti.update(dt_s)
+        self._tally.update(dt_s)
 
     def draw(self, canvas: Canvas) -> None:
         look = self.app.look
         self.app.backdrop(canvas)
-        self._confetti.draw(canvas)
-        counted = 1 if self.app.settings.reduced_motion else ease_out(self._age_s / _COUNT_UP_S)
-        look.text(canvas, f"{self._score.nickname}, you scored", self._at(420, 48), 26, anchor="center")
+        canvas.draw(shadow((look.px(760), look.px(340)), look.palette.deep), self._at(420, 120), "center")
         look.text(
-            canvas, str(round(self._score.points * counted)), self._at(420, 122), 104, "gold", "center", True
+            canvas, f"{self._score.nickname}, you scored", self._at(420, 48), 26, anchor="center", bold=True
         )
+        self._tally.draw(canvas, 104)
         look.text(canvas, self._result.summary, self._at(420, 204), 22, anchor="center", shadow=True)
         shown = canvas.draw(self._map, self._at(420, 242 if self._offers is None else 226), "midtop")
-        if self._offers is None:
-            words = f"Where you {self._did}: the brighter, the longer"
-            look.text(canvas, words, shown.move(0, look.px(4)).midbottom, 17, anchor="midtop", shadow=True)
+        words, place = f"Where you {self._did}", shown.move(0, -look.px(6)).midbottom
+        words += ": the brighter, the longer" if self._offers is None else ""
+        look.text(canvas, words, place, 17, anchor="midbottom", shadow=True)
         draw_board(canvas, look, self._at(870, 70), self._score.game, self._leaders, self._score)
         if self.again is None:
             look.text(canvas, "Thanks for playing!", self._at(1060, 505), 32, anchor="center", bold=True)

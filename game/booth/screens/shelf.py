@@ -30,7 +30,6 @@ class GameShelf:
     def load(self) -> Game:
         if self.name not in self._loaded:
             game = self._loaded[self.name] = open_game(self.name, self.lead)
-            game.app = self._app
             game.load(self._app)
         return self._loaded[self.name]
 

@@ -46,7 +46,7 @@ class Delights:
 
     def layout(self) -> None:
         app, view = self._app, self._habitat.view
-        self._marks = Marks(view, app.look, app.settings.reduced_motion, app.settings.high_contrast, 0.8)
+        self._marks = Marks(app, view, 0.8)
         self._light = glow((255, 246, 214), 120 * view.scale, 0.5)
 
     def update(self, dt_s: float) -> None:
@@ -74,9 +74,10 @@ class Delights:
             self._spot, self._rested_s = look, 0.0
             if self._quiet_s > _BETWEEN_NOTES_S:
                 self._sparkle(look, 7, "tick")
-        in_water = look.imag < SHORE_Y
-        on_creature = any(each.noticed_s for each in self._habitat.creatures)
-        if before_s < _BLOOM_AFTER_S <= self._rested_s and not on_creature:
+        # A walker's head is over the water, but its food belongs at its feet.
+        under_look = [each for each in self._habitat.creatures if abs(each.middle - look) < _NOTICED]
+        in_water = under_look[0].swims if under_look else look.imag < SHORE_Y
+        if before_s < _BLOOM_AFTER_S <= self._rested_s and not under_look:
             piece, width = rng.choice(_WATER_FLOWERS if in_water else _BANK_FLOWERS), rng.uniform(40, 60)
             self.blooms.append(_Token(look, piece, width * (1.5 if in_water else 1)))
             self._sparkle(look, 12, "pop")
@@ -123,32 +124,32 @@ class Delights:
     def _sparkle(self, place: complex, count: int, tune: str) -> None:
         """The note rises from left to right, so that looking about plays the pond."""
         app, view, self._quiet_s = self._app, self._habitat.view, 0.0
-        place_px = view.to_px((place.real, place.imag))
+        place_px = view.to_px(place)
         app.sound.play(tune, round(place.real / 160) - 3)
         if place.imag < SHORE_Y:
             self._habitat.water.ripple(place_px)
         if not app.settings.reduced_motion:
             self._sparks.burst(place_px, app.look.palette.gold, count, 170 * view.scale, 7 * view.scale)
 
-    def draw(self, canvas: Canvas) -> None:
-        view, look, calm = self._habitat.view, self._app.look, self._app.settings.reduced_motion
-        canvas.draw(self._light, view.to_px((self._look.real, self._look.imag)), "center")
+    def draw_flowers(self, canvas: Canvas) -> None:
+        view, calm = self._habitat.view, self._app.settings.reduced_motion
         for bloom in self.blooms:
             opened = 1 if calm else ease_out_back(bloom.age_s / 0.7)
             width_px = bloom.width * view.scale * opened * clamp(_BLOOM_S - bloom.age_s)
-            place = view.to_px((bloom.place.real, bloom.place.imag))
+            place = view.to_px(bloom.place)
             canvas.draw(load_piece(f"{bloom.piece}.webp"), place, "center", size=(width_px, width_px))
+
+    def draw(self, canvas: Canvas) -> None:
+        view, look, calm = self._habitat.view, self._app.look, self._app.settings.reduced_motion
+        canvas.draw(self._light, view.to_px(self._look), "center")
         for food in self.foods:
             self._marks.draw_food(canvas, food, True)
         for each in self._habitat.everyone:
-            centre = view.to_px((each.middle.real, each.middle.imag))
+            centre = view.to_px(each.middle)
             look.ring(canvas, centre, look.px(72), each.noticed_s / self._app.settings.dwell_s, _HEART, 5)
         self._sparks.draw(canvas)
         for heart in self._hearts:
             age = heart.age_s / _HEART_S
-            place = view.to_px(
-                (heart.place.real, heart.place.imag - 60 - (0 if calm else 60 * ease_out(age)))
-            )
-            canvas.draw(
-                load_piece("bank/heart.webp"), place, "center", scale=0.3 * view.scale, alpha=765 * (1 - age)
-            )
+            place = view.to_px(heart.place - 60j * (1 if calm else 1 + ease_out(age)))
+            alpha = 255 * clamp(3 * (1 - age))
+            canvas.draw(load_piece("bank/heart.webp"), place, "center", scale=0.3 * view.scale, alpha=alpha)

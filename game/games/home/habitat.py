@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Callable
 
 import numpy as np
 import pygame
@@ -21,7 +22,7 @@ from game.window import App
 
 SHORE_Y = 560
 _BANK = pygame.Rect(70, 622, 1140, 84)
-_ERRAND_S, _PLACES_TRIED = (4, 11), 5
+_ERRAND_S, _PLACES_TRIED = (4, 11), 8
 # Up to this many are shown at their full size, and more share the same room down to the smallest.
 _ROOMY, _FULL_SIZE, _SMALLEST = 9, 0.85, 0.5
 _GOLDEN_ANGLE_RAD = 2.39996
@@ -88,9 +89,8 @@ class Habitat:
                 each.goal, each.hurries = self._somewhere_free(each.swims), False
                 each.errand_s = self._rng.uniform(*_ERRAND_S)
         # In steps, since each change of size remakes every picture.
-        size = round(
-            clamp(_FULL_SIZE * math.sqrt(_ROOMY / max(len(self.creatures), 1)), _SMALLEST, _FULL_SIZE), 1
-        )
+        share = _FULL_SIZE * math.sqrt(_ROOMY / max(len(self.creatures), 1))
+        size = round(clamp(share, _SMALLEST, _FULL_SIZE), 1)
         for each in self.creatures:
             each.step(size, dt_s)
         crowd, area = self.crowd, self._area
@@ -100,7 +100,7 @@ class Habitat:
             fish.position = complex(x, y)
         self.water.update(dt_s, self.view.to_px(crowd.positions))
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, draw_flowers: Callable[[Canvas], None] | None = None) -> None:
         view, creatures = self.view, self.creatures
         self.water.draw_below(canvas)
         self._koi_view.draw(canvas, self.crowd, view.rect.topleft, zoom=view.scale)
@@ -110,13 +110,15 @@ class Habitat:
         self.water.draw_above(canvas)
         if self._bank:
             canvas.draw(self._bank, canvas.rect.bottomleft, "bottomleft")
+        if draw_flowers:
+            draw_flowers(canvas)
         for each in sorted(creatures, key=lambda each: each.position.imag):
             if not each.swims:
                 each.draw(canvas, view, tilts=False)
 
     def _somewhere_free(self, swims: bool) -> complex:
-        """Of a few places, the farthest from where any other is going."""
+        """Of a few places, the farthest from where any other is, or is going."""
         area = self._area if swims else _BANK
         places = self._rng.uniform(area.topleft, area.bottomright, (_PLACES_TRIED, 2)) @ np.array([1, 1j])
-        taken = np.array([each.goal for each in self.everyone], complex)
+        taken = np.array([(each.position, each.goal) for each in self.everyone], complex).ravel()
         return complex(places[np.abs(places[:, None] - taken).min(axis=1, initial=np.inf).argmax()])

@@ -30,9 +30,9 @@ _LOOP_LENGTHS = range(FPS // 2, 2 * FPS)
 
 def flipbook_of_file(path: Path, is_drawing: bool = False, progress: Progress | None = None) -> Flipbook:
     """A picture is a drawing unless it has frames. This loads cv2."""
-    if is_drawing or (
-        is_character(path) and (path.suffix.lower() == ".json" or len(load_clip(path).frames) == 1)
-    ):
+    if not is_drawing and is_character(path):
+        is_drawing = path.suffix.lower() == ".json" or len(load_clip(path).frames) == 1
+    if is_drawing:
         return flipbook_of_drawing(open_character(path))
     if open_texture(path, load_feel(path), progress).shortfall == "no_model":
         raise ModelMissing(

@@ -38,6 +38,12 @@ class Resident:
         """A walker's position is that of its feet."""
         return self.position if self.swims else self.position - 100j * self._size
 
+    @property
+    def top(self) -> complex:
+        assert self.book
+        height = self.book.portrait.height * self._size
+        return self.position - 1j * (height / 2 if self.swims else height)
+
     def hop(self) -> None:
         self._hop_s = self._hop_s or _HOP_S
 
@@ -71,10 +77,9 @@ class Resident:
         reel = range(book.travelling) if self._travels else range(book.travelling, book.frames)
         picture = self._pictures[mirrored][reel[int(self._played_s * FPS) % len(reel)]]
         heading_rad = cmath.phase(self._heading * (-1 if mirrored else 1))
-        angle_rad = (
-            heading_rad if rotates else clamp(heading_rad / 2, -0.4, 0.4) if self.swims and tilts else 0
-        )
-        x, y = view.to_px((self.position.real, self.position.imag))
+        tilt_rad = clamp(heading_rad / 2, -0.4, 0.4) if tilts else 0
+        angle_rad = heading_rad if rotates else tilt_rad
+        x, y = view.to_px(self.position)
         if not self.swims:
             canvas.draw(shadow((round(130 * scale) + 1, round(34 * scale) + 1), _SHADOW), (x, y), "center")
         width = picture.width * (1 if rotates else max(abs(self._facing), 0.3))

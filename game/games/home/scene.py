@@ -62,7 +62,7 @@ class HomeScene(Scene):
         self._chosen, self._can_undo = 0, keeping.any_removed()
         # A small child's eyes wander over it, so it takes a long look.
         self._add = Tile("plus", "Add", self._open_adding)
-        self._add.deliberate = True
+        self._add.deliberate = self._add.floating = True
         self.resume()
 
     def layout(self) -> None:
@@ -78,7 +78,8 @@ class HomeScene(Scene):
         self.ui.add(self._add)
 
     def handle(self, event: pygame.Event) -> bool:
-        if pauses := event.type == pygame.KEYDOWN and event.key in (pygame.K_p, pygame.K_SPACE):
+        pauses = event.type == pygame.KEYDOWN and event.key in (pygame.K_p, pygame.K_SPACE)
+        if pauses:
             self.back()
         return pauses
 
@@ -162,7 +163,6 @@ class HomeScene(Scene):
             each for each in habitat.creatures if each.book and each.book.sheet != book.sheet
         ]
         newcomer, self._chosen = habitat.welcome(book), len(habitat.creatures) - 1
-        newcomer.position = newcomer.goal = habitat.within_reach(book.swims, complex(640, 300))
         newcomer.errand_s = 3.0
         self.delights.cheer(newcomer.middle, "win")
         try:
@@ -193,7 +193,7 @@ class HomeScene(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         look, job = self.app.look, self._loading.job
-        self.habitat.draw(canvas)
+        self.habitat.draw(canvas, self.delights.draw_flowers)
         self.delights.draw(canvas)
         if job.running:
             look.waiting(canvas, job.text or "Bringing it to life", job.fraction)
@@ -204,6 +204,5 @@ class HomeScene(Scene):
             place = stage_point(look, canvas.size, 640, 80 if shown else 240)
             look.text(canvas, self._pages.heading, place, 56, anchor="center", bold=True)
             if shown:
-                canvas.draw(
-                    shown.portrait, stage_point(look, canvas.size, 640, 270), "center", scale=look.scale
-                )
+                middle = stage_point(look, canvas.size, 640, 270)
+                canvas.draw(shown.portrait, middle, "center", scale=look.scale)

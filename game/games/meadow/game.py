@@ -1,14 +1,12 @@
 """Puts Meadow's rules in the dusk."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
 from game.games.cast import LeadPart
 from game.games.clip_game import ClipGame
-from game.games.game import FieldView
+from game.games.game import FieldView, Lead
 from game.games.meadow.landscape import Landscape
 from game.games.meadow.lights import Lights, Swarm
 from game.games.meadow.round import GROUND_Y, LANTERNS, MeadowRound
@@ -18,18 +16,15 @@ from game.render.crowd_view import CrowdView
 from game.render.scenery import glow, stamp
 from inference.support.folders import ASSETS
 
-if TYPE_CHECKING:
-    from game.character.character import Character
-    from inference.puppet.marionette import Marionette
-
 HERO = ASSETS / "sprites" / "hero.json"
 LEAD = LeadPart(length=230, speed=520, motion="ground")
 
 
 class MeadowGame(ClipGame):
     across_only = True
+    score_icon = "firefly"
 
-    def __init__(self, lead: "Path | Character | Marionette | None" = None) -> None:
+    def __init__(self, lead: Lead = None) -> None:
         super().__init__(lead or HERO, LEAD)
         self._swarm = Swarm()
 
@@ -38,12 +33,9 @@ class MeadowGame(ClipGame):
         return MeadowRound(self.cast, terms)
 
     def layout(self, view: FieldView) -> None:
-        settings = self.app.settings
         self._view = view
-        self._landscape = Landscape(view, settings.high_contrast)
-        self._lights = Lights(
-            view, self.app.look, settings.reduced_motion, settings.high_contrast, self.target_size
-        )
+        self._landscape = Landscape(view, self.app.look.high_contrast)
+        self._lights = Lights(self.app, view, self.target_size)
         self._hero = CrowdView(self.cast.texture)
         self._shadow = pygame.transform.smoothscale_by(glow((2, 12, 22), 95 * view.scale + 3, 1.3), (1, 0.2))
 
@@ -58,7 +50,6 @@ class MeadowGame(ClipGame):
     def draw(self, canvas: Canvas, round: MeadowRound) -> None:
         view, swarm, lights = self._view, self._swarm, self._lights
         self._landscape.draw_behind(canvas, float(swarm.flames.mean()))
-        lights.draw_lanterns(canvas, swarm)
         lights.draw_distant(canvas, swarm)
         stamp(canvas, self._shadow, view.to_px((round.hero_x, GROUND_Y - 2)), 1 - round.hero_lift / 400)
         self._hero.draw(canvas, round.hero, view.rect.topleft, zoom=view.scale)

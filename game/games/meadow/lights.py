@@ -7,16 +7,16 @@ import pygame
 
 from game.core.easing import damp
 from game.games.game import FieldView
+from game.games.lanterns import Lanterns
 from game.games.meadow.round import CATCHES_A_LANTERN, GROUND_Y, LANTERNS, Firefly, MeadowRound
 from game.games.rules import FIELD
 from game.render.canvas import Canvas
 from game.render.scenery import glow, stamp, tinted
 from game.render.software import SoftwareCanvas
-from game.ui.look import Look
+from game.window import App
 
-_GLOW, _CORE, _FLAME = (214, 255, 110), (255, 255, 214), (255, 176, 84)
-_LANTERN_XS = np.linspace(190, 1090, LANTERNS)
-_LANTERN_SIZE = (46, 62)
+_GLOW, _CORE = (214, 255, 110), (255, 255, 214)
+_STRING = Lanterns(LANTERNS, lowest_y=112)
 _RING = 50
 _MOTES = 22
 
@@ -39,7 +39,7 @@ class Swarm:
             lantern = number // CATCHES_A_LANTERN
             angle = 2.6 * self.time_s + number * 2 * math.pi / CATCHES_A_LANTERN
             if lantern < round.lit:
-                target = _lantern_centre(lantern)
+                target = np.array(_STRING.centre(lantern))
                 if np.linalg.norm(target - position) < 14:
                     self._arrived[lantern] += 1 / CATCHES_A_LANTERN
                     del self.followers[number]
@@ -50,11 +50,8 @@ class Swarm:
 
 
 class Lights:
-    def __init__(
-        self, view: FieldView, look: Look, reduced_motion: bool, high_contrast: bool, size: float
-    ) -> None:
-        self._view, self._look = view, look
-        self._still = reduced_motion
+    def __init__(self, app: App, view: FieldView, size: float) -> None:
+        self._view, self._look, self._still = view, app.look, app.settings.reduced_motion
         scale = view.scale
         self._fly_scale = size * scale
         self._halo = glow(_GLOW, 125 * self._fly_scale, 0.95)
@@ -64,35 +61,17 @@ class Lights:
         self._mote = glow(_GLOW, 9 * scale, 1.3)
         self._pool = pygame.transform.smoothscale_by(glow(_GLOW, 130 * scale, 0.4), (1, 0.3))
         self._wings = [_wings(self._fly_scale, lift) for lift in (0.35, 0.9)]
-        self._lantern_halo = glow(_FLAME, 120 * scale, 0.8)
-        self._unlit, self._lit = (_lantern(scale, lit) for lit in (False, True))
-        self._motes = np.random.default_rng(0).random((0 if high_contrast else _MOTES, 3))
-
-    def draw_lanterns(self, canvas: Canvas, swarm: Swarm) -> None:
-        beyond = self._view.rect.x / self._view.scale
-        xs = np.linspace(-beyond, FIELD[0] + beyond, 48)
-        cord = self._view.to_px(np.stack([xs, _cord_y(xs)], 1))
-        canvas.lines((18, 18, 44), cord, 1.6 * self._view.scale)
-        for index, flame in enumerate(swarm.flames):
-            centre = self._view.to_px(_lantern_centre(index))
-            flicker = 0.9 + 0.1 * math.sin(5 * self._time(swarm) + 2 * index)
-            if flame > 0.01:
-                stamp(canvas, self._lantern_halo, centre, flame * flicker)
-            stamp(canvas, self._unlit, centre)
-            stamp(canvas, self._lit, centre, flame)
+        self._motes = np.random.default_rng(0).random((0 if app.look.high_contrast else _MOTES, 3))
 
     def draw_distant(self, canvas: Canvas, swarm: Swarm) -> None:
-        """Faint, tiny lights low in the grass, too small to be taken for a prize."""
-        time_s = self._time(swarm)
+        """The lanterns, and faint lights low in the grass, too small to be taken for a prize."""
+        time_s = 0.0 if self._still else swarm.time_s
+        _STRING.draw(canvas, self._view, swarm.flames, time_s)
         for across, down, phase in self._motes:
             x = across * FIELD[0] + 40 * math.sin(0.5 * time_s + 40 * phase)
             y = 515 + down * 110 + 14 * math.sin(0.8 * time_s + 70 * phase)
-            stamp(
-                canvas,
-                self._mote,
-                self._view.to_px((x, y)),
-                0.8 * math.sin(time_s * (0.6 + phase) + 9 * phase),
-            )
+            twinkle = 0.8 * math.sin(time_s * (0.6 + phase) + 9 * phase)
+            stamp(canvas, self._mote, self._view.to_px((x, y)), twinkle)
 
     def draw_firefly(self, canvas: Canvas, firefly: Firefly, wanted: bool) -> None:
         centre = np.asarray(self._view.to_px(firefly.position))
@@ -104,56 +83,20 @@ class Lights:
         stamp(canvas, self._core, centre + (0, 6 * self._view.scale), opacity)
         stamp(canvas, self._wings[0 if self._still else int(firefly.age_s * 20) % 2], centre, opacity)
         # The ring shows seconds, not a share of its life, so the emptier of two rings is the more urgent.
+        left, width = min(left_s / 6, 1), 6 if wanted else 3
         self._look.ring(
-            canvas,
-            tuple(centre),
-            _RING * self._fly_scale,
-            min(left_s / 6, 1),
-            _GLOW,
-            6 if wanted else 3,
-            round(255 * opacity),
+            canvas, tuple(centre), _RING * self._fly_scale, left, _GLOW, width, round(255 * opacity)
         )
 
     def draw_followers(self, canvas: Canvas, swarm: Swarm) -> None:
         for position in swarm.followers.values():
             stamp(canvas, self._spark, self._view.to_px(position))
 
-    def _time(self, swarm: Swarm) -> float:
-        return 0.0 if self._still else swarm.time_s
-
-
-def _cord_y(x: np.ndarray) -> np.ndarray:
-    return 112 - 62 * ((x - 640) / 640) ** 2
-
-
-def _lantern_centre(index: int) -> np.ndarray:
-    x = _LANTERN_XS[index]
-    return np.array([x, _cord_y(x) + _LANTERN_SIZE[1] / 2])
-
-
-def _unit_grid(width_px: float, height_px: float) -> tuple[np.ndarray, np.ndarray]:
-    x, y = (np.linspace(-1, 1, max(round(length), 2)) for length in (width_px, height_px))
-    across, down = np.meshgrid(x, y, indexing="ij")
-    return across, down
-
-
-def _lantern(scale: float, lit: bool) -> pygame.Surface:
-    """Ribbed paper between two wooden caps, on a short string."""
-    x, y = _unit_grid(_LANTERN_SIZE[0] * scale, _LANTERN_SIZE[1] * scale)
-    y = y - 0.08
-    out = (np.abs(x / 0.96) ** 2.3 + np.abs(y / 0.76) ** 2.3) ** (1 / 2.3)
-    ribs = 0.5 + 0.5 * np.cos(y * (1 + 0.25 * x**2) * 30)
-    light = (np.clip(1.1 - out**2, 0, 1) * (1 - 0.2 * ribs**3))[..., None]
-    paper = (
-        np.add((238, 104, 56), light * (17, 146, 140)) if lit else np.add((50, 42, 88), light * (58, 48, 52))
-    )
-    wood = ((np.abs(x) < 0.4) & (np.abs(np.abs(y) - 0.76) < 0.08)) | ((np.abs(x) < 0.05) & (y < -0.7))
-    return tinted(np.where(wood[..., None], (24, 20, 44), paper), np.maximum((1 - out) * 22 * scale, wood))
-
 
 def _wings(scale: float, lift_rad: float) -> pygame.Surface:
     """The insect without its lamp: two sheer wings and a dark head."""
-    x, y = _unit_grid(64 * scale, 64 * scale)
+    y = np.linspace(-1, 1, max(round(64 * scale), 2))
+    x = y[:, None]
     wing = (np.abs(x) + 1j * (y + 0.12)) * np.exp(1j * lift_rad)
     sheer = np.clip((1 - np.hypot((wing.real - 0.42) / 0.38, wing.imag / 0.16)) * 5, 0, 0.7)
     body = np.clip(

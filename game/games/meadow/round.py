@@ -83,7 +83,9 @@ class MeadowRound:
             self._look_x = float(np.clip(point[0], 60, FIELD[0] - 60))
         look = np.array([self._look_x, _HOVER_Y])
         terms = self._terms
-        self.wanted = lured(look, self.fireflies, self.wanted, terms.error._replace(down=np.inf), terms.size)
+        self.wanted = lured(
+            look, self.fireflies, self.wanted, replace(terms, error=terms.error._replace(down=np.inf))
+        )
         target_x = self._look_x if self.wanted is None else self.wanted.home_x
         jumps = self.wanted is not None and self.wanted.home_y == _HIGH_Y and not self.wanted.shy
         self.hero.step((target_x, _HIGH_Y if jumps else self._centre_y), dt_s)
@@ -157,6 +159,7 @@ class MeadowRound:
         spare_s = len(route) * (ramp(self.lit, 3.0, 0.35) + self._terms.error.across / 380)
         shy = bool(self._rng.random() < ramp(self.lit - 1, 0, 0.45)) and not self._terms.relaxed
         high = self.lit > 0 and not shy and self._rng.random() < _HIGH_SHARE
-        life_s = run_s + spare_s + _RISE_S * (high + sum(each.home_y == _HIGH_Y for each in self.fireflies))
         start, home_y = np.array([x, GROUND_Y - 90.0]), _HIGH_Y if high else _HOVER_Y
+        jumps = [home_y, *(each.home_y for each in self.fireflies)].count(_HIGH_Y)
+        life_s = run_s + spare_s + _RISE_S * jumps
         self.fireflies.append(Firefly(start, x, self._terms.life_s(life_s), shy, home_y=home_y))

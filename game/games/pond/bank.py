@@ -1,5 +1,7 @@
 """Land of any shape beside the water, laid out from the pieces that assets/source/bank.py paints."""
 
+from functools import lru_cache
+
 import numpy as np
 import pygame
 from scipy.ndimage import gaussian_filter, map_coordinates
@@ -23,8 +25,13 @@ _STREWN = (
 )
 
 
-def paint_bank(land: np.ndarray, view: FieldView, seed: int, high_contrast: bool) -> pygame.Surface:
-    """The window's size, and clear over water. `land` is a grid of booleans that covers the field."""
+def paint_bank(
+    land: np.ndarray, view: FieldView, seed: int, high_contrast: bool, hue_deg: float = 0
+) -> pygame.Surface:
+    """The window's size, and clear over water. `land` is a grid of booleans that covers the field.
+
+    `hue_deg` turns the green of what grows there, toward autumn if it is negative.
+    """
     rng, size = np.random.default_rng(seed), view.size
     step_px = max(_STEP * view.scale, 1)
     x, y = np.indices((int(size[0] / step_px) + 1, int(size[1] / step_px) + 1)) + 0.5
@@ -41,7 +48,7 @@ def paint_bank(land: np.ndarray, view: FieldView, seed: int, high_contrast: bool
     shore = np.column_stack([np.interp(levels, _HEIGHTS, channel) for channel in np.transpose(_SHORE)])
     bank = tinted(shore[:, :3].astype(np.uint8)[heights], (shore[:, 3] / 255).astype(np.float32)[heights])
     grass = pygame.Surface(size, pygame.SRCALPHA, 32)
-    grass.blit(pygame.transform.smoothscale(load_piece("bank/grass.jpg"), size))
+    grass.blit(pygame.transform.smoothscale(_grown("grass.jpg", hue_deg), size))
     pygame.surfarray.pixels_alpha(grass)[:] = np.interp(levels, _TURF, (0, 255)).astype(np.uint8)[heights]
     bank.blit(grass)
     if high_contrast:
@@ -50,8 +57,12 @@ def paint_bank(land: np.ndarray, view: FieldView, seed: int, high_contrast: bool
         chosen = (ground > low) & (ground < high) & (rng.random(ground.shape) < share)
         for place in rng.permutation(places[chosen]):
             width_px = max(round(rng.uniform(*widths) * view.scale), 1)
-            piece = pygame.transform.smoothscale(
-                load_piece(f"bank/{rng.choice(names)}.webp"), (width_px,) * 2
-            )
-            bank.blit(piece, place - width_px / 2)
+            piece = _grown(f"{rng.choice(names)}.webp", hue_deg if "fern" in names else 0)
+            bank.blit(pygame.transform.smoothscale(piece, (width_px, width_px)), place - width_px / 2)
     return bank
+
+
+@lru_cache(maxsize=10)
+def _grown(name: str, hue_deg: float) -> pygame.Surface:
+    piece = load_piece(f"bank/{name}")
+    return pygame.transform.hsl(piece, hue_deg) if hue_deg else piece

@@ -29,10 +29,8 @@ class Creature:
 
     def draw(self, canvas: Canvas, koi: Crowd, view: FieldView) -> None:
         detail = canvas.detail
-        centre, length_px = (
-            complex(*view.to_px(koi.positions[0])) * detail,
-            self._length * view.scale * detail,
-        )
+        centre = complex(*view.to_px(koi.positions[0])) * detail
+        length_px = self._length * view.scale * detail
         picture, corner = self._swimmer.paint(self._spine_rad, centre, cmath.phase(self._heading), length_px)
         place = np.divide(corner, detail)
         below = place + np.multiply(SHADOW_OFFSET, view.scale)

@@ -40,6 +40,7 @@ def cast_koi(part: LeadPart = LEAD) -> Cast:
 class PondGame(ClipGame):
     part = koi_part = LEAD
     lilies_above = math.inf
+    score_icon = "fish"
 
     def __init__(self, lead: "Path | Marionette | None" = None) -> None:
         clip, self._creature = lead if isinstance(lead, Path) else None, None
@@ -60,9 +61,7 @@ class PondGame(ClipGame):
         self._pond = Pond(
             view.size, self.app.seed, settings.reduced_motion, settings.high_contrast, self.lilies_above
         )
-        self._marks = Marks(
-            view, self.app.look, settings.reduced_motion, settings.high_contrast, self.target_size
-        )
+        self._marks = Marks(self.app, view, self.target_size)
         own, others = self._colourings
         x, y = np.divide(SHADOW_OFFSET, self.cast.scale)
         self._leader = CrowdView(texture, own, (x, y))
@@ -82,10 +81,10 @@ class PondGame(ClipGame):
             self._pond.ripple(tuple(to_px(place)))
 
     def draw(self, canvas: Canvas, round: PondRound) -> None:
-        busy = self._pond.draw_below(canvas)
+        self._pond.draw_below(canvas)
         self._draw_school(canvas, round.school)
         if round.heron:
-            self._marks.draw_shadow(canvas, round.heron, busy)
+            self._marks.draw_shadow(canvas, round.heron)
             self._marks.draw_warning(canvas, round.heron)
         for food in round.foods:
             self._marks.draw_food(canvas, food, food is round.wanted)

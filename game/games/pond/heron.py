@@ -1,5 +1,6 @@
 """The heron: it marks a ring, glides in, strikes there once, and flies on."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,9 +36,7 @@ class Heron:
     @property
     def position(self) -> np.ndarray:
         along = _APPROACH * np.sign(self.progress) * abs(self.progress) ** 1.4
-        return np.asarray(
-            self.target + along * np.array([np.cos(self.heading_rad), np.sin(self.heading_rad)])
-        )
+        return self.target + along * np.array([np.cos(self.heading_rad), np.sin(self.heading_rad)])
 
     def step(self, dt_s: float) -> bool:
         """True on the one step in which it strikes."""
@@ -46,6 +45,4 @@ class Heron:
         return waiting and self.has_struck
 
     def threatens(self, point: np.ndarray) -> bool:
-        return not self.has_struck and bool(
-            np.linalg.norm(point - self.target) < self.radius + _SCHOOL_SPREAD
-        )
+        return not self.has_struck and math.dist(point, self.target) < self.radius + _SCHOOL_SPREAD

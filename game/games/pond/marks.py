@@ -1,18 +1,22 @@
 """Draws what floats or flies in Pond: food, the heron's shadow, and the ring where it will strike."""
 
+import math
+
 import numpy as np
 import pygame
 
 from game.core.easing import ease_out_back
+from game.games import tokens
 from game.games.game import FieldView
 from game.games.pond.heron import Heron
 from game.games.pond.round import Food
 from game.render.canvas import Canvas
-from game.render.scenery import glow, radii, stamp, tinted
-from game.ui.look import Look
+from game.render.scenery import glow, stamp
+from game.window import App
 
 _LANDING_S = 0.35
 _FOOD_RING = 46
+_PELLETS = np.append(0, np.exp(2j * np.pi * np.arange(5) / 5))
 _GOLD, _WARNING = (255, 214, 120), (255, 120, 104)
 _WINGSPAN = 520
 # The shadow is drawn this small and enlarged, which softens it.
@@ -30,19 +34,14 @@ _WING = np.array(
 
 
 class Marks:
-    def __init__(
-        self, view: FieldView, look: Look, reduced_motion: bool, high_contrast: bool, size: float = 1.0
-    ) -> None:
-        self._view, self._look = view, look
-        self._still = reduced_motion
-        self._shadow = (170, 170, 190, 150) if high_contrast else (0, 10, 20, 185)
+    def __init__(self, app: App, view: FieldView, size: float) -> None:
+        self._view, self._look, self._still = view, app.look, app.settings.reduced_motion
+        self._shadow = (170, 170, 190, 150) if app.look.high_contrast else (0, 10, 20, 185)
         self._food_scale = size * view.scale
         self._halo = glow(_GOLD, 110 * self._food_scale, 0.75)
         self._aura = glow((170, 240, 230), 120 * view.scale, 0.45)
-        self._pellet = _pellet(9 * self._food_scale)
-        self._star = _star(30 * self._food_scale)
-        self._wings: tuple[pygame.Surface, np.ndarray] | None = None
-        self._wings_kept = False
+        self._pellet = tokens.pellet(math.ceil(9 * self._food_scale))
+        self._star = tokens.star(math.ceil(30 * self._food_scale))
 
     def draw_aura(self, canvas: Canvas, position: np.ndarray) -> None:
         """A patch of light that tells the player's own fish from its school."""
@@ -59,25 +58,13 @@ class Marks:
             size, alpha = max(spread, 0.1), 255 * opacity
             canvas.draw(self._star, centre, "center", scale=size, angle_deg=40 * turn, alpha=alpha)
         else:
-            for index in range(6):
-                place = 21 * scale * spread * (index > 0) * np.exp(1j * (index * 1.257 + 0.9 * turn))
+            for place in 21 * scale * spread * _PELLETS * np.exp(0.9j * turn):
                 stamp(canvas, self._pellet, centre + (place.real, place.imag), opacity)
         self._look.ring(
             canvas, tuple(centre), _FOOD_RING * scale, left, _GOLD, 6 if wanted else 3, round(255 * opacity)
         )
 
-    def draw_shadow(self, canvas: Canvas, heron: Heron, busy: bool = False) -> None:
-        """A `busy` frame keeps the last one's wings, unless that did too."""
-        self._wings_kept = busy and not self._wings_kept
-        if self._wings is None or not self._wings_kept:
-            self._wings = self._paint_shadow(heron)
-        picture, offset = self._wings
-        zoom = _WINGSPAN * self._view.scale / _SKETCH_PX
-        centre = self._view.to_px(heron.position) + offset * zoom
-        canvas.draw(picture, centre, "center", scale=zoom, alpha=255 * 4 * (1 - abs(heron.progress)))
-
-    def _paint_shadow(self, heron: Heron) -> tuple[pygame.Surface, np.ndarray]:
-        """The picture, and its middle's place from the bird's."""
+    def draw_shadow(self, canvas: Canvas, heron: Heron) -> None:
         # It glides in, and beats its wings to brake and to leave.
         beating = 0 if self._still else np.clip(1 + 2 * heron.progress, 0.25, 1)
         stroke = beating * np.sin(heron.age_s * 7)
@@ -90,7 +77,11 @@ class Marks:
             pygame.draw.polygon(sketch, self._shadow, [(point.real, point.imag) for point in points])
         box = sketch.get_bounding_rect().inflate(4, 4).clip(sketch.get_rect())
         soft = pygame.transform.box_blur(sketch.subsurface(box).copy(), 1)
-        return soft, (np.add(box.topleft, box.bottomright) - _SKETCH_PX) / 2
+        zoom = _WINGSPAN * self._view.scale / _SKETCH_PX
+        centre = (
+            self._view.to_px(heron.position) + (np.add(box.topleft, box.bottomright) - _SKETCH_PX) / 2 * zoom
+        )
+        canvas.draw(soft, centre, "center", scale=zoom, alpha=255 * 4 * (1 - abs(heron.progress)))
 
     def draw_warning(self, canvas: Canvas, heron: Heron) -> None:
         """A ring whose teeth close in, so that danger is told from food by shape as well as by colour."""
@@ -102,27 +93,7 @@ class Marks:
         canvas.circle(_WARNING, (centre.real, centre.imag), radius_px + line_px / 2, line_px)
         length = (10 + 50 * (1 + heron.progress)) * scale
         tooth = np.array([radius_px - 9j * scale, radius_px - length, radius_px + 9j * scale]) - scale
+        turned_rad = 0 if self._still else heron.age_s * 0.4
         for index in range(14):
-            corners = centre + tooth * np.exp(
-                1j * (index * np.pi / 7 + (0 if self._still else heron.age_s * 0.4))
-            )
-            points = [(corner.real, corner.imag) for corner in corners]
-            canvas.polygon(_WARNING, points)
-
-
-def _pellet(radius_px: float) -> pygame.Surface:
-    out = radii(radius_px)
-    sunward = np.linspace(1, -1, len(out))
-    light = np.clip(
-        0.35 + 0.5 * np.sqrt(np.clip(1 - out**2, 0, 1)) + 0.2 * (sunward + sunward[:, None]), 0, 1
-    )
-    return tinted(np.add((176, 96, 30), light[..., None] * (79, 140, 130)), (1 - out) * radius_px)
-
-
-def _star(radius_px: float) -> pygame.Surface:
-    out = radii(radius_px)
-    steps = np.linspace(-1, 1, len(out))
-    point = np.abs((np.arctan2(steps, steps[:, None]) * 5 / (2 * np.pi)) % 1 - 0.5) * 2
-    edge = 0.96 / (1 + 0.9 * point**1.15)
-    light = np.clip(1.15 - out / edge, 0, 1)
-    return tinted(np.add((255, 190, 50), light[..., None] * (0, 65, 180)), (edge - out) * radius_px * 0.6)
+            corners = centre + tooth * np.exp(1j * (index * np.pi / 7 + turned_rad))
+            canvas.polygon(_WARNING, [(corner.real, corner.imag) for corner in corners])

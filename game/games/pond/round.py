@@ -65,7 +65,7 @@ class PondRound:
         self.splashes = []
         if point is not None:
             self._point = np.clip(point, 0, FIELD)
-        self.wanted = lured(self._point, self.foods, self.wanted, self._terms.error, self._terms.size)
+        self.wanted = lured(self._point, self.foods, self.wanted, self._terms)
         self.school.step(self._point if self.wanted is None else self.wanted.position, dt_s)
         moments = self._feed(dt_s)
         if not self._terms.relaxed:
@@ -78,11 +78,12 @@ class PondRound:
         return [food.position for food in self.foods]
 
     def aim(self) -> tuple[float, float]:
-        def effort(food: Food) -> float:
+        def effort(food: Food) -> tuple[bool, bool, float]:
             away = float(np.linalg.norm(food.position - self.school.head))
             too_late = away / self._pace > food.life_s - food.age_s
             guarded = self.heron is not None and self.heron.threatens(food.position)
-            return away - 250 * food.treat - 150 * (food is self.wanted) + 1000 * too_late + 2000 * guarded
+            appeal = (250 if food.treat else 0) + (150 if food is self.wanted else 0)
+            return guarded, too_late, away - appeal
 
         x, y = min(self.foods, key=effort).position
         return float(x), float(y)
@@ -124,7 +125,7 @@ class PondRound:
 
     def _hunt(self, dt_s: float) -> list[Moment]:
         if self.heron is None:
-            self._calm_s -= dt_s * (self.level > 0)
+            self._calm_s -= dt_s if self.level else 0
             if self._calm_s <= 0:
                 self._send_heron()
             return []

@@ -19,6 +19,9 @@ _PLACE_SPACING = 28 / 150
 _GOLDEN_ANGLE_RAD = 2.39996
 _FLIGHT = 1600
 
+# From (n, 2) places of fish and where they want to be, to the targets that take them round what is in the way.
+Steer = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
 
 class School:
     """`young` holds the followers, and those that are fleeing until they have left the field."""
@@ -34,6 +37,8 @@ class School:
         self._refuges = np.zeros((0, 2))
         self._joined = 0
         self._length = cast.length
+        self.steer_leader: Steer = lambda starts, ends: ends
+        self.steer_young = self.steer_leader
 
     @property
     def head(self) -> np.ndarray:
@@ -51,26 +56,19 @@ class School:
     def _following(self) -> np.ndarray:
         return np.asarray(np.isnan(self._refuges[:, 0]))
 
-    def step(
-        self,
-        target: np.ndarray,
-        dt_s: float,
-        steer: Callable[[np.ndarray, np.ndarray], np.ndarray] = lambda starts, ends: ends,
-        resting_place: np.ndarray | None = None,
-    ) -> None:
-        """`steer` finds ways round walls. With a `resting_place`, the young stay there."""
-        self.leader.step(steer(self.leader.positions, target[None]), dt_s)
+    def step(self, target: np.ndarray, dt_s: float, resting_place: np.ndarray | None = None) -> None:
+        """With a `resting_place`, the young stay there."""
+        self.leader.step(self.steer_leader(self.leader.positions, target[None]), dt_s)
         if not len(self.numbers):
             return
         ranks = np.arange(self.size) + 6
         angles = ranks * _GOLDEN_ANGLE_RAD
         places = np.sqrt(ranks)[:, None] * np.stack([np.cos(angles), np.sin(angles)], 1)
-        places = _PLACE_SPACING * self._length * places + (
-            self.head if resting_place is None else resting_place
-        )
+        middle = self.head if resting_place is None else resting_place
+        places = middle + _PLACE_SPACING * self._length * places
         targets = self._refuges.copy()
         targets[self._following] = np.clip(places, 20, np.subtract(FIELD, 20))
-        self.young.step(steer(self.young.positions, targets), dt_s)
+        self.young.step(self.steer_young(self.young.positions, targets), dt_s)
         gone = np.linalg.norm(self.young.positions - self._refuges, axis=1) < _FLIGHT / 8
         if gone.any():
             self.young.remove(np.flatnonzero(gone))

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import dataclass
 
 import numpy as np
 import pygame
@@ -29,6 +30,7 @@ _CLUMPS = (
 )
 _PETALS = 6
 _PETAL_SPEED = 7.0
+_RATES = (0.7, 1.3)
 
 
 class Pond:
@@ -59,15 +61,16 @@ class Pond:
                 picture = scaled(picture, diameter * scale / picture.width)
                 if high_contrast:
                     picture.fill((110, 110, 110), special_flags=pygame.BLEND_RGB_MULT)
-                plant = _Floater(picture, (across * width + x * scale, down * height + y * scale), rng)
+                plant = _Floater(
+                    picture, (across * width + x * scale, down * height + y * scale), rng.uniform(*_RATES)
+                )
                 plant.cast_shadow(self._bed, scale)
                 self._plants.append(plant)
         self._petals: list[_Floater] = []
+        petal = scaled(load_piece("pond/petal.webp"), 0.1 * scale)
         for _ in range(0 if high_contrast else _PETALS):
-            picture = pygame.transform.rotate(
-                scaled(load_piece("pond/petal.webp"), 0.1 * scale), 90 * int(rng.integers(4))
-            )
-            self._petals.append(_Floater(picture, (rng.uniform(0, width), rng.uniform(0, height)), rng))
+            picture = pygame.transform.rotate(petal, 90 * int(rng.integers(4)))
+            self._petals.append(_Floater(picture, tuple(rng.uniform(0, size_px)), rng.uniform(*_RATES)))
 
         # Caustics multiply this, so they pick out the pebbles and fade with depth.
         self._sunlit: pygame.Surface | None = None
@@ -87,15 +90,14 @@ class Pond:
                 self._ripples.follow(swimmers)
 
     def ripple(self, point: tuple[float, float], strength: float = 1.0) -> None:
-        self._ripples.splash(point, strength * (0.5 if self._still else 1))
+        self._ripples.splash(point, strength / 2 if self._still else strength)
 
-    def draw_below(self, canvas: Canvas) -> bool:
-        """Returns whether the water was lit anew, which is slow, so that other slow work can wait a frame."""
-        if (sunlit := self._sunlit) is None:
+    def draw_below(self, canvas: Canvas) -> None:
+        sunlit, frame = self._sunlit, int(self._time_s * _CAUSTIC_FPS) % math.prod(CAUSTIC_GRID)
+        if sunlit:
+            canvas.backdrop((self, frame), lambda water: self._light(water, frame, sunlit))
+        else:
             canvas.draw(self._bed)
-            return False
-        frame = int(self._time_s * _CAUSTIC_FPS) % math.prod(CAUSTIC_GRID)
-        return canvas.backdrop((self, frame), lambda water: self._light(water, frame, sunlit))
 
     def draw_above(self, canvas: Canvas) -> None:
         self._ripples.draw(canvas)
@@ -120,27 +122,25 @@ class Pond:
         canvas.draw(self._bed, blend="add")
 
 
+@dataclass(frozen=True)
 class _Floater:
-    """Something on the surface."""
+    """Something on the surface, which sways or drifts at `rate` times the usual."""
 
-    def __init__(
-        self, picture: pygame.Surface, centre: tuple[float, float], rng: np.random.Generator
-    ) -> None:
-        self.centre = centre
-        self.rate = rng.uniform(0.7, 1.3)
-        self._picture = picture
+    picture: pygame.Surface
+    centre: tuple[float, float]
+    rate: float
 
     def cast_shadow(self, bed: pygame.Surface, scale: float) -> None:
         small = pygame.Surface((40, 40), pygame.SRCALPHA, 32)
-        small.blit(pygame.transform.smoothscale(self._picture, (28, 28)), (6, 6))
+        small.blit(pygame.transform.smoothscale(self.picture, (28, 28)), (6, 6))
         small.fill((0, 20, 30, 125), special_flags=pygame.BLEND_RGBA_MULT)
-        shadow = scaled(pygame.transform.gaussian_blur(small, 3), self._picture.width / 28)
+        shadow = scaled(pygame.transform.gaussian_blur(small, 3), self.picture.width / 28)
         # The surface is farther from the bed than the fish are.
         x, y = (at + 1.7 * scale * offset for at, offset in zip(self.centre, SHADOW_OFFSET, strict=True))
         bed.blit(shadow, shadow.get_rect(center=(x, y)))
 
     def draw(self, canvas: Canvas, x: float) -> None:
-        canvas.draw(self._picture, (float(x), self.centre[1]), "center", drifts=True)
+        canvas.draw(self.picture, (float(x), self.centre[1]), "center", drifts=True)
 
 
 def _covering(picture: pygame.Surface, size_px: tuple[int, int]) -> pygame.Surface:

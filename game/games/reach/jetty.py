@@ -1,11 +1,9 @@
-"""A jetty on a mountain lake at dusk, painted by code for a window of any shape.
-
-Lengths are in the units of the 1280x720 field, which sits at `field` in the window.
-"""
+"""A jetty on a mountain lake at dusk, painted by code for a window of any shape. Lengths are in field units."""
 
 import numpy as np
 import pygame
 
+from game.games.game import FieldView
 from game.render.canvas import Canvas
 from game.render.scenery import tinted
 from game.render.surfaces import to_surface
@@ -40,8 +38,8 @@ def _blend(picture: np.ndarray, colour: np.ndarray | tuple[int, int, int], cover
 
 
 class Jetty:
-    def __init__(self, size: tuple[int, int], field: pygame.Rect, high_contrast: bool) -> None:
-        self._field, self._scale = field, field.width / 1280
+    def __init__(self, view: FieldView, high_contrast: bool) -> None:
+        self._view, self._scale, size, field = view, view.scale, view.size, view.rect
         self._x = ((np.arange(size[0]) - field.x) / self._scale).astype(np.float32)
         self._y = ((np.arange(size[1]) - field.y) / self._scale).astype(np.float32)[:, None]
         picture = np.empty((size[1], size[0], 3), np.float32)
@@ -71,11 +69,8 @@ class Jetty:
         picture[:] = np.stack([np.interp(y, list(_SKY), ink) for ink in zip(*_SKY.values(), strict=True)], -1)
         for x, height, light in np.random.default_rng(4).uniform((-500, -300, 0.2), (1780, 330, 1), (330, 3)):
             part, dx, dy = self._near(picture, x, height, 4)
-            _blend(
-                part,
-                (255, 246, 226),
-                light**2 * min(1, (340 - height) / 200) * np.exp(-(dx**2 + dy**2) / 1.7),
-            )
+            brightness = light**2 * min(1, (340 - height) / 200)
+            _blend(part, (255, 246, 226), brightness * np.exp(-(dx**2 + dy**2) / 1.7))
         part, dx, dy = self._near(picture, *_MOON, 230)
         out = np.hypot(dx, dy)
         _blend(part, (255, 214, 190), 0.3 * np.clip(1 - out / 230, 0, 1) ** 3)
@@ -85,9 +80,8 @@ class Jetty:
         for seed, (height, rugged, ridge_ink, mist) in enumerate(_RANGES):
             # The ranges part in the middle, where the glow of the sunset comes through.
             valley = 1 - 0.62 * np.exp(-(((self._x - 560) / 300) ** 2))
-            ridge = (
-                _HORIZON_Y - (height + rugged * _noise(self._x + 2000, seed + 11, 170 - 35 * seed)) * valley
-            )
+            crests = _noise(self._x + 2000, seed + 11, 170 - 35 * seed)
+            ridge = _HORIZON_Y - (height + rugged * crests) * valley
             if seed == len(_RANGES) - 1:
                 pines = np.abs((self._x + 5 * _noise(self._x, 3, 23, 2)) % 11 - 5.5)
                 ridge -= (5.5 - pines) * (2.4 + 1.5 * _noise(self._x, 5, 17, 2)) * valley**2
@@ -112,11 +106,8 @@ class Jetty:
     def _deck(self, picture: np.ndarray, y: np.ndarray) -> None:
         depth = y - _DECK_Y
         across = (self._x - 640) / (1 + depth / 330) / _PLANK_WIDTH + 0.5
-        tone = (
-            np.random.default_rng(2)
-            .uniform(0.88, 1.08, 64)
-            .astype(np.float32)[np.floor(across).astype(int) % 64]
-        )
+        tones = np.random.default_rng(2).uniform(0.88, 1.08, 64).astype(np.float32)
+        tone = tones[np.floor(across).astype(int) % 64]
         grain = 1 + 0.045 * _noise(across * _PLANK_WIDTH + depth * 0.03, 6, 5, 2)
         seam = 1 - 0.6 * np.exp(-((((across + 0.5) % 1 - 0.5) * _PLANK_WIDTH / 1.3) ** 2))
         light = (0.5 + 0.55 * np.exp(-(((self._x - 640) / 620) ** 2))) * (0.35 + 0.7 * np.exp(-depth / 130))
@@ -129,5 +120,6 @@ class Jetty:
             near = (index + 0.5) / _GLINTS
             x = _MOON[0] - 20 + (10 + 46 * near) * np.sin(index * 2.4 + 0.35 * time_s)
             y = _HORIZON_Y + 6 + (_DECK_Y - _HORIZON_Y - 12) * near**1.3
-            place = self._field.x + x * self._scale, self._field.y + y * self._scale
-            canvas.draw(self._glint, place, alpha=75 + 70 * np.sin(index * 1.7 + 1.6 * time_s))
+            canvas.draw(
+                self._glint, self._view.to_px((x, y)), alpha=75 + 70 * np.sin(index * 1.7 + 1.6 * time_s)
+            )

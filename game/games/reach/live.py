@@ -9,8 +9,8 @@ from game.character.opening import character_of
 from game.character.reaching import Reacher
 from game.core.easing import clamp
 from game.games.game import FieldView
-from game.games.reach.lanterns import LANTERNS, draw_flame, draw_lanterns
-from game.games.reach.placement import camera_for, jetty_for, to_field, to_metres
+from game.games.lanterns import draw_flame
+from game.games.reach.placement import STRING, camera_for, jetty_for, to_field, to_metres
 from game.render.canvas import Canvas
 from game.window import App, Scene
 from inference.puppet.marionette import Marionette
@@ -60,7 +60,7 @@ class LivePosingScene(Scene):
         app, view = self.app, self._view
         time_s = 0.0 if app.settings.reduced_motion else app.time_s
         self._jetty.draw(canvas, time_s)
-        draw_lanterns(canvas, view.rect, [1.0] * LANTERNS, time_s)
+        STRING.draw(canvas, view, [1.0] * STRING.count, time_s)
         self.performer.draw(canvas, camera_for(view), app.exact, self.shows_skeleton)
         # A dot that follows the eyes makes them chase it, so gaze gets none.
         if self._point and app.pointer.device != "gaze":

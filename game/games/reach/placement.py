@@ -4,12 +4,14 @@ import math
 from functools import lru_cache
 
 from game.games.game import FieldView
+from game.games.lanterns import Lanterns
 from game.games.reach.jetty import Jetty
 from game.games.rules import FIELD, Point
 from game.render.figure import View as Camera
 
 UNITS_PER_M = 205.0
 FLOOR_Y = 662.0
+STRING = Lanterns(6, lowest_y=30)
 _PITCH_DEG = 6.0
 _UNITS_PER_M_UP = UNITS_PER_M * math.cos(math.radians(_PITCH_DEG))
 
@@ -29,4 +31,4 @@ def camera_for(view: FieldView) -> Camera:
 
 @lru_cache(maxsize=1)
 def jetty_for(view: FieldView, high_contrast: bool) -> Jetty:
-    return Jetty(view.size, view.rect, high_contrast)
+    return Jetty(view, high_contrast)

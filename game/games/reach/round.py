@@ -13,10 +13,10 @@ import numpy as np
 from game.character.reaching import Reacher
 from game.core.easing import damp
 from game.games.lure import lured, ramp
-from game.games.reach.placement import to_field, to_metres
+from game.games.reach.placement import STRING, to_field, to_metres
 from game.games.rules import FIELD, Moment, Point, Terms
 
-POPS_PER_LEVEL = 6
+POPS_PER_LEVEL = STRING.count
 POPS_PER_MULTIPLE, HIGHEST_MULTIPLE = 3, 5
 RADIUS = 62.0
 POINTS = {"bubble": 10, "star": 25, "burr": -15}
@@ -123,12 +123,10 @@ class ReachRound:
         if self._look is None:
             self.reacher.step(None, dt_s)
             return
-        chosen = lured(self._look, self.drifters, self.chosen, self.terms.error, self.terms.size)
+        chosen = lured(self._look, self.drifters, self.chosen, self.terms)
         # A rough look that could mean either is given to the bubble.
         if chosen is not None and chosen.kind == "burr":
-            chosen = (
-                lured(self._look, self.bubbles(), self.chosen, self.terms.error, self.terms.size) or chosen
-            )
+            chosen = lured(self._look, self.bubbles(), self.chosen, self.terms) or chosen
         self.chosen = chosen
         x, y = self._look if chosen is None else chosen.position
         if self.time_s - self._popped_s < _FOLLOW_THROUGH_S:
@@ -136,10 +134,8 @@ class ReachRound:
         self.reacher.step(to_metres((x, y)), dt_s)
 
     def _is_touched(self, drifter: Drifter) -> bool:
-        return (
-            math.dist(to_field(*self.reacher.fingertip[:2]), drifter.position)
-            < 0.75 * self.terms.size * RADIUS
-        )
+        fingertip = to_field(*self.reacher.fingertip[:2])
+        return math.dist(fingertip, drifter.position) < 0.75 * self.terms.size * RADIUS
 
     def _touch(self, drifter: Drifter) -> list[Moment]:
         where = self._remove(drifter)
@@ -199,10 +195,8 @@ class ReachRound:
             return False
         if any(math.hypot(*(position - other.position) / spacing) < 1 for other in self.drifters):
             return False
-        if (
-            self._look is not None
-            and math.hypot(*(position - self._look) / np.minimum(spacing, _WIDEST_LOOK)) < 1
-        ):
+        look_spacing = np.minimum(spacing, _WIDEST_LOOK)
+        if self._look is not None and math.hypot(*(position - self._look) / look_spacing) < 1:
             return False
         if kind != "burr":
             self._heights.pop()

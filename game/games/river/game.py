@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from inference.puppet.marionette import Marionette
 
 # The first pool of these levels brings in an idea, and the lesson shows it.
-_TEACHING_LEVELS = (1, 3, 4, 6, 7, 8, 9)
+_TEACHING_LEVELS = (1, 3, 4, 5, 6, 7, 8, 9)
 
 
 class RiverGame(PondGame):
@@ -44,7 +44,8 @@ class RiverGame(PondGame):
         self._found = found = load_found()
         numbers = range(1, LEVELS + 1)
         unfinished = [number for number in numbers if number not in found]
-        self._level = level or (unfinished or [n for n in numbers if len(found[n]) < _fish_in(n)] or [1])[0]
+        self.level = level or (unfinished or [n for n in numbers if len(found[n]) < _fish_in(n)] or [1])[0]
+        self.reached = max([self.level, *found, *unfinished[:1]])
         self._entered: object = None
         self._shown: list[Stray] = []
         self._strays: Crowd
@@ -54,7 +55,7 @@ class RiverGame(PondGame):
         return self.app.pointer.eyes_shut
 
     def new_round(self, terms: Terms) -> Any:
-        river = RiverRound(self.cast, terms, self._level, self._found)
+        river = RiverRound(self.cast, terms, self.level, self._found)
         self._enter(river)
         return river
 
@@ -66,7 +67,7 @@ class RiverGame(PondGame):
 
     def update(self, round: Any, moments: Sequence[Moment], dt_s: float) -> None:
         round.eyes_shut = self.heeds_shut_eyes
-        self._level = 1 if round.over else self._level
+        self.level = 1 if round.over else self.level
         if round.school is not self._entered:
             self.app.chrome.begin_fade()
             self._enter(round)
@@ -85,7 +86,8 @@ class RiverGame(PondGame):
                 self.app.notify(f"Your progress could not be saved: {error.strerror}", error=True)
 
     def _enter(self, river: RiverRound) -> None:
-        self._entered, self._features, self._level = river.school, None, river.level
+        self._entered, self._features, self.level = river.school, None, river.level
+        self.reached = max(self.reached, river.level)
         self._shown, self._strays = list(river.strays), self.cast.crowd(river.level, 0, 0.62)
         self._strays.add([stray.position for stray in self._shown])
 
@@ -121,7 +123,7 @@ class RiverGame(PondGame):
                 draw_icon(canvas, look, "fish", centre, 14, "gold" if every_fish else "muted")
             else:
                 canvas.circle(look.palette.line, centre, look.px(5))
-        if river.ending == "arrived" and river.is_last_pool:
+        if river.ending == "arrived" and river.is_last_pool and not river.over:
             self._draw_catch(canvas, len(river.found[river.level]), _fish_in(river.level))
 
     def _draw_catch(self, canvas: Canvas, found: int, hidden: int) -> None:

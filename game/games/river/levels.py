@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
+from scipy.spatial.distance import cdist
 
 from game.textures.locomotion.terrain import Terrain
 from inference.support.folders import ASSETS
@@ -22,7 +23,7 @@ _WALLED = 1e5
 
 
 def cell_of(points: np.ndarray) -> np.ndarray:
-    column, row = np.clip(np.asarray(points) // CELL, 0, (COLUMNS - 1, ROWS - 1)).astype(int).T
+    column, row = np.minimum(np.maximum(points, 0) // CELL, (COLUMNS - 1, ROWS - 1)).astype(int).T
     return row * COLUMNS + column
 
 
@@ -32,9 +33,10 @@ class Pool:
 
     signs: np.ndarray
     dark: bool
+    hue_deg: float  # of its banks, from summer's green
 
     def has(self, letters: str) -> np.ndarray:
-        return np.isin(self.signs, list(letters))
+        return _cells_with(self, letters)
 
     def places(self, letters: str) -> np.ndarray:
         return CENTRES[self.has(letters)]
@@ -50,10 +52,16 @@ class Pool:
 
 
 @cache
+def _cells_with(pool: Pool, letters: str) -> np.ndarray:
+    return np.isin(pool.signs, list(letters))
+
+
+@cache
 def read_level(number: int) -> tuple[Pool, ...]:
     fields = tomllib.loads((ASSETS / "river" / f"{number:02}.toml").read_text(encoding="utf-8"))
     pools = zip(*(row.split() for row in fields["pools"].splitlines()), strict=True)
-    return tuple(Pool(np.array(list("".join(rows))), fields.get("dark", False)) for rows in pools)
+    dark, hue_deg = fields.get("dark", False), fields.get("hue_deg", 0)
+    return tuple(Pool(np.array(list("".join(rows))), dark, hue_deg) for rows in pools)
 
 
 class Ways:
@@ -66,13 +74,17 @@ class Ways:
         row, column = np.divmod(np.arange(len(CENTRES)), COLUMNS)
         cuts_corner = walls[row[:, None] * COLUMNS + column] | walls[row * COLUMNS + column[:, None]]
         blocked = walls | (cuts_corner & (apart > CELL)) | ((moves * np.conj(flow)).real < 0)
-        steps = np.where(apart < 1.5 * CELL, apart + _WALLED * blocked, 0)
+        steps = np.where(apart < 1.5 * CELL, apart + np.where(blocked, _WALLED, 0), 0)
         self.lengths, before = shortest_path(steps.T, return_predecessors=True)
         # [goal, cell]: the next cell on the way.
         self._next = np.where(before < 0, np.arange(len(CENTRES)), before)
 
-    def joins(self, start: np.ndarray, end: np.ndarray) -> bool:
-        return bool(self.lengths[cell_of(end), cell_of(start)] < _WALLED)
+    def between(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """How long the way is, from one point or each of (n, 2) to another."""
+        return self.lengths[cell_of(ends), cell_of(starts)]
+
+    def joins(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        return self.between(starts, ends) < _WALLED
 
     def ahead(self, start: np.ndarray, end: np.ndarray, cells: int) -> np.ndarray:
         """The place that many cells along the way."""
@@ -83,7 +95,7 @@ class Ways:
 
     def steer(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """(n, 2) targets that take fish at `starts` toward `ends`, or as near to them as water goes."""
-        misses = np.linalg.norm(CENTRES - ends[:, None], axis=2)
+        misses = cdist(ends, CENTRES)
         nearest = np.where(self.lengths[:, cell_of(starts)].T < _WALLED, misses, np.inf).argmin(axis=1)
         ends = np.where((nearest == cell_of(ends))[:, None], ends, CENTRES[nearest])
         left = self.lengths[nearest, cell_of(starts)][:, None]

@@ -29,7 +29,7 @@ _OPENING_S, _DRIFTING_SHUT_S, _SNAPPING_SHUT_S = 2.0, 12.0, 0.8
 _STAY_S = 0.8
 # The lead has left its school beyond the first, and has come back for it within the second.
 _PARTED, _FETCHED = 300, 150
-_GATHERED, _SHORT_SWIM = 330, 360
+_GATHERED, _SHORT_SWIM, _FEW_STROKES = 330, 360, 250
 _WATCH_RADIUS, _LIGHT_REACH = 150, 400
 _SCATTER_S, _ARRIVAL_S = 1.3, 2.2
 
@@ -56,7 +56,7 @@ class RiverRound:
 
     @property
     def ways(self) -> Ways:
-        return self._ways[self.gate > 0.5]
+        return self._open if self.gate > 0.5 else self._shut
 
     @property
     def is_last_pool(self) -> bool:
@@ -70,9 +70,11 @@ class RiverRound:
     def _enter(self, number: int) -> None:
         self.pool_number, self.pool = number, read_level(self.level)[number]
         pool, self.inlet = self.pool, self.pool.places("I")[0]
-        self._ways = Ways(pool.has(BANK + GATES)), Ways(pool.has(BANK))
+        self._shut, self._open = Ways(pool.has(BANK + GATES)), Ways(pool.has(BANK))
         self.calm_ways = Ways(pool.has(BANK), pool.flow)
         self.school = School(self._cast, self.terms.seed + number, self.inlet + (40, 0))
+        self.school.steer_leader = lambda starts, ends: self.ways.steer(starts, ends)
+        self.school.steer_young = self._steer_young
         for _ in range(self._size):
             self.school.grow()
         self.waders = [Wader(post, post) for post in pool.places("H")]
@@ -92,7 +94,7 @@ class RiverRound:
         if point is not None and not self.eyes_shut:
             self.look = np.array(point)
         self.light = damp(self.light, self.look, 0.12, dt_s)
-        self.wanted = lured(self.look, self._lures(), self.wanted, self.terms.error, self.terms.size)
+        self.wanted = lured(self.look, self._lures(), self.wanted, self.terms)
         self._swim(dt_s)
         if self.ending:
             self._left_s -= dt_s
@@ -113,13 +115,13 @@ class RiverRound:
     @property
     def is_through(self) -> bool:
         """Whether the lead has no gate left between it and the outlet."""
-        return self._ways[0].joins(self.school.head, self.pool.outlet)
+        return bool(self._shut.joins(self.school.head, self.pool.outlet))
 
     @property
     def is_gathered(self) -> bool:
         young, head = self.school.young.positions, self.school.head
-        together = [self._ways[0].joins(fish, head) and math.dist(fish, head) < _GATHERED for fish in young]
-        return sum(together) >= 0.7 * len(young)
+        together = self._shut.joins(young, head) & (np.linalg.norm(young - head, axis=1) < _GATHERED)
+        return bool(together.sum() >= 0.7 * len(young))
 
     @property
     def sees_light(self) -> bool:
@@ -148,7 +150,16 @@ class RiverRound:
             target = self.inlet if self.ending == "caught" else self.pool.outlet
         elif (self.eyes_shut and self.stay == 1) or not self.sees_light:
             target = school.head
-        school.step(target, dt_s, self.ways.steer, self.resting_place)
+        school.step(target, dt_s, self.resting_place)
+
+    def _steer_young(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """They go round a current as their leader had to, and cross one only for a few strokes."""
+        straight = self.ways.steer(starts, ends)
+        lengths = self.ways.between(starts, ends)
+        upstream = (lengths > _FEW_STROKES) & (self.calm_ways.between(starts, ends) > lengths + 1)
+        if not upstream.any():
+            return straight
+        return np.where(upstream[:, None], self.calm_ways.steer(starts, ends), straight)
 
     def _work_gate(self, dt_s: float) -> None:
         fish = np.vstack([self.school.head, self.school.young.positions])
@@ -163,9 +174,8 @@ class RiverRound:
         on_stone = any(math.dist(head, stone) < _STONE_RADIUS for stone in self.pool.places("S"))
         on_stone = on_stone and isinstance(self.wanted, Landmark) and self.wanted.sign != "O"
         self.stay = clamp(self.stay + (dt_s if self.eyes_shut or on_stone else -2 * dt_s) / _STAY_S)
-        lilies = [
-            lily for lily in self.pool.places("L") if math.dist(head, lily) < _STONE_RADIUS + LILY_RADIUS
-        ]
+        near = _STONE_RADIUS + LILY_RADIUS
+        lilies = [lily for lily in self.pool.places("L") if math.dist(head, lily) < near]
         if place is None and self.stay == 1:
             self.resting_place, self._parted = lilies[0] if lilies else head.copy(), False
             return [Moment("pop", tuple(self.resting_place), aimed=False)]
@@ -179,9 +189,8 @@ class RiverRound:
         return []
 
     def _gather(self, dt_s: float) -> list[Moment]:
-        joining = [
-            stray for stray in self.strays if stray.joins(self.look, self.school.head, self.slack, dt_s)
-        ]
+        head = self.school.head
+        joining = [stray for stray in self.strays if stray.joins(self.look, head, self.slack, dt_s)]
         for stray in joining:
             self.strays.remove(stray)
             self.school.grow(stray.position)
@@ -194,18 +203,15 @@ class RiverRound:
         reach = catch_radii(terms.error, terms.size) - catch_radii(terms.error.scaled(0)) + _WATCH_RADIUS
         for wader in self.waders:
             wader.watched = math.hypot(*(self.look - wader.position) / reach) < 1 and not self.eyes_shut
-            if wader.step(None if hidden else head, not terms.relaxed, terms.speed * dt_s):
+            if wader.step(head, hidden, not terms.relaxed, terms.speed * dt_s):
                 self.ending, self._left_s, self.fails = "caught", _SCATTER_S, self.fails + 1
                 self.school.scare(wader.position, math.inf, self._size)
                 return [Moment("miss", tuple(head))]
         return []
 
     def _arrive(self) -> list[Moment]:
-        if (
-            self.ending
-            or math.dist(self.school.head, self.pool.outlet) > _OUTLET_RADIUS
-            or not self.is_gathered
-        ):
+        at_outlet = math.dist(self.school.head, self.pool.outlet) < _OUTLET_RADIUS
+        if self.ending or not (at_outlet and self.is_gathered):
             return []
         self.ending, self._left_s = "arrived", _ARRIVAL_S if self.is_last_pool else 0.0
         if self.is_last_pool:

@@ -22,20 +22,25 @@ class Wader:
     position: np.ndarray
     heading: complex = -1
     watched: bool = False
+    hunts: bool = False
+    puzzled: bool = False  # the prey is near, but hidden
     waded: float = 0.0  # how far, in all
     strike: Heron | None = None
 
-    def step(self, prey: np.ndarray | None, strikes: bool, dt_s: float) -> bool:
-        """`prey` is None while it is hidden. True on the step in which it is caught."""
-        away = math.inf if prey is None else math.dist(prey, self.position)
+    def step(self, prey: np.ndarray, hidden: bool, strikes: bool, dt_s: float) -> bool:
+        """True on the step in which the prey is caught."""
+        in_sight = math.dist(prey, self.position) <= _SIGHT
+        self.hunts, self.puzzled = in_sight and not hidden, in_sight and hidden
+        away = math.inf if hidden else math.dist(prey, self.position)
         if away > _STRIKE_RADIUS:
             self.strike = None
         if self.watched:
             if self.strike:  # it loses its nerve
                 self.strike.age_s = max(self.strike.age_s - dt_s, 0)
             return False
-        way = (self.post if prey is None or away > _SIGHT else prey) - self.position
-        if (distance := math.hypot(*way)) > 5:
+        way = (prey if self.hunts else self.post) - self.position
+        distance = math.hypot(*way)
+        if distance > 5:
             self.heading = damp(self.heading, complex(*way) / distance, 0.15, dt_s)
         if away > _STRIKE_RADIUS and distance > 5:
             self.position = self.position + way / distance * _WADING_SPEED * dt_s

@@ -20,8 +20,8 @@ from inference.gaze.close_up import CloseUp
 # The panels' left edges, and the picture at the top of each, in design units.
 _PANELS, _WIDTH, _SCREEN = (22, 442, 862), 396, (372, 209)
 _HEADINGS = {
-    "distance": ("By distance", "It jumps to the frame filmed nearest"),
-    "angle": ("By angle", "It takes the frame that heads that way"),
+    "distance": ("2  Chase it by distance", "This koi jumps to the frame filmed nearest"),
+    "angle": ("or by angle", "This one takes the frame that heads that way"),
 }
 # The pair of eyes that stands in when there is no camera.
 _DRAWN_EYES, _DRAWN_IRIS, _SKIN = np.array([(105, 120), (295, 120)]), 22, (214, 164, 132)
@@ -43,8 +43,9 @@ class Explainer:
     def draw(self, canvas: Canvas) -> None:
         look = self._app.look
         self._app.backdrop(canvas)
+        look.dim(canvas, 0.3)
         look.text(canvas, "How it works", self._at(640, 48), 44, anchor="center", bold=True, shadow=True)
-        words = "Your eyes give a point, and each koi picks the frame of its film that gets it there"
+        words = "These koi are a film, cut as it plays so that they go where you look"
         look.text(canvas, words, self._at(640, 100), 21, anchor="center", shadow=True)
         self._draw_eyes(canvas, _PANELS[0])
         for chaser, left in zip(self.chasers, _PANELS[1:], strict=True):
@@ -52,17 +53,16 @@ class Explainer:
 
     def _draw_eyes(self, canvas: Canvas, left: float) -> None:
         look, close_up = self._app.look, self._close_up or self._drawn_eyes()
-        words = "Live from the camera" if self._close_up else "These drawn ones stand in for yours"
-        frame = self._draw_panel(canvas, left, "Your eyes", words)
+        words = "Your eyes, live" if self._close_up else "These drawn eyes stand in for yours"
+        frame = self._draw_panel(canvas, left, "1  Find where you look", words)
         canvas.draw(_framed(close_up, frame.size), frame)
         zoom = frame.width / close_up.picture.shape[1]
         for box in close_up.boxes * zoom:
             canvas.outline(_HAAR, pygame.Rect(*box).move(frame.topleft), look.px(3))
         for centres, width, alpha in ((close_up.circles, 1, 60), (close_up.pupils, 4, 255)):
             for centre in centres:
-                look.ring(
-                    canvas, centre * zoom + frame.topleft, close_up.iris_px * zoom, 1, "good", width, alpha
-                )
+                place = centre * zoom + frame.topleft
+                look.ring(canvas, place, close_up.iris_px * zoom, 1, "good", width, alpha)
         canvas.outline(_HAAR, (self._at(left + 24, 432), (look.px(24),) * 2), look.px(3))
         canvas.circle(look.palette.good, self._at(left + 36, 478), look.px(12), look.px(3))
         for y, words in ((444, "Haar boxes find the eyes"), (478, "Hough circles find the pupils")):
@@ -91,36 +91,42 @@ class Explainer:
         frame = self._draw_panel(canvas, left, *_HEADINGS[chaser.crowd.controller])
         canvas.draw(_water(frame.size), frame)
         zoom = frame.width / ROOM[0]
-        self._draw_point(canvas, frame)
         with canvas.clipped(frame):
             place = chaser.place * zoom + frame.topleft
+            self._draw_measure(canvas, chaser, place, self._point * frame.size + frame.topleft)
             canvas.draw(to_surface(chaser.picture), place, "center", scale=zoom * 1.15)
             look.ring(canvas, place, 85 * zoom, 1, "accent", 2, 255 if chaser.painted_s else 0)
-        self._label(canvas, "Frames it could show. The shortest bar wins", left + _WIDTH / 2, 434)
+        self._draw_point(canvas, frame)
+        self._label(canvas, "Frames it could show. The smallest miss wins", left + _WIDTH / 2, 434)
         dearest = max((cost for _, cost in chaser.candidates), default=0) or 1
         for rank, (number, cost) in enumerate(chaser.candidates):
             ink = "gold" if rank == 0 else None
             card = self._draw_card(canvas, _thumbnail(number), left + 14 + 94 * rank, 450, ink)
-            look.bar(
-                canvas,
-                (card.move(0, look.px(6)).bottomleft, (card.width, look.px(10))),
-                max(cost / dearest, 0.01),
-                ink or "muted",
-            )
+            bar = card.move(0, look.px(6)).bottomleft, (card.width, look.px(10))
+            look.bar(canvas, bar, max(cost / dearest, 0.01), ink or "muted")
         for at, picture in enumerate(chaser.cut):
-            self._draw_card(
-                canvas, to_surface(picture), left + 40 + 115 * at, 560, "accent" if at == 1 else None
-            )
+            ink = "accent" if at == 1 else None
+            self._draw_card(canvas, to_surface(picture), left + 40 + 115 * at, 560, ink)
             if at:
                 draw_icon(canvas, look, "play", self._at(left + 26 + 115 * at, 600), 9, "muted")
-        self._label(canvas, "At each cut, a network paints the one between", left + _WIDTH / 2, 654)
+        self._label(canvas, "A network paints a frame to hide each cut", left + _WIDTH / 2, 654)
+
+    def _draw_measure(self, canvas: Canvas, chaser: Chaser, koi: np.ndarray, point: np.ndarray) -> None:
+        """The miss that its cost measures: the way to the point, or the wedge between that and its heading."""
+        look = self._app.look
+        canvas.line(look.palette.gold, koi, point, look.px(2))
+        if chaser.crowd.controller == "angle":
+            heading = complex(*chaser.crowd.directions[0])
+            miss_rad = np.angle(complex(*(point - koi)) / heading)
+            rim = look.px(56) * heading * np.exp(1j * np.linspace(0, miss_rad, 12))
+            wedge = [koi, *(koi + np.column_stack([rim.real, rim.imag]))]
+            canvas.lines(look.palette.gold, wedge, look.px(2), closed=True)
 
     def _draw_panel(self, canvas: Canvas, left: float, heading: str, words: str) -> pygame.Rect:
         """Returns the place of its picture."""
         look = self._app.look
-        look.panel(
-            canvas, (self._at(left, 136), (look.px(_WIDTH), look.px(538))), radius=22, outline="raised"
-        )
+        card = self._at(left, 136), (look.px(_WIDTH), look.px(538))
+        look.panel(canvas, card, radius=22, outline="raised")
         look.text(canvas, heading, self._at(left + _WIDTH / 2, 160), 26, "gold", "center", True)
         self._label(canvas, words, left + _WIDTH / 2, 189)
         return pygame.Rect(self._at(left + 12, 208), (look.px(_SCREEN[0]), look.px(_SCREEN[1])))

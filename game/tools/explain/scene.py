@@ -22,6 +22,7 @@ class ExplainScene(Scene):
         super().__init__(app)
         self.explainer = Explainer(app, self.jobs)
         self._eyes = self.ui.add(Tile("eye", "Use my eyes", lambda: steer_by(app, "gaze"), primary=True))
+        self._eyes.floating = True
         self._eyes.visible = lambda: app.pointer.gaze is None
 
     def layout(self) -> None:

@@ -87,15 +87,15 @@ def test_gaze_finishes_a_round_and_far_outscores_a_random_pointer():
 def test_jitter_between_two_prizes_keeps_the_chosen_one():
     left, right = (Food(np.array([x, 0.0]), 1) for x in (0, 340))
     look = np.array([175.0, 0])
-    assert lured(look, [left, right], None, GAZE_ERROR) is right
-    assert lured(look, [left, right], left, GAZE_ERROR) is left
-    assert lured(look, [left, right], left, EXACT) is None
+    assert lured(look, [left, right], None, Terms(error=GAZE_ERROR)) is right
+    assert lured(look, [left, right], left, Terms(error=GAZE_ERROR)) is left
+    assert lured(look, [left, right], left, Terms(error=EXACT)) is None
 
 
 def test_a_catch_is_an_ellipse_shaped_like_the_error():
     food, error = Food(np.zeros(2), 1), Miss(20, 90)
-    assert lured(np.array([0.0, 200]), [food], None, error) is food
-    assert lured(np.array([200.0, 0]), [food], None, error) is None
+    assert lured(np.array([0.0, 200]), [food], None, Terms(error=error)) is food
+    assert lured(np.array([200.0, 0]), [food], None, Terms(error=error)) is None
 
 
 def test_ramp_starts_easy_and_never_passes_the_hardest():

@@ -6,11 +6,12 @@ import pytest
 from game.cli import main
 from game.games.pond.game import cast_koi
 from game.games.river.game import RiverGame
-from game.games.river.levels import BANK, COLUMNS, GATES, LEVELS, ROWS, Ways, read_level
+from game.games.river.levels import BANK, COLUMNS, GATES, LEVELS, ROWS, Ways, cell_of, read_level
 from game.games.river.progress import load_found, save_level
 from game.games.river.round import RiverRound
 from game.games.rules import Terms
 from game.games.scene import GameScene
+from game.ui.widget import read
 from inference.support.folders import data_dir
 from tests.window.harness import app  # noqa: F401
 
@@ -66,6 +67,32 @@ def test_a_current_holds_back_a_school_that_is_sent_straight_at_it():
     stared = river(3)
     look(stared, stared.pool.outlet, 6)
     assert stared.school.head[0] < stared.pool.places("<")[:, 0].min() + 40
+
+
+def test_the_young_go_round_a_current_as_their_leader_does():
+    led = river(3)
+    young, upstream = led.school.young, led.pool.has("<")
+    assert look(led, None, 15, lambda: led.pool_number or upstream[cell_of(young.positions)].any())
+    assert led.pool_number == 1
+
+
+def test_any_level_that_was_reached_can_be_chosen_from_the_pause(app):  # noqa: F811
+    def choose(title):
+        tile = next(tile for tile in scene.ui.widgets if tile.title == title)
+        tile.choose()
+        return read(tile.enabled)
+
+    save_level(1, frozenset())
+    app.push(scene := GameScene(app, "river"))
+    app.step()
+    scene.back()
+    choose("Levels")
+    assert not choose("Earlier") and scene.round.level == 1
+    app.step()
+    assert not choose("Later") and scene.round.level == 2
+    choose("Carry on")
+    app.step()
+    assert scene.round.time_s > 0
 
 
 def test_a_snapping_gate_is_passed_by_leaving_the_school_at_the_stone():

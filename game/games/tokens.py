@@ -1,4 +1,4 @@
-"""Pictures of a soap bubble, a star and a burr. Their shapes alone tell them apart."""
+"""Pictures of a soap bubble, a star, a pellet of food and a burr. Their shapes alone tell them apart."""
 
 from functools import lru_cache
 
@@ -42,6 +42,13 @@ def star(radius_px: int) -> pygame.Surface:
     facet = 0.5 + 0.5 * np.tanh(6 * np.sin(5 * angle))
     colour = np.array((255, 196, 84)) + np.array((0, 46, 100)) * facet[..., None]
     return surface_of(colour, (_spiked(angle, 5, 0.5) - out) * radius_px * 0.6 + 0.5)
+
+
+@lru_cache(maxsize=4)
+def pellet(radius_px: int) -> pygame.Surface:
+    x, y, out, _ = _polar(radius_px)
+    light = np.clip(0.35 + 0.5 * np.sqrt(np.clip(1 - out**2, 0, 1)) - 0.2 * (x + y), 0, 1)
+    return surface_of(np.add((176, 96, 30), light[..., None] * (79, 140, 130)), (1 - out) * radius_px + 0.5)
 
 
 @lru_cache(maxsize=4)
