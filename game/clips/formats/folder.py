@@ -156,6 +156,8 @@ def _stem(folder: Path, path: Path) -> str:
     """The name that a frame is sorted and tagged by. A subfolder's name stands for its frames' own."""
     group, number = split_number(path.stem)
     stem = path.stem if path.parent == folder else f"{path.parent.name}_{group if number is None else number}"
+    if path.parent != folder and number is None and len(_images(visible_files(path.parent))) == 1:
+        stem = path.parent.name
     return unicodedata.normalize("NFC", stem)
 
 

@@ -129,3 +129,11 @@ def test_a_first_frame_with_no_number_is_kept(tmp_path):
     for name, frame in zip(("hero.png", "hero (2).png", "hero (3).png"), walker(3), strict=True):
         save(tmp_path / name, frame)
     assert same_frames(load_clip(tmp_path), walker(3))
+
+
+def test_a_frame_that_is_alone_in_its_subfolder_is_tagged_by_it(tmp_path):
+    for name, frame in zip(
+        ("up/0", "up/1", "down/0", "down/1", "down_idle/idle_down"), walker(5), strict=True
+    ):
+        save(tmp_path / f"{name}.png", frame)
+    assert load_clip(tmp_path).tags == {"down": [0, 1], "down_idle": [2], "up": [3, 4]}

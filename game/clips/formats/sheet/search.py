@@ -137,6 +137,7 @@ def _cell_evidence(
         "rounder": all(side % 16 == 0 for side in grid.cell),
         "gutters": bool(grid.margin or grid.spacing),
         "even gutters": grid.margin == grid.spacing > 0,
+        "margin alone": grid.margin > 0 and not grid.spacing,
         "unlike gutters": grid.margin not in (0, grid.spacing),
     }
 
