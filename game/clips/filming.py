@@ -123,7 +123,7 @@ def check_bake_size(count: int, width: int, height: int) -> None:
 def _trimmed(picture: np.ndarray, corner: Sequence[int]) -> Patch:
     left, top, right, bottom = Image.fromarray(picture).getbbox() or (0, 0, 0, 0)
     picture = picture[top:bottom, left:right]
-    return picture * (picture[..., 3:] > 0), (corner[0] + left, corner[1] + top)
+    return np.where(picture[..., 3:] > 0, picture, 0), (corner[0] + left, corner[1] + top)
 
 
 def _on_canvas(patches: list[Patch], low: np.ndarray, size: tuple[int, int], index: int) -> Frame:

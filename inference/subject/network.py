@@ -43,13 +43,13 @@ def graph_name(part: str, integers: bool) -> str:
 
 
 class Network:
-    """Raises `ModelMissing` without the weights. A processor runs the 8-bit graphs, unless it is to be `exact`."""
+    """Raises `ModelMissing` without the weights. A processor runs the 8-bit graphs."""
 
     size = (SIDE, SIDE)
 
-    def __init__(self, exact: bool = False) -> None:
+    def __init__(self) -> None:
         check_weights()
-        self._sessions = {part: _open(part, not exact) for part in _PARTS}
+        self._sessions = {part: _open(part) for part in _PARTS}
         self._on_card: dict[str, Any] = {}
         if card := graphics_card():
             self._move_to(card)
@@ -59,7 +59,7 @@ class Network:
         wanted, wanted_s = self._trial()
         # ONNX Runtime's errors share no narrower base class.
         with suppress(Exception):
-            self._on_card = {part: _open(part, False, card) for part in _HEAVY_PARTS}
+            self._on_card = {part: _open(part, card) for part in _HEAVY_PARTS}
             self._trial()
             found, found_s = self._trial()
             if found_s < wanted_s and np.corrcoef(wanted.ravel(), found.ravel())[0, 1] > _LEAST_AGREEMENT:
@@ -131,11 +131,15 @@ class Network:
         return self._sessions[part].run(None, inputs)
 
 
-def _open(part: str, integers: bool, card: str | None = None) -> Any:
+def _open(part: str, card: str | None = None) -> Any:
     weights = read_weights()
     named = {name: weights[name] for name in json.loads((GRAPHS / "weights.json").read_bytes())[part]}
     # More than four gain little. A worker yields to its window, so no core is set aside for that.
     threads = min(4, os.cpu_count() or 1)
     return open_session(
-        GRAPHS / graph_name(part, integers), threads, part == "recall", weights=named, provider=card
+        GRAPHS / graph_name(part, integers=card is None),
+        threads,
+        part == "recall",
+        weights=named,
+        provider=card,
     )

@@ -28,9 +28,7 @@ def test_the_camel_is_followed_on_the_processor_when_a_card_does_not_start(tmp_p
     monkeypatch.setenv("GAZELING_MODELS", str(FOLDER))
     opened = network._open
     monkeypatch.setattr(network, "graphics_card", lambda: "CUDAExecutionProvider")
-    monkeypatch.setattr(
-        network, "_open", lambda part, integers, card=None: 1 / 0 if card else opened(part, integers)
-    )
+    monkeypatch.setattr(network, "_open", lambda part, card=None: 1 / 0 if card else opened(part))
     export_clip(excerpt(load_clip(HANDHELD / "camel.mp4"), [0, 5, 10]), tmp_path / "in")
     assert (
         main(["convert", f"{tmp_path}/in", f"{tmp_path}/out", "--matte", "--subject", "261,85,448,345"]) == 0
@@ -51,7 +49,7 @@ def test_the_processor_takes_over_from_a_card_that_fails_after_its_trial(monkeyp
     trials = [(np.arange(3), seconds) for seconds in (9, 1, 1)]
     monkeypatch.setattr(network, "check_weights", lambda: None)
     monkeypatch.setattr(network, "graphics_card", lambda: "CUDAExecutionProvider")
-    monkeypatch.setattr(network, "_open", lambda part, integers, name=None: card if name else processor)
+    monkeypatch.setattr(network, "_open", lambda part, name=None: card if name else processor)
     monkeypatch.setattr(network.Network, "_trial", mock.Mock(side_effect=trials))
     model = network.Network()
     assert [model.encode(np.zeros((2, 2, 3))).fine[0] for _ in range(3)] == [2, 1, 1]

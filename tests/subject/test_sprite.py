@@ -78,6 +78,14 @@ def test_frames_behind_a_post_or_over_the_edge_are_not_played():
     assert min(texture.tags["walk"]) >= 30 and max(texture.tags["walk"]) < at_edge[0]
 
 
+def test_a_frame_whose_mask_loses_a_part_is_not_played():
+    clip, alphas = filmed()
+    frames = [frame.copy() for frame in clip.frames]
+    frames[12][:, :112] = (70, 80, 70, 255)
+    texture = texture_for(Clip.from_frames(frames, FRAME_MS), chosen(boxed(alphas)))
+    assert not texture.track.present[12] and texture.track.present.sum() > 25
+
+
 def test_frames_in_which_the_mask_strays_to_other_colours_are_not_played():
     roots = np.array(
         [colour_roots(np.full((4, 4, 4), (*each, 255), np.uint8)) for each in [RED] * 5 + [BLUE] * 3]

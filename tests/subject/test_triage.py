@@ -47,6 +47,16 @@ def test_a_plain_cut_out_must_prove_itself(backdrop, things, why):
     assert why_the_model(Cutter(scene(backdrop, *things))) == why
 
 
+@pytest.mark.parametrize(("shadow", "why"), [(False, ""), (True, "scene")])
+def test_a_large_subject_with_a_shadow_needs_the_model(shadow, why):
+    frames = [ground((200, 190, 180), 8) for _ in range(40)]
+    for at, frame in enumerate(frames):
+        frame[60:100, 4 * at : 4 * at + 60] = 20
+        if shadow:
+            frame[100:112, 4 * at : 4 * at + 60] -= 65
+    assert why_the_model(Cutter(Clip.from_frames(frames, FRAME_MS))) == why
+
+
 def test_a_short_hand_held_clip_is_cut_out_by_the_model_or_left_whole(install):
     clip = filmed(count=7, shake_px=2.0)[0]
     texture = analyse(clip)

@@ -40,6 +40,8 @@ _IN_ONE_PIECE, _SPLIT, _BITTEN_S = 0.93, 0.85, 0.12
 # Shares of its area at about that time. Under the first it is turning, or going behind something; under the
 # second or over the third, the mask is wrong.
 _SHRUNK, _LEAST_SHOWN, _MOST_SHOWN, _ABOUT_S = 0.72, 0.35, 1.7, 2.0
+# No turn changes the area by this much in a frame, as a logarithm, and no wing by this many times its usual change.
+_ABRUPT, _ABRUPT_TIMES = 0.24, 8
 # Enlarged to match the near frames, one with less than this share of their area, and this many pixels, is a blur.
 _FAR_SHARE, _SHARP_PX = 0.3, 8000
 # From a tripod and with this much to choose among, a subject may be seen from above and roam.
@@ -140,6 +142,7 @@ def _clear(
         # A subject that turns shrinks too, but stays in one piece.
         splits = (pieces[max(0, run.start - 1) : run.stop + 1] < _SPLIT).any()
         hidden[run] |= splits or shown[run].min() < _LEAST_SHOWN
+    hidden |= _collapses(areas, shows & ~hidden)
     whole = shows & ~hidden & ~cut_off
     if whole.any():
         hidden |= areas_px < min(_FAR_SHARE * np.percentile(areas_px[whole], 85), _SHARP_PX)
@@ -153,6 +156,14 @@ def _clear(
                 clear, np.ones(min(round(_GLIMPSE_S / frame_s), longest // 4) + 1)
             ), shortfall
     return shows, "hidden"
+
+
+def _collapses(areas: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """(N,) bool: the frames that are abruptly smaller than a neighbour, as when a mask loses a part."""
+    paired = known[1:] & known[:-1]
+    growth = np.where(paired, np.diff(np.log(areas + 1)), 0)
+    abrupt = max(_ABRUPT, _ABRUPT_TIMES * np.median(np.abs(growth[paired]))) if paired.any() else np.inf
+    return np.append(growth > abrupt, False) | np.append(False, growth < -abrupt)
 
 
 def _top_texture(seen: Sightings, insist: bool) -> Texture | None:

@@ -27,6 +27,8 @@ _SHIFT_S, _SHIFT_LENGTHS, _STEP_S = 0.16, 0.08, 0.3
 _UPRIGHT = 1.5
 # With its legs together, it still has this share of its usual area.
 _WHOLE_AREA = 0.88
+_STILL_STEP = 0.6  # a roughness
+_END_FRAMES, _AT_AN_END = 3, 0.7
 # A flyer's frames are a stunt where they are this many times as unlike all others as is usual.
 _STUNT, _STUNT_ENDS, _STUNT_S, _OTHER_S = 1.8, 1.4, 0.3, 1.0
 _WINGBEAT_S, _POSE_S = 0.3, 0.5
@@ -124,7 +126,7 @@ def loops_calmly(graph: Graph, calm: np.ndarray, sits: bool, frame_s: float) -> 
     return bool(np.bincount(circuits(kept)).max() > max(1, calm.sum() / 2 if sits else _STANDS_S / frame_s))
 
 
-def stances(thumbnails: np.ndarray) -> np.ndarray:
+def stances(thumbnails: np.ndarray, features: np.ndarray) -> np.ndarray:
     """(n,) in 0..1: how much each frame looks like standing. Two legs are then together, and four are all down."""
     mass = thumbnails[..., 3].astype(np.float32)
     widths = mass.sum(axis=(0, 2))
@@ -137,6 +139,8 @@ def stances(thumbnails: np.ndarray) -> np.ndarray:
     areas = mass.sum(axis=(1, 2))
     # One that is partly behind something looks narrow too.
     merits *= np.minimum(areas / (_WHOLE_AREA * np.percentile(areas, 60) + 1), 1) ** 8
+    # A pose that changes quickly would twitch when it is played to and fro.
+    merits /= np.maximum(np.linalg.norm(np.diff(features, axis=0, append=features[-1:]), axis=1), _STILL_STEP)
     return merits / max(merits.max(), 1e-9)
 
 
@@ -155,6 +159,9 @@ def rest_spans(
     for run in runs(usable):
         length = min(max(2, round(shift_s / frame_s)), run.stop - run.start - 1)
         planted = np.convolve(stance[run], np.ones(length + 1) / (length + 1), "valid")
+        # A run often ends because the subject is beginning to be cut off or hidden.
+        planted[:_END_FRAMES] *= _AT_AN_END
+        planted[-_END_FRAMES:] *= _AT_AN_END
         for at, score in enumerate(planted):
             if score >= planted[max(0, at - step) : at + step + 1].max():
                 spans.append((length > 1, score, run.start + at, run.start + at + length))

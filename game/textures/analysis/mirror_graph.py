@@ -22,7 +22,7 @@ _STUTTER = 2.5
 _ABOUT_FACE = -0.25
 _BLOCK_FRAMES = 256
 # A cut back by less than a step is a stutter. A step covers this share of the body's length, within these times.
-_STEP_LENGTHS, _STEP_S = 0.2, (0.3, 1.0)
+_STEP_LENGTHS, _STEP_S = 0.2, (0.45, 1.0)
 # A landing must have this long to play.
 _LANDING_S = 0.12
 # Landings are grouped by what the subject does in this long after them, and then by time.

@@ -26,6 +26,8 @@ _RANGES, _WALKS_LENGTHS_S = 0.25, 0.1
 # A flyer that crosses this many of its lengths a second goes head first. A slower one may be drifting.
 _FLIES_ON_LENGTHS_S = 0.35
 _GLIDE_LENGTHS_S = 1.6
+# More than this many times the cruising speed is a jolt of the camera, which the plan would seek out.
+_FASTEST = 1.6
 # By its lengths a second, how many times the usual rate a walk is played at. A slow one, as in slow motion, is
 # hurried. One that hardly crosses the picture is coming at the camera, and hurrying would only make it frantic.
 _HURRIES = (0.12, 0.25, 0.32, 0.55), (1.0, 1.7, 1.7, 1.0)
@@ -50,14 +52,13 @@ def side_texture(seen: Sightings) -> Texture:
     pictures = _thumbnails(cutouts, clear, length_px)
     actions = footing.actions
     usable = _without(clear, actions, frame_s)
-    velocities = footing.steps * seen.zoom / seen.durations_s
-    if not footing.flies and not _walks(velocities[usable] / length_px, frame_s):
+    velocities, moves = footing.steps * seen.zoom / seen.durations_s, "flies" if footing.flies else "walks"
+    if moves == "walks" and not _walks(velocities[usable] / length_px, frame_s):
         # The ground does not pass on a treadmill, or where it is too plain to follow, but planted feet still do.
         velocities = foot_speeds(cutouts, clear, seen.durations_s).astype(complex)
-    moves = (
-        "flies" if footing.flies else "walks" if _walks(velocities[usable] / length_px, frame_s) else "sits"
-    )
+        moves = "walks" if _walks(velocities[usable] / length_px, frame_s) else "sits"
     cruise_px_s = tracking.cruising_speed(np.abs(velocities[usable]))
+    velocities /= np.maximum(np.abs(velocities) / (_FASTEST * cruise_px_s), 1)
     moving = usable & (np.abs(velocities) >= MOVING * cruise_px_s)
     hints = np.clip(velocities.real / cruise_px_s, -1, 1)
 
@@ -90,7 +91,7 @@ def side_texture(seen: Sightings) -> Texture:
     calm = habits.calm_frames(track, usable, length_px, frame_s)
     rests = np.zeros((0, 2), int)
     if moves != "flies" and not habits.loops_calmly(graph, calm, moves == "sits", frame_s):
-        stance = _spread(habits.stances(pictures), clear)
+        stance = _spread(habits.stances(pictures, distance.features[clear]), clear)
         rests = habits.rest_spans(calm, usable, stance, cruise_px_s / length_px, frame_s)
     turns, pace = moves == "walks" and has_turns(graph), cruise_px_s / length_px
     hurry = float(np.interp(pace, *_HURRIES))

@@ -15,6 +15,8 @@ _LEAST_SIDE_PX = 160
 # A lone thing on a still scene: whatever else changes is under this share of it, it takes under this share of the
 # picture, and this share of it stands out strongly, as a shadow or a coat like the floor would not.
 _RIVAL, _LARGEST, _CRISP = 0.2, 0.15, 0.6
+# From this share of the picture, a shadow between its legs would be plain to see, so it must be this crisp.
+_LARGE, _SHADOWLESS = 0.04, 0.88
 _FAINT, _STRONG, _NOISE_LEVELS = 0.25, 0.55, 8
 _PROVEN_SHARE = 0.7
 _SLACK_PX = 4  # the rounding of a shrunken frame
@@ -48,7 +50,8 @@ def _one_thing_moves(moments: list[Moment]) -> bool:
         if sizes.any():
             crisp = np.mean(change[(labels == sizes.argmax()) & (faint > 0)] > _STRONG * peak)
             alone = sizes.sum() < (1 + _RIVAL) * sizes.max()
-            proofs.append(alone and crisp > _CRISP and sizes.max() < _LARGEST * change.size)
+            share = sizes.max() / change.size
+            proofs.append(alone and share < _LARGEST and crisp > (_CRISP if share < _LARGE else _SHADOWLESS))
             areas.append(sizes.max())
     if not areas:
         return True  # nothing moves, which the plain route reports
