@@ -136,6 +136,8 @@ def stances(thumbnails: np.ndarray, features: np.ndarray) -> np.ndarray:
         merits = 1 / (shins.max(axis=1).sum(axis=1) + 1)
     else:
         merits = mass[:, rows[-1] - len(rows) // 16 :].sum(axis=(1, 2))
+        # Far more than usual on the ground is a shadow that the mask took in.
+        merits = np.minimum(merits, np.percentile(merits, 85) ** 2 / (merits + 1))
     areas = mass.sum(axis=(1, 2))
     # One that is partly behind something looks narrow too.
     merits *= np.minimum(areas / (_WHOLE_AREA * np.percentile(areas, 60) + 1), 1) ** 8
