@@ -54,9 +54,8 @@ def _candidates(blank: np.ndarray, grey: np.ndarray) -> Iterator[np.ndarray]:
         yield cv2.bitwise_not(cv2.dilate(cv2.Canny(light, faintest, 2.3 * faintest), _square(3)))
     brightest = float(np.percentile(grey[::4, ::4], 96))
     for share in (0.55, 0.7, 0.85):
-        yield cv2.morphologyEx(
-            cv2.inRange(grey, np.array(share * brightest), np.array(255.0)), cv2.MORPH_OPEN, _square(5)
-        )
+        bright = cv2.inRange(grey, np.array(share * brightest), np.array(255.0))
+        yield cv2.morphologyEx(bright, cv2.MORPH_OPEN, _square(5))
 
 
 def _fitted(outline: np.ndarray, area: float, grey: np.ndarray) -> tuple[np.ndarray, float] | None:
@@ -91,18 +90,14 @@ def flattened(frame: np.ndarray, sheet: Paper) -> tuple[np.ndarray, np.ndarray]:
         frame, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
     seen = np.zeros((height, width), np.uint8)
-    cv2.fillPoly(
-        seen,
-        [cv2.perspectiveTransform(sheet.outline[None].astype(np.float32), matrix).astype(np.int32)],
-        (1,),
-    )
+    outline = cv2.perspectiveTransform(sheet.outline[None].astype(np.float32), matrix)
+    cv2.fillPoly(seen, [outline.astype(np.int32)], (1,))
     seen = cv2.erode(seen, _square(_EDGE_PX), borderValue=(0,))
     # A pale finger may be as bright as the paper, but it is redder.
     blue, _, red = cv2.split(cv2.GaussianBlur(page.astype(np.float32) + 8, (0, 0), 2.5))
     redness = np.log(red / blue)
-    is_skin = cv2.morphologyEx(
-        (redness > np.median(redness) + _SKIN_REDNESS).astype(np.uint8), cv2.MORPH_OPEN, _square(7)
-    )
+    is_red = redness > np.median(redness) + _SKIN_REDNESS
+    is_skin = cv2.morphologyEx(is_red.astype(np.uint8), cv2.MORPH_OPEN, _square(7))
     _, labels = cv2.connectedComponents(np.pad(np.maximum(is_skin, 1 - seen), 1, constant_values=1))
     clear = cv2.erode((labels != labels[0, 0]).astype(np.uint8), _square(_EDGE_PX))[1:-1, 1:-1]
     return cv2.cvtColor(page, cv2.COLOR_BGR2RGB), clear > 0

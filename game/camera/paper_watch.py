@@ -73,10 +73,8 @@ class PaperWatch:
         """It takes two looks in a row, so that something carried past is let be."""
         if time_s - self._seen_s >= _NOTICE_EVERY_S:
             sheet, was_there = find_sheet(frame), self._is_there
-            self._seen_s, self._is_there = (
-                time_s,
-                bool(sheet and _is_near(sheet, frame) and _is_marked(sheet, frame)),
-            )
+            self._seen_s = time_s
+            self._is_there = bool(sheet and _is_near(sheet, frame) and _is_marked(sheet, frame))
             corners = _in_preview(sheet.corners, frame) if sheet and was_there and self._is_there else None
             self._last = Showing(Hint.NO_PAPER if corners is None else Hint.HOLD_STILL, corners)
         return self._last
@@ -102,11 +100,8 @@ def take_drawing(frame: np.ndarray, sheet: Paper) -> Showing:
         return Showing(Hint.PHOTO)
     paper = cv2.medianBlur(from_nearest(cv2.medianBlur(page, 15), clear), 15)
     page = np.where(clear[..., None], cv2.GaussianBlur(page, (0, 0), 0.8), paper)
-    page = (
-        (page * (_PAPER_LEVEL / np.maximum(np.median(paper[::8, ::8], axis=(0, 1)), 1)))
-        .clip(0, 255)
-        .astype(np.uint8)
-    )
+    gains = _PAPER_LEVEL / np.maximum(np.median(paper[::8, ::8], axis=(0, 1)), 1)
+    page = (page * gains).clip(0, 255).astype(np.uint8)
     try:
         puppet = rig(cv2.cvtColor(page, cv2.COLOR_RGB2RGBA))
     except NoFigure:
@@ -116,19 +111,13 @@ def take_drawing(frame: np.ndarray, sheet: Paper) -> Showing:
         return Showing(Hint.FINGERS)
     picture = np.where(shown[..., None], puppet.picture, np.array([255, 255, 255, 0], np.uint8))
     rows, columns = box_of(shown)
-    ends = puppet.corner + puppet.zoom * (
-        (columns.start + columns.stop) / 2 + 1j * np.array([rows.stop, rows.start])
-    )
+    middle = (columns.start + columns.stop) / 2
+    ends = puppet.corner + puppet.zoom * (middle + 1j * np.array([rows.stop, rows.start]))
     across, down = ends.real[:, None] / page.shape[1], ends.imag[:, None] / len(page)
     a, b, c, d = corners = _in_preview(sheet.corners, frame)
     feet, top = (a + (b - a) * across) * (1 - down) + (d + (c - d) * across) * down
-    return Showing(
-        Hint.HOLD_STILL,
-        corners,
-        1,
-        replace(puppet, picture=picture),
-        (feet[0], feet[1], math.dist(feet, top)),
-    )
+    standing = feet[0], feet[1], math.dist(feet, top)
+    return Showing(Hint.HOLD_STILL, corners, 1, replace(puppet, picture=picture), standing)
 
 
 def _in_preview(points: np.ndarray, frame: np.ndarray) -> np.ndarray:

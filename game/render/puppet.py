@@ -63,27 +63,21 @@ class PuppetPainter:
         widths = np.array([box.width for box in boxes])
         origins = starts[:-1] + [(whole.y - box.y) * box.width + whole.x - box.x for box in boxes]
         pixels = _runs(origins.take(rows.layer) + rows.y * widths.take(rows.layer) + rows.x, 1, rows.length)
-        colours, edge = (
-            atlas.texels.take(rows.texels, mode="clip"),
-            slice(rows.length[: rows.edge_count].sum()),
-        )
+        colours = atlas.texels.take(rows.texels, mode="clip")
+        edge = slice(rows.length[: rows.edge_count].sum())
         # The layers' pictures lie end to end. Alpha is the highest byte, so where a limb folds solid beats clear.
         painted, under = np.zeros(starts[-1], np.uint32), np.zeros((whole.height, whole.width), np.uint32)
         np.maximum.at(painted, pixels[edge], colours[edge])
         painted[pixels[edge.stop :]] = colours[edge.stop :]
         if atlas.rim is not None:
-            firsts, lengths = (
-                each[: rows.edge_count] for each in (rows.y * whole.width + rows.x, rows.length)
+            runs = _runs(
+                (rows.y * whole.width + rows.x)[: rows.edge_count], 1, rows.length[: rows.edge_count]
             )
-            np.maximum.at(
-                under.ravel(), _runs(firsts, 1, lengths), atlas.rim.take(rows.texels[edge], mode="clip")
-            )
+            np.maximum.at(under.ravel(), runs, atlas.rim.take(rows.texels[edge], mode="clip"))
         picture = _surface(under, whole)
         for layer in order:
-            box = boxes[layer]
-            picture.blit(
-                _surface(painted[starts[layer] : starts[layer + 1]], box), box.move(-whole.x, -whole.y)
-            )
+            box, own = boxes[layer], painted[starts[layer] : starts[layer + 1]]
+            picture.blit(_surface(own, box), box.move(-whole.x, -whole.y))
         return picture, whole.topleft
 
 
@@ -169,9 +163,8 @@ def _atlas(mesh: Mesh, scale: float) -> _Atlas:
     places, layers = np.zeros(mesh.cells.shape, complex), np.zeros(len(mesh.cells), np.intp)
     is_solid = np.zeros(len(mesh.cells), bool)
     for index, (layer, (width, height), top) in enumerate(zip(mesh.layers, sizes, tops, strict=False)):
-        texels[top : top + height, :width] = _filtered(layer.picture, scale, (width, height))[
-            ..., [2, 1, 0, 3]
-        ]
+        rgba = _filtered(layer.picture, scale, (width, height))
+        texels[top : top + height, :width] = rgba[..., [2, 1, 0, 3]]
         if layer.rim is not None:
             alpha = _filtered(layer.rim, scale, (width, height)).astype(np.uint32)
             rim[top : top + height, :width] = alpha << 24 | 0xFFFFFF
@@ -182,14 +175,8 @@ def _atlas(mesh: Mesh, scale: float) -> _Atlas:
     triangles, corners = (
         np.vstack([each[:, :3], each[:, [0, 2, 3]]]).T.copy() for each in (mesh.cells, places)
     )
-    return _Atlas(
-        texels.view(np.uint32)[..., 0],
-        rim if rim.any() else None,
-        triangles,
-        corners,
-        np.tile(layers, 2),
-        np.tile(is_solid, 2),
-    )
+    packed, layers, is_solid = texels.view(np.uint32)[..., 0], np.tile(layers, 2), np.tile(is_solid, 2)
+    return _Atlas(packed, rim if rim.any() else None, triangles, corners, layers, is_solid)
 
 
 def _filtered(picture: np.ndarray, scale: float, size: tuple[int, int]) -> np.ndarray:

@@ -72,6 +72,12 @@ def box_of(mask: np.ndarray, margin_px: int = 0) -> tuple[slice, slice]:
     )
 
 
+def box_around(centre: complex, radius_px: float) -> tuple[slice, slice]:
+    top, left = (max(int(middle - radius_px), 0) for middle in (centre.imag, centre.real))
+    bottom, right = (max(int(middle + radius_px) + 1, 0) for middle in (centre.imag, centre.real))
+    return slice(top, bottom), slice(left, right)
+
+
 def span(box: tuple[slice, slice]) -> int:
     return int(max(side.stop - side.start for side in box))
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
-from inference.puppet.masks import at, depth, points_of
+from inference.puppet.masks import at, box_around, depth, points_of
 
 
 class Silhouette:
@@ -29,13 +29,8 @@ class Silhouette:
         inside = np.zeros(self.mask.shape, bool)
         across, down = np.arange(self.mask.shape[1]) + 0.5, np.arange(len(inside))[:, None] + 0.5
         for centre, radius in zip(centres.tolist(), radii.tolist(), strict=True):
-            rows, columns = (
-                slice(max(int(middle - radius), 0), max(int(middle + radius) + 1, 0))
-                for middle in (centre.imag, centre.real)
-            )
-            inside[rows, columns] |= (
-                np.hypot(across[columns] - centre.real, down[rows] - centre.imag) <= radius
-            )
+            rows, columns = box = box_around(centre, radius)
+            inside[box] |= np.hypot(across[columns] - centre.real, down[rows] - centre.imag) <= radius
         return inside[self.mask]
 
     def spread(self, sources: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

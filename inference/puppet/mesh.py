@@ -9,7 +9,7 @@ import numpy as np
 from scipy import ndimage
 
 from inference.puppet.arap import Arap
-from inference.puppet.masks import at, box_of, dilated, eroded, grown, span
+from inference.puppet.masks import at, box_around, box_of, dilated, eroded, grown, span
 from inference.puppet.parts import Limb, Parts
 from inference.puppet.puppet import Puppet
 
@@ -83,7 +83,7 @@ def figure_mesh(puppet: Puppet, parts: Parts) -> Mesh:
     starts, spans = [joints["pelvis"], neck], [-1j, joints["head"] - neck + 1e-6]
     own = [parts.labels == label for label in range(len(parts.limbs) + 1)]
     for label, limb in enumerate(parts.limbs, 1):
-        box = grid.around(limb.joints[0], 1.5 * limb.radius + 2 * _OVERLAP * size_px)
+        box = box_around(limb.joints[0], 1.5 * limb.radius + 2 * _OVERLAP * size_px)
         near = np.abs(grid.pixels[box] - limb.joints[0])
         for layer, other in ((0, label), (label, 0)):
             seam = grown(parts.labels[box] == layer, _OVERLAP * size_px) & (near < 1.5 * limb.radius + 3)
@@ -95,7 +95,7 @@ def figure_mesh(puppet: Puppet, parts: Parts) -> Mesh:
                 # An arm that lies against the body shares a line with it, and takes a copy.
                 limb = parts.limbs[label - 1]
                 shared = dilated(own[label] & puppet.mask, 5) & (parts.labels == 0)
-                shared[grid.around(limb.joints[0], limb.radius + _SHOULDER_PX)] = False
+                shared[box_around(limb.joints[0], limb.radius + _SHOULDER_PX)] = False
                 own[label] |= shared
             else:
                 own[label] |= parts.behind == label
@@ -165,12 +165,6 @@ class _Grid:
         self._points = np.zeros(0, complex)
         self._cells = np.zeros((0, 4), int)
         self._layers: list[PartPicture] = []
-
-    def around(self, centre: complex, radius_px: float) -> tuple[slice, ...]:
-        return tuple(
-            slice(max(int(middle - radius_px), 0), max(int(middle + radius_px) + 1, 0))
-            for middle in (centre.imag, centre.real)
-        )
 
     def places(self, numbers: np.ndarray) -> np.ndarray:
         return self._points[numbers]

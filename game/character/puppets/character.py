@@ -40,10 +40,8 @@ class PuppetCharacter(Character):
     def draw(
         self, surface: pygame.Surface, pose: Pose, view: View, acting: Acting, fine: bool, with_skeleton: bool
     ) -> dict[str, complex]:
-        canvas, shown = (
-            SoftwareCanvas(surface),
-            self._actor.show(pose, view, surface.get_rect(), acting.pinned),
-        )
+        canvas = SoftwareCanvas(surface)
+        shown = self._actor.show(pose, view, surface.get_rect(), acting.pinned)
         draw_puppet_shadow(canvas, shown.shadow)
         canvas.draw(shown.picture, shown.corner)
         if with_skeleton:

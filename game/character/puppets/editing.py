@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from inference.puppet.masks import box_around
 from inference.puppet.puppet import FEWEST_PIXELS, LIMBS, Puppet
 
 
@@ -22,19 +23,13 @@ def with_joint(puppet: Puppet, name: str, point: complex) -> Puppet:
 
 def brushed(puppet: Puppet, start: complex, end: complex, radius_px: float, adds: bool) -> Puppet:
     """One stroke on the mask. A stroke that would leave nothing does nothing."""
-    height, width = puppet.picture.shape[:2]
-    rows, columns = (
-        slice(
-            *(int(np.clip(edge, 0, most)) for edge in (min(ends) - radius_px - 1, max(ends) + radius_px + 2))
-        )
-        for ends, most in (((start.imag, end.imag), height), ((start.real, end.real), width))
-    )
-    pixels = np.arange(width)[columns] + 0.5 + 1j * (np.arange(height)[rows, None] + 0.5) - start
     way = end - start + 1e-9
-    cover = (
-        255 * (radius_px + 0.5 - np.abs(pixels - way * (pixels / way).real.clip(0, 1))).clip(0, 1)
-    ).astype(np.uint8)
+    rows, columns = box_around(start + way / 2, abs(way) / 2 + radius_px + 1)
     picture = puppet.picture.copy()
+    down, across = (np.arange(side) + 0.5 for side in picture.shape[:2])
+    pixels = across[columns] + 1j * down[rows, None] - start
+    gaps_px = np.abs(pixels - way * (pixels / way).real.clip(0, 1))
+    cover = (255 * (radius_px + 0.5 - gaps_px).clip(0, 1)).astype(np.uint8)
     alpha = picture[rows, columns, 3]
     alpha[:] = np.maximum(alpha, cover) if adds else np.minimum(alpha, 255 - cover)
     changed = replace(puppet, picture=picture)

@@ -62,10 +62,8 @@ def _read_drawing(path: Path) -> tuple[np.ndarray, float]:
         return read_aseprite(path).frames[0], 1.0
     with open_image(path) as image:
         whole_px = max(image.size)
-        image.draft(
-            None,
-            (max(image.width * _ENOUGH_PX // whole_px, 1), max(image.height * _ENOUGH_PX // whole_px, 1)),
-        )
+        width, height = (max(side * _ENOUGH_PX // whole_px, 1) for side in image.size)
+        image.draft(None, (width, height))
         ImageOps.exif_transpose(image, in_place=True)
         return to_rgba(image), whole_px / max(image.size)
 

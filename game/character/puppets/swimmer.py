@@ -51,8 +51,7 @@ class Swimmer:
         spans = mesh.spans * np.exp(1j * angles)
         starts = np.cumsum(spans) - spans
         starts -= starts[middle] + (self._centre - middle) * spans[middle]
-        points = (
-            mesh.bent(Bones(starts, angles, np.ones(CREATURE_BONES))) * -abs(mesh.spans[0]) / mesh.spans[0]
-        )
+        bent = mesh.bent(Bones(starts, angles, np.ones(CREATURE_BONES)))
+        points = bent * -abs(mesh.spans[0]) / mesh.spans[0]
         points = points.conj() if self._is_mirrored else points
         return self._painter.paint(centre + scale * np.exp(1j * heading_rad) * points, scale)

@@ -78,12 +78,10 @@ def _losses(network: UNet, batch: Batch) -> dict[str, Tensor]:
 
     kind, turns, facing, limbs = facts.float().split(FACTS, 1)
     true_kind, true_turns, true_facing = batch["facts"].unbind(1)
-    of_figures = F.cross_entropy(turns, true_turns, reduction="none") + F.cross_entropy(
-        facing, true_facing, reduction="none"
-    )
-    of_figures += F.binary_cross_entropy_with_logits(
-        limbs, is_drawn[:, _LIMB_ENDS].float(), reduction="none"
-    ).sum(1)
+    true_limbs = is_drawn[:, _LIMB_ENDS].float()
+    of_figures = F.binary_cross_entropy_with_logits(limbs, true_limbs, reduction="none").sum(1)
+    of_figures += F.cross_entropy(turns, true_turns, reduction="none")
+    of_figures += F.cross_entropy(facing, true_facing, reduction="none")
     return {
         "parts": 10 * (surprise * _weights(labels)).mean(),
         "joints": 2 * misplaced.where(is_drawn, 0).mean(),

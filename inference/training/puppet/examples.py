@@ -43,12 +43,7 @@ def example(seed: int) -> dict[str, np.ndarray]:
         picture = _snapshot(dice, has_sitter=dice.odds(0.35))
 
     joints = np.array([sketch.joints.get(name, np.nan) for name in JOINTS], complex) / _PAGE_PX
-    labels = np.array(
-        [
-            cv2.resize(plane, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_NEAREST_EXACT)
-            for plane in page.labels
-        ]
-    )
+    labels = page.labels[:, 1::2, 1::2]
     turns = dice.randint(1, 3) if dice.odds(0.1) else 0
     joints = (joints - 0.5 - 0.5j) * 1j**turns + 0.5 + 0.5j
     return {
@@ -89,10 +84,8 @@ def _scenery(
             land.shape(
                 box(complex(_MIDDLE.real, (top + bottom) / 2), _PAGE_PX, (bottom - top) / 2), dice.colour()
             )
-        page.draw(
-            land,
-            replace(medium(dice, size_px), fill=dice.pick(crayon=3, hatched=2, flat=2, speckled=1, shaded=1)),
-        )
+        style = medium(dice, size_px)
+        page.draw(land, replace(style, fill=dice.pick(crayon=3, hatched=2, flat=2, speckled=1, shaded=1)))
         how, land = replace(how, is_opaque=dice.odds(0.9)), Sketch(dice)
     reach = dice.size(0.6, 3) * span.real
     line = (
@@ -124,10 +117,8 @@ def _scenery(
         )
         if make is thing and dice.odds(0.35):
             away = complex(dice(-1, 1) * size_px, -(span.imag + other_px * dice(1, 1.6)) / 2)
-        page.draw(
-            placed(make(dice), (low + high) / 2 + away, other_px),
-            how if dice.odds(0.7) else medium(dice, size_px),
-        )
+        other = placed(make(dice), (low + high) / 2 + away, other_px)
+        page.draw(other, how if dice.odds(0.7) else medium(dice, size_px))
     if dice.odds(0.4):
         _write(page, dice.randint(1, 3), how)
     return how
@@ -180,9 +171,8 @@ def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
     dice, pixels = page.dice, page.pixels
     is_photo, picture = dice.odds(0.45), _shrunk(pixels)
     if dice.odds(0.5):  # the paper's tooth shows through pencil and crayon
-        tooth = dice(0, 0.3) * _clouds(dice, dice.randint(70, 160)) + dice(0, 0.2) * _clouds(
-            dice, dice.randint(6, 30)
-        )
+        tooth = dice(0, 0.3) * _clouds(dice, dice.randint(70, 160))
+        tooth += dice(0, 0.2) * _clouds(dice, dice.randint(6, 30))
         picture = 255 - (255 - picture) * (1 - np.abs(tooth)).clip(0.15, 1)
     if dice.odds(0.13):
         paper = np.full_like(pixels, 255)
@@ -208,12 +198,10 @@ def _photographed(page: Page, low: complex, high: complex) -> np.ndarray:
             1 + dice(0, 0.12) * _clouds(dice, 3) + dice(0, 0.025) * _clouds(dice, dice.randint(8, 60))
         )
         if dice.odds(0.3):
-            light *= 1 - dice(0.1, 0.55) * (
-                dice.size(1, 25) * (_clouds(dice, dice.randint(2, 4))[..., :1] - 0.3)
-            ).clip(0, 1)
-        picture = cv2.GaussianBlur(picture * light, (0, 0), dice.size(0.3, 0.7)) + dice.size(0.3, 5) * _noise(
-            dice, SIDE_PX
-        )
+            depth, hardness = dice(0.1, 0.55), dice.size(1, 25)
+            light *= 1 - depth * (hardness * (_clouds(dice, dice.randint(2, 4))[..., :1] - 0.3)).clip(0, 1)
+        picture = cv2.GaussianBlur(picture * light, (0, 0), dice.size(0.3, 0.7))
+        picture += dice.size(0.3, 5) * _noise(dice, SIDE_PX)
     seen = picture.clip(0, 255).astype(np.uint8)
     if dice.odds(0.4):
         seen = np.asarray(

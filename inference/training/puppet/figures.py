@@ -76,12 +76,8 @@ def figure(dice: Dice) -> Sketch:
         if dice.odds(0.5):  # long hair hangs behind the body
             sketch.marks.insert(0, sketch.marks.pop(below))
     else:
-        draw_face(
-            sketch,
-            head + dice(0, 0.3) * 1j * trunk.length,
-            dice(0.5, 0.9) * min(trunk.halves.max(), trunk.length / 2),
-            profile,
-        )
+        face = head + dice(0, 0.3) * 1j * trunk.length
+        draw_face(sketch, face, dice(0.5, 0.9) * min(trunk.halves.max(), trunk.length / 2), profile)
         longest = dice(1.3, 2.4)
         for angle in dice(0.4, 1.1) * np.linspace(-1, 1, dice.choice((0, 0, 0, 2, 5, 9, 16))):
             strand = np.array([0.95, dice(1.2, longest) + dice.offset(0.2)])
@@ -131,10 +127,8 @@ def _draw_trunk(sketch: Sketch, trunk: _Trunk, shirt: Colour, trousers: Colour) 
         waist = dice(0.45, 0.85)
         shares = np.linspace(waist, 1, 3)
         sketch.shape([trunk.flank(share, out) for out in (1, -1) for share in shares[::out]], trousers)
-    kind, half = (
-        dice.pick(none=6, buttons=2, stripes=1.5, badge=1.5, pleats=1, scribble=1, picture=1.5, jacket=1.5),
-        trunk.halves.mean(),
-    )
+    kind = dice.pick(none=6, buttons=2, stripes=1.5, badge=1.5, pleats=1, scribble=1, picture=1.5, jacket=1.5)
+    half = trunk.halves.mean()
     for share in np.linspace(0.2, 0.85, dice.randint(2, 6)):
         if kind == "buttons":
             sketch.shape(oval(1j * share * trunk.length, 0.01, 0.01)[::3], trousers)
@@ -195,11 +189,9 @@ def _arms(sketch: Sketch, trunk: _Trunk, is_thick: bool, skin: Colour, shirt: Co
         "akimbo": 0.9,
         "across": 0.9 if is_thick and not is_slim else 0.2,
     }
-    pose, length, raised = (
-        dice.pick(**poses),
-        max(dice.size(0.11, 0.45) if dice.odds(0.8) else dice.size(0.05, 0.8), 3.5 * radius),
-        dice.triangular(0.2, 2.7, 1.1),
-    )
+    pose = dice.pick(**poses)
+    length = max(dice.size(0.11, 0.45) if dice.odds(0.8) else dice.size(0.05, 0.8), 3.5 * radius)
+    raised = dice.triangular(0.2, 2.7, 1.1)
     if trunk.is_lifelike:
         length = max(trunk.length * dice(0.6, 1.2), 3.5 * radius)
     paths, is_over, is_armless = [], dice.odds(0.3), dice.odds(0.15 if trunk.kind == "blob" else 0.035)
@@ -212,21 +204,14 @@ def _arms(sketch: Sketch, trunk: _Trunk, is_thick: bool, skin: Colour, shirt: Co
         if pose == "hanging":
             gap = radius * dice(-0.2, 1.7) + dice(0.005, 0.025) if is_thick else dice(0.03, 0.08)
             low = dice(0.7, 1.35)
-            path = np.array(
-                [
-                    root,
-                    trunk.flank((height + low) / 2, out) + out * gap,
-                    trunk.flank(low, out) + out * gap * dice(0.8, 1.6),
-                ]
-            )
+            elbow = trunk.flank((height + low) / 2, out) + out * gap
+            path = np.array([root, elbow, trunk.flank(low, out) + out * gap * dice(0.8, 1.6)])
         elif pose in ("akimbo", "across"):
             wrist = trunk.flank(dice(0.6, 0.95), out) + out * radius
             elbow = (root + wrist) / 2 + out * dice(0.07, 0.16)
             if pose == "across":
-                elbow, wrist = (
-                    trunk.flank(dice(0.55, 0.8), out) + out * dice(0, 0.06),
-                    trunk.flank(dice(0.35, 0.85), out, trunk.halves.mean() * dice(0.4, 0.9)),
-                )
+                elbow = trunk.flank(dice(0.55, 0.8), out) + out * dice(0, 0.06)
+                wrist = trunk.flank(dice(0.35, 0.85), out, trunk.halves.mean() * dice(0.4, 0.9))
             path = np.array([root, elbow, wrist])
         else:
             way = profile if profile and dice.odds(0.4) else out
@@ -262,9 +247,8 @@ def _legs(sketch: Sketch, trunk: _Trunk, is_thick: bool, skin: Colour, trousers:
         return False
     apart = hem * dice(0.15, 0.85)
     radius = min(dice.size(0.014, 0.07), max(apart, 0.02)) if is_thick else 0
-    if (
-        is_thick and trunk.kind in ("person", "hero", "box") and dice.odds(0.65)
-    ):  # trousers as wide as the hips
+    # Trousers may be as wide as the hips.
+    if is_thick and trunk.kind in ("person", "hero", "box") and dice.odds(0.65):
         apart, radius = 0.52 * hem, hem * dice(0.4, 0.52)
     foot = dice.pick(
         none=3, stroke=0.5 if is_thick else 4, claws=0.8, ball=1.5, boot=0.7 + 2 * is_thick, shoe=4

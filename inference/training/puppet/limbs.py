@@ -89,25 +89,14 @@ def draw_foot(sketch: Sketch, ankle: complex, toward: int, style: LimbStyle, col
         sketch.shape(blob(dice, ankle + 0.4j * size, 0.65 * size, 0.55 * size), colour)
     elif style.end == "boot":
         half = max(radius, 0.3 * size)
-        outline = np.array(
-            [
-                -half - 1j * tall,
-                half - 1j * tall,
-                half,
-                1.5 * size + 0.3j * tall,
-                1.5 * size + 1.3j * tall,
-                -half + 1.3j * tall,
-            ]
-        )
-        outline = ankle + toward * outline.real + 1j * outline.imag
+        across = np.array([-half, half, half, 1.5 * size, 1.5 * size, -half])
+        outline = ankle + toward * across + 1j * tall * np.array([-1, -1, 0, 0.3, 1.3, 1.3])
         sketch.shape(rounded(outline, True) if dice.odds(0.5) else outline, colour)
     elif style.end == "shoe":
         sketch.shape(ankle + 0.6j * tall + way * oval(0.5 * size, 0.9 * size, tall), colour)
         for toe in np.linspace(-0.7, 0.7, 4 if style.digits > 5 else 0):
-            sketch.shape(
-                ankle + 0.6j * tall + way * oval(1.4 * size + 1j * toe * tall, 0.25 * size, 0.25 * tall),
-                colour,
-            )
+            outline = oval(1.4 * size + 1j * toe * tall, 0.25 * size, 0.25 * tall)
+            sketch.shape(ankle + 0.6j * tall + way * outline, colour)
 
 
 def draw_held(sketch: Sketch, grip: complex, out: int) -> None:

@@ -48,6 +48,11 @@ def _stage(width: int) -> nn.Module:
     return nn.Sequential(_Residual(_conv(width, width)), _Residual(*attend), _Residual(*mix))
 
 
+def _levelled(maps: Tensor) -> Tensor:
+    """Faint pencil is brought to the strength of ink."""
+    return maps / (4 * maps.abs().mean((1, 2, 3), True) + 0.02)
+
+
 class UNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
@@ -68,14 +73,8 @@ class UNet(nn.Module):
     def forward(self, rgb: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """From (N, 3, S, S) in 0..1, the logits of the parts (N, 10, S, S), joints (N, 16, S/4, S/4) and facts."""
         broad = F.avg_pool2d(F.avg_pool2d(rgb, 4), 5, 1, 2, count_include_pad=False)
-        # Faint pencil is brought to the strength of ink.
-        strokes, colours = (
-            rgb - F.interpolate(broad, scale_factor=4.0, mode="bilinear"),
-            rgb - rgb.mean((2, 3), True),
-        )
-        strokes, colours = (
-            each / (4 * each.abs().mean((1, 2, 3), True) + 0.02) for each in (strokes, colours)
-        )
+        strokes = _levelled(rgb - F.interpolate(broad, scale_factor=4.0, mode="bilinear"))
+        colours = _levelled(rgb - rgb.mean((2, 3), True))
         maps = torch.cat([strokes.tanh(), colours, strokes.mean(1, True), rgb.mean(1, True)], 1)
         maps, skips = maps.contiguous(memory_format=torch.channels_last), []
         for layer in self.down:

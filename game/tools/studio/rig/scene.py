@@ -110,9 +110,8 @@ class RigScene(EditorScene):
         self._panel.rect = pygame.Rect(room.right - panel, room.y, panel, room.height)
         width = max(room.width - panel - 2 * gap, 2)
         self.sheet.rect = pygame.Rect(room.topleft, (width * _SHEET_SHARE, room.height))
-        self._stage = pygame.Rect(
-            self.sheet.rect.right + gap, room.y, width - self.sheet.rect.width, room.height
-        )
+        sheet = self.sheet.rect
+        self._stage = pygame.Rect(sheet.right + gap, room.y, width - sheet.width, room.height)
 
     def handle(self, event: pygame.Event) -> bool:
         return super().handle(event) or self.sheet.handle(event)
@@ -128,33 +127,15 @@ class RigScene(EditorScene):
         self.session.close()
 
     def draw(self, canvas: Canvas) -> None:
-        look, session, stage, room = self.app.look, self.session, self._stage, self._room
+        look, session, room = self.app.look, self.session, self._room
         canvas.fill(look.palette.deep)
         if session.puppet:
             self.sheet.draw(canvas, session.puppet)
-            floor_px = stage.y + round(0.82 * stage.height)
-            canvas.fill(_SKY, stage)
-            if session.puppet.kind == "figure":
-                canvas.fill(
-                    _FLOOR,
-                    (stage.x, floor_px - look.px(12), stage.width, stage.bottom - floor_px + look.px(12)),
-                )
-            if session.preview:
-                with canvas.clipped(stage):
-                    height_px = min(0.66 * stage.height, 0.8 * stage.width)
-                    feet = (
-                        stage.centerx,
-                        floor_px if session.puppet.kind == "figure" else stage.centery + height_px / 2,
-                    )
-                    session.preview.draw(canvas, feet, height_px, self.app.time_s, self._motion.value)
-            caption = (self._keeper.path or session.source or Path("Untitled")).name + (
-                " (edited)" if session.unsaved else ""
-            )
-            place, width_px = (
-                (room.right, self._bar.rect.centery),
-                room.right - self._bar.rect.right - look.px(20),
-            )
-            look.text(canvas, caption, place, 16, "muted", "midright", width=width_px)
+            self._draw_stage(canvas, session.puppet.kind == "figure")
+            name = (self._keeper.path or session.source or Path("Untitled")).name
+            caption, bar = f"{name} (edited)" if session.unsaved else name, self._bar.rect
+            width_px = room.right - bar.right - look.px(20)
+            look.text(canvas, caption, (room.right, bar.centery), 16, "muted", "midright", width=width_px)
         elif not session.busy_with:
             look.panel(canvas, room)
             draw_icon(canvas, look, "figure", (room.centerx, room.centery - look.px(90)), 56, "gold")
@@ -163,6 +144,17 @@ class RigScene(EditorScene):
             look.text(canvas, advice, (room.centerx, room.centery + look.px(44)), 17, "muted", "center")
         if session.busy_with:
             look.waiting(canvas, session.busy_with, 0.5, room)
+
+    def _draw_stage(self, canvas: Canvas, is_figure: bool) -> None:
+        stage, preview = self._stage, self.session.preview
+        height_px = min(0.66 * stage.height, 0.8 * stage.width)
+        feet_px = stage.y + round(0.82 * stage.height) if is_figure else stage.centery + height_px / 2
+        with canvas.clipped(stage):
+            canvas.fill(_SKY, stage)
+            if is_figure:
+                canvas.fill(_FLOOR, stage.move_to(top=feet_px - self.app.look.px(12)))
+            if preview:
+                preview.draw(canvas, (stage.centerx, feet_px), height_px, self.app.time_s, self._motion.value)
 
     def _use(self) -> None:
         marionette = self.session.marionette
@@ -182,15 +174,12 @@ class RigScene(EditorScene):
             self.app.push(GameScene(self.app, name, marionette))
 
         marionette = self.session.marionette
-        choose(
-            self.ui, "Which game?", {listing.title: partial(play, name) for name, listing in GAMES.items()}
-        )
+        games = {listing.title: partial(play, name) for name, listing in GAMES.items()}
+        choose(self.ui, "Which game?", games)
 
     def _ask_open(self) -> None:
-        folder = self.session.proposed_path.parent
-        ask_file(
-            self.ui, "Open a drawing or a puppet", self.drop, folder, suffixes=(*IMAGE_SUFFIXES, ".json")
-        )
+        folder, suffixes = self.session.proposed_path.parent, (*IMAGE_SUFFIXES, ".json")
+        ask_file(self.ui, "Open a drawing or a puppet", self.drop, folder, suffixes=suffixes)
 
     def _save(self, then: Callable[[], object] | None = None) -> None:
         if self._keeper.path:
@@ -207,13 +196,9 @@ class RigScene(EditorScene):
             return [path]
 
         if self.session.puppet:
-            proposed = self.session.proposed_path
+            proposed, suffixes = self.session.proposed_path, (SUFFIX, ".json")
             self.ask_output(
-                "Save the puppet",
-                proposed,
-                (SUFFIX, ".json"),
-                lambda path, _: self._write(path, then),
-                checked,
+                "Save the puppet", proposed, suffixes, lambda to, _: self._write(to, then), checked
             )
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:

@@ -58,11 +58,8 @@ class RigSession:
         return self.saving.path or source.with_name(source.stem + SUFFIX)
 
     def open(self, path: Path) -> None:
-        self._start(
-            f"Rigging {path.name}",
-            partial(open_puppet, path, insist=True),
-            lambda puppet: self.begin(puppet, path),
-        )
+        work = partial(open_puppet, path, insist=True)
+        self._start(f"Rigging {path.name}", work, lambda puppet: self.begin(puppet, path))
 
     def begin(self, puppet: Puppet, source: Path | None) -> None:
         if self.puppet:

@@ -109,12 +109,9 @@ class Sheet:
         with canvas.clipped(self.rect):
             canvas.fill(_OUTSIDE, self.rect)
             picture = self._picture(puppet)
-            seen = pygame.Rect(
-                *_pair((complex(*self.rect.topleft) - corner) / scale),
-                self.rect.width / scale + 2,
-                self.rect.height / scale + 2,
-            )
-            if area := seen.clip(picture.get_rect()):
+            top_left = _pair((complex(*self.rect.topleft) - corner) / scale)
+            area = pygame.Rect(top_left, np.divide(self.rect.size, scale) + 2).clip(picture.get_rect())
+            if area:
                 canvas.draw(picture, _pair(corner + scale * complex(*area.topleft)), area=area, scale=scale)
             if self.tool == "joints":
                 self._draw_joints(canvas, puppet, joint)
@@ -144,10 +141,8 @@ class Sheet:
         chains: list[tuple[tuple[str, ...], tuple[int, int, int]]] = [(("head", "tail"), _TRUNK)]
         if puppet.kind == "figure":
             chains = [(("head", "chest", "pelvis"), _TRUNK)]
-            chains += [
-                (names, _FIXED if limb in puppet.fixed else _COLOURS[limb[:2]])
-                for limb, names in LIMBS.items()
-            ]
+            for limb, names in LIMBS.items():
+                chains.append((names, _FIXED if limb in puppet.fixed else _COLOURS[limb[:2]]))
         for names, colour in chains:
             canvas.lines(colour, [places[name] for name in names], look.px(3))
             for name in names:
