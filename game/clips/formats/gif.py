@@ -123,7 +123,7 @@ class GifEncoder:
         self._owed_ms = float(np.clip(self._owed_ms - delay_cs * 10, -5, 5))
         disposal = _KEEP if self._opaque else _TO_BACKGROUND
         control = {"duration": delay_cs * 10, "disposal": disposal, "transparency": _CLEAR}
-        self._file.writelines(getdata(_quantise(frame, shown), include_color_table=True, **control))
+        self._file.writelines(getdata(_quantise(frame, shown), (0, 0), include_color_table=True, **control))
 
     def finish(self) -> None:
         self._file.write(bytes([_TRAILER]))
