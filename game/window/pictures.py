@@ -8,6 +8,7 @@ import pygame
 
 def write_picture(surface: pygame.Surface, path: Path) -> None:
     # Given a file's name, pygame says nothing when the disk is full.
-    encoded = io.BytesIO()
-    pygame.image.save(surface, encoded, path.suffix.lower())
-    path.write_bytes(encoded.getvalue())
+    # It also keeps a reference to any stream, so only closing that frees its memory.
+    with io.BytesIO() as encoded:
+        pygame.image.save(surface, encoded, path.suffix.lower())
+        path.write_bytes(encoded.getvalue())
