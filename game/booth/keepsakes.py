@@ -9,6 +9,7 @@ import pygame
 
 from game.character.puppets.preview import Preview
 from game.clips.animation_writer import write_animation
+from game.clips.images import encode_image
 from game.games.game import FieldView
 from game.games.home.flipbook import FPS, Flipbook
 from game.games.pond.bank import paint_bank
@@ -16,7 +17,6 @@ from game.render.puppet import to_rgba
 from game.render.scenery import load_piece
 from game.render.software import SoftwareCanvas
 from game.ui.look import Look
-from game.window.pictures import write_picture
 from inference.puppet.marionette import Marionette
 from inference.support.outputs import writing
 
@@ -45,7 +45,10 @@ def save_keepsakes(folder: Path, nickname: str, card: pygame.Surface, book: Flip
     folder.mkdir(parents=True, exist_ok=True)
     scenery = _scenery(_GIF_PX, book.swims)
     with writing(folder / f"{name}.png", force=False) as scratch:
-        write_picture(card, scratch)
+        # Not through pygame, which never lets go of a file in memory that it has saved to.
+        scratch.write_bytes(
+            encode_image(pygame.surfarray.array3d(card).swapaxes(0, 1), "PNG", compress_level=3)
+        )
         # Being opaque, it stores the scenery only once.
         with write_animation(scratch.with_name(f"{name}.gif"), _GIF_PX, opaque=True) as gif:
             for picture in book.pictures()[book.travelling :]:

@@ -126,8 +126,9 @@ class Records:
             except (ValueError, FileNotFoundError):
                 continue
             stamp = status.st_mtime_ns, status.st_size
-            day = self._stamps.get(when) != stamp and read_or_set_aside(path, _KIND, _VERSION, _parse)
-            if day:
+            if self._stamps.get(when) == stamp:
+                continue
+            if day := read_or_set_aside(path, _KIND, _VERSION, _parse):
                 self._stored[when], self._stamps[when] = day, stamp
 
     def _add_today(self, news: _Day) -> None:

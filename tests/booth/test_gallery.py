@@ -1,13 +1,17 @@
+import tracemalloc
+
 import numpy as np
 import pygame
 import pytest
 from PIL import Image
 
 from game.booth.config import BoothConfig, read_config
+from game.booth.keepsakes import save_keepsakes
 from game.booth.screens.attract import _logo
 from game.booth.screens.booth import Booth
 from game.games.home.making import flipbook_of_drawing
 from game.menu.living_pond import LivingPond
+from game.render.scenery import load_piece
 from tests.booth.stand import CHORD, Paper
 from tests.camera.simulated import willing_look
 from tests.puppet.samples import sample
@@ -62,6 +66,16 @@ def test_a_drawing_is_set_free_and_its_keepsakes_lie_beside_a_namesakes(stand, b
     assert sorted(path.name for path in kept.iterdir()) == [f"{name} 2.gif", f"{name} 2.png", f"{name}.gif"]
     with Image.open(kept / f"{name} 2.gif") as gif:
         assert gif.n_frames > 5 and (kept / f"{name} 2.gif").stat().st_size < 500_000
+
+
+def test_a_saved_card_does_not_stay_in_memory(tmp_path):
+    book, card = flipbook_of_drawing(sample("fish")), load_piece("pond/bed.jpg")
+    save_keepsakes(tmp_path, "Calm Koi", card, book)
+    tracemalloc.start()
+    save_keepsakes(tmp_path, "Calm Koi", card, book)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < (tmp_path / "Calm Koi.png").stat().st_size / 2
 
 
 def test_a_keepsake_that_cannot_be_saved_is_reported_and_the_booth_goes_on(stand, booth, tmp_path):

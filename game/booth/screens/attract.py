@@ -90,8 +90,10 @@ class AttractScene(Scene):
         if self._pond:
             self._pond.draw(canvas)
             for newcomer in drawings[-_NAMED:]:
-                place_px = self._pond.view.to_px(newcomer.top)
-                look.text(canvas, newcomer.name, place_px, 20, "text", "midbottom", True, shadow=True)
+                tag = pygame.Rect(0, 0, look.text_width(newcomer.name, 17, True) + look.px(20), look.px(28))
+                tag.midbottom = self._pond.view.to_px(newcomer.top)
+                look.panel(canvas, tag, "deep", 14, 200)
+                look.text(canvas, newcomer.name, tag.center, 17, "gold", "center", True)
             draw_badge(canvas, look, "eye", self._eye, 30, "gold")
         else:
             look.backdrop(canvas)

@@ -26,6 +26,8 @@ _ERRAND_S, _PLACES_TRIED = (4, 11), 8
 # Up to this many are shown at their full size, and more share the same room down to the smallest.
 _ROOMY, _FULL_SIZE, _SMALLEST = 9, 0.85, 0.5
 _GOLDEN_ANGLE_RAD = 2.39996
+# Walkers stand this far apart. They stroll only so far at a time, or all would be crossing the middle at once.
+_ELBOW_ROOM, _STROLL = 150, 200
 
 
 class Habitat:
@@ -79,6 +81,8 @@ class Habitat:
         """They gather round the place, as near to it as each can get."""
         for rank, each in enumerate(residents):
             aside = cmath.rect(spacing * math.sqrt(rank), rank * _GOLDEN_ANGLE_RAD)
+            if not each.swims:  # in a row, to the left and right by turns
+                aside = _ELBOW_ROOM * math.ceil(rank / 2) * (-1) ** rank
             each.goal, each.hurries, each.errand_s = self.within_reach(each.swims, place + aside), True, 1.0
 
     def update(self, dt_s: float) -> None:
@@ -86,7 +90,7 @@ class Habitat:
         for each in self.everyone:
             each.errand_s -= dt_s / (3 if calm else 1)
             if each.errand_s <= 0:
-                each.goal, each.hurries = self._somewhere_free(each.swims), False
+                each.goal, each.hurries = self._somewhere_free(each.swims, each.position), False
                 each.errand_s = self._rng.uniform(*_ERRAND_S)
         # In steps, since each change of size remakes every picture.
         share = _FULL_SIZE * math.sqrt(_ROOMY / max(len(self.creatures), 1))
@@ -116,9 +120,11 @@ class Habitat:
             if not each.swims:
                 each.draw(canvas, view, tilts=False)
 
-    def _somewhere_free(self, swims: bool) -> complex:
+    def _somewhere_free(self, swims: bool, start: complex | None = None) -> complex:
         """Of a few places, the farthest from where any other is, or is going."""
         area = self._area if swims else _BANK
+        if start is not None and not swims:
+            area = area.clip(start.real - _STROLL, area.top, 2 * _STROLL, area.height)
         places = self._rng.uniform(area.topleft, area.bottomright, (_PLACES_TRIED, 2)) @ np.array([1, 1j])
         taken = np.array([(each.position, each.goal) for each in self.everyone], complex).ravel()
         return complex(places[np.abs(places[:, None] - taken).min(axis=1, initial=np.inf).argmax()])

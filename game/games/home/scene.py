@@ -62,7 +62,7 @@ class HomeScene(Scene):
         self._chosen, self._can_undo = 0, keeping.any_removed()
         # A small child's eyes wander over it, so it takes a long look.
         self._add = Tile("plus", "Add", self._open_adding)
-        self._add.deliberate = self._add.floating = True
+        self._add.deliberate = True
         self.resume()
 
     def layout(self) -> None:
