@@ -17,7 +17,7 @@ from game.textures.cutout_clip import cutout_clip
 from game.textures.feel import Feel
 from inference.subject.marks import Mark
 from tests.shared_data import DATA, needs_shared
-from tests.subject.filming import BLUE, FRAME_MS, PERIOD, RED, STEP_PX, boxed, filmed, overlap
+from tests.subject.filming import BLUE, FRAME_MS, GROUND, PERIOD, RED, STEP_PX, boxed, filmed, overlap
 
 pytestmark = pytest.mark.usefixtures("network")
 STRIDE_PX_S = STEP_PX * 1000 / FRAME_MS
@@ -76,6 +76,13 @@ def test_frames_behind_a_post_or_over_the_edge_are_not_played():
     at_edge = [at for at, alpha in enumerate(alphas) if alpha[:, -1].max() > 0.5]
     assert at_edge and not texture.track.present[at_edge].any() and not texture.track.present[:30].any()
     assert min(texture.tags["walk"]) >= 30 and max(texture.tags["walk"]) < at_edge[0]
+
+
+def test_soles_that_meet_the_edge_at_each_step_do_not_break_up_the_walk():
+    clip, alphas = filmed()
+    cropped = Clip.from_frames([frame[: GROUND + 1] for frame in clip.frames], FRAME_MS)
+    texture = texture_for(cropped, chosen(boxed(alphas)))
+    assert texture.track.present.sum() > 2 * PERIOD and not texture.shortfall
 
 
 def test_a_frame_whose_mask_loses_a_part_is_not_played():

@@ -34,6 +34,8 @@ _LEAST_WHOLE = 0.25
 _GLIMPSE_S = 0.2
 # A toe or the tip of a tail may meet the picture's edge: for this share of the root of the subject's area.
 _CONTACT, _EDGE_PX = 0.16, 2
+# So may a whole sole, where that mends runs of frames that would not last through a stride.
+_SOLE_CONTACT, _STRIDE_S = 0.4, 1.5
 # Something stands before a subject whose largest piece is less than the first share of it. Below the second, that
 # thing's edge may bite into it for this long before and after.
 _IN_ONE_PIECE, _SPLIT, _BITTEN_S = 0.93, 0.85, 0.12
@@ -55,7 +57,10 @@ class Sighting:
     packed: bytes
     silhouette: list[float]
     in_one_piece: float
-    cut_off: bool
+    contact: float  # with the picture's edge, as a share of the root of its area
+
+
+_UNSEEN = Sighting(pack(extraction.NOTHING), extraction.measured(None), 1.0, 0.0)
 
 
 def filmed_texture(
@@ -81,7 +86,7 @@ def filmed_texture(
             earlier, later = (before, now) if before[0] < at else (now, before)
             camera.shifts[later[0]], camera.twists[later[0]] = ground_step(*earlier[1:], later[1], frame)
         before = now
-        if mask.shows and found[at].in_one_piece >= _IN_ONE_PIECE and not found[at].cut_off:
+        if mask.shows and found[at].in_one_piece >= _IN_ONE_PIECE and found[at].contact <= _CONTACT:
             whole += 1
         # A subject that is never whole must not keep the player waiting.
         is_due = whole >= due or len(found) >= _GROWTH * due
@@ -96,8 +101,7 @@ def filmed_texture(
 def texture_of(
     clip: Clip, key: str, found: dict[int, Sighting], camera: CameraMotion, zoom: float, view: str
 ) -> Texture:
-    nothing = Sighting(pack(extraction.NOTHING), extraction.measured(None), 1.0, False)
-    rows = [found.get(at, nothing) for at in range(len(clip.frames))]
+    rows = [found.get(at, _UNSEEN) for at in range(len(clip.frames))]
     shapes = extraction.gather([row.silhouette for row in rows])
     if not shapes.areas.any():
         raise NoSubject(f"{clip.source or clip.name}: the subject is too small to cut out; draw a larger box")
@@ -113,15 +117,15 @@ def _sighting(frame: np.ndarray, mask: Mask, picture: Box) -> Sighting:
     in_one_piece, mask = largest_piece_share(mask), without_scraps(mask)
     matted = matte(frame, mask)
     if matted is None:
-        return Sighting(pack(extraction.NOTHING), extraction.measured(None), 1.0, False)
+        return _UNSEEN
     rgba, (left, top) = matted
     solid = rgba[..., 3] > 127
     rows, columns = np.nonzero(solid)
     places = np.column_stack([columns + left, rows + top]) - picture[:2]
     at_edge = ((places < _EDGE_PX) | (places >= np.subtract(picture[2:], _EDGE_PX))).any(axis=1)
     contact_px = at_edge.sum() / _EDGE_PX
-    cut_off = bool(contact_px > _CONTACT * solid.sum() ** 0.5)
-    return Sighting(pack(rgba), extraction.measured(Foreground(*matted)), in_one_piece, cut_off)
+    contact = float(contact_px / max(solid.sum(), 1) ** 0.5)
+    return Sighting(pack(rgba), extraction.measured(Foreground(*matted)), in_one_piece, contact)
 
 
 def _clear(
@@ -129,7 +133,10 @@ def _clear(
 ) -> tuple[np.ndarray, str]:
     """The frames that show the subject whole, or else the best that there are and what is wrong with them."""
     shows, areas = areas_px > 0, areas_px / camera.zooms**2
-    pieces, cut_off = np.array([row.in_one_piece for row in rows]), np.array([row.cut_off for row in rows])
+    pieces, contacts = np.array([(row.in_one_piece, row.contact) for row in rows]).T
+    strict, lenient = (_longest(shows & (contacts <= most)) for most in (_CONTACT, _SOLE_CONTACT))
+    is_broken_up = strict < min(_STRIDE_S / frame_s, lenient / 2)
+    cut_off = contacts > (_SOLE_CONTACT if is_broken_up else _CONTACT)
     shown = np.ones(len(rows))
     # Mirrored ends would make the start of an approach look small.
     usual = percentile_filter(areas[shows], 65, max(3, round(_ABOUT_S / frame_s)), mode="nearest")
@@ -150,12 +157,16 @@ def _clear(
             np.array([colour_roots(unpack(rows[at].packed)) for at in np.flatnonzero(whole)])
         )
     for clear, shortfall in ((shows & ~hidden & ~cut_off, ""), (shows & ~hidden, "cut_off")):
-        longest = max((run.stop - run.start for run in tracking.runs(clear)), default=0)
+        longest = _longest(clear)
         if longest >= min(_LEAST_RUN, shows.sum()) and clear.sum() > _LEAST_WHOLE * (shows & ~hidden).sum():
             return binary_opening(
                 clear, np.ones(min(round(_GLIMPSE_S / frame_s), longest // 4) + 1)
             ), shortfall
     return shows, "hidden"
+
+
+def _longest(frames: np.ndarray) -> int:
+    return max((run.stop - run.start for run in tracking.runs(frames)), default=0)
 
 
 def _collapses(areas: np.ndarray, known: np.ndarray) -> np.ndarray:
