@@ -80,8 +80,10 @@ def test_frames_behind_a_post_or_over_the_edge_are_not_played():
 
 def test_soles_that_meet_the_edge_at_each_step_do_not_break_up_the_walk():
     clip, alphas = filmed()
-    cropped = Clip.from_frames([frame[: GROUND + 1] for frame in clip.frames], FRAME_MS)
-    texture = texture_for(cropped, chosen(boxed(alphas)))
+    frames = [frame[: GROUND + 14].copy() for frame in clip.frames]
+    for at, frame in enumerate(frames):
+        frame[90 : GROUND + (14 if at % 6 < 3 else 6), 114:127] = (*RED, 255)
+    texture = texture_for(Clip.from_frames(frames, FRAME_MS), chosen(boxed(alphas)))
     assert texture.track.present.sum() > 2 * PERIOD and not texture.shortfall
 
 

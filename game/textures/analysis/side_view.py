@@ -86,7 +86,7 @@ def side_texture(seen: Sightings) -> Texture:
     headings = np.copysign(np.arccos(facings), velocities.imag)
     track = Track(places, _pairs(velocities), headings, 0 * headings, places, clear, cruise_px_s)
 
-    props = prop_features(np.array([colour_roots(cutouts[at]) for at in np.flatnonzero(clear)]))
+    props = prop_features(np.array([colour_roots(cutouts[at]) for at in np.flatnonzero(clear).tolist()]))
     graph = mirror_graph(distance, _spread(props, clear), track, usable, length_px, frame_s)
     calm = habits.calm_frames(track, usable, length_px, frame_s)
     rests = np.zeros((0, 2), int)
