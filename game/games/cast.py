@@ -1,5 +1,7 @@
 """Fits any clip to a part in a game: its size, its speed, and how fast it really gets about."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,6 +23,8 @@ from inference.support.errors import InputError
 _SPEED_RANGE = (0.5, 3.0)
 _TRIAL_S, _TRIAL_TICK_S, _TRIAL_TRIP = 8.0, 1 / 50, 500
 _SLOWEST_PACE = 30
+# A whole round may be played on the first stretch of a filmed lead, so that must hold a stride.
+_LEAST_FILMED_S = 1.0
 # Art that glides with no stride of its own would otherwise be given deadlines that no player could meet.
 _MOST_PACE = 1.5
 
@@ -77,10 +81,25 @@ def cast_texture(texture: Texture, part: LeadPart, feel: Feel, pace: float | Non
     return replace(cast, pace=pace or min(_trial_pace(cast), _MOST_PACE * part.speed))
 
 
-def cast_clip(path: Path, part: LeadPart, progress: Progress | None = None) -> Cast:
-    """Analyses a user's clip, with the tags and tuning saved beside it. This loads cv2."""
+def cast_clip(
+    path: Path, part: LeadPart, progress: Progress | None = None, emit: Callable[[Cast], None] | None = None
+) -> Cast:
+    """Analyses a user's clip, with the tags and tuning saved beside it. This loads cv2.
+
+    While a filmed subject is being followed, it emits casts of what has been found so far.
+    """
     feel = load_feel(path)
-    texture = open_texture(path, feel, progress)
+
+    def grown(texture: Texture) -> None:
+        assert emit
+        if texture.durations_s[texture.track.present].sum() >= _LEAST_FILMED_S:
+            with suppress(InputError):
+                emit(_fitted(path, texture, part, feel))
+
+    return _fitted(path, open_texture(path, feel, progress, grown if emit else None), part, feel)
+
+
+def _fitted(path: Path, texture: Texture, part: LeadPart, feel: Feel) -> Cast:
     if texture.cutout == "none" and texture.shortfall:
         raise InputError(f"{path}: nothing in it can be led about. {shortfall_text(texture)}")
     if texture.side and texture.side.slip < np.pi / 2:

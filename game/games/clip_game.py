@@ -16,6 +16,7 @@ class ClipGame(Game):
     def __init__(self, lead: "Lead | Cast", part: LeadPart) -> None:
         """`lead` is a clip or a character to fit to the part, or one that is ready to play."""
         self._lead, self._part = lead, part
+        self._newest: Cast | None = None  # of a filmed lead, it may have grown past the one in play
         # A game may outlive its scene, as in the booth, so its jobs are its own.
         self._jobs = Jobs(lambda error: self.app.show_error(error))
         self._loading, self._worker = ClipLoading(self._jobs), self._jobs.worker()
@@ -30,7 +31,7 @@ class ClipGame(Game):
             work = partial(cast_character, self._lead, self._part)
         else:
             return
-        self._loading.open(work, self._take, worker=self._worker)
+        self._loading.open(work, self._take, on_found=self._note, worker=self._worker)
 
     @property
     def cast(self) -> Cast:
@@ -56,13 +57,23 @@ class ClipGame(Game):
                 self._worker.close()
         return self._lead is not before
 
+    def recast(self) -> bool:
+        before, self._lead = self._lead, self._newest or self._lead
+        return self._lead is not before
+
     def close(self) -> None:
         self._jobs.close()
 
+    def _note(self, cast: Cast) -> None:
+        """A round keeps the texture that it began with."""
+        self._newest = cast
+        if not isinstance(self._lead, Cast) or self._lead.texture is cast.texture:
+            self._lead = cast
+
     def _take(self, cast: Cast) -> None:
         def add(generated: Generated) -> None:
-            self._lead = replace(cast, generated=generated)
+            self._note(replace(cast, generated=generated))
 
-        self._lead = cast
+        self._note(cast)
         if cast.feel.transitions == "generated":
             self._loading.bake(cast.texture, cast.feel, add, worker=self._worker)

@@ -82,6 +82,10 @@ class Game(ABC):
         """True while the player's eyes are shut as a move in the game, which must not pause it."""
         return False
 
+    def recast(self) -> bool:
+        """Between rounds, takes up a lead that has grown meanwhile. True if it did, and so needs a `layout`."""
+        return False
+
     @abstractmethod
     def new_round(self, terms: Terms) -> Round: ...
 

@@ -99,6 +99,8 @@ class GameScene(Scene):
             self.start()
 
     def start(self) -> None:
+        if self.game.recast():
+            self.game.layout(self._view)
         pointer = self.app.pointer
         error = GAZE_ERROR if self.app.options.input == "gaze" else EXACT  # the camera may still be opening
         if pointer.gaze_error_px:

@@ -10,14 +10,19 @@ from game.clips.subject.choice import SubjectChoice
 from game.clips.subject.cutter import Cutter
 from game.textures import Crowd, analyse
 from game.textures.analysis.cached import texture_for
+from game.textures.analysis.extraction import measured
+from game.textures.analysis.filmed import Sighting, texture_of
 from game.textures.analysis.matted import matted_clip
+from game.textures.analysis.mattes import cropped
 from game.textures.analysis.props import colour_roots, strays
 from game.textures.analysis.triage import why_the_model
 from game.textures.cutout_clip import cutout_clip
+from game.textures.cutouts import pack
 from game.textures.feel import Feel
+from inference.subject.camera import CameraMotion
 from inference.subject.marks import Mark
 from tests.shared_data import DATA, needs_shared
-from tests.subject.filming import BLUE, FRAME_MS, GROUND, PERIOD, RED, STEP_PX, boxed, filmed, overlap
+from tests.subject.filming import BLUE, FRAME_MS, PERIOD, RED, STEP_PX, boxed, filmed, overlap
 
 pytestmark = pytest.mark.usefixtures("network")
 STRIDE_PX_S = STEP_PX * 1000 / FRAME_MS
@@ -78,13 +83,15 @@ def test_frames_behind_a_post_or_over_the_edge_are_not_played():
     assert min(texture.tags["walk"]) >= 30 and max(texture.tags["walk"]) < at_edge[0]
 
 
-def test_soles_that_meet_the_edge_at_each_step_do_not_break_up_the_walk():
+@pytest.mark.parametrize(("contact", "played"), [(0.3, 30), (0.6, 15)], ids=["a sole", "a flank"])
+def test_a_sole_that_meets_the_edge_at_each_step_does_not_break_up_the_walk(contact, played):
     clip, alphas = filmed()
-    frames = [frame[: GROUND + 14].copy() for frame in clip.frames]
-    for at, frame in enumerate(frames):
-        frame[90 : GROUND + (14 if at % 6 < 3 else 6), 114:127] = (*RED, 255)
-    texture = texture_for(Clip.from_frames(frames, FRAME_MS), chosen(boxed(alphas)))
-    assert texture.track.present.sum() > 2 * PERIOD and not texture.shortfall
+    cuts = [
+        cropped(np.dstack([f[..., :3], np.uint8(255 * a)])) for f, a in zip(clip.frames, alphas, strict=True)
+    ]
+    contacts = ([0.0] * 5 + [contact] * 5) * 3
+    found = {at: Sighting(pack(cut.rgba), measured(cut), 1.0, contacts[at]) for at, cut in enumerate(cuts)}
+    assert texture_of(clip, "", found, CameraMotion.fixed(30), 1.0, "side").track.present.sum() == played
 
 
 def test_a_frame_whose_mask_loses_a_part_is_not_played():
