@@ -270,27 +270,39 @@ func _collide(across: float, down: float, dropping: bool, delta: float) -> bool:
 	velocity = step / delta
 	floor_snap_length = 1.0 + _leg_speed * zoom * delta  # it keeps to a slope of 45 degrees going down
 	var start := global_position
-	# A wall that it is already against holds it for the whole tick, even if it rises past the top meanwhile.
-	var is_held := across * _off_wall.x < 0.0 and test_move(global_transform, -_off_wall, null, 0.001)
-	if across * _off_wall.x >= 0.0:
+	var is_held := false
+	if _off_wall == Vector2.ZERO:
+		move_and_slide()
+	else:
+		is_held = _slide_beside_wall(across)
+	if is_held or global_position != start + step:
+		_undo_margin(start + Vector2(0.0 if is_held else step.x, step.y))
+	for each in get_slide_collision_count():
+		_close_gap(get_slide_collision(each))
+	var stands := down > 0.0 and (room < down or is_on_floor())
+	if down > 0.0 and _floor_y == INF and room >= down and not dropping:
+		if not stands or get_floor_normal().y < -0.9999:
+			# It stands for the whole of the tick in which it leaves an edge, however little of it was on the edge.
+			stands = _land(start, Vector2(0.0, GAP) if _unsupported == 0.0 else step, stands) or stands
+	_blocked = is_held or (is_on_wall() and across * get_wall_normal().x < 0.0)
+	if _blocked:
+		_drive.x = 0.0
+	return stands
+
+
+# Returns whether the wall holds it. That is for the whole tick, even if it rises past the top meanwhile.
+func _slide_beside_wall(across: float) -> bool:
+	var start := global_position
+	var is_pushing := across * _off_wall.x < 0.0
+	var is_held := is_pushing and test_move(global_transform, -_off_wall, null, 0.001)
+	if not is_pushing:
 		global_position += _off_wall
 	move_and_slide()
 	if is_held:
 		global_position.x = start.x
 	elif across != 0.0:
 		_off_wall = Vector2.ZERO
-	_undo_margin(start + Vector2(0.0 if is_held else step.x, step.y))
-	for each in get_slide_collision_count():
-		_close_gap(get_slide_collision(each))
-	var stands := down > 0.0 and (room < down or is_on_floor())
-	var is_on_slope := is_on_floor() and get_floor_normal().y > -0.9999
-	if down > 0.0 and _floor_y == INF and room >= down and not (dropping or is_on_slope):
-		# It stands for the whole of the tick in which it leaves an edge, however little of it was on the edge.
-		stands = _land(start, Vector2(0.0, GAP) if _unsupported == 0.0 else step) or stands
-	_blocked = is_held or (is_on_wall() and across * get_wall_normal().x < 0.0)
-	if _blocked:
-		_drive.x = 0.0
-	return stands
+	return is_held
 
 
 # Godot keeps bodies a margin apart. Left in, that would now and then tip a jump or a drop into another tick.
@@ -311,19 +323,26 @@ func _close_gap(contact: KinematicCollision2D) -> void:
 			_off_wall = normal * GAP / 3.0
 
 
-# Puts it on any level floor that either foot meets in a step from `start`. Godot's own sweep misses a graze.
-func _land(start: Vector2, step: Vector2) -> bool:
+# Puts it on any level floor that a foot meets in a step from `start`.
+# Godot's own sweep misses the trailing foot's graze, and unless it `has_landed` the leading foot met nothing.
+func _land(start: Vector2, step: Vector2, has_landed: bool) -> bool:
 	var feet := body.end * global_scale
+	var trailing := start + Vector2(TOUCHING - feet.x if step.x > 0.0 else feet.x - TOUCHING, feet.y)
+	if _land_foot(trailing, step, feet.y):
+		return true
+	var is_plumb := absf(step.x) < 0.3 * step.y
+	return (has_landed or is_plumb) and _land_foot(Vector2(2.0 * start.x - trailing.x, trailing.y), step, feet.y)
+
+
+func _land_foot(foot: Vector2, step: Vector2, below: float) -> bool:
+	_ray.from = foot - step.normalized() * GAP
+	_ray.to = foot + step
 	_ray.collision_mask = collision_mask
-	for side in [TOUCHING - feet.x, feet.x - TOUCHING]:
-		var foot := start + Vector2(side, feet.y)
-		_ray.from = foot - step.normalized() * GAP
-		_ray.to = foot + step
-		var hit := get_world_2d().direct_space_state.intersect_ray(_ray)
-		if not hit.is_empty() and hit.normal.y < -0.9999:
-			global_position.y = hit.position.y - feet.y
-			return true
-	return false
+	var hit := get_world_2d().direct_space_state.intersect_ray(_ray)
+	if hit.is_empty() or hit.normal.y > -0.9999:
+		return false
+	global_position.y = hit.position.y - below
+	return true
 
 
 # Most ticks are on a level floor that is still, with nothing in the way. This takes half the time of a slide.
