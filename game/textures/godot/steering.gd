@@ -355,12 +355,15 @@ func _along_level_floor(across: float, delta: float) -> bool:
 	var reach := (feet - _footing).abs()
 	if (_ticks % 4 == 0 or reach.y > 0.1 or reach.x > 0.4 * body.size.x * start.x.x) and not _find_footing(feet):
 		return false
-	if across == 0.0 or move_and_collide(Vector2(across, 0.0), false, 0.001) == null:
-		velocity = Vector2(across / delta, 0.0)
-		_blocked = false
-		return true
-	global_transform = start
-	return false
+	if across != 0.0:
+		# The sweep is lifted clear of the floor, which Godot then need not look at.
+		if test_move(start.translated(Vector2(0.0, -GAP)), Vector2(across, 0.0), null, 0.001):
+			return false
+		global_transform = start.translated(Vector2(across, 0.0))
+		_off_wall = Vector2.ZERO
+	velocity = Vector2(across / delta, 0.0)
+	_blocked = false
+	return true
 
 
 func _find_footing(feet: Vector2) -> bool:
