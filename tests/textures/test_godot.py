@@ -83,6 +83,18 @@ def test_godot_meets_walls_and_leaves_edges_exactly_where_the_lab_does(tmp_path,
 
 
 @in_godot
+def test_a_fall_that_ends_exactly_on_the_floor_lands_on_the_same_tick_in_godot(tmp_path):
+    texture = character(SIDE_VIEW)
+    feel = Feel(transitions="cut", motion="ground", rise_s=0.25, fall_speed=1.5, top_fall_speed=24)
+    scene = export(tmp_path / "hero.tscn", texture, feel)[0]
+    sprite, ticks = godot_trial.in_the_level(texture, feel, 1), [{"target": (350, 60)}] * 300
+    sprite.position = 350, 250
+    ((theirs, _),) = godot_trial.runs_in_godot(tmp_path, [godot_trial.trial(scene, sprite, 1, ticks)])
+    ((ours, _),) = godot_trial.runs_in_the_lab([sprite], [ticks])
+    assert np.ptp(ours[100:, 1]) > 40 and np.abs(ours - theirs).max() < 0.1
+
+
+@in_godot
 def test_a_scene_stands_on_a_tile_map_reads_input_and_outlives_a_pause(tmp_path):
     export(tmp_path / "hero.tscn", character(SIDE_VIEW), Feel(speed=3, motion="ground", transitions="cut"))
     script = Path(__file__).with_name("godot_level.gd").read_text("utf-8")

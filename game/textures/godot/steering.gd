@@ -279,12 +279,13 @@ func _collide(across: float, down: float, dropping: bool, delta: float) -> bool:
 		_undo_margin(start + Vector2(0.0 if is_held else step.x, step.y))
 	for each in get_slide_collision_count():
 		_close_gap(get_slide_collision(each))
-	var stands := down > 0.0 and (room < down or is_on_floor())
+	var stands := down > 0.0 and (room < down + TOUCHING or is_on_floor())
 	if down > 0.0 and _floor_y == INF and room >= down and not dropping:
 		if not stands or get_floor_normal().y < -0.9999:
 			# It stands for the whole of the tick in which it leaves an edge, however little of it was on the edge.
 			stands = _land(start, Vector2(0.0, GAP) if _unsupported == 0.0 else step, stands) or stands
-	_blocked = is_held or (is_on_wall() and across * get_wall_normal().x < 0.0)
+	# A step that ends exactly at a wall has not been stopped by it.
+	_blocked = is_held or (is_on_wall() and across * get_wall_normal().x < 0.0 and absf(start.x + step.x - global_position.x) > 0.001)
 	if _blocked:
 		_drive.x = 0.0
 	return stands
@@ -336,7 +337,7 @@ func _land(start: Vector2, step: Vector2, has_landed: bool) -> bool:
 
 func _land_foot(foot: Vector2, step: Vector2, below: float) -> bool:
 	_ray.from = foot - step.normalized() * GAP
-	_ray.to = foot + step
+	_ray.to = foot + step + Vector2(0.0, TOUCHING)
 	_ray.collision_mask = collision_mask
 	var hit := get_world_2d().direct_space_state.intersect_ray(_ray)
 	if hit.is_empty() or hit.normal.y > -0.9999:

@@ -8,7 +8,7 @@ from game.textures.context import Context
 from game.textures.controllers.controller import Approach
 from game.textures.feel import Feel
 from game.textures.locomotion.state import BLOCKED_PX, Locomotion
-from game.textures.locomotion.terrain import Collisions
+from game.textures.locomotion.terrain import TOUCHING_PX, Collisions
 from game.textures.rows import LONG_AGO_S, Chosen, Rows
 
 # A sprite that has run off an edge does not look as if it fell until after this long.
@@ -110,7 +110,9 @@ class Jumps(Rows):
         fastest = np.where(rising, 2 * arc.height_px / arc.fall_s**2 * dt_s, feel.top_fall_speed * height_px)
         speeds = np.minimum(self.fall_px_s + gravity * dt_s, fastest)
         down = (self.fall_px_s + speeds) / 2 * dt_s
-        wanted = across + 1j * np.where(dropping, np.maximum(down, _SINK_PX), down)
+        # With round settings a fall ends exactly on the floor, and rounding must not choose the tick that lands.
+        probe = np.where(down > 0, TOUCHING_PX, 0)
+        wanted = across + 1j * (np.where(dropping, np.maximum(down, _SINK_PX), down) + probe)
         if terrain is None:
             steps = across + 1j * np.minimum(wanted.imag, self.ground_y - before.imag)
         else:
@@ -123,7 +125,7 @@ class Jumps(Rows):
         self.air_s = np.where(stands, 0, self.air_s + dt_s)
         self.airborne = ~stands & (self.airborne | (self.air_s > _FALLS_AFTER_S))
         self.air_jumps[stands] = 0
-        return steps
+        return steps - 1j * np.where(stands, 0, probe)
 
 
 def _reach_px(context: Context, moving: Locomotion, away: np.ndarray) -> np.ndarray | float:

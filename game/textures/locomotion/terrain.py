@@ -10,7 +10,7 @@ import numpy as np
 # Given (n, 4) boxes, the (n,) complex steps that they want, and which drop through platforms: the steps allowed.
 Collisions = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
-_TOUCHING_PX = 0.01
+TOUCHING_PX = 0.01
 # Feet that come within this of a platform's top are lifted onto it, as Godot's one-way shapes do.
 _LEDGE_PX = 1.0
 # Each of a stage's platforms: its ends as shares of the room's width, and its level in body heights.
@@ -41,7 +41,7 @@ class Terrain:
             deepest_px = np.where(solid, (boxes[:, 3:] - boxes[:, 1:2]) / 2, _LEDGE_PX)
             counts = solid | ~dropping[:, None]
             lift = -1j * _sunk_px(boxes, others, np.where(counts, deepest_px, 0))
-            steps = np.where((lift.imag < -_TOUCHING_PX) & (steps.imag > 0), steps.real, steps)
+            steps = np.where((lift.imag < -TOUCHING_PX) & (steps.imag > 0), steps.real, steps)
             share, is_wall = _first_contact(_moved(boxes, lift), steps, others, solid, counts)
             slide = (1 - share) * np.where(is_wall, 1j * steps.imag, steps.real)
             steps = lift + share * steps
@@ -92,9 +92,9 @@ def _overlap(
     ahead, behind = others[axis] - boxes[:, axis + 2, None], boxes[:, axis, None] - others[axis + 2]
     near, far = np.where(steps >= 0, ahead, behind), -np.where(steps >= 0, behind, ahead)
     # To touch is not to overlap, though rounding may have put a box a little inside.
-    near = np.where(np.abs(near) < _TOUCHING_PX, np.where(steps == 0, 1, 0), near)
+    near = np.where(np.abs(near) < TOUCHING_PX, np.where(steps == 0, 1, 0), near)
     lengths = np.maximum(np.abs(steps), 1e-30)
-    return near / lengths, (far - _TOUCHING_PX) / lengths
+    return near / lengths, (far - TOUCHING_PX) / lengths
 
 
 def _sunk_px(boxes: np.ndarray, others: np.ndarray, most_px: np.ndarray) -> np.ndarray:
