@@ -137,6 +137,17 @@ def test_opaque_frames_stay_opaque_on_their_backdrop(backdrop):
     assert psnr(frame, flattened(truth, backdrop)) > 26
 
 
+def test_an_off_white_figure_on_white_gains_no_dark_specks():
+    def lamb(x, seed):
+        frame = flattened(ball(x + 28, 40, (128, 96), 9))
+        wool = ball(x, 48, (128, 96), 24)[..., 3] > 127
+        frame[wool, :3] = np.random.default_rng(seed).choice([238, 242, 242, 242, 242], (wool.sum(), 1))
+        return frame
+
+    (frame,) = between(lamb(50, 0), lamb(56, 1), 1, pixel_art=False)
+    assert frame[:, :60, :3].min() > 205
+
+
 def test_a_photograph_is_painted_out_to_its_edges():
     scene = cv2.resize(np.random.default_rng(0).integers(0, 200, (9, 12, 3), dtype=np.uint8), (96, 64))
     (frame,) = between(scene[:, :-4], scene[:, 4:], 1)

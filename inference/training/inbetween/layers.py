@@ -9,6 +9,9 @@ from torch.nn import functional as F
 
 from inference.training.inbetween.windows import recolouring
 
+# The most ink that paper has, with a little to spare.
+_PAPER_INK = 0.08
+
 
 def warp(images: Tensor, places_px: Tensor) -> Tensor:
     """Samples (N, C, H, W) at (N, 2, h, w) pixel positions; outside is blank."""
@@ -60,11 +63,15 @@ class Block(nn.Module):
 
 def filled_in(ink: Tensor, blend: Tensor, cover: Tensor) -> Tensor:
     """Adds `cover` to an ink's alpha, in the colour that `blend` has there or nearby, so that a limb is never grey."""
-    nearby = doubled(F.avg_pool2d(F.avg_pool2d(blend, 2), 5, 1, 2))
-    mixed = blend + 0.1 * nearby
+    halved = F.avg_pool2d(blend.detach(), 2)
+    mixed = blend.detach() + 0.1 * doubled(F.avg_pool2d(halved, 5, 1, 2))
+    # Off-white paper has colour but no alpha, and would be taken for a faint trace of black.
+    darkest = doubled(F.max_pool2d(halved[:, :3].amax(1, keepdim=True), 5, 1, 2))
+    limit = (darkest + 10 * (darkest - _PAPER_INK).relu()).clamp(max=1)
+    colour = torch.minimum(mixed[:, :3] / (mixed[:, 3:] + 1e-4), limit)
     alpha = ink[:, 3:] + cover
     bounded = _Bounded.apply(alpha) if torch.is_grad_enabled() else alpha.clamp(0, 1)
-    return ink + (bounded - ink[:, 3:]) * (mixed.detach() + 1e-4) / (mixed[:, 3:].detach() + 1e-4)
+    return ink + (bounded - ink[:, 3:]) * torch.cat([colour, torch.ones_like(limit)], 1)
 
 
 class _Bounded(torch.autograd.Function):
