@@ -91,7 +91,10 @@ def filmed_texture(
         # A subject that is never whole must not keep the player waiting.
         is_due = whole >= due or len(found) >= _GROWTH * due
         if on_growth and is_due and cutter.is_working and len(found) < _NEARLY_DONE * total:
-            on_growth(texture_of(clip, f"{key}-{len(found)}", found, camera, zoom, view))
+            # What this stretch lacks, the rest of the clip may yet have.
+            on_growth(
+                replace(texture_of(clip, f"{key}-{len(found)}", found, camera, zoom, view), shortfall="")
+            )
             due *= _GROWTH
     texture = texture_of(clip, key, found, camera, zoom, view)
     progress(1.0, "Ready")

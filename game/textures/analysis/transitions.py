@@ -74,7 +74,7 @@ def graph_of(cuts: Cuts, roughness: np.ndarray, usable: np.ndarray, worth: np.nd
     options = np.column_stack([following, cuts.landings])
     options[~usable] = -1
     roughness, costs = (np.pad(each, ((0, 0), (1, 0))).astype(np.float32) for each in (roughness, cuts.costs))
-    options, alive = pruned(options, roughness, worth)
+    options, alive = _pruned(options, roughness, worth)
     if not alive.any():
         # With no cut to be had, the frames play round in order.
         options[:, 0], alive = following, usable
@@ -165,7 +165,7 @@ def _reverses(frame_distance: FrameDistance, cuts: np.ndarray) -> np.ndarray:
     return np.column_stack([np.einsum("ij,ij->i", change, change[column]) < 0 for column in cuts.T])
 
 
-def pruned(options: np.ndarray, roughness: np.ndarray, worth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _pruned(options: np.ndarray, roughness: np.ndarray, worth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The smoothest cuts that let playback come back to most of the frames' `worth`, and the frames that it can."""
     limit, kept, alive = _ROUGHEST, np.full_like(options, -1), np.zeros(len(options), bool)
     while True:

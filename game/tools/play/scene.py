@@ -226,7 +226,7 @@ class PlayScene(Scene):
     def _grow(self, texture: Texture) -> None:
         if self._growth is None or self._growth.switching:
             self._growth = GrowthLine(self._loading.opening, self.app.time_s)
-        self._begin(replace(texture, shortfall=""))
+        self._begin(texture)
         self.layout()
 
     def _offer_rivals(self, likely: list[tuple[Mark, Frame]]) -> None:
