@@ -20,7 +20,9 @@ class Session:
     def __init__(self, scene: EditorScene, path: Path | None) -> None:
         self.scene, self.ui, self.app = scene, scene.ui, scene.app
         self.panes = Panes(self.app.seed)
+        self.selection = range(0)
         self._worker = scene.jobs.worker()
+        self._may_guess = False
         self._begin(path)
         if path is None:
             scene.jobs.start(warm_up, on_error=ignore, worker=self._worker)
