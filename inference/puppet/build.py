@@ -11,6 +11,7 @@ from inference.puppet.parts import Limb, Parts
 from inference.puppet.puppet import Puppet
 
 _MOST_CLEARANCE_RAD = 1.15
+_HIGHEST_RAD = 2.65  # any higher, an arm that starts low on the trunk is lost against it
 # Feet stand at least this far outside the pose's own, so that two strokes from one hip never become one.
 _LEAST_SPLAY_M = 0.07
 
@@ -116,7 +117,7 @@ def _arm(limb: Limb, points: np.ndarray, body: np.ndarray, face: np.ndarray | No
         ways = ways[(np.abs(ways) < limb.length + hand_px + 10) & (ways.imag < -limb.radius - 10)]
         margins = np.arcsin(((max(limb.radius, 0.6 * hand_px) + 14) / np.abs(ways)).clip(0, 0.5))
         clear_rad = np.pi - np.arctan2(limb.out * ways.real, -ways.imag) - margins
-        highest_rad = float(clear_rad.min(initial=4))
+        highest_rad = float(clear_rad.min(initial=_HIGHEST_RAD))
     return Arm(limb, hand_px, (clearances[0], clearances[1]), highest_rad)
 
 

@@ -85,7 +85,7 @@ def _is_vague(cover: np.ndarray) -> bool:
 def _main_pieces(seen: np.ndarray) -> np.ndarray:
     """The largest piece, and those that stop a little short of it."""
     seen = _without_specks(seen)
-    groups, _ = pieces(dilated(seen, 2 * _STRAY_PX + 1))
+    groups, _ = pieces(dilated(seen, _STRAY_PX))
     return seen & (groups == np.bincount(groups[seen]).argmax())
 
 

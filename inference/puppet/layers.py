@@ -126,7 +126,7 @@ def _without_scraps(labels: np.ndarray, mask: np.ndarray, under: np.ndarray, spi
     body, head = mask & ~is_limb, mask & ~is_limb & (under == HEAD)
     is_sure = dilated(opened(body, _BROAD_PX), 5) | near_spine | dilated(opened(head, 3), 3)
     kept = body & (is_sure | ~dilated(is_limb, 2 * _BROAD_PX + 1))
-    kept &= touching(kept, near_spine | opened(head, _BROAD_PX)) | ~touching(body, is_limb)
+    kept &= touching(kept, near_spine | opened(head, _BROAD_PX)) | (head & ~touching(body, is_limb))
     return from_nearest(labels, kept | is_limb)
 
 

@@ -187,7 +187,7 @@ class _Grid:
         is_solid = opaque.reshape(len(gaps) // cell, cell, -1, cell).all(axis=(1, 3))[down, across]
         corners = corner + cell * ((across + 1j * down)[:, None] + [0, 1, 1 + 1j, 1j])
         places, cells = np.unique(corners, return_inverse=True)
-        shared = {self._points[number]: number for number in welded}
+        shared = {complex(self._points[number]): number for number in welded}
         numbers = np.array([shared.get(place, -1) for place in places.tolist()], int)
         is_new = numbers < 0
         numbers[is_new] = len(self._points) + np.arange(is_new.sum())

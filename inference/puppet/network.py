@@ -26,8 +26,9 @@ PLANE_LABELS = 5
 FACTS = (len(KINDS), 4, 3, 4)
 _MIRRORED_PARTS = [[0], [1]], [[0, 1, 2, 4, 3], [0, 2, 1, 4, 3]]  # each plane, and its labels
 _MIRRORED_FACTS = [0, 1, 2, 3, 6, 5, 4, 9, 8, 7, 11, 10, 13, 12]
-# A close look has this much room for the figure's size, as most of the training examples had.
-_ROOM = 1.22
+# A close look has this much room for the figure's size, within what the training examples had.
+_ROOM = 1.33
+_CREATURE_ODDS = 0.15
 _PEAK_CELLS = 2.5  # a joint's heat within this distance of its peak places it
 
 
@@ -60,6 +61,12 @@ class Sight:
         """How sure it is of a figure's pixels, head and two surest limbs."""
         ends = sorted(self.joint(names[-1])[1] for names in LIMBS.values())
         return (self.clarity + self.joint("head")[1] + (ends[2] + ends[3]) / 2) / 3
+
+    @property
+    def is_creature(self) -> bool:
+        """Fins pass for arms and legs, but figures are seldom taken for creatures at all."""
+        _, figure, creature = self.kinds
+        return bool(creature > _CREATURE_ODDS * figure)
 
     def joint(self, name: str) -> tuple[complex, float]:
         """Where it is in the picture, and the chance that it is thereabouts."""
@@ -136,7 +143,7 @@ def search(image: Image.Image) -> tuple[Sight, int]:
     middle, size_px = near.bounds()
     sight = look(image, middle, size_px, twice=True)
     turns = int((near.turns + 2 * sight.turns).argmax())
-    if not turns or KINDS[sight.kinds.argmax()] == "creature":
+    if not turns or sight.is_creature:
         return sight, 0
     turned = image.rotate(90 * turns, expand=True)
     middle = (middle - size / 2) / 1j**turns + complex(*turned.size) / 2

@@ -16,11 +16,10 @@ from inference.support.errors import InputError
 _NARROWEST_PX, _LONGEST = 8, 30  # the second is a picture's length over its width
 # The least likeness of a figure, that which needs no second look, and the least clarity of a creature.
 _FIGURE, _PLAIN_FIGURE, _CREATURE = 0.63, 0.84, 0.8
-# It says so when a joint, or that a limb is drawn, is less likely than this.
-_SURE_JOINT, _SURE_LIMB = 0.6, 0.7
+# It says so when a joint, that a limb is drawn, or that it is a creature, is less likely than this.
+_SURE_JOINT, _SURE_LIMB, _SURE_CREATURE = 0.67, 0.8, 0.95
 # A limb that is shorter or less likely than this stays as drawn, rather than tear the body.
 _SHORTEST_LIMB_PX, _LEAST_LIMB = 15, 0.3
-_LONGEST_FIN = 0.17  # as a share of its fish
 # An arm hides a part unless nothing is this likely to lie under it.
 _NOTHING_UNDER = 0.4
 _UNSEEN = 0.7  # a pixel that is this likely to be paper joins the nearest part
@@ -46,9 +45,9 @@ def rig(rgba: np.ndarray, kind: str | None = None, insist: bool = False) -> Pupp
     if even:
         other, other_turns = search(even)
         if other.likeness > max(sight.likeness + 0.08, _FIGURE + 0.1):
-            image, rgb, sight, turns = even.convert("RGBA"), even, other, other_turns
+            image, sight, turns = even.convert("RGBA"), other, other_turns
     image = image.rotate(90 * turns, expand=True)
-    seen = _kind(sight, rgb.rotate(90 * turns, expand=True))
+    seen = _kind(sight)
     if not seen and not insist:
         raise NoFigure
     middle, size_px = sight.bounds() if seen else (complex(*image.size) / 2, max(image.size))
@@ -69,22 +68,16 @@ def jointed(puppet: Puppet, kind: str) -> Puppet:
     return _read(replace(puppet, doubts=()), sight, kind)
 
 
-def _kind(sight: Sight, rgb: Image.Image) -> str | None:
-    """The network takes many a snapshot for a figure, but is then vague about where its parts are."""
-    nothing, figure, _ = sight.kinds
-    if nothing > 0.5:
+def _kind(sight: Sight) -> str | None:
+    """The network takes many a snapshot or scribble for a subject, but is then vague about where its parts are."""
+    if sight.kinds[KINDS.index("nothing")] > 0.5:
         return None
-    if figure < 0.5 or sight.likeness < _FIGURE:
-        return "creature" if sight.clarity > _CREATURE else None
-    middle, size_px = sight.bounds()
-    arm_px = max(abs(sight.joint(f"{side}_wrist")[0] - sight.joint(f"{side}_shoulder")[0]) for side in "lr")
-    # A fish on its tail has fins for arms, until it is laid down.
-    if sight.likeness < _PLAIN_FIGURE and arm_px < _LONGEST_FIN * size_px:
-        middle = complex(middle.imag, rgb.width - middle.real)
-        laid = look(rgb.rotate(90, expand=True), middle, size_px, twice=True)
-        if laid.kinds[KINDS.index("creature")] > 0.85 and laid.clarity > sight.clarity - 0.03:
-            return "creature"
-    return "figure"
+    if sight.is_creature:
+        is_plain = (
+            sight.kinds[KINDS.index("creature")] > _SURE_CREATURE or sight.joint("head")[1] > _SURE_JOINT
+        )
+        return "creature" if is_plain and sight.clarity > _CREATURE else None
+    return "figure" if min(sight.likeness, sight.clarity) > _FIGURE else None
 
 
 def _read(puppet: Puppet, sight: Sight, kind: str) -> Puppet:
@@ -95,7 +88,7 @@ def _read(puppet: Puppet, sight: Sight, kind: str) -> Puppet:
     joints = dict(zip(JOINTS_OF[kind], places.tolist(), strict=True))
     puppet, doubts = replace(puppet, kind=kind, fixed=frozenset(), parts=None), list(puppet.doubts)
     if kind == "creature":
-        if sight.kinds[KINDS.index(kind)] < _SURE_LIMB:
+        if sight.kinds[KINDS.index(kind)] < _SURE_CREATURE:
             doubts.append("kind")
         return replace(puppet, joints=_ends(mask, **joints), doubts=tuple(doubts))
 
