@@ -11,7 +11,6 @@ from inference.puppet.parts import Limb, Parts
 from inference.puppet.puppet import Puppet
 
 _MOST_CLEARANCE_RAD = 1.15
-_HIGHEST_RAD = 2.65  # any higher, an arm that starts low on the trunk is lost against it
 # Feet stand at least this far outside the pose's own, so that two strokes from one hip never become one.
 _LEAST_SPLAY_M = 0.07
 
@@ -54,7 +53,9 @@ def measure(puppet: Puppet, parts: Parts) -> Build:
     rows, columns = box_of(mask)
     numbers = {limb.name: label for label, limb in enumerate(parts.limbs, 1)}
     own = {name: points_of(mask & (parts.labels == label))[::3] for name, label in numbers.items()}
-    face = None if parts.is_face is None else points_of(eroded(parts.is_face, 21))[::9]
+    face = None
+    if parts.is_face is not None:  # an arm that starts low has the trunk in its way too
+        face = points_of(eroded(parts.is_face, 21) | (body & ~parts.is_face))[::9]
     arms = [_arm(limb, own[limb.name], body, face) for limb in parts.limbs if limb.name.endswith("arm")]
     limbs = [limb for limb in parts.limbs if limb.name.endswith("leg")]
     hips = complex(np.mean([limb.joints[0] for limb in limbs])) if len(limbs) == 2 else joints["pelvis"]
@@ -114,10 +115,11 @@ def _arm(limb: Limb, points: np.ndarray, body: np.ndarray, face: np.ndarray | No
     highest_rad = None
     if face is not None:
         ways = face - limb.joints[0]
-        ways = ways[(np.abs(ways) < limb.length + hand_px + 10) & (ways.imag < -limb.radius - 10)]
+        is_above = -ways.imag > max(limb.radius + 10, 0.3 * limb.length)
+        ways = ways[is_above & (np.abs(ways) < limb.length + hand_px + 10)]
         margins = np.arcsin(((max(limb.radius, 0.6 * hand_px) + 14) / np.abs(ways)).clip(0, 0.5))
         clear_rad = np.pi - np.arctan2(limb.out * ways.real, -ways.imag) - margins
-        highest_rad = float(clear_rad.min(initial=_HIGHEST_RAD))
+        highest_rad = float(clear_rad.min(initial=4))
     return Arm(limb, hand_px, (clearances[0], clearances[1]), highest_rad)
 
 

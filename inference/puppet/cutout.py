@@ -5,7 +5,7 @@ from PIL import Image
 from scipy import ndimage
 
 from inference.puppet.ink import Ink, find_ink
-from inference.puppet.masks import box_of, depth, dilated, eroded, filled, pieces
+from inference.puppet.masks import depth, dilated, eroded, filled, pieces
 from inference.puppet.network import Sight
 from inference.puppet.puppet import Puppet
 
@@ -63,12 +63,12 @@ def cut_out(image: Image.Image, sight: Sight, middle: complex, size_px: float) -
         rgb = rgb if on_paper else np.where(rgba[..., 3:] > 0, rgba[..., :3], 1)
     else:
         ink = find_ink(rgb, (gaps > 2 * _BLUR_PX) & (cover < 0.1))
-        band, ground = (gaps > _BLUR_PX) & (gaps < 5 * _BLUR_PX), _ground(ink.marked, seen)
+        band = (gaps > _BLUR_PX) & (gaps < 5 * _BLUR_PX)
         if ink.is_textured or ink.marked[band].sum() >= _BUSY * band.sum():
             mask = _without_specks(eroded(seen, 5) | (seen & ink.marked & (cover > 0.7)))
             left_out = 0.0
         else:
-            mask, left_out = _edged(seen, gaps, cover * ~ground, ink.marked & ~ground)
+            mask, left_out = _edged(seen, gaps, cover, ink.marked)
         rgb, alpha, on_paper = _whitened(rgb, ink, mask), _soft(mask), ink.light is not None
     picture = (np.dstack([rgb, alpha]).clip(0, 1) * 255 + 0.5).astype(np.uint8)
     doubts = ("outline",) if _is_vague(sight.cover) or left_out > _MOST_LEFT_OUT else ()
@@ -104,19 +104,6 @@ def _edged(
     holes, sizes = pieces(filled(mask) & ~mask)
     mask = _without_specks(mask | ((sizes < _SMALLEST_PX2)[holes] & (holes > 0)))
     return mask, float((foreign & (gaps < _STRAY_PX)).sum() / max(ink.sum(), 1))
-
-
-def _ground(marked: np.ndarray, seen: np.ndarray) -> np.ndarray:
-    """A level line at the feet that runs on past both, but for where a leg or a shoe stands on it."""
-    rows, _ = box_of(seen)
-    low, ground = slice(rows.stop - (rows.stop - rows.start) // 7 - 1, rows.stop + 10), np.zeros_like(seen)
-    level = ndimage.grey_opening(ndimage.maximum_filter1d(marked[low], 9, 0), (1, 61))
-    labels, _ = pieces(level)
-    feet = np.flatnonzero(seen[low].any(axis=0))
-    sides = labels[:, : max(feet[0] - 10, 0)], labels[:, feet[-1] + 10 :]
-    runs_on = np.isin(labels, np.intersect1d(*sides)) & level
-    ground[low] = runs_on & ~ndimage.grey_opening(filled(marked[low] & seen[low]), (15, 1))
-    return ground
 
 
 def _insides(ink: np.ndarray, cover: np.ndarray) -> np.ndarray:

@@ -148,5 +148,7 @@ def search(image: Image.Image) -> tuple[Sight, int]:
     turned = image.rotate(90 * turns, expand=True)
     middle = (middle - size / 2) / 1j**turns + complex(*turned.size) / 2
     other = look(turned, middle, size_px, twice=True)
+    if other.is_creature:
+        return replace(sight, kinds=other.kinds), 0
     # Most pictures are upright, so one is turned only if it then looks clearly so.
     return (other, turns) if other.turns[0] > max(0.8, 4 * sight.turns[0]) else (sight, 0)
