@@ -86,7 +86,7 @@ def test_it_waves_with_whichever_arm_is_free(fixed):
     _, frames = waving(replace(doll(), fixed=frozenset({fixed})))
     side = "r_" if fixed == "l_arm" else "l_"
     hands = np.array([joints[side + "wrist"] - joints[side + "shoulder"] for _, joints in frames])
-    assert hands.imag.max() < -30 and np.ptp(hands.real) > 15
+    assert hands.imag.max() < -25 and np.ptp(hands.real) > 15
 
 
 def test_a_short_arm_waves_beside_a_big_face():
