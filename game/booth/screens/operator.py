@@ -70,8 +70,9 @@ class Operator:
             lines["Camera"] = gaze.fault.value if gaze.fault else "starting"
         else:
             distance = f"about {sight.distance_cm:.0f} cm" if sight.distance_cm else "nobody"
+            turned = f", turned {self._last.rotation}°" if self._last and self._last.rotation else ""
             lines |= {
-                "Camera": f"{(len(frames) - 1) / span_s:.0f} frames a second",
+                "Camera": f"{(len(frames) - 1) / span_s:.0f} frames a second{turned}",
                 "Tracker": f"{gaze.tracker}, {fmean(cost for _, _, cost in frames):.0f} ms a frame",
                 "Eyes found": f"in {fmean(found for _, found, _ in frames):.0%} of the last frames",
                 "Visitor": f"{distance}, light {sight.light:.0%}",
