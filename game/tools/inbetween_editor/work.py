@@ -138,7 +138,9 @@ def _as_strokes(lines: np.ndarray) -> np.ndarray:
 def _bounds(gaps: list[OpenGap]) -> tuple[int, int, int, int]:
     keys = [gaps[-1].last, *(gap.first for gap in gaps)]
     boxes = [figure_of(key, blank_of(key)).getbbox() for key in keys]
-    corners = np.reshape([box for box in boxes if box] or [(0, 0, *keys[0].shape[1::-1])], (-1, 2))
+    corners = np.reshape(
+        [box for box in boxes if box] or [(0, 0, keys[0].shape[1], keys[0].shape[0])], (-1, 2)
+    )
     (left, top), (width, height) = corners.min(0).tolist(), np.ptp(corners, 0).tolist()
     return left, top, width, height
 
