@@ -184,7 +184,7 @@ class _Grid:
         shown = (gaps <= self._rim_px + 3) | (picture[..., 3] > 0)
         down, across = np.nonzero(shown.reshape(len(gaps) // cell, cell, -1, cell).any(axis=(1, 3)))
         opaque = eroded(picture[..., 3] > 250, 9)
-        is_solid = opaque.reshape(len(gaps) // cell, cell, -1, cell).all(axis=(1, 3))[down, across]
+        is_solid = opaque.reshape(len(gaps) // cell, cell, -1, cell).min(axis=(1, 3))[down, across]
         corners = corner + cell * ((across + 1j * down)[:, None] + [0, 1, 1 + 1j, 1j])
         places, cells = np.unique(corners, return_inverse=True)
         shared = {complex(self._points[number]): number for number in welded}

@@ -141,8 +141,8 @@ class Sheet:
         chains: list[tuple[tuple[str, ...], tuple[int, int, int]]] = [(("head", "tail"), _TRUNK)]
         if puppet.kind == "figure":
             chains = [(("head", "chest", "pelvis"), _TRUNK)]
-            for limb, names in LIMBS.items():
-                chains.append((names, _FIXED if limb in puppet.fixed else _COLOURS[limb[:2]]))
+            for limb in LIMBS:
+                chains.append((LIMBS[limb], _FIXED if limb in puppet.fixed else _COLOURS[limb[:2]]))
         for names, colour in chains:
             canvas.lines(colour, [places[name] for name in names], look.px(3))
             for name in names:
