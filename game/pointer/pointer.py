@@ -152,6 +152,8 @@ class Pointer:
             self._spent_at = self._hand
 
     def _handle_key(self, event: pygame.Event) -> None:
+        if getattr(event, "repeated", False):  # one of ours, which may arrive after the key's release
+            return
         went_down = event.type == pygame.KEYDOWN
         if event.key in SELECT_KEYS:
             self.down = went_down
@@ -161,7 +163,7 @@ class Pointer:
             return
         if event.key in _STEERING and not getattr(event, "mod", 0) & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
             self._held.add(event.key)
-        if event.key in _REPEATING and not getattr(event, "repeated", False):
+        if event.key in _REPEATING:
             self._repeating, self._repeat_in_s = event, _REPEAT_AFTER_S
 
     def _steer(self, dt_s: float) -> None:

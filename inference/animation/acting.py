@@ -24,3 +24,5 @@ class Acting:
         arguments.numbers("grip", self.grip, "two finite numbers, left and right", (2,))
         arguments.numbers("wind", self.wind, "a finite (x, y, z)", (3,))
         arguments.instance("pinned", self.pinned, frozenset, "a frozenset of joints' names")
+        if self.secondary is not None and len(arguments.items("secondary", self.secondary, "a pair")) != 2:
+            raise arguments.refusal("secondary", "an animation's name and a share of it", self.secondary)

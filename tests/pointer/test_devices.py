@@ -37,6 +37,13 @@ def test_a_held_key_steers_to_the_edge_and_no_further(app, pointer):
     assert (pointer.device, pointer.position) == ("keys", (639, 180))
 
 
+def test_a_repeat_that_arrives_after_the_release_does_not_hold_the_key(app, pointer):
+    app.press(pygame.K_RIGHT)
+    app.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_RIGHT, mod=0, repeated=True))
+    app.step(30)
+    assert pointer.last == (320, 180)
+
+
 def test_a_stick_steers_outside_its_dead_zone_and_stops_when_unplugged(app, pointer):
     app.post(pygame.Event(pygame.JOYAXISMOTION, instance_id=0, axis=1, value=-0.1))
     app.step(5)

@@ -11,12 +11,13 @@ from game.core.easing import clamp, damp
 from game.games.cast import Cast
 from game.games.lure import catch_radii, lured
 from game.games.pond.school import School
-from game.games.river.guide import advice
 from game.games.river.levels import BANK, GATES, LEVELS, Ways, cell_of, read_level
 from game.games.river.progress import Found
 from game.games.river.wildlife import Stray, Wader
 from game.games.rules import Moment, Point, Terms
 
+# A sensible player looks this far beside a shy fish, watches a heron within this range, and leads by so many cells.
+_BESIDE, _WARY, _CELLS_AHEAD = 150, 330, 4
 # The school that sets out, and the most that it starts a level with: more would clog a gate.
 _FIRST_SCHOOL, _LARGEST_SCHOOL = 3, 8
 # Faster than a koi swims.
@@ -109,8 +110,43 @@ class RiverRound:
         return [each.position for each in sights]
 
     def aim(self) -> Point:
-        x, y = advice(self)
+        x, y = self._next_look()
         return float(x), float(y)
+
+    def _next_look(self) -> np.ndarray:
+        head, ways, goal = self.school.head, self.calm_ways, self._errand()
+        to_go = ways.lengths[cell_of(goal)]
+        for wader in self.waders:
+            if (
+                math.dist(wader.position, head) < _WARY
+                and to_go[cell_of(wader.position)] < to_go[cell_of(head)]
+            ):
+                return ways.ahead(wader.position, goal, 1)
+        # The koi take the shortest way, even against a current, and in the dark they follow only a near light.
+        misled = to_go[cell_of(head)] > self.ways.between(head, goal) + 1
+        if misled or (self.pool.dark and math.dist(head, goal) > _WARY):
+            return ways.ahead(head, goal, _CELLS_AHEAD)
+        return goal
+
+    def _errand(self) -> np.ndarray:
+        """What the pool wants done next: a stone, a lily, a stray or the outlet."""
+        head, pool = self.school.head, self.pool
+        lilies = sorted(pool.places("L"), key=lambda lily: lily[0])
+        if not self.is_through:
+            if pool.has("S").any() and self.resting_place is None:
+                return pool.places("S")[0]
+            if self.gate < (1 if math.dist(head, lilies[0]) < _BESIDE else 0.55):
+                return lilies[0]
+        elif len(lilies) > 1 and not self.is_gathered:
+            return lilies[1]
+        for stray in sorted(
+            self.strays, key=lambda stray: float(self.calm_ways.between(head, stray.position))
+        ):
+            if self.ways.joins(head, stray.position):
+                calm = pool.places(".")
+                beside = calm[np.abs(np.linalg.norm(calm - stray.position, axis=1) - _BESIDE).argmin()]
+                return beside if stray.shy else stray.position
+        return pool.outlet
 
     @property
     def is_through(self) -> bool:
