@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from game.camera.devices import describe_node
+from game.camera import v4l2
 from game.camera.faults import CameraError, Fault
 from inference.support.native_noise import stderr_hidden
 
@@ -104,5 +104,5 @@ def _why_closed(device: int | str) -> Fault:
         return Fault.MISSING
     if not os.access(node, os.R_OK | os.W_OK):
         return Fault.DENIED
-    _, gives_pictures = describe_node(node)
+    _, gives_pictures = v4l2.describe(node)
     return Fault.BUSY if gives_pictures else Fault.NO_PICTURES

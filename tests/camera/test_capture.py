@@ -141,7 +141,7 @@ def test_a_metadata_node_is_not_called_busy(device, tmp_path, monkeypatch, flags
     device.opened = False
     (tmp_path / "video1").touch()
     assert fault_of(DeviceSource(str(tmp_path / "video1")).open) is fault
-    assert capture.describe_node(tmp_path / "video1")[0] == "Webcam"
+    assert capture.v4l2.describe(tmp_path / "video1")[0] == "Webcam"
 
 
 def test_device_that_stays_closed_says_why(device, tmp_path, monkeypatch):
