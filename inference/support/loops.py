@@ -28,7 +28,7 @@ class Loops:
 
     def totals(self, values: np.ndarray, beyond: int = 0) -> np.ndarray:
         """Of a value for each frame, over each loop and so many frames `beyond` it."""
-        running = np.append(0, np.cumsum(values))
+        running = np.concatenate([[0], np.cumsum(values)])
         return running[self.stops + beyond] - running[self.firsts]
 
     def seams(self, distances: np.ndarray, weights: Sequence[float], lead: int = 0) -> np.ndarray:

@@ -49,7 +49,9 @@ def foot_speeds(cutouts: Cutouts, clear: np.ndarray, durations_s: np.ndarray) ->
         sole, after = _soles(alphas, cutouts.corners[at : at + 2] / cutouts.zoom, len(alphas[0]))
         speeds[at] = -_shift(sole, after, len(alphas[0]))[0] * cutouts.zoom / durations_s[at]
     # A foot is planted for longer than it skims forward.
-    speeds[clear] = median_filter(speeds[clear], round(_STRIDE_S / np.median(durations_s)) | 1)
+    # SciPy reflects wrongly when the window is many times as long as the values.
+    window = min(round(_STRIDE_S / np.median(durations_s)), 2 * len(speeds[clear])) | 1
+    speeds[clear] = median_filter(speeds[clear], window)
     return np.where(clear, speeds, 0)
 
 
