@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
     )
     clip, feel = _open(args)
     check_outputs(clip, order.paths, args.force)
-    texture = _analyse(clip, feel) if order.needs_texture else None
+    texture = _analyse(clip, feel) if order.needs_texture(feel) else None
     if args.matte:
         clip = _matted(clip, feel)
     with progress_bar("Writing") as progress:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from game.clips import Clip
 from game.clips.excerpts import excerpt, tag_excerpt
-from game.clips.exports import check_outputs, export_clip, export_paths
+from game.clips.exports import check_outputs, export_clip, export_paths, format_of
 from game.clips.review import count_waiting, drafts_by_gap, load_review, with_accepted
 from game.clips.seamless_loop import Loop, best_loop
 from game.clips.sheet_layout import Colour
@@ -16,6 +16,7 @@ from game.textures.drawn.rates import at_tuned_rates
 from game.textures.feel import Feel
 from game.textures.godot.scene import SCENE_SUFFIX, scene_paths, write_scene
 from game.textures.graph_json import GRAPH_SUFFIX, write_graph
+from game.textures.locomotion.body import hitbox_about
 from game.textures.texture import Texture
 from inference.support.outputs import writing
 
@@ -43,9 +44,11 @@ class ExportOrder:
             return scene_paths(self.path)
         return [self.path] if self.format == "graph" else export_paths(self.path, self.format)
 
-    @property
-    def needs_texture(self) -> bool:
-        return self.cut_out or self.format in TUNED_SUFFIXES
+    def needs_texture(self, feel: Feel) -> bool:
+        if self.cut_out or self.format in TUNED_SUFFIXES:
+            return True
+        # The lab's hitbox is measured from the sprite's centre, which only analysis finds.
+        return feel.hitbox_px is not None and format_of(self.path, self.format) == "sheet"
 
 
 def export(
@@ -57,15 +60,14 @@ def export(
 ) -> tuple[int, Loop | None]:
     """Returns how many frames were written, and the loop that was found."""
     check_outputs(clip, order.paths, order.force)
-    if order.needs_texture:
+    if order.format in TUNED_SUFFIXES:
         assert texture
         if order.format == "scene":
             write_scene(order.path, texture, feel, order.force)
-            return len(clip.frames), None
-        if order.format == "graph":
+        else:
             with writing(order.path, order.force) as scratch:
                 write_graph(scratch, texture, feel)
-            return len(clip.frames), None
+        return len(clip.frames), None
     review = load_review(clip)
     own, (clip, numbers) = clip, with_accepted(clip, drafts_by_gap(clip, review) if review else {})
     if order.cut_out:
@@ -73,6 +75,10 @@ def export(
         if clip is not own:
             texture = texture_for(replace(clip, source=None), replace(feel, cutout=texture.cutout), progress)
         clip = cutout_clip(texture, own)
+        middle = clip.width / 2, clip.height / 2
+        clip = replace(clip, hitbox=hitbox_about(middle, texture, feel, texture.cutouts.zoom))
+    elif feel.hitbox_px and texture and texture.kind == "cycle":
+        clip = replace(clip, hitbox=hitbox_about(texture.track.positions[0].tolist(), texture, feel))
     clip = replace(clip, marks=tuple((numbers[frame], name) for frame, name in own.marks))
     clip, loop = at_tuned_rates(clip, feel), None
     if isinstance(order.frames, str):

@@ -1,5 +1,6 @@
 """The steady box that a sprite takes up, whatever its limbs do."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -64,6 +65,16 @@ def with_hitbox(texture: Texture, box: Box | None) -> Texture:
     cutouts = replace(texture.cutouts, corners=texture.cutouts.corners - shift)
     track = replace(texture.track, positions=texture.track.positions + shift)
     return replace(texture, cutouts=cutouts, track=track, hitbox_px=(width, top - y, top + height - y))
+
+
+def hitbox_about(centre: Sequence[float], texture: Texture, feel: Feel, zoom: float = 1) -> Box | None:
+    """The designer's or the artist's box, in a frame that has the sprite's `centre` there and `zoom` source px a px."""
+    chosen = feel.hitbox_px or texture.hitbox_px
+    if chosen is None:
+        return None
+    width, top, bottom = (side / zoom for side in chosen)
+    left = centre[0] + feel.pivot_px[0] / zoom - width / 2
+    return round(left), round(centre[1] + top), max(1, round(width)), max(1, round(bottom - top))
 
 
 @lru_cache(maxsize=8)

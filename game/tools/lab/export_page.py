@@ -128,7 +128,7 @@ class ExportPage:
 
     def _start(self, order: ExportOrder) -> None:
         source = self._session.source
-        texture = source.texture if order.needs_texture or not source.clip else None
+        texture = source.texture if order.needs_texture(self._session.feel) or not source.clip else None
         self._folder = order.path.parent
         export = partial(work.export, source.clip, texture, self._session.feel, order)
         self.job = self._session.scene.jobs.start(export, self._tell)
