@@ -14,7 +14,7 @@ from game.textures.analysis.triage import why_the_model
 from game.textures.feel import Feel
 from inference.subject.masks import boxiness
 from tests.shared_data import DATA, needs_shared
-from tests.subject.filming import FRAME_MS, boxed, filmed
+from tests.subject.filming import FRAME_MS, RED, boxed, filmed
 
 DIAMOND = np.array([(-22, 0), (0, -18), (22, 0), (0, 18)])
 
@@ -78,6 +78,17 @@ def test_black_bars_are_not_keyed_and_cut_the_subject_off_as_the_frame_does(netw
     at_edge = [at for at, alpha in enumerate(alphas) if (alpha[:, -1] > 0.5).sum() > 12]
     assert (texture.cutout, texture.side.moves) == ("subject", "walks") and texture.length_px < 80
     assert at_edge and not texture.track.present[at_edge].any()
+
+
+@pytest.mark.parametrize(("rod", "cutout"), [(False, "subject"), (True, "none")])
+def test_a_pendulum_that_is_seldom_seen_whole_plays_in_its_scene(network, rod, cutout):
+    frames = [ground((200, 190, 180), 8) for _ in range(36)]
+    for at, frame in enumerate(frames):
+        cv2.circle(frame, (120 + round(4 * np.sin(at * np.pi / 3)), 80), 20, RED, -1, cv2.LINE_AA)
+        if rod and at >= 12:
+            frame[:, 117:123] = 90
+    texture = analyse(Clip.from_frames(frames, FRAME_MS))
+    assert texture.cutout == cutout and texture.track.present.sum() > 30
 
 
 def test_a_clip_that_opens_on_black_still_needs_the_model():

@@ -25,6 +25,7 @@ _MOST_BYTES = 700e6
 _JPEG_BYTES_PER_PIXEL = 0.4
 # Untagged and longer than this, a cut-out that stays in place was filmed, not drawn as a cycle.
 _LONGEST_CYCLE = 120
+_GLIMPSED_S, _GLIMPSED_SHARE = 1.0, 0.5
 _SHORTFALLS = {ModelMissing: "no_model", TooLong: "too_long", NoSubject: "unfound"}
 
 
@@ -49,7 +50,10 @@ def build_texture(
     shortfall, why = "", why_the_model(cutter) if cutout == "auto" else ""
     if why:
         try:
-            return filmed_texture(cutter, key, subject, view, progress, on_growth)
+            texture = filmed_texture(cutter, key, subject, view, progress, on_growth)
+            if why == "camera" or not _is_fixture(texture):
+                return texture
+            shortfall = "unfound"
         except (ModelMissing, TooLong, NoSubject) as error:
             shortfall = _SHORTFALLS[type(error)]
     # Under a moving camera a plain cut-out would take a piece of the wall.
@@ -83,6 +87,13 @@ def plain_matte(clip: Clip, reel: Reel, cutout: str, report: Callable[[float], N
     if matte.name == "background" and cutout == "auto" and not tracking.is_whole_subject(shapes):
         matte = WholeMatte()
     return matte, float(shapes.areas.mean())
+
+
+def _is_fixture(texture: Texture) -> bool:
+    """It goes nowhere and is seldom seen whole, like a pendulum in its case, so the whole scene plays better."""
+    shown = texture.track.present
+    brief = texture.durations_s[shown].sum() < _GLIMPSED_S and shown.mean() < _GLIMPSED_SHARE
+    return bool(brief and texture.side and texture.side.moves == "sits")
 
 
 def _prepare(clip: Clip, cutout: str, report: Callable[[float], None]) -> tuple[Reel, Matte]:

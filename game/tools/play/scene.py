@@ -261,6 +261,9 @@ class PlayScene(Scene):
         self.crowd = Crowd(texture, self._sprites, seed=app.seed, feel=self._feel, room=app.size, scale=scale)
         is_koi = self._path is None
         self._view = CrowdView(texture, koi_colours.MATRICES, SHADOW_OFFSET) if is_koi else CrowdView(texture)
+        if before and texture.cutout == "none":
+            self._greeted = False  # the subject came to nothing, and whole frames stay in the middle
+            return
         if before:
             self.crowd.playback.carry_on(before.playback)
             return
