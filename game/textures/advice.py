@@ -8,7 +8,7 @@ from game.clips.compass import split_direction
 from game.clips.direction_guess import Guess
 from game.textures.drawn.gaits import Gaits, find_gaits
 from game.textures.drawn.roles import FALL, FIRST_ACTION, IDLE, JUMP, LAND, RUN, TURN, WALK
-from game.textures.feel import Feel
+from game.textures.feel import Feel, is_same_name
 from game.textures.shortfalls import shortfall_text
 from game.textures.texture import Texture
 
@@ -54,7 +54,7 @@ def unmatched_tags(texture: Texture, feel: Feel) -> Iterator[str]:
         *(("rate of", tag) for tag, _ in feel.rates),
     ]
     for setting, tag in named:
-        if tag is not None and tag not in known:
+        if tag is not None and not any(is_same_name(tag, each) for each in known):
             yield f'The {setting} "{tag}" matches no tag. {there}, so the setting has no effect; choose again.'
 
 

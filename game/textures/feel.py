@@ -1,5 +1,6 @@
 """Everything that a designer can tune about a steered clip, and the file beside the clip that keeps it."""
 
+import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -116,7 +117,7 @@ class Feel:
             arguments.instance(name, getattr(self, name), str | None, "a tag's name or null")
 
     def rate_of(self, tag: str) -> float:
-        return dict(self.rates).get(tag, 1.0)
+        return next((rate for name, rate in reversed(self.rates) if is_same_name(name, tag)), 1.0)
 
     def to_fields(self) -> dict[str, Any]:
         nested = {"sheet": self.sheet.to_fields(), "subject": self.subject.to_fields()}
@@ -143,6 +144,11 @@ class Feel:
         # Unless it is given, the top falling speed is twice that at which a jump lands.
         landing_speed = 2 * feel.jump_height * feel.fall_speed / feel.rise_s
         return replace(feel, top_fall_speed=given.get("top_fall_speed", max(1, round(2 * landing_speed))))
+
+
+def is_same_name(typed: str, tag: str) -> bool:
+    """An accent may be saved as part of its letter, or after it."""
+    return unicodedata.normalize("NFC", typed) == unicodedata.normalize("NFC", tag)
 
 
 def feel_path(clip_path: Path) -> Path:

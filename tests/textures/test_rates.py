@@ -6,7 +6,10 @@ import pytest
 from game.cli import main
 from game.clips import Clip, SheetOptions, load_clip
 from game.clips.tag_ranges import repeated, repeats_of
+from game.textures import analyse
+from game.textures.advice import unmatched_tags
 from game.textures.drawn.rates import at_tuned_rates, tag_rates
+from game.textures.drawn.roles import RUN, find_roles
 from game.textures.feel import Feel, save_feel
 from game.tools.lab.work import ExportOrder, export
 from tests.clips.samples import same_frames, save, sheet_of, walker
@@ -62,3 +65,11 @@ def test_tags_that_share_frames_keep_their_own_rates():
 def test_an_actions_rate_holds_in_each_direction():
     tags = {"walk_up": [0], "walk_left": [1], "attack_up": [2], "attack_left": [3]}
     assert tag_rates(Clip.from_frames(FRAMES[:4], 100, tags), FEEL) == {"attack_up": 2, "attack_left": 2}
+
+
+@pytest.mark.parametrize(("drawn", "typed"), [("\u00e9lan", "e\u0301lan"), ("e\u0301lan", "\u00e9lan")])
+def test_a_setting_finds_its_tag_however_an_accent_was_saved(drawn, typed):
+    texture = analyse(Clip.from_frames(FRAMES, 100, {"run": range(8), drawn: range(8, 12)}))
+    feel = Feel(run_tag=typed, rates=((typed, 2),))
+    assert find_roles(texture, feel).names[RUN] == drawn and tag_rates(texture, feel) == {drawn: 2}
+    assert not list(unmatched_tags(texture, feel))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from game.clips.clip import Clip
 from game.clips.compass import COMPASS, mirror_of, split_direction
-from game.textures.feel import Feel
+from game.textures.feel import Feel, is_same_name
 from game.textures.texture import Texture
 
 IDLE, WALK, RUN, TURN, JUMP, FALL, LAND = range(7)
@@ -85,7 +85,10 @@ def _with_plain(facings: Facings) -> Facings:
 
 
 def _chosen(actions: dict[str, Facings], choice: str | None) -> str | None:
-    return next((name for name, facings in actions.items() if choice in (name, *facings.values())), None)
+    for name, facings in actions.items():
+        if choice is not None and any(is_same_name(choice, tag) for tag in (name, *facings.values())):
+            return name
+    return None
 
 
 def _likeliest_run(clip: Clip | Texture, actions: dict[str, Facings], idle: str | None) -> str:
