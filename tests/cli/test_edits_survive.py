@@ -20,7 +20,8 @@ from inference.support.folders import cache_dir
 from inference.support.outputs import one_run
 from tests.cli.test_nothing_is_lost import BRIEFLY, contents, refusal
 from tests.clips.samples import walker
-from tests.tools.lab.test_scene import click, lab, sheet  # noqa: F401
+from tests.tools.lab.conftest import lab, sheet  # noqa: F401
+from tests.tools.lab.driving import click
 
 pytestmark = pytest.mark.windows
 
