@@ -25,6 +25,7 @@ _MOST_BYTES = 700e6
 _JPEG_BYTES_PER_PIXEL = 0.4
 # Untagged and longer than this, a cut-out that stays in place was filmed, not drawn as a cycle.
 _LONGEST_CYCLE = 120
+# A subject is only glimpsed if it is whole for less than this long, and in less than this share of the frames.
 _GLIMPSED_S, _GLIMPSED_SHARE = 1.0, 0.5
 _SHORTFALLS = {ModelMissing: "no_model", TooLong: "too_long", NoSubject: "unfound"}
 

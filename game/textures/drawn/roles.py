@@ -85,8 +85,10 @@ def _with_plain(facings: Facings) -> Facings:
 
 
 def _chosen(actions: dict[str, Facings], choice: str | None) -> str | None:
+    if choice is None:
+        return None
     for name, facings in actions.items():
-        if choice is not None and any(is_same_name(choice, tag) for tag in (name, *facings.values())):
+        if any(is_same_name(choice, tag) for tag in (name, *facings.values())):
             return name
     return None
 

@@ -69,12 +69,12 @@ def with_hitbox(texture: Texture, box: Box | None) -> Texture:
 
 def hitbox_about(centre: Sequence[float], texture: Texture, feel: Feel, zoom: float = 1) -> Box | None:
     """The designer's or the artist's box, in a frame that has the sprite's `centre` there and `zoom` source px a px."""
-    chosen = feel.hitbox_px or texture.hitbox_px
-    if chosen is None:
+    if not (feel.hitbox_px or texture.hitbox_px):
         return None
-    width, top, bottom = (side / zoom for side in chosen)
-    left = centre[0] + feel.pivot_px[0] / zoom - width / 2
-    return round(left), round(centre[1] + top), max(1, round(width)), max(1, round(bottom - top))
+    body = body_of(texture, feel).scaled(1 / zoom)
+    pivot = complex(*centre) + complex(*feel.pivot_px) / zoom
+    left, top = pivot.real - body.half_width, pivot.imag + body.top
+    return round(left), round(top), max(1, round(2 * body.half_width)), max(1, round(body.height))
 
 
 @lru_cache(maxsize=8)

@@ -261,11 +261,11 @@ class PlayScene(Scene):
         self.crowd = Crowd(texture, self._sprites, seed=app.seed, feel=self._feel, room=app.size, scale=scale)
         is_koi = self._path is None
         self._view = CrowdView(texture, koi_colours.MATRICES, SHADOW_OFFSET) if is_koi else CrowdView(texture)
-        if before and texture.cutout == "none":
-            self._greeted = False  # the subject came to nothing, and whole frames stay in the middle
-            return
         if before:
-            self.crowd.playback.carry_on(before.playback)
+            if texture.cutout == "none":
+                self._greeted = False  # the subject came to nothing, and whole frames stay in the middle
+            else:
+                self.crowd.playback.carry_on(before.playback)
             return
         self._trace = Trace(self._trace_path, self.app.options.force) if self._trace_path else None
         proposed = self._feel.cutout == "auto" or not self._feel.subject.marks
